@@ -1,0 +1,9 @@
+"""Failures that a user can act on."""
+
+
+class EyesignError(Exception):
+    """Its message names the cause in plain words, and is shown without a traceback."""
+
+
+class SourceError(EyesignError):
+    """A camera, stream or file gives no usable video."""

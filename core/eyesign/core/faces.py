@@ -1,0 +1,68 @@
+"""Face geometry: where a face is, and levelled views of it."""
+
+import math
+from typing import cast
+
+import cv2
+import numpy as np
+
+from eyesign.core.records import Floats, Image, Place
+
+VIEW = 256
+"""Side in pixels of the square views that trackers search."""
+
+# Outer eye corners are about this much further apart than the eyes are from the mouth.
+_SPAN_PER_DROP = 1.25
+# The eye crop in spans: its width, its height, and how far its centre lies above the eye line.
+_CROP_WIDTH, _CROP_HEIGHT, _CROP_RISE = 1.5, 0.75, 0.04
+
+
+def place_of(points: Floats) -> Place:
+    """The place of 68 landmarks."""
+    right, left = points[36], points[45]
+    centre = (right + left) / 2
+    # A turned head's eyes draw together, but its mouth stays as far below them. The corners of the
+    # mouth drop when it opens, so that measure is only a floor, set well under its usual value.
+    drop = float(np.linalg.norm((points[48] + points[54]) / 2 - centre))
+    span = max(float(np.linalg.norm(left - right)), 0.85 * _SPAN_PER_DROP * drop)
+    angle = math.atan2(left[1] - right[1], left[0] - right[0])
+    return Place(float(centre[0]), float(centre[1]), span, angle)
+
+
+def view_matrix(place: Place, size: tuple[int, int], spans: tuple[float, float], drop: float) -> Floats:
+    """The 2 x 3 map from pixels of a levelled view to pixels of the picture.
+
+    The view has `size` pixels, covers `spans`, and is centred `drop` spans below the eye line.
+    """
+    cos, sin = math.cos(place.angle), math.sin(place.angle)
+    turn = np.array([[cos, -sin], [sin, cos]]) * place.span
+    linear = turn * (np.array(spans) / size)
+    centre = np.array([place.x, place.y]) + turn[:, 1] * drop
+    return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(np.float32)
+
+
+def cut(image: Image, matrix: Floats, size: tuple[int, int]) -> Image:
+    """The view that `matrix` describes. Beyond the picture, its edge is repeated."""
+    # Sampling more finely and then averaging keeps noise and fine wrinkles from aliasing.
+    fine = min(4, max(1, math.ceil(float(np.linalg.norm(matrix[:, 0])) - 0.25)))
+    finer = matrix.astype(np.float64)
+    finer[:, :2] /= fine
+    finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2
+    view = cv2.warpAffine(
+        image,
+        finer,
+        (size[0] * fine, size[1] * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return cast(Image, view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA))
+
+
+def mapped(points: Floats, matrix: Floats) -> Floats:
+    """N x 2 points through a 2 x 3 map."""
+    return (points @ matrix[:, :2].T + matrix[:, 2]).astype(np.float32)
+
+
+def eye_crop(image: Image, place: Place, size: tuple[int, int]) -> Image:
+    """Eyes and brows, levelled. It covers the same part of the face whatever `size` is."""
+    return cut(image, view_matrix(place, size, (_CROP_WIDTH, _CROP_HEIGHT), -_CROP_RISE), size)

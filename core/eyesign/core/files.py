@@ -1,0 +1,33 @@
+"""Writing files so that a crash leaves the old one or the new one, never half of either."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from eyesign.core.errors import EyesignError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary file, readable by its owner only, that takes `path`'s place if all goes well."""
+    try:
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+        os.close(handle)
+        temporary = Path(name)
+        try:
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise EyesignError(f"Cannot write {path}: {error.strerror or error}") from error
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged file so that nothing overwrites it, and return its new path."""
+    return path.rename(path.with_name(f"{path.name}.damaged-{datetime.now():%Y%m%d-%H%M%S-%f}"))

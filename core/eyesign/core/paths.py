@@ -1,0 +1,22 @@
+"""Where eyesign keeps things on this computer."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """The folder of the journal, settings and clips, readable by its owner only."""
+    folder = Path(os.environ.get("EYESIGN_HOME") or _default())
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def models() -> Path:
+    """The folder that holds Google's bundle."""
+    return Path(os.environ.get("EYESIGN_MODELS") or _default() / "models")
+
+
+def _default() -> Path:
+    return platformdirs.user_data_path("eyesign", appauthor=False)

@@ -1,0 +1,140 @@
+"""The vocabulary that every part of eyesign shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""Height x width x 3, RGB, C-contiguous, upright, with square pixels."""
+Floats = NDArray[np.float32]
+
+
+class Reason(StrEnum):
+    """Why a stretch of time was not observed."""
+
+    NO_FACE = "no face"
+    EYES_COVERED = "eyes covered"
+    WHICH_FACE = "cannot tell who is who"
+    POOR_PICTURE = "picture too poor"
+    BLACK = "black picture"
+    FROZEN = "frozen picture"
+    DAMAGED = "damaged video"
+    CAMERA_LOST = "camera lost"
+    ASLEEP = "computer asleep"
+    FAILED = "analysis failed"
+    PAUSED = "paused"
+    NOT_RUNNING = "eyesign not running"
+
+
+class Kind(StrEnum):
+    CLOSURE = "closure"
+    UNOBSERVED = "unobserved"
+
+
+class Eyes(StrEnum):
+    """Which of the person's own eyes are judged."""
+
+    BOTH = "both"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture and its time. Colour conversion waits until somebody looks at the pixels."""
+
+    time_s: float
+    convert: Callable[[], Image]
+
+    @cached_property
+    def image(self) -> Image:
+        return self.convert()
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a face is, in pixels of the picture."""
+
+    x: float
+    """With `y`, the point midway between the outer eye corners."""
+    y: float
+    span: float
+    """The distance between those corners, as it would be if the face looked at the camera."""
+    angle: float
+    """Radians from the picture's x axis to the line from the right eye to the left; 0 is upright."""
+
+
+@dataclass(frozen=True)
+class Face:
+    points: Floats
+    """68 x 2 pixels, 0-based, in iBUG order: 36-41 are the person's right eye, 42-47 the left."""
+    shapes: Floats | None = None
+    """MediaPipe's 52 BlendShapes in the order of `blendshapes.NAMES`, if the tracker has them."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A detector's judgement of one step."""
+
+    blink: float
+    """How shut the eyes are, 0-1."""
+    gate: bool
+    score: float
+    """0-1, and 0 while the gate is shut."""
+    covered: bool = False
+    """The eyes are hidden, so the step is unobserved and `score` means nothing."""
+    features: Floats | None = None
+    """What teaching learns from. The network gives it on steps where the gate is open."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """An episode or an unobserved stretch. While it goes on, `end_s` is the latest time seen."""
+
+    kind: Kind
+    start_s: float
+    end_s: float
+    peak_score: float | None = None
+    reason: Reason | None = None
+
+
+class Tracker(Protocol):
+    """Finds and follows one face. One feed's thread owns it."""
+
+    def find(self, view: Image) -> list[tuple[Place, float]]:
+        """Faces and confidences (higher is surer) in a square view of `faces.VIEW` pixels.
+
+        Only faces within 45 degrees of upright whose span is over a tenth of the view need be found.
+        """
+
+    def track(self, image: Image, place: Place) -> Face | None:
+        """Fit the face that was last seen at `place`, at any angle, or return None if it is gone."""
+
+    def reset(self) -> None:
+        """Forget the last face."""
+
+    def close(self) -> None: ...
+
+
+class Detector(Protocol):
+    """Scores one feed's eye crops, which arrive `rate_hz` times a second."""
+
+    rate_hz: float
+    threshold: float
+    crop_size: tuple[int, int]
+    """Width and height that `step` expects of `faces.eye_crop`."""
+    identity: str
+    """Names the model and its hash, for the journal."""
+
+    def step(self, crop: Image, shapes: Floats | None) -> Reading: ...
+
+    def interrupt(self) -> None:
+        """Steps were missed: forget the window, but not the face's resting look."""
+
+    def reset(self) -> None:
+        """Another person may follow: forget everything."""

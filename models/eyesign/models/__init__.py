@@ -1,0 +1,6 @@
+"""Face trackers, detectors, the local-GP landmark fitter and their shipped weights."""
+
+import os
+
+# onnxruntime reports to Microsoft from the moment it is imported, unless this is already set.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models, or trains new ones. Needs the `train` extra."""
