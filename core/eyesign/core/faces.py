@@ -29,7 +29,9 @@ def place_of(points: Floats) -> Place:
     return Place(float(centre[0]), float(centre[1]), span, angle)
 
 
-def view_matrix(place: Place, size: tuple[int, int], spans: tuple[float, float], drop: float) -> Floats:
+def view_matrix(
+    place: Place, size: tuple[int, int], spans: tuple[float, float], drop: float
+) -> Floats:
     """The 2 x 3 map from pixels of a levelled view to pixels of the picture.
 
     The view has `size` pixels, covers `spans`, and is centred `drop` spans below the eye line.
@@ -38,13 +40,17 @@ def view_matrix(place: Place, size: tuple[int, int], spans: tuple[float, float],
     turn = np.array([[cos, -sin], [sin, cos]]) * place.span
     linear = turn * (np.array(spans) / size)
     centre = np.array([place.x, place.y]) + turn[:, 1] * drop
-    return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(np.float32)
+    return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(
+        np.float32
+    )
 
 
-def cut(image: Image, matrix: Floats, size: tuple[int, int]) -> Image:
-    """The view that `matrix` describes. Beyond the picture, its edge is repeated."""
-    # Sampling more finely and then averaging keeps noise and fine wrinkles from aliasing.
-    fine = min(4, max(1, math.ceil(float(np.linalg.norm(matrix[:, 0])) - 0.25)))
+def cut(image: Image, matrix: Floats, size: tuple[int, int], finest: int = 4) -> Image:
+    """The view that `matrix` describes. Beyond the picture, its edge is repeated.
+
+    A reduced view averages up to `finest` samples each way, so that noise and wrinkles do not alias.
+    """
+    fine = min(finest, max(1, math.ceil(float(np.linalg.norm(matrix[:, 0])) - 0.25)))
     finer = matrix.astype(np.float64)
     finer[:, :2] /= fine
     finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2

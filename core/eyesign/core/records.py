@@ -50,6 +50,8 @@ class Frame:
 
     time_s: float
     convert: Callable[[], Image]
+    fault: Reason | None = None
+    """Why the picture cannot be trusted, if its source knows."""
 
     @cached_property
     def image(self) -> Image:
@@ -67,6 +69,16 @@ class Place:
     """The distance between those corners, as it would be if the face looked at the camera."""
     angle: float
     """Radians from the picture's x axis to the line from the right eye to the left; 0 is upright."""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle, in fractions of the picture's width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -90,6 +102,32 @@ class Reading:
     """The eyes are hidden, so the step is unobserved and `score` means nothing."""
     features: Floats | None = None
     """What teaching learns from. The network gives it on steps where the gate is open."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The followed face in one frame."""
+
+    face: Face
+    crop: Image
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What was seen at one step of the detector's clock, or why nothing was."""
+
+    time_s: float
+    seen: Sight | Reason
+
+
+@dataclass(frozen=True)
+class Step:
+    """One judged step. It has either a `reading` or the `reason` why it was not observed."""
+
+    time_s: float
+    sight: Sight | None
+    reading: Reading | None
+    reason: Reason | None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,31 @@
+"""The ways of watching that a user can choose between. Importing this loads nothing heavy."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class DetectorKind(StrEnum):
+    NETWORK = "network"
+    RULE = "rule"
+
+
+class GateKind(StrEnum):
+    ADAPTIVE = "adaptive"
+    PAPER = "paper"
+    OFF = "off"
+
+
+class TrackerKind(StrEnum):
+    MEDIAPIPE = "mediapipe"
+    LOCAL_GP = "local-gp"
+    FAN = "fan"
+
+
+@dataclass(frozen=True)
+class Method:
+    detector: DetectorKind = DetectorKind.NETWORK
+    gate: GateKind = GateKind.ADAPTIVE
+    tracker: TrackerKind = TrackerKind.MEDIAPIPE
+    model: Path | None = None
+    """A folder written by `eyesign train`, in place of the shipped detector."""

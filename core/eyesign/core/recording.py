@@ -1,0 +1,256 @@
+"""Reads a video file from start to end, and says so when part of it cannot be read."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import av
+
+from eyesign.core.decoding import Converter, check_size
+from eyesign.core.errors import SourceError
+from eyesign.core.records import Frame, Reason
+
+SUFFIXES = frozenset(
+    [
+        ".3gp",
+        ".asf",
+        ".avi",
+        ".dav",
+        ".flv",
+        ".gif",
+        ".h264",
+        ".h265",
+        ".hevc",
+        ".m2ts",
+        ".m4v",
+        ".mjpeg",
+        ".mjpg",
+        ".mkv",
+        ".mov",
+        ".mp4",
+        ".mpeg",
+        ".mpg",
+        ".mts",
+        ".mxf",
+        ".ogv",
+        ".ts",
+        ".vob",
+        ".webm",
+        ".wmv",
+    ]
+)
+# Headers are often wrong by a few frames.
+_SHORTFALL_S = 0.5
+# Cameras that were never set count from 1904, 1970 or 2000.
+_EARLIEST_YEAR = 2001
+
+
+class CutShortError(SourceError):
+    """The file ends before its header says that it should. What came before was read."""
+
+    def __init__(self, read_s: float, promised_s: float) -> None:
+        super().__init__(
+            f"the file is incomplete: it ends after {read_s:.1f} s of {promised_s:.1f} s"
+        )
+        self.promised_s = promised_s
+
+
+def videos_in(path: Path) -> list[Path]:
+    """The videos in and below a folder, or just the path if it is not one."""
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in SUFFIXES and file.is_file() and not file.name.startswith(".")
+    )
+
+
+class Recording:
+    """An open video file. Times count from its first frame."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._container = _open(path)
+        try:
+            self._stream = _video_stream(self._container)
+        except SourceError:
+            self.close()
+            raise
+        self._convert = Converter(self._stream)
+        self._frame_s = 1 / float(self._stream.guessed_rate or 25)
+        self._origin_s: float | None = None
+        self._shift_s = 0.0
+        self._last_s: float | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+    @property
+    def duration_s(self) -> float | None:
+        """The length that the header promises, if it does."""
+        if self._container.format.name == "avi" and self._stream.frames and self._stream.time_base:
+            # FFmpeg shrinks an AVI file's duration to fit what is left of it.
+            return float(self._stream.frames * self._stream.time_base)
+        if self._container.duration is None:
+            return None
+        duration_s: float = self._container.duration / av.time_base
+        if self._container.format.name.startswith("matroska"):
+            # Matroska stores the time at which the file ends, not its length.
+            duration_s -= max(0, self._container.start_time or 0) / av.time_base
+        return duration_s
+
+    @property
+    def started(self) -> datetime:
+        """When filming began: from the metadata or, failing that, the file's own date."""
+        tags = {key.lower(): value for key, value in self._container.metadata.items()}
+        for key in ("com.apple.quicktime.creationdate", "creation_time"):
+            try:
+                moment = datetime.fromisoformat(tags.get(key, ""))
+            except ValueError:
+                continue
+            if moment.year >= _EARLIEST_YEAR:
+                return moment.astimezone()
+        written = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
+        return written - timedelta(seconds=self.duration_s or 0)
+
+    @property
+    def end_s(self) -> float:
+        """When the latest frame that was read ends."""
+        return 0.0 if self._last_s is None else self._last_s + self._frame_s
+
+    def frames(self, start_s: float | None = None) -> Iterator[Frame]:
+        """Every frame to the end of the file, from the last keyframe at or before `start_s`.
+
+        Raises `CutShortError` after the last frame of an incomplete file.
+        """
+        if start_s is not None:
+            self._seek(start_s)
+        damaged, reached_s = False, 0.0
+        for packet in self._packets():
+            if packet.pts is not None and packet.time_base:
+                ticks = packet.pts + (packet.duration or 0)
+                reached_s = max(reached_s, float(ticks * packet.time_base))
+            if packet.stream is not self._stream:
+                continue
+            try:
+                pictures = self._stream.decode(packet)
+            except av.FFmpegError:
+                damaged = True
+                continue
+            for picture in pictures:
+                check_size(picture.width, picture.height)
+                # Later pictures are predicted from a damaged one until the next keyframe.
+                damaged = picture.is_corrupt or (damaged and not picture.key_frame)
+                fault = Reason.DAMAGED if damaged else None
+                yield Frame(self._time_of(picture), partial(self._convert, picture), fault)
+            damaged = damaged or packet.is_corrupt
+        if self._last_s is None:
+            raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")
+        # Sound may outlast the picture, so the promise is checked against every track.
+        reached_s = max(self.end_s, reached_s - (self._container.start_time or 0) / av.time_base)
+        if (self.duration_s or 0) > reached_s + _SHORTFALL_S:
+            raise CutShortError(self.end_s, self.duration_s or 0)
+
+    def _packets(self) -> Iterator[av.Packet]:
+        try:
+            yield from self._container.demux()
+        except av.FFmpegError as error:
+            promised_s = self.duration_s or 0
+            if promised_s > self.end_s:
+                raise CutShortError(self.end_s, promised_s) from error
+            raise SourceError(f"reading stopped at {self.end_s:.1f} s: {error.strerror}") from error
+
+    def _seek(self, time_s: float) -> None:
+        if self._origin_s is None:
+            next(self.frames())
+        # Some containers land after the place asked for, so back off until one does not.
+        for lead_s in (0, 2, 10, 60, time_s + 1):
+            target = round(
+                ((self._origin_s or 0) + time_s - lead_s) / (self._stream.time_base or 1)
+            )
+            self._jump(target)
+            try:
+                landed = next(self.frames())
+            except SourceError:
+                continue
+            if landed.time_s <= time_s + 1e-6:
+                break
+        self._jump(target)
+
+    def _jump(self, target: int) -> None:
+        try:
+            self._container.seek(max(0, target), stream=self._stream)
+        except av.FFmpegError as error:
+            raise SourceError("this kind of file can only be read from its start") from error
+        self._shift_s, self._last_s = 0.0, None
+
+    def _time_of(self, picture: av.VideoFrame) -> float:
+        # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.
+        ticks = picture.dts if self._container.format.name == "avi" else picture.pts
+        if ticks is None or not self._stream.time_base:
+            time_s = self.end_s
+            self._origin_s = self._origin_s or 0.0
+        else:
+            stamp_s = float(ticks * self._stream.time_base)
+            if self._origin_s is None:
+                self._origin_s = stamp_s
+            time_s = stamp_s - self._origin_s + self._shift_s
+        if self._last_s is not None and time_s < self._last_s:
+            # Joined recordings start their clock again. A slight step back is only jitter.
+            restarted = time_s < self._last_s - _SHORTFALL_S
+            self._shift_s += self.end_s - time_s if restarted else 0
+            time_s = self.end_s if restarted else self._last_s
+        self._last_s = time_s
+        return time_s
+
+
+def _open(path: Path) -> av.container.InputContainer:
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except OSError as error:
+        raise SourceError(f"cannot be opened: {(error.strerror or '').lower()}") from error
+    if not head:
+        raise SourceError("the file is empty")
+    try:
+        # An absolute path is never taken for a URL, and a playlist may not reach the network.
+        options = {"protocol_whitelist": "file"}
+        return av.open(str(path.absolute()), options=options, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        if head[4:8] == b"ftyp":
+            raise SourceError(
+                "the file is incomplete: recording or copying stopped before its index was written"
+            ) from error
+        raise SourceError("it is not a video, or its beginning is damaged") from error
+
+
+def _video_stream(container: av.container.InputContainer) -> av.VideoStream:
+    kind = container.format.name
+    # FFmpeg would play a text file as a film of its lines.
+    if kind in ("tty", "bin"):
+        raise SourceError("it is not a video")
+    if kind == "image2" or (
+        kind.endswith("_pipe") and not container.name.endswith(("jpeg", "jpg"))
+    ):
+        raise SourceError("it is a photo, not a video")
+    cover = av.stream.Disposition.attached_pic
+    streams = [stream for stream in container.streams.video if not stream.disposition & cover]
+    if not streams:
+        raise SourceError("it holds no video" + (", only sound" if container.streams.audio else ""))
+    stream = streams[0]
+    if stream.codec_context is None:
+        raise SourceError("its video is in a format that eyesign cannot decode")
+    check_size(stream.width, stream.height)
+    # Otherwise the decoder paints over damage without a word.
+    stream.codec_context.options = {"err_detect": "explode"}
+    stream.codec_context.thread_count = 1
+    return stream

@@ -1,0 +1,54 @@
+"""Builds the tracker and detector that a method names."""
+
+from dataclasses import replace
+
+from eyesign.core.choices import DetectorKind, Method, TrackerKind
+from eyesign.core.errors import EyesignError
+from eyesign.core.records import Detector, Eyes, Tracker
+from eyesign.models import bundle
+
+
+def usable(method: Method) -> tuple[Method, str | None]:
+    """The method that can run on this computer, and a notice if it is not the one asked for."""
+    notice = None
+    if method.tracker is TrackerKind.MEDIAPIPE:
+        try:
+            bundle.read()
+        except EyesignError as error:
+            if method.detector is DetectorKind.RULE:
+                raise
+            method = replace(method, tracker=TrackerKind.LOCAL_GP)
+            notice = f"Using the built-in local-gp face tracker, which is less accurate. {error}"
+    elif method.detector is DetectorKind.RULE:
+        raise EyesignError("The rule detector needs the BlendShapes of --tracker mediapipe.")
+    return method, notice
+
+
+def load_tracker(kind: TrackerKind) -> Tracker:
+    # Each of these imports takes a second or more, so only the one that is needed is made.
+    if kind is TrackerKind.MEDIAPIPE:
+        from eyesign.models.mediapipe_tracker import MediaPipeTracker
+
+        return MediaPipeTracker()
+    if kind is TrackerKind.LOCAL_GP:
+        from eyesign.models.landmarks.tracker import LocalGpTracker
+
+        return LocalGpTracker()
+    from eyesign.models.fan_tracker import FanTracker
+
+    return FanTracker()
+
+
+def load_detector(method: Method, eyes: Eyes = Eyes.BOTH, lesson: str | None = None) -> Detector:
+    """`lesson` is what teaching stored for this person, if anything."""
+    if method.detector is DetectorKind.RULE:
+        from eyesign.models.rule import RuleDetector
+
+        return RuleDetector(method.gate, eyes)
+    from eyesign.models.network import NetworkDetector
+
+    if lesson is None:
+        return NetworkDetector(method.model, method.gate, eyes)
+    from eyesign.models.teaching import Lesson
+
+    return NetworkDetector(method.model, method.gate, eyes, Lesson.from_json(lesson))
