@@ -48,7 +48,7 @@ def view_matrix(
 def cut(image: Image, matrix: Floats, size: tuple[int, int], finest: int = 4) -> Image:
     """The view that `matrix` describes. Beyond the picture, its edge is repeated.
 
-    A reduced view averages up to `finest` samples each way, so that noise and wrinkles do not alias.
+    A reduced view averages up to `finest` samples each way, so that fine detail does not alias.
     """
     fine = min(finest, max(1, math.ceil(float(np.linalg.norm(matrix[:, 0])) - 0.25)))
     finer = matrix.astype(np.float64)

@@ -3,6 +3,7 @@
 import math
 
 from eyesign.core import search
+from eyesign.core.coasting import Coast
 from eyesign.core.faces import place_of
 from eyesign.core.likeness import Album, look_of
 from eyesign.core.records import Area, Face, Image, Place, Reason, Tracker
@@ -33,6 +34,7 @@ class Follower:
         self._area, self._spot = area, spot
         self._place: Place | None = None
         self._tracking = False
+        self._coast: Coast | None = None
         self._shape: tuple[int, ...] = ()
         self._own, self._visitors = Album(), Album()
         self._turn = 0
@@ -43,6 +45,8 @@ class Follower:
         if image.shape != self._shape:
             self._shape, self._views = image.shape, search.sweep(image, self._area)
             self._place, self._tracking, self._searched_s = None, False, -math.inf
+        if self._tracking and self._coast and (face := self._coast.face_in(image, time_s)):
+            return face
         face = self._keep(image) if self._tracking else None
         if face is None:
             self._tracking = False
@@ -50,7 +54,7 @@ class Follower:
             if isinstance(found, Reason):
                 return found
             face, self._tracking, self._doubt_since_s = found, True, None
-        self._place = place_of(face.points)
+        self._place, self._coast = place_of(face.points), Coast(image, face, time_s)
         if time_s - self._glanced_s >= _GLANCE_EVERY_S:
             self._glanced_s = time_s
             self._glance(image, self._place)

@@ -64,21 +64,21 @@ class Judge:
         self.events = EventFinder(threshold or detector.threshold, 1 / detector.rate_hz)
         self._seen_s = -math.inf
 
-    def judge(self, observation: Observation) -> Result:
+    def score(self, observation: Observation) -> Step:
         time_s, seen = observation.time_s, observation.seen
-        value: float | Reason
         if isinstance(seen, Reason):
-            step, value = Step(time_s, None, None, seen), seen
-        else:
-            if time_s - self._seen_s > _DROPOUT_S:
-                self.detector.interrupt()
-            self._seen_s = time_s
-            reading = self.detector.step(seen.crop, seen.face.shapes)
-            if reading.covered:
-                step, value = Step(time_s, seen, None, Reason.EYES_COVERED), Reason.EYES_COVERED
-            else:
-                step, value = Step(time_s, seen, reading, None), reading.score
-        return Result(step, self.events.step(time_s, value), self.events.ongoing)
+            return Step(time_s, None, None, seen)
+        if time_s - self._seen_s > _DROPOUT_S:
+            self.detector.interrupt()
+        self._seen_s = time_s
+        reading = self.detector.step(seen.crop, seen.face.shapes)
+        if reading.covered:
+            return Step(time_s, seen, None, Reason.EYES_COVERED)
+        return Step(time_s, seen, reading, None)
+
+    def judge(self, observation: Observation) -> Result:
+        step = self.score(observation)
+        return Result(step, self.events.step(step.time_s, step.value), self.events.ongoing)
 
 
 class Pipeline:

@@ -151,7 +151,8 @@ class Recording:
                 # Later pictures are predicted from a damaged one until the next keyframe.
                 damaged = picture.is_corrupt or (damaged and not picture.key_frame)
                 fault = Reason.DAMAGED if damaged else None
-                yield Frame(self._time_of(picture), partial(self._convert, picture), fault)
+                convert = partial(self._convert, picture)
+                yield Frame(self._time_of(picture), convert, fault, picture.key_frame)
             damaged = damaged or packet.is_corrupt
         if self._last_s is None:
             raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")

@@ -26,8 +26,10 @@ class Reason(StrEnum):
     DAMAGED = "damaged video"
     CAMERA_LOST = "camera lost"
     ASLEEP = "computer asleep"
+    TOO_SLOW = "computer too slow"
     FAILED = "analysis failed"
     PAUSED = "paused"
+    NOT_ANALYSED = "not analysed"
     NOT_RUNNING = "eyesign not running"
 
 
@@ -52,6 +54,8 @@ class Frame:
     convert: Callable[[], Image]
     fault: Reason | None = None
     """Why the picture cannot be trusted, if its source knows."""
+    key: bool = True
+    """It was captured or encoded afresh, not predicted from other frames."""
 
     @cached_property
     def image(self) -> Image:
@@ -68,7 +72,7 @@ class Place:
     span: float
     """The distance between those corners, as it would be if the face looked at the camera."""
     angle: float
-    """Radians from the picture's x axis to the line from the right eye to the left; 0 is upright."""
+    """Radians from the x axis to the line from the right eye to the left; 0 is upright."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,10 @@ class Step:
     reading: Reading | None
     reason: Reason | None
 
+    @property
+    def value(self) -> float | Reason:
+        return self.reading.score if self.reading else self.reason or Reason.NO_FACE
+
 
 @dataclass(frozen=True)
 class Event:
@@ -147,11 +155,11 @@ class Tracker(Protocol):
     def find(self, view: Image) -> list[tuple[Place, float]]:
         """Faces and confidences (higher is surer) in a square view of `faces.VIEW` pixels.
 
-        Only faces within 45 degrees of upright whose span is over a tenth of the view need be found.
+        It need only find faces within 45 degrees of upright, with a span over a tenth of the view.
         """
 
     def track(self, image: Image, place: Place) -> Face | None:
-        """Fit the face that was last seen at `place`, at any angle, or return None if it is gone."""
+        """Fit the face last seen at `place`, at any angle, or return None if it is gone."""
 
     def reset(self) -> None:
         """Forget the last face."""
