@@ -67,15 +67,17 @@ class Rig:
         self._shapes = dict(zip(ict["expression_names"].tolist(), deltas, strict=True))
         self._bunching = [self._bunch(side) for side in (-1, 1)]
 
-    def _bunch(self, side: int) -> tuple[Floats, Floats]:
-        """What the rig lacks in a squeeze: skin folding over the lid, and the lower lid arching."""
+    def _bunch(self, side: int) -> Floats:
+        """What the rig lacks: skin folding over the lid, the lower lid arching, brows knitting."""
         x, y, z = self.neutral.T
         near = _bump(x, side * _EYE_X, 1.9) * (z > -1.5) * (1 - self.is_eyeball)
         above, below = near * _bump(y, 1.15, 0.75), near * _bump(y, -1.2, 0.7)
         hood = np.column_stack([-side * 0.2 * above, -0.55 * above, 0.3 * above])
         arch = _bump(x, side * _EYE_X, 1.1) * near * _bump(y, -0.2, 1.0)
         lift = np.column_stack([-side * 0.2 * below, 0.2 * below + 0.16 * arch, 0.25 * below])
-        return hood.astype(np.float32), lift.astype(np.float32)
+        head = _bump(x, side * 1.7, 1.3) * _bump(y, 2.0, 1.1) * (z > 0) * np.tanh(2 * np.abs(x))
+        knit = np.column_stack([-side * 0.4 * head, -0.3 * head, 0.25 * head])
+        return np.array([hood, lift, knit], np.float32)
 
     def skin(self, name: str) -> Image:
         if name not in self._skins:
@@ -128,8 +130,8 @@ class Rig:
             for name, weight in weights.items():
                 if weight:
                     vertices += weight * self._shapes[name + suffix]
-            hood, lift = self._bunching[side]
-            vertices += squeeze * head.hooding * hood + squeeze * lift
+            hood, lift, knit = self._bunching[side]
+            vertices += squeeze * head.hooding * hood + squeeze * lift + e.frown[side] * knit
             # The shapes add without correctives, so the lids are brought to their gap last.
             blink, shut = self._shapes["eyeBlink" + suffix], e.shut[side]
             wanted = (1 - shut) * self._gap(head.vertices, side) - 0.04 * shut

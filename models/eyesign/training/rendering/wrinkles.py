@@ -92,7 +92,7 @@ class Wrinkles:
         )
         age = (1 - youth) * rng.random() ** 2
         permanent = age * rng.uniform(0.2, 0.9, 5) * (1, 1, 1, 0.4, 1)
-        yielding = rng.uniform(0.35, 1.2, 5) * (1 - 0.4 * youth)
+        yielding = rng.uniform(0.3, 1.3, 5) * (1, 1, 1.4, 1.3, 1) * (1 - 0.4 * youth)
         return cls(layers, permanent.astype(np.float32), yielding.astype(np.float32))
 
     def depth(self, expression: Expression) -> Floats:

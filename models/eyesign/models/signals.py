@@ -1,0 +1,76 @@
+"""What the encoder estimates for each eye, and how that becomes the head's input.
+
+Training and watching both go through this file, so that the head meets the same numbers in both.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from eyesign.core.blendshapes import NAMES
+from eyesign.core.records import Floats
+
+
+class Estimate(IntEnum):
+    """The encoder's outputs for one eye, as logits. The last four imitate MediaPipe."""
+
+    COVERED = 0
+    CLOSURE = 1
+    SHUT = 2
+    TENSION = 3
+    BLINK = 4
+    BROW_DOWN = 5
+    SQUINT = 6
+    BROW_UP = 7
+
+
+_PAIRS = [[f"{name}Right", f"{name}Left"] for name in ("eyeBlink", "browDown", "eyeSquint")]
+_SHAPE_INDICES = np.array(
+    [[NAMES.index(n) for n in pair] for pair in [*_PAIRS, ["browInnerUp"] * 2]]
+).T
+_LOGIT_SCALE = 4.0
+
+WINDOW = 20
+"""Steps that the head sees at once."""
+EYE_SIGNALS = 11
+"""Three scaled logits, four estimated BlendShapes and the tracker's four."""
+SIGNALS = 2 * EYE_SIGNALS
+INPUTS = SIGNALS + EYE_SIGNALS + 2
+"""The head's inputs beside the embedding: signals, their change from rest, and two flags."""
+
+
+def eye_shapes(shapes: Floats) -> Floats:
+    """... x 52 BlendShapes to ... x 2 x 4: right and left eye, from `Estimate.BLINK` on."""
+    return shapes[..., _SHAPE_INDICES]
+
+
+def combine(embeddings: Floats, estimates: Floats, shapes: Floats | None) -> tuple[Floats, Floats]:
+    """One embedding and `SIGNALS` for a face, from each of its eyes' (... x 2 x values).
+
+    The signals are the two eyes' means, then their distances apart, so sides do not matter.
+    A hidden eye is replaced by the other. `shapes` is from `eye_shapes`, if the tracker has any.
+    """
+    chances = expit(estimates)
+    imitated = chances[..., Estimate.BLINK :]
+    logits = np.clip(estimates[..., Estimate.CLOSURE : Estimate.BLINK] / _LOGIT_SCALE, -2, 2)
+    eyes = np.concatenate([logits, imitated, imitated if shapes is None else shapes], axis=-1)
+    visible = 1.001 - chances[..., Estimate.COVERED, None]
+    shares = visible / visible.sum(-2, keepdims=True)
+    apart = np.abs(eyes[..., 0, :] - eyes[..., 1, :]) * 2 * shares.min(-2)
+    signals = np.concatenate([(eyes * shares).sum(-2), apart], axis=-1)
+    return (embeddings * shares).sum(-2), signals
+
+
+def head_inputs(signals: Floats, rest: Floats, trust: float, tracked: bool) -> Floats:
+    """Steps x `INPUTS`. `rest` is the resting look, and `trust` how well it is known, 0-1."""
+    change = trust * (signals[:, :EYE_SIGNALS] - rest)
+    flags = np.broadcast_to(np.array([trust, tracked], np.float32), (len(signals), 2))
+    return np.concatenate([signals, change, flags], axis=1, dtype=np.float32)
+
+
+def plainly_relaxed(signals: Floats) -> NDArray[np.bool_]:
+    """For steps x signals: whether the encoder is sure that the eyes are shut without effort."""
+    closure, shut, tension = signals[:, :3].T.astype(np.float32) * _LOGIT_SCALE
+    return np.asarray((closure < -3.5) & (shut > 1) & (tension < -2.5))

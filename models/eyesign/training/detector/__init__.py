@@ -1,0 +1,1 @@
+"""Trains the strong-eye-closure detector and exports it."""

@@ -1,0 +1,124 @@
+"""Gathers everything that the detector learns from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from rich.progress import track
+
+from eyesign.core.blendshapes import both_sides
+from eyesign.core.errors import EyesignError
+from eyesign.core.labels import read_labels
+from eyesign.core.records import Face, Sight, Tracker
+from eyesign.models.mediapipe_tracker import MediaPipeTracker
+from eyesign.training.detector import footage, synthesis
+from eyesign.training.detector.footage import Photo
+from eyesign.training.detector.multiface import multiface_takes
+from eyesign.training.detector.takes import PATCH, Grey, Origin, Take
+from eyesign.training.rendering.faces import random_background
+from eyesign.training.rendering.rig import Rig
+
+_ACTORS, _HEADS = 250, 1500
+_WARPS_PER_PHOTO = 3
+_PLAIN_CLOTHS = 50
+_HELD_OUT_SPLITS = ("dev", "test")
+
+
+@dataclass(frozen=True)
+class Sources:
+    data: Path | None = None
+    """The project's data folder: `clips`, `stills`, `portraits`, `landmarks` and `rigs`."""
+    labels: Path | None = None
+    """Labels of the user's own videos."""
+    multiface: Path | None = None
+
+
+@dataclass(frozen=True)
+class Material:
+    takes: list[Take]
+    cloths: Grey
+    """Patches that show no eyes, with which to hide eyes."""
+
+
+def gather(sources: Sources, rng: np.random.Generator) -> Material:
+    takes: list[Take] = []
+    backgrounds = (random_background(rng, PATCH) for _ in range(_PLAIN_CLOTHS))
+    cloths = [np.asarray(cv2.cvtColor(each, cv2.COLOR_RGB2GRAY), np.uint8) for each in backgrounds]
+    with closing(MediaPipeTracker()) as tracker:
+        # The user's own files come first, so that a mistake in them shows at once.
+        if sources.labels:
+            takes += _videos(tracker, sources.labels)
+        if sources.multiface:
+            takes += multiface_takes(tracker, sources.multiface)
+        if sources.data:
+            rig = Rig(sources.data / "rigs")
+            takes += _videos(tracker, sources.data / "clips" / "labels.csv")
+            photos = footage.labelled_photos(sources.data, "train")
+            photos += footage.unlabelled_photos(sources.data)
+            faces = [
+                (photo, face)
+                for photo in track(photos, "Finding faces in photos")
+                if (face := footage.face_in(tracker, footage.read_image(photo.path)))
+            ]
+            from_photos = photo_material(faces, rng)
+            takes += [*from_photos.takes, *rendered_takes(rig, rng)]
+            cloths += list(from_photos.cloths)
+    for label, missing in ((1, "strong eye closure"), (0, "time without a strong eye closure")):
+        if not any((take.closure == label).any() for take in takes):
+            raise EyesignError(f"Nothing to learn from: the training data shows no {missing}.")
+    return Material(takes, np.array(cloths))
+
+
+def _videos(tracker: Tracker, labels: Path) -> Iterator[Take]:
+    videos = [video for video in read_labels(labels) if video.split not in _HELD_OUT_SPLITS]
+    for video in track(videos, "Following faces in videos"):
+        yield from footage.video_takes(tracker, video)
+
+
+def rendered_takes(rig: Rig, rng: np.random.Generator) -> Iterator[Take]:
+    for number in track(range(_ACTORS + _HEADS), "Rendering heads"):
+        make = synthesis.rendered_person if number < _ACTORS else synthesis.rendered_views
+        yield make(rig, rng, f"rendered {number}")
+
+
+def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator) -> Material:
+    """The photos as they are, and with their eyes shut and squeezed."""
+    takes, cloths, sights = [], [], []
+    for photo, face in faces:
+        image = footage.read_image(photo.path)
+        sample = footage.photo_sample(image, face, photo.label)
+        takes.append(Take.of(photo.person, Origin.PHOTO, [sample]))
+        cloths.append(footage.cloth_in(image, face, rng))
+        sights.append((photo, synthesis.levelled(image, face)))
+    return Material([*takes, *_warped(sights, rng)], np.array(cloths))
+
+
+def _warped(sights: Sequence[tuple[Photo, Sight]], rng: np.random.Generator) -> Iterator[Take]:
+    relaxed = [sight for photo, sight in sights if photo.label == "closed"]
+    squeezed = [sight for photo, sight in sights if photo.label == "squeeze"]
+    for photo, sight in track(sights, "Squeezing eyes in photos"):
+        assert sight.face.shapes is not None
+        blink, brow_down, smile = (
+            both_sides(sight.face.shapes, name) for name in ("eyeBlink", "browDown", "mouthSmile")
+        )
+        name = f"warped {photo.person}"
+        if photo.label == "closed":
+            yield from (synthesis.warped_person(sight, rng, name) for _ in range(_WARPS_PER_PHOTO))
+        elif blink > 0.3 or not (relaxed and squeezed):
+            continue
+        elif photo.label == "open_expression" and brow_down > 0.4:
+            # Real furrows, which renders imitate worst.
+            for donors in (relaxed, relaxed, squeezed):
+                shut = synthesis.shut_eyes(sight, donors, rng)
+                yield synthesis.warped_person(shut, rng, name, sight, tense=True)
+        elif photo.label in ("", "open") and brow_down < 0.55 and smile < 0.75:
+            # Sleepers of every age, with the wrinkles and low brows that they really have.
+            yield synthesis.warped_person(
+                synthesis.shut_eyes(sight, relaxed, rng), rng, name, sight
+            )
+        elif photo.label == "" and brow_down > 0.55:
+            shut = synthesis.shut_eyes(sight, squeezed, rng)
+            yield synthesis.warped_person(shut, rng, name, sight, tense=True)

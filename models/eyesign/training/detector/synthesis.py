@@ -1,0 +1,155 @@
+"""Made-up takes: rendered people, and squeezes put on real photos.
+
+They carry no BlendShapes: MediaPipe scores `browDown` near 0 on them, and near 0.6 on real squeezes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from eyesign.core.faces import cut, mapped, place_of, view_matrix
+from eyesign.core.records import Face, Image, Sight
+from eyesign.training.detector.classes import ENDS, POSITIVE, FrameClass
+from eyesign.training.detector.takes import (
+    NO_CLASS,
+    PATCH,
+    PATCH_RISE,
+    PATCH_SPAN,
+    UNKNOWN,
+    Origin,
+    Sample,
+    Take,
+    Truth,
+    patch_of,
+)
+from eyesign.training.rendering import expressions
+from eyesign.training.rendering.expressions import Expression
+from eyesign.training.rendering.faces import random_background
+from eyesign.training.rendering.rig import Head, Rig
+from eyesign.training.rendering.scene import Shot, render
+from eyesign.training.rendering.warping import Warper, with_lids_of
+
+_C = FrameClass
+_VIEW = (PATCH[0] + 12, PATCH[1] + 12)
+_FRAMES_PER_STATE = 2
+
+
+def _truth(expression: Expression) -> tuple[Truth, Truth]:
+    def eye(shut: float, squeeze: float, frown: float) -> Truth:
+        tension = min(1.0, 0.8 * squeeze + 0.3 * frown)
+        closed = float(np.clip((shut - 0.65) / 0.25, 0, 1))
+        return Truth(closed * float(np.clip((tension - 0.18) / 0.25, 0, 1)), closed, tension)
+
+    right, left = map(eye, expression.shut, expression.squeeze, expression.frown)
+    return right, left
+
+
+def _sample(image: Image, face: Face, expression: Expression, frame_class: int) -> Sample:
+    closure = UNKNOWN if frame_class == NO_CLASS else float(frame_class in POSITIVE)
+    return Sample(patch_of(image, face), None, _truth(expression), closure, frame_class)
+
+
+def _script(rng: np.random.Generator) -> Iterator[tuple[FrameClass, Expression]]:
+    """Expressions for all 14 classes. Winks, smiles and downward gaze stand among the open eyes."""
+    strength = rng.uniform(0.75, 1.15)
+    intense, closed = expressions.squeezed(rng, strength), expressions.relaxed(rng)
+    states = {
+        _C.BROWS_RAISED: replace(expressions.awake(rng), brows_up=rng.uniform(0.5, 1)),
+        _C.BROWS_LOWERED: expressions.frowning(rng),
+        _C.OPEN: expressions.awake(rng),
+        _C.SQUINT: expressions.squinting(rng),
+        _C.CLOSED: closed,
+        _C.MODERATE: closed.towards(intense, rng.uniform(0.42, 0.65) / strength),
+        _C.INTENSE: intense,
+    }
+    for state, expression in states.items():
+        for _ in range(1 if state is _C.BROWS_RAISED else _FRAMES_PER_STATE):
+            yield state, expression
+    yield _C.SQUINT, expressions.winking(rng)
+    for way, (start, end) in ENDS.items():
+        if way is _C.BLINK:
+            blink = replace(states[start], shut=(1.0, 1.0), frown=(rng.uniform(0, 0.25),) * 2)
+            yield from ((way, states[start].towards(blink, share)) for share in (0.6, 1, 0.9, 0.4))
+        else:
+            yield way, states[start].towards(states[end], 0.7 if way in POSITIVE else 0.5)
+
+
+def _rendered(
+    rig: Rig, head: Head, expression: Expression, shot: Shot, background: Image, frame_class: int
+) -> Sample:
+    centre = (_VIEW[0] / 2, _VIEW[1] / 2 + 3)
+    image, points = render(rig, head, expression, shot, background, centre, PATCH_SPAN)
+    return _sample(image, Face(points), expression, frame_class)
+
+
+def rendered_person(rig: Rig, rng: np.random.Generator, name: str) -> Take:
+    """One head acting all 14 classes in one place."""
+    head, shot = rig.random_head(rng), replace(Shot.random(rng), roll=0)
+    background = random_background(rng, _VIEW)
+    samples = []
+    for frame_class, expression in _script(rng):
+        moved = replace(shot, yaw=shot.yaw + rng.normal(0, 1), pitch=shot.pitch + rng.normal(0, 1))
+        samples.append(_rendered(rig, head, expression, moved, background, frame_class))
+    return Take.of(name, Origin.RENDER, samples)
+
+
+def rendered_views(rig: Rig, rng: np.random.Generator, name: str) -> Take:
+    """A few unrelated views of one head, each with its own expression, pose and light."""
+    head, samples = rig.random_head(rng), []
+    for _ in range(6):
+        expression, shot = expressions.any_expression(rng), replace(Shot.random(rng), roll=0)
+        samples.append(
+            _rendered(rig, head, expression, shot, random_background(rng, _VIEW), NO_CLASS)
+        )
+    return Take.of(name, Origin.RENDER, samples)
+
+
+def levelled(image: Image, face: Face) -> Sight:
+    """The eyes of a photo, upright and at a patch's scale, with the points moved to match."""
+    spans = (_VIEW[0] / PATCH_SPAN, _VIEW[1] / PATCH_SPAN)
+    matrix = view_matrix(place_of(face.points), _VIEW, spans, -PATCH_RISE)
+    inverse = np.asarray(cv2.invertAffineTransform(matrix), np.float32)
+    return Sight(Face(mapped(face.points, inverse), face.shapes), cut(image, matrix, _VIEW))
+
+
+def warped_person(
+    shut: Sight,
+    rng: np.random.Generator,
+    name: str,
+    awake: Sight | None = None,
+    tense: bool = False,
+) -> Take:
+    """A levelled photo of shut eyes that goes on to squeeze them.
+
+    `awake` is the same photo with open eyes. If it is `tense` already, it has no relaxed look.
+    """
+    warper, face = Warper(shut.crop, shut.face.points, rng), Face(shut.face.points)
+    intense, rest = expressions.squeezed(rng, rng.uniform(0.9, 1.25)), Expression(shut=(1, 1))
+    if tense:
+        intense = replace(intense, frown=(rng.uniform(0, 0.4),) * 2)
+    script = [
+        (_C.CLOSED, rest),
+        (_C.CLOSED, replace(rest.towards(intense, 0.1), brows_up=max(0, rng.normal(0, 0.5)))),
+        (_C.CLOSED_MODERATE, rest.towards(intense, 0.4)),
+        (_C.MODERATE, rest.towards(intense, 0.6)),
+        (_C.MODERATE_INTENSE, rest.towards(intense, 0.8)),
+        (_C.INTENSE, intense),
+    ][3 if tense else 0 :]
+    samples = [_sample(warper.warp(look), face, look, number) for number, look in script]
+    if awake:
+        # The same marks of warping on open eyes, so that those marks alone mean nothing.
+        squint = replace(rest.towards(intense, rng.uniform(0.3, 0.8)), shut=(0.0, 0.0))
+        squinted = Warper(awake.crop, awake.face.points, rng).warp(squint)
+        samples.append(_sample(squinted, face, squint, _C.SQUINT))
+    return Take.of(name, Origin.WARPED, samples)
+
+
+def shut_eyes(awake: Sight, donors: Sequence[Sight], rng: np.random.Generator) -> Sight:
+    """A levelled photo, given the shut lids of a donor whose head is turned the same way."""
+    candidates = [donors[index] for index in rng.integers(len(donors), size=8)]
+    nose = awake.face.points[30]
+    donor = min(candidates, key=lambda each: float(np.linalg.norm(each.face.points[30] - nose)))
+    image, points = with_lids_of(awake.crop, awake.face.points, donor.crop, donor.face.points)
+    return Sight(Face(points), image)

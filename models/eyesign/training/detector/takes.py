@@ -1,0 +1,90 @@
+"""The form that all training material takes, whether filmed, photographed or rendered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eyesign.core import blendshapes
+from eyesign.core.faces import cut, place_of, view_matrix
+from eyesign.core.records import Face, Floats, Image
+
+Grey = NDArray[np.uint8]
+
+PATCH = (144, 80)
+"""Width and height of what is kept of a frame: the eye crop, with a margin to move it in."""
+PATCH_SPAN = 80
+"""Pixels between the outer eye corners in a patch."""
+PATCH_RISE = 0.04
+"""Spans by which a patch's centre, like the eye crop's, lies above the eye line."""
+
+UNKNOWN = float("nan")
+NO_CLASS = 0
+
+
+class Origin(Enum):
+    VIDEO = auto()
+    """Its frames follow each other at the detector's rate."""
+    PHOTO = auto()
+    WARPED = auto()
+    RENDER = auto()
+    MULTIFACE = auto()
+
+
+@dataclass(frozen=True)
+class Truth:
+    """What is known about one eye, each from 0 to 1."""
+
+    closure: float = UNKNOWN
+    """It is squeezed shut."""
+    shut: float = UNKNOWN
+    tension: float = UNKNOWN
+
+
+@dataclass(frozen=True)
+class Sample:
+    patch: Grey
+    shapes: Floats | None
+    eyes: tuple[Truth, Truth]
+    """The person's right eye and left."""
+    closure: float
+    """Both eyes are squeezed shut: 1, 0 or unknown."""
+    frame_class: int = NO_CLASS
+
+
+@dataclass(frozen=True)
+class Take:
+    """N frames of one person. What is unknown is NaN."""
+
+    person: str
+    origin: Origin
+    patches: Grey
+    shapes: Floats
+    """N x 52."""
+    eyes: Floats
+    """N x 2 x the fields of `Truth`."""
+    closure: Floats
+    classes: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, person: str, origin: Origin, samples: Sequence[Sample]) -> "Take":
+        missing = np.full(len(blendshapes.NAMES), UNKNOWN)
+        eyes = [[(e.closure, e.shut, e.tension) for e in each.eyes] for each in samples]
+        return cls(
+            person,
+            origin,
+            np.array([each.patch for each in samples]),
+            np.array([missing if s.shapes is None else s.shapes for s in samples], np.float32),
+            np.array(eyes, np.float32),
+            np.array([each.closure for each in samples], np.float32),
+            np.array([each.frame_class for each in samples]),
+        )
+
+
+def patch_of(image: Image, face: Face) -> Grey:
+    spans = (PATCH[0] / PATCH_SPAN, PATCH[1] / PATCH_SPAN)
+    view = cut(image, view_matrix(place_of(face.points), PATCH, spans, -PATCH_RISE), PATCH)
+    return np.asarray(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)

@@ -1,0 +1,96 @@
+"""Augmentation: the eye crops that another camera, light and tracker would have given."""
+
+import cv2
+import numpy as np
+
+from eyesign.core.records import Floats
+from eyesign.training.detector.takes import PATCH, PATCH_RISE, PATCH_SPAN, Grey
+from eyesign.training.rendering import props
+
+_CROP_SPANS = (1.5, 0.75)
+_CENTRE = (np.array(PATCH) - 1) / 2
+
+
+class Viewing:
+    """One random set of conditions. The frames of a take share it, as in a real video."""
+
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        size: tuple[int, int],
+        patch: Grey,
+        cloths: Grey | None = None,
+    ) -> None:
+        """`patch` gives the skin's shade. With `cloths`, pictures of things, the eyes may be hidden."""
+        self._rng, self._size = rng, size
+        self._layer = props.Layer(
+            PATCH, (_CENTRE[0], _CENTRE[1] + PATCH_RISE * PATCH_SPAN), PATCH_SPAN
+        )
+        self._dress(float(patch[:, 40:-40].mean()), cloths)
+        self.hidden: Floats = self._layer.hidden()
+        """The share of the right eye and of the left that a prop hides."""
+        # Trackers other than MediaPipe's place the crop about twice as loosely.
+        self._sloppiness = 2.0 if rng.random() < 0.3 else 1.0
+        self._placing = self._misplacement(self._sloppiness)
+        self._gamma = np.exp(rng.normal(0, 0.28))
+        slope = rng.normal(0, 0.22, (3, 4)).astype(np.float32)
+        self._light = np.exp(cv2.resize(slope, size, interpolation=cv2.INTER_LINEAR))
+        self._gain = rng.uniform(0.12, 0.5) if rng.random() < 0.25 else rng.uniform(0.6, 1.25)
+        self._blur = rng.uniform(0.5, 1.9, 2) if rng.random() < 0.45 else None
+        self._sharpening = rng.uniform(0, 1.2) if rng.random() < 0.2 else 0.0
+        self._noise = rng.uniform(0.02, 0.3) if rng.random() < 0.45 else 0.0
+        self._grain = rng.uniform(0.5, 1.0)
+        self._quality = int(rng.integers(25, 90)) if rng.random() < 0.3 else 0
+
+    def _dress(self, skin: float, cloths: Grey | None) -> None:
+        rng, layer = self._rng, self._layer
+        for prop, chance in ((props.hair, 0.1), (props.tube, 0.06), (props.glasses, 0.13)):
+            if rng.random() < chance:
+                prop(layer, rng)
+        side, pick = rng.choice([-1, 1]), rng.random()
+        if pick < 0.06:
+            props.hand(layer, rng, (side * rng.uniform(0.45, 0.8), rng.uniform(0.1, 0.45)), skin)
+        elif cloths is None:
+            return
+        elif pick < 0.1:
+            for each in [side, -side][: rng.integers(1, 3)]:
+                props.hand(layer, rng, (each * rng.uniform(0.05, 0.3), rng.uniform(-0.3, 0)), skin)
+        elif pick < 0.15:
+            plain = rng.choice(
+                [skin * rng.uniform(0.8, 1.2), rng.uniform(0, 50), rng.uniform(0, 255)]
+            )
+            cloth = cloths[rng.integers(len(cloths))].astype(np.float32)
+            cloth = plain + (cloth - cloth.mean()) * rng.choice([0, 0.15, 0.5, 1])
+            props.cover(layer, rng, np.clip(cloth, 0, 255).astype(np.float32))
+
+    def _misplacement(self, amount: float) -> Floats:
+        """Shift in x and y, turn, zoom and stretch."""
+        spread = amount * np.array([0.022, 0.02, 0.035, 0.045, 0.03])
+        return np.asarray(self._rng.normal(0, spread), np.float32)
+
+    def crop(self, patch: Grey) -> Floats:
+        """Height x width, 0-255. Each call has its own noise and its own slight jitter."""
+        view = self._layer.over(patch.astype(np.float32))
+        if self._blur is not None:
+            view = np.asarray(cv2.GaussianBlur(view, (0, 0), self._blur[0], sigmaY=self._blur[1]))
+        x, y, turn, zoom, stretch = self._placing + self._misplacement(0.2 * self._sloppiness)
+        scale = np.array(_CROP_SPANS) * PATCH_SPAN / self._size * np.exp([zoom, zoom + stretch])
+        linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scale
+        shift = _CENTRE + np.array([x, y]) * PATCH_SPAN - linear @ (np.array(self._size) - 1) / 2
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        matrix = np.column_stack([linear, shift])
+        crop = cv2.warpAffine(view, matrix, self._size, None, flags, cv2.BORDER_REPLICATE)
+        crop = (
+            255 * self._gain * self._light * (np.maximum(crop, 0) / 255) ** np.float32(self._gamma)
+        )
+        if self._sharpening:
+            crop += self._sharpening * (crop - cv2.blur(crop, (3, 3)))
+        if self._noise:
+            grains = [round(side * self._grain) for side in self._size[::-1]]
+            noise = cv2.resize(self._rng.standard_normal(grains, np.float32), self._size)
+            crop += noise * (self._noise * crop.std() + 1)
+        grey = np.clip(crop, 0, 255).astype(np.uint8)
+        if self._quality:
+            packed = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, self._quality])[1]
+            grey = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
+        return np.asarray(grey, np.float32)

@@ -1,0 +1,183 @@
+"""The head's training set: windows cut from real videos and pseudo-videos of encoded frames."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from eyesign.core.records import Floats
+from eyesign.models.signals import EYE_SIGNALS, WINDOW, Estimate, combine, eye_shapes, head_inputs
+from eyesign.training.detector.classes import pseudo_video
+from eyesign.training.detector.takes import Origin, Take
+from eyesign.training.detector.viewing import Viewing
+
+Encode = Callable[[Floats], tuple[Floats, Floats]]
+"""Grey crops to each eye's embedding and estimates."""
+
+SHIFT = 5
+_PSEUDO_STEPS = 60
+_PHOTO_REPEATS = 3
+# Each kind of take's share of the windows, and under how many conditions each take is encoded.
+_KINDS = {
+    "squeeze photo": (0.10, 12),
+    "shut photo": (0.16, 3),
+    "other photo": (0.10, 1),
+    "squeeze video": (0.04, 6),
+    "video": (0.14, 1),
+    "warped": (0.16, 1),
+    "acted": (0.30, 2),
+}
+# The encoder has seen these people. This much noise stands in for its errors on strangers.
+_STRANGENESS = 0.3
+
+
+@dataclass(frozen=True)
+class Windows:
+    embeddings: Floats
+    inputs: Floats
+    labels: Floats
+
+
+@dataclass(frozen=True)
+class _Encoded:
+    take: Take
+    frames: NDArray[np.int64]
+    """The frame of the take that each row shows."""
+    embeddings: Floats
+    estimates: Floats
+
+
+def _kind(take: Take) -> str | None:
+    squeezes = (take.closure == 1).any()
+    if np.isnan(take.closure).all():
+        return None
+    if take.origin is Origin.VIDEO:
+        return "squeeze video" if squeezes else "video"
+    if take.origin is not Origin.PHOTO:
+        return "warped" if take.origin is Origin.WARPED else "acted"
+    if squeezes:
+        return "squeeze photo"
+    if (take.eyes[0, :, 1] == 1).all():
+        return "shut photo"
+    # Wide-open eyes never reach the head, and there are thousands of such photos.
+    return "other photo" if eye_shapes(take.shapes[0])[:, :2].max() > 0.3 else None
+
+
+class WindowMaker:
+    def __init__(
+        self,
+        takes: Sequence[Take],
+        encode: Encode,
+        crop_size: tuple[int, int],
+        rng: np.random.Generator,
+    ) -> None:
+        self._rng = rng
+        self._kinds: dict[str, list[_Encoded]] = defaultdict(list)
+        self._people: dict[str, list[_Encoded]] = defaultdict(list)
+        for take in takes:
+            if (kind := _kind(take)) is None:
+                continue
+            frames = np.arange(len(take.patches))
+            frames = frames.repeat(_PHOTO_REPEATS) if take.origin is Origin.PHOTO else frames
+            for turn in range(_KINDS[kind][1]):
+                conditions = np.random.default_rng([zlib.crc32(take.patches[0].tobytes()), turn])
+                viewing = Viewing(conditions, crop_size, take.patches[0])
+                crops = np.array([viewing.crop(patch) for patch in take.patches[frames]])
+                encoded = _Encoded(take, frames, *encode(crops))
+                self._kinds[kind].append(encoded)
+                self._people[take.person].append(encoded)
+        self._all = [each for kind in self._kinds.values() for each in kind]
+        shapes = eye_shapes(np.concatenate([take.shapes for take in takes]))
+        closure, shut = np.concatenate([take.eyes[..., :2].min(1) for take in takes]).T
+        scored = ~np.isnan(shapes[:, 0, 0])
+        self._donors = (
+            shapes[scored & (closure == 1)],
+            shapes[scored & (closure == 0) & (shut == 1)],
+        )
+
+    def windows(self, count: int) -> Windows:
+        """About `count` windows, each labelled by its last step."""
+        total = sum(_KINDS[kind][0] for kind in self._kinds)
+        rows: list[tuple[Floats, Floats, float]] = []
+        for kind, pool in self._kinds.items():
+            wanted = len(rows) + count * _KINDS[kind][0] / total
+            for _ in range(count):
+                if len(rows) >= wanted:
+                    break
+                rows += self._cut(pool[self._rng.integers(len(pool))])
+        return Windows(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
+
+    def _order(self, encoded: _Encoded) -> NDArray[np.int64]:
+        """Rows of `encoded` in the order of a short video."""
+        rng, take = self._rng, encoded.take
+        if take.origin is Origin.PHOTO:
+            order = rng.integers(_PHOTO_REPEATS, size=WINDOW + 1)
+        elif take.origin is Origin.VIDEO:
+            blinks = np.nan_to_num(expit(encoded.estimates[..., Estimate.BLINK]).mean(1))
+            interest = (blinks**2 + 0.01 + 2 * (take.closure == 1)).astype(np.float64)
+            middle = rng.choice(len(blinks), p=interest / interest.sum())
+            order = np.arange(max(0, middle - WINDOW - SHIFT), min(len(blinks), middle + SHIFT + 1))
+        else:
+            order = np.array(pseudo_video(take.classes, _PSEUDO_STEPS, rng), np.int64)
+        if rng.random() < 0.25:
+            # At 10 frames a second, every third step repeats a frame.
+            order = order[np.arange(len(order)) - (np.arange(len(order)) % 3 == 2)]
+        if rng.random() < 0.25:
+            # When watching starts, the first step fills the window.
+            order = np.concatenate([order[:1].repeat(WINDOW - 1), order[: -SHIFT or None]])
+        return order
+
+    def _shapes(self, encoded: _Encoded) -> Floats:
+        """The tracker's scores. Made-up faces borrow them from real faces that do the same."""
+        rng, take = self._rng, encoded.take
+        shapes = eye_shapes(take.shapes[encoded.frames])
+        if np.isnan(shapes).any():
+            shapes = expit(encoded.estimates[..., Estimate.BLINK :])
+            closure, shut = np.nan_to_num(take.eyes[encoded.frames].T[:2].transpose(0, 2, 1))[
+                ..., None
+            ]
+            for donors, share in zip(self._donors, (closure, shut - closure), strict=True):
+                if len(donors):
+                    shapes = shapes + 0.7 * share * (donors[rng.integers(len(donors))] - shapes)
+        # Poor light lowers and unsettles MediaPipe's scores.
+        noisy = shapes * rng.uniform(0.8, 1.1, 4) + rng.normal(
+            0, rng.uniform(0, 0.04), shapes.shape
+        )
+        return np.asarray(np.clip(noisy, 0, 1), np.float32)
+
+    def _any_row(self) -> tuple[Floats, Floats]:
+        encoded = self._all[self._rng.integers(len(self._all))]
+        row = self._rng.integers(len(encoded.frames))
+        return encoded.embeddings[row], encoded.estimates[row]
+
+    def _cut(self, encoded: _Encoded) -> Iterator[tuple[Floats, Floats, float]]:
+        rng = self._rng
+        tracked = rng.random() < 0.7
+        (embedding_a, estimate_a), (embedding_b, estimate_b) = self._any_row(), self._any_row()
+        strange = rng.normal(0, _STRANGENESS)
+
+        def seen(each: _Encoded) -> tuple[Floats, Floats]:
+            embeddings = each.embeddings + strange * (embedding_a - embedding_b)
+            estimates = each.estimates + strange * (estimate_a - estimate_b)
+            return combine(embeddings, estimates, self._shapes(each) if tracked else None)
+
+        embeddings, signals = seen(encoded)
+        labels = encoded.take.closure[encoded.frames]
+        # The resting look often comes from another moment, and so from another light.
+        others = self._people[encoded.take.person]
+        other = others[rng.integers(len(others))] if rng.random() < 0.4 or labels.all() else encoded
+        calm = np.flatnonzero(other.take.closure[other.frames] == 0)
+        rest, trust = np.zeros(EYE_SIGNALS, np.float32), 0.0
+        if len(calm) and rng.random() < 0.7:
+            looks = signals if other is encoded else seen(other)[1]
+            rest = np.median(looks[rng.choice(calm, rng.choice([1, 5])), :EYE_SIGNALS], axis=0)
+            trust = rng.random() ** 0.4
+        inputs, order = head_inputs(signals, rest, trust, tracked), self._order(encoded)
+        for end in range(len(order), WINDOW - 1, -SHIFT):
+            rows = order[end - WINDOW : end]
+            if not np.isnan(labels[rows[-1]]):
+                yield embeddings[rows], inputs[rows], labels[rows[-1]]

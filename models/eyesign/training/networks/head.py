@@ -1,0 +1,66 @@
+"""The window head: 20 steps of embeddings and signals in, one logit for the last step out."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from eyesign.models.signals import INPUTS, WINDOW
+from eyesign.training.networks.tede import TEDE, Layer
+
+
+class Difference(Enum):
+    """The three models of the paper's Table I."""
+
+    NONE = auto()
+    DELTA = auto()
+    TEDE = auto()
+
+
+@dataclass(frozen=True)
+class HeadSize:
+    embedding: int
+    token_width: int
+    width: int
+    heads: int
+    layers: int
+
+
+PUBLISHED = HeadSize(512, 64, 256, 4, 2)
+COMPACT = HeadSize(64, 16, 32, 2, 2)
+
+
+class Head(nn.Module):
+    def __init__(self, size: HeadSize, difference: Difference = Difference.TEDE) -> None:
+        super().__init__()
+        self.difference = difference
+        if difference is Difference.TEDE:
+            self.tede = TEDE(size.embedding, size.token_width, size.heads)
+        parts = 1 if difference is Difference.NONE else 2
+        self.from_pixels = nn.Linear(parts * size.embedding, size.width)
+        self.from_signals = nn.Linear(INPUTS, size.width)
+        self.position = nn.Parameter(0.3 * torch.randn(WINDOW, size.width))
+        self.layers = nn.ModuleList(Layer(size.width, size.heads) for _ in range(size.layers))
+        self.classifier = nn.Sequential(nn.LayerNorm(size.width), nn.Linear(size.width, 1))
+
+    def forward(self, embeddings: Tensor, inputs: Tensor) -> Tensor:
+        """Batch x `WINDOW` x values, twice, to a logit for each window."""
+        before = torch.cat([embeddings[:, :1], embeddings[:, :-1]], 1)
+        parts = [embeddings]
+        if self.difference is Difference.DELTA:
+            parts.append(embeddings - before)
+        elif self.difference is Difference.TEDE:
+            change = self.tede(before.flatten(0, 1), embeddings.flatten(0, 1))
+            parts.append(change.unflatten(0, (-1, WINDOW)))
+        pixels = self.from_pixels(torch.cat(parts, -1))
+        # Embeddings tell the few real squeezers apart, so the head must not lean on them alone.
+        pixels = functional.dropout1d(pixels.flatten(1)[:, None], 0.4, self.training).view_as(
+            pixels
+        )
+        steps = 0.3 * pixels + 3 * self.from_signals(inputs) + self.position
+        for layer in self.layers[:-1]:
+            steps = layer(steps, steps)
+        logits: Tensor = self.classifier(self.layers[-1](steps[:, -1:], steps))
+        return logits[:, 0, 0]
