@@ -1,0 +1,101 @@
+"""Fits the landmarks of one picture from a rough first shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from eyesign.core.faces import mapped
+from eyesign.core.records import Floats, Image
+from eyesign.models.landmarks.bank import Bank, Scale
+from eyesign.models.landmarks.exemplars import consensus
+from eyesign.models.landmarks.experts import PARTS, Experts, likenesses, nearest, spread
+from eyesign.models.landmarks.features import Grey, Hog, registered
+from eyesign.models.landmarks.responses import grid
+from eyesign.models.landmarks.shapes import ALL, similarity
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One choice of training faces, and the rounds of voting and shape fitting that use it."""
+
+    scale: Scale
+    faces: int | None
+    """How many of the nearest faces give examples. None draws them from the whole bank."""
+    rounds: tuple[tuple[float, int], ...]
+    """For each round, how far its square of test places reaches, and the places along a side."""
+    exemplars: bool
+    """Whether the shape is fitted by Consensus of Exemplars, rather than by the CLM."""
+
+
+COARSE = Stage(Scale(40, 18), None, ((16, 5), (12, 5)), exemplars=True)
+MIDDLE = Stage(Scale(24, 9), 20, ((8, 5), (6, 5)), exemplars=False)
+FINE = Stage(Scale(18, 5), 20, ((3, 3), (3, 3)), exemplars=False)
+FINEST = Stage(Scale(14, 3), 20, ((2, 3), (2, 3)), exemplars=False)
+COARSE_TO_FINE = (COARSE, MIDDLE, FINE, FINEST)
+
+
+@dataclass(frozen=True)
+class View:
+    """A face laid on the canvas by the Procrustes map from its shape to the bank's mean."""
+
+    canvas: Grey
+    shape: Floats
+    to_image: Floats
+
+    @classmethod
+    def of(cls, image: Image, points: Floats, mean: Floats) -> "View":
+        to_canvas = similarity(points, mean)
+        to_image = np.asarray(cv2.invertAffineTransform(to_canvas), np.float32)
+        return cls(registered(image, to_image), mapped(points, to_canvas), to_image)
+
+
+@cache
+def use_one_blas_thread() -> None:
+    """Matrices this small gain nothing from threads, which would spin on the cores of others."""
+    threadpool_limits(1, "blas")
+
+
+class Fitter:
+    """One thread owns it."""
+
+    def __init__(self, bank: Bank, stages: Sequence[Stage] = COARSE_TO_FINE) -> None:
+        use_one_blas_thread()
+        self._bank, self._stages = bank, stages
+        self._global: dict[Scale, Experts] = {}
+        self._local: dict[Scale, Experts] = {}
+
+    def fit(self, image: Image, points: Floats) -> Floats:
+        """68 x 2 pixels of an RGB or grey picture, starting from `points`."""
+        bank = self._bank
+        for stage in self._stages:
+            view = View.of(image, points, bank.mean)
+            experts = self._experts(stage, view)
+            for number, (reach, side) in enumerate(stage.rounds):
+                if number:
+                    view = View.of(image, points, bank.mean)
+                hog = Hog(view.canvas, stage.scale.patch)
+                responses = experts.respond(hog, view.shape[:, None] + grid(reach, side))
+                if stage.exemplars:
+                    shape = consensus(bank.shapes, responses, view.shape, reach)
+                else:
+                    shape = bank.distribution.fit(responses, view.shape, reach)
+                points = mapped(shape, view.to_image)
+        return points
+
+    def _experts(self, stage: Stage, view: View) -> Experts:
+        bank, scale = self._bank, stage.scale
+        if stage.faces is None:
+            if scale not in self._global:
+                self._global[scale] = Experts(bank, scale)
+                self._global[scale].learn(ALL, spread(bank))
+            return self._global[scale]
+        if scale not in self._local:
+            self._local[scale] = Experts(bank, scale)
+        alike = likenesses(bank, view.canvas, view.shape)
+        for part in PARTS:
+            self._local[scale].learn(part.points, nearest(bank, alike[part.region], stage.faces))
+        return self._local[scale]

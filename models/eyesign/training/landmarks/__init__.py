@@ -1,0 +1,1 @@
+"""Building landmark banks, and reproducing the local-GP paper. Nothing here needs torch."""
