@@ -60,9 +60,9 @@ def relaxed(rng: np.random.Generator) -> Expression:
     return Expression(
         shut=_pair(rng, 1.0, 0.15 if rng.random() < 0.2 else 0.0),
         squeeze=_pair(rng, _sometimes(rng, 0.4, 0.12)),
-        frown=_pair(rng, _sometimes(rng, 0.3, 0.35)),
+        frown=_pair(rng, _sometimes(rng, 0.3, 0.5)),
         brows_up=_sometimes(rng, 0.2),
-        smile=_sometimes(rng, 0.25, 0.5),
+        smile=_sometimes(rng, 0.3, 0.8),
         jaw=_sometimes(rng, 0.25, 0.4),
     )
 
@@ -81,8 +81,8 @@ def awake(rng: np.random.Generator) -> Expression:
 def squinting(rng: np.random.Generator) -> Expression:
     """Tense eyes that stay open: a squint, a laugh or a snarl."""
     return Expression(
-        shut=_pair(rng, rng.uniform(0.25, 0.6)),
-        squeeze=_pair(rng, rng.uniform(0.2, 0.8)),
+        shut=_pair(rng, rng.uniform(0.3, 0.72), 0.25),
+        squeeze=_pair(rng, rng.uniform(0.2, 1.0)),
         frown=_pair(rng, _sometimes(rng, 0.6)),
         sneer=_pair(rng, _sometimes(rng, 0.4)),
         smile=_sometimes(rng, 0.5),
@@ -91,10 +91,10 @@ def squinting(rng: np.random.Generator) -> Expression:
 
 
 def frowning(rng: np.random.Generator) -> Expression:
-    """Lowered brows over open eyes, which half of the time look down."""
-    down = rng.uniform(0.4, 1) if rng.random() < 0.5 else 0.0
+    """Lowered brows over open eyes, which more often than not look down."""
+    down = rng.uniform(0.5, 1) if rng.random() < 0.6 else 0.0
     return Expression(
-        shut=_pair(rng, 0.6 * down + rng.uniform(0, 0.2)),
+        shut=_pair(rng, 0.68 * down + rng.uniform(0, 0.2)),
         frown=_pair(rng, rng.uniform(0.4, 1.2)),
         sneer=_pair(rng, _sometimes(rng, 0.3, 0.6)),
         gaze=(rng.normal(0, 0.2), down),
@@ -123,5 +123,5 @@ def any_expression(rng: np.random.Generator) -> Expression:
     pick = rng.random()
     if pick < 0.27:
         return squeezed(rng, rng.uniform(0.4, 1.15))
-    kinds = [relaxed, relaxed, relaxed, awake, awake, squinting, frowning, winking]
+    kinds = [relaxed, relaxed, relaxed, awake, squinting, squinting, frowning, frowning, winking]
     return kinds[rng.integers(len(kinds))](rng)

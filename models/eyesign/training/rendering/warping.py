@@ -67,7 +67,7 @@ class Warper:
             out = (self._columns[:1] - eye[0]) * sign / self._cm
             height = (eye[1] - self._rows[:, :1]) / self._cm
             brow_cm = float(np.clip((eye[1] - self._points[brow, 1].mean()) / self._cm, 1.2, 3.2))
-            arch = 0.25 * squeeze * self._arch * _bump(out, 0, 1.1)
+            arch = (0.25 * squeeze + 0.2 * expression.smile) * self._arch * _bump(out, 0, 1.1)
             above = np.tanh((height - arch) / 0.45)
             over, under = np.maximum(above, 0), np.maximum(-above, 0)
             drop = brow_cm * (0.2 * squeeze * self._hood - 0.12 * expression.brows_up)
@@ -76,6 +76,7 @@ class Warper:
             up -= 0.27 * brow_cm * knit
             right -= sign * 0.4 * knit
             cheek = 0.55 * squeeze * self._lift + 0.15 * expression.sneer[side]
+            cheek += 0.25 * expression.smile
             up += cheek * under * _bump(out, 0, 2.2) * _bump(height, -1.0, 1.9)
             up += arch * _bump(height, 0, 1.0)
             right -= sign * 0.3 * squeeze * _bump(out, 1.0, 1.8) * _bump(height, 0, 1.5)
