@@ -22,6 +22,17 @@ class TrackerKind(StrEnum):
     FAN = "fan"
 
 
+class Format(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSON = "json"
+    EAF = "eaf"
+    BORIS = "boris"
+    VTT = "vtt"
+    PDF = "pdf"
+    LABELS = "labels"
+
+
 @dataclass(frozen=True)
 class Method:
     detector: DetectorKind = DetectorKind.NETWORK

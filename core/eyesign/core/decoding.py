@@ -21,6 +21,11 @@ def check_size(width: int, height: int) -> None:
         raise SourceError(f"the picture is {width}×{height}, and the limit is 8K (8192×4320)")
 
 
+def blank() -> Image:
+    """Stands for a picture that could not be decoded."""
+    return np.zeros((90, 160, 3), np.uint8)
+
+
 class Converter:
     """Converts one stream's frames. It keeps FFmpeg's scaler, which is slow to set up."""
 
@@ -29,7 +34,9 @@ class Converter:
         self._reformatter = VideoReformatter()
 
     def __call__(self, frame: av.VideoFrame) -> Image:
-        image = self._reformatter.reformat(frame, format="rgb24", threads=1).to_ndarray()
+        image: cv2.typing.MatLike = self._reformatter.reformat(
+            frame, format="rgb24", threads=1
+        ).to_ndarray()
         size = (round(frame.width * self._aspect), frame.height)
         if frame.interlaced_frame:
             # The two fields show different instants, so only one is kept.

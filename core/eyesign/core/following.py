@@ -2,7 +2,7 @@
 
 import math
 
-from eyesign.core import search
+from eyesign.core import picture, search
 from eyesign.core.coasting import Coast
 from eyesign.core.faces import place_of
 from eyesign.core.likeness import Album, look_of
@@ -10,7 +10,7 @@ from eyesign.core.records import Area, Face, Image, Place, Reason, Tracker
 
 _WHOLE = Area()
 _GLANCE_EVERY_S = 0.5
-_VIEWS_PER_STEP = 4
+_TRY_EVERY_S, _VIEWS_PER_TRY = 0.19, 6
 _FULL_SEARCH_EVERY_S = 2.0
 # A lost face is expected back within this many spans of where it was.
 _NEAR_SPANS = 1.5
@@ -38,7 +38,7 @@ class Follower:
         self._shape: tuple[int, ...] = ()
         self._own, self._visitors = Album(), Album()
         self._turn = 0
-        self._glanced_s = self._searched_s = -math.inf
+        self._glanced_s = self._searched_s = self._fitted_s = self._tried_s = -math.inf
         self._doubt_since_s: float | None = None
 
     def locate(self, image: Image, time_s: float) -> Face | Reason:
@@ -55,6 +55,7 @@ class Follower:
                 return found
             face, self._tracking, self._doubt_since_s = found, True, None
         self._place, self._coast = place_of(face.points), Coast(image, face, time_s)
+        self._fitted_s = time_s
         if time_s - self._glanced_s >= _GLANCE_EVERY_S:
             self._glanced_s = time_s
             self._glance(image, self._place)
@@ -86,6 +87,11 @@ class Follower:
             self._visitors.add(look_of(image, other))
 
     def _acquire(self, image: Image, time_s: float) -> Face | Reason:
+        long_gone = time_s - self._fitted_s > 1
+        resting = long_gone and 0 <= time_s - self._tried_s < _TRY_EVERY_S
+        if resting or picture.is_black(image):
+            return self._absence()
+        self._tried_s = time_s
         if self._place and (near := search.upright(self._tracker, image, self._place)):
             face = self._fit(image, near)
             if face and self._is_ours(image, place_of(face.points)):
@@ -93,14 +99,17 @@ class Follower:
         if time_s - self._searched_s >= _FULL_SEARCH_EVERY_S and self._worth_searching(image):
             self._searched_s = time_s
             return self._search(image, time_s)
+        return self._absence()
+
+    def _absence(self) -> Reason:
         return Reason.NO_FACE if self._doubt_since_s is None else Reason.WHICH_FACE
 
     def _worth_searching(self, image: Image) -> bool:
         """A full search is slow, so an empty room is scanned a few views at a time."""
         if self._searched_s == -math.inf or self._doubt_since_s is not None:
             return True
-        self._turn += _VIEWS_PER_STEP - 1
-        turns = {0} | {(self._turn + n) % len(self._views) for n in range(_VIEWS_PER_STEP - 1)}
+        self._turn += _VIEWS_PER_TRY - 1
+        turns = {0} | {(self._turn + n) % len(self._views) for n in range(_VIEWS_PER_TRY - 1)}
         return bool(search.faces_in(self._tracker, image, [self._views[n] for n in sorted(turns)]))
 
     def _search(self, image: Image, time_s: float) -> Face | Reason:

@@ -19,7 +19,7 @@ def look_of(image: Image, place: Place) -> Floats:
     view = cut(image, view_matrix(place, _SIZE, (1.4, 1.68), 0.3), _SIZE)
     grey = np.log(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(np.float32) + 8)
     detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 3)
-    return (detail.ravel() / (np.linalg.norm(detail) + 1e-6)).astype(np.float32)
+    return np.asarray(detail.ravel() / (np.linalg.norm(detail) + 1e-6), np.float32)
 
 
 class Album:

@@ -21,13 +21,15 @@ class Advice(Enum):
     FROM_THE_FRONT = auto()
 
 
+def is_black(image: Image) -> bool:
+    return _brightness(image) <= _BLACK
+
+
 def why_faceless(image: Image, reason: Reason) -> Reason:
     """Blame the picture, if it is too dark for a face to be found."""
-    # A percentile, because a dead camera may still print the time in one corner.
-    bright = np.percentile(image[::16, ::16].max(axis=2), 97)
-    if bright <= _BLACK:
-        return Reason.BLACK
-    return Reason.POOR_PICTURE if bright <= _DARK else reason
+    if _brightness(image) > _DARK:
+        return reason
+    return Reason.BLACK if is_black(image) else Reason.POOR_PICTURE
 
 
 def too_poor(sight: Sight) -> bool:
@@ -53,3 +55,8 @@ def _contrast(crop: Image) -> float:
         cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (16, 8), interpolation=cv2.INTER_AREA
     )
     return float(np.ptp(coarse))
+
+
+def _brightness(image: Image) -> float:
+    # Not the very brightest, because a dead camera may still print the time in one corner.
+    return float(np.percentile(image[::16, ::16, 1], 99))

@@ -18,6 +18,11 @@ _EARLY = 0.2
 _DROPOUT_S = 0.3
 
 
+def step_due(time_s: float, rate_hz: float) -> int:
+    """The number of the latest step that a frame at this time can serve."""
+    return math.floor(time_s * rate_hz + _EARLY)
+
+
 class Observer:
     """The first half: resamples frames to the detector's clock and finds the eyes in them."""
 
@@ -29,7 +34,7 @@ class Observer:
 
     def observe(self, frame: Frame, hole: Reason = Reason.DAMAGED) -> list[Observation]:
         """The steps due by this frame. `hole` is the reason given for a jump in time before it."""
-        due = math.floor(frame.time_s * self._rate_hz + _EARLY)
+        due = step_due(frame.time_s, self._rate_hz)
         first = due if self._next is None else self._next
         jumped, self._last_s = frame.time_s - self._last_s > LONGEST_FRAME_S, frame.time_s
         if due < first:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 
-from eyesign.core.decoding import Converter, check_size
+from eyesign.core.decoding import Converter, blank, check_size
 from eyesign.core.errors import SourceError
 from eyesign.core.records import Frame, Reason
 
@@ -134,7 +134,7 @@ class Recording:
         """
         if start_s is not None:
             self._seek(start_s)
-        damaged, reached_s = False, 0.0
+        damaged, decoded, reached_s = False, False, 0.0
         for packet in self._packets():
             if packet.pts is not None and packet.time_base:
                 ticks = packet.pts + (packet.duration or 0)
@@ -145,23 +145,26 @@ class Recording:
                 pictures = self._stream.decode(packet)
             except av.FFmpegError:
                 damaged = True
+                if self._origin_s is not None or packet.is_keyframe:
+                    yield Frame(self._time_of_lost(packet), blank, Reason.DAMAGED)
                 continue
             for picture in pictures:
                 check_size(picture.width, picture.height)
+                decoded = True
                 # Later pictures are predicted from a damaged one until the next keyframe.
                 damaged = picture.is_corrupt or (damaged and not picture.key_frame)
                 fault = Reason.DAMAGED if damaged else None
                 convert = partial(self._convert, picture)
                 yield Frame(self._time_of(picture), convert, fault, picture.key_frame)
             damaged = damaged or packet.is_corrupt
-        if self._last_s is None:
+        if not decoded:
             raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")
         # Sound may outlast the picture, so the promise is checked against every track.
         reached_s = max(self.end_s, reached_s - (self._container.start_time or 0) / av.time_base)
         if (self.duration_s or 0) > reached_s + _SHORTFALL_S:
             raise CutShortError(self.end_s, self.duration_s or 0)
 
-    def _packets(self) -> Iterator[av.Packet]:
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
         try:
             yield from self._container.demux()
         except av.FFmpegError as error:
@@ -193,6 +196,16 @@ class Recording:
         except av.FFmpegError as error:
             raise SourceError("this kind of file can only be read from its start") from error
         self._shift_s, self._last_s = 0.0, None
+
+    def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
+        if packet.dts is None or packet.pts is None or not packet.time_base:
+            return self._last_s or 0.0
+        if self._origin_s is None:
+            self._origin_s = float(packet.pts * packet.time_base)
+        # Packets arrive in decoding order, so only that time is sure not to overtake a picture.
+        time_s = float(packet.dts * packet.time_base) - self._origin_s + self._shift_s
+        self._last_s = max(time_s, self._last_s or 0.0)
+        return self._last_s
 
     def _time_of(self, picture: av.VideoFrame) -> float:
         # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.

@@ -1,10 +1,11 @@
 """The vocabulary that every part of eyesign shares."""
 
+import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,7 @@ class Reason(StrEnum):
     TOO_SLOW = "computer too slow"
     FAILED = "analysis failed"
     PAUSED = "paused"
+    STARTING = "starting up"
     NOT_ANALYSED = "not analysed"
     NOT_RUNNING = "eyesign not running"
 
@@ -83,6 +85,22 @@ class Area:
     top: float = 0.0
     right: float = 1.0
     bottom: float = 1.0
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Whom to watch: where the bed is, and the spot that was clicked, in the same fractions."""
+
+    area: Area = Area()
+    spot: tuple[float, float] | None = None
+
+    def to_json(self) -> str:
+        return json.dumps([astuple(self.area), self.spot])
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        area, spot = json.loads(text)
+        return cls(Area(*map(float, area)), (float(spot[0]), float(spot[1])) if spot else None)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,13 @@
 """Builds the tracker and detector that a method names."""
 
 from dataclasses import replace
+from functools import partial
 
 from eyesign.core.choices import DetectorKind, Method, TrackerKind
+from eyesign.core.equipment import Equipment
 from eyesign.core.errors import EyesignError
+from eyesign.core.journal import people
+from eyesign.core.journal.database import Journal, JournalError
 from eyesign.core.records import Detector, Eyes, Tracker
 from eyesign.models import bundle
 
@@ -52,3 +56,27 @@ def load_detector(method: Method, eyes: Eyes = Eyes.BOTH, lesson: str | None = N
     from eyesign.models.teaching import Lesson
 
     return NetworkDetector(method.model, method.gate, eyes, Lesson.from_json(lesson))
+
+
+def equip(method: Method, name: str | None) -> Equipment:
+    """All that is needed to watch the person of this name, with their profile and lesson."""
+    method, notice = usable(method)
+    detector = load_detector(method)
+    try:
+        with Journal(wait_s=2) as journal:
+            person = people.named(journal, name)
+            lesson = people.lesson_of(journal, person.name, detector.identity)
+    except JournalError:
+        # Watching with the usual settings is better than not watching.
+        person, lesson = people.Person(name), None
+    return Equipment(
+        make_tracker=partial(load_tracker, method.tracker),
+        make_detector=partial(load_detector, method, person.eyes, lesson),
+        method=method,
+        person=person,
+        model=detector.identity,
+        lesson=lesson,
+        rate_hz=detector.rate_hz,
+        threshold=person.threshold(detector.threshold),
+        notice=notice,
+    )

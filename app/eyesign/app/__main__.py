@@ -1,0 +1,3 @@
+from eyesign.app.cli import main
+
+main()

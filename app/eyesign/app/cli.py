@@ -1,0 +1,92 @@
+"""The `eyesign` command."""
+
+import logging
+import os
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from typing import Annotated
+
+import typer
+
+from eyesign.app.commands import analyze, doctor, evaluate, export, internal, watch
+from eyesign.app.commands.landmarks import landmarks
+from eyesign.app.commands.train_bank import train_bank
+from eyesign.app.commands.train_detector import train_detector
+from eyesign.core import paths
+from eyesign.core.errors import EyesignError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+train = typer.Typer(
+    help="Rebuild the shipped models, or train on your own data.", no_args_is_help=True
+)
+train.command("detector")(train_detector)
+train.command("bank")(train_bank)
+for command in (
+    watch.demo,
+    watch.watch,
+    analyze.analyze,
+    export.export,
+    evaluate.evaluate,
+    landmarks,
+    doctor.doctor,
+):
+    app.command()(command)
+app.add_typer(train, name="train")
+app.command(hidden=True)(internal.guard)
+app.command(hidden=True)(internal.work)
+
+
+@app.callback(invoke_without_command=True)
+def eyesign(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Watches a face for strong eye closure. With no command, opens the window."""
+    if version:
+        from importlib.metadata import version as version_of
+
+        typer.echo(f"eyesign {version_of('eyesign')}")
+        raise typer.Exit
+    if context.invoked_subcommand != "train":
+        # The work is already spread over feeds and stages, and idle pool threads would spin.
+        for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+            os.environ.setdefault(variable, "1")
+    _log_to_file()
+    if context.invoked_subcommand is None:
+        from eyesign.app.window.launch import open_window
+
+        raise typer.Exit(open_window())
+
+
+def main() -> None:
+    try:
+        app(prog_name="eyesign")
+    except (EyesignError, OSError) as error:
+        typer.echo(f"eyesign: {error}", err=True)
+        sys.exit(1)
+    except Exception as error:
+        logging.getLogger(__name__).exception("A command failed")
+        typer.echo(
+            f"eyesign failed ({error!r}). Details are in eyesign.log in its folder.", err=True
+        )
+        sys.exit(1)
+
+
+def _log_to_file() -> None:
+    logger = logging.getLogger("eyesign")
+    logger.handlers = [logging.NullHandler()]
+    logging.raiseExceptions = False
+    # A home that cannot be written must not stop the watching.
+    with suppress(OSError):
+        path = paths.home() / "eyesign.log"
+        handler = _PrivateLog(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(name)s %(message)s"))
+        logger.addHandler(handler)
+
+
+class _PrivateLog(RotatingFileHandler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            super().emit(record)
+            os.chmod(self.baseFilename, 0o600)  # noqa: PTH101

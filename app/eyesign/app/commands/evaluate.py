@@ -1,0 +1,85 @@
+"""`eyesign evaluate`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eyesign.app.commands import options
+from eyesign.core.choices import DetectorKind, GateKind, Method, TrackerKind
+from eyesign.core.errors import SourceError
+
+if TYPE_CHECKING:
+    from eyesign.core.evaluation import Tally
+    from eyesign.core.labels import LabelledVideo
+
+
+def evaluate(
+    labels: Annotated[Path, typer.Argument(metavar="LABELS", help="A CSV, XLSX or ELAN file.")],
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Score only this split.")
+    ] = None,
+    detector: options.DetectorOption = DetectorKind.NETWORK,
+    gate: options.GateOption = GateKind.ADAPTIVE,
+    tracker: options.TrackerOption = TrackerKind.MEDIAPIPE,
+    model: options.ModelOption = None,
+) -> None:
+    """Score a detector against labelled videos."""
+    from eyesign.core.evaluation import Tally
+    from eyesign.core.labels import read_labels
+
+    videos = read_labels(labels, split)
+    method = options.checked_method(detector, gate, tracker, model)
+    total, scored = Tally(), 0
+    for video in videos:
+        try:
+            one = _score(video, method)
+        except SourceError as error:
+            options.warn(f"{video.path}: {error}")
+            continue
+        total, scored = total + one, scored + 1
+        if one.closures or one.false_alerts:
+            found = f"{one.found} of {one.closures} found, {one.false_alerts} false"
+            typer.echo(f"{video.path.name}: {found}")
+    if scored:
+        typer.echo(f"\nVideos scored: {scored} of {len(videos)}")
+        _report(total)
+    if scored < len(videos):
+        raise typer.Exit(1)
+
+
+def _score(video: "LabelledVideo", method: Method) -> "Tally":
+    from eyesign.core.evaluation import tally
+    from eyesign.core.pipeline import Pipeline
+    from eyesign.core.recording import Recording
+    from eyesign.models import loading
+
+    method, _ = loading.usable(method)
+    with (
+        Recording(video.path) as recording,
+        closing(loading.load_tracker(method.tracker)) as tracker,
+    ):
+        pipeline = Pipeline(tracker, loading.load_detector(method))
+        results = (result for frame in recording.frames() for result in pipeline.process(frame))
+        events = [event for result in results for event in result.ended]
+        # A spreadsheet may have read 1:15 as an hour and a quarter.
+        if late := [start for start, _ in video.closures + video.unsure if start > recording.end_s]:
+            raise SourceError(
+                f"a label starts at {late[0]:g} s, after its end at {recording.end_s:.1f} s"
+            )
+        return tally(video, events + pipeline.judge.events.finish(), recording.end_s)
+
+
+def _report(total: "Tally") -> None:
+    typer.echo(f"Episodes found: {total.found} of {total.closures}")
+    typer.echo(f"False alerts: {total.false_alerts}")
+    shares = {
+        "Precision": total.precision,
+        "Recall": total.recall,
+        "F1": total.f1,
+        "Balanced accuracy": total.balanced_accuracy,
+    }
+    for name, share in shares.items():
+        typer.echo(f"{name}: {'undefined' if share is None else f'{share:.3f}'}")
+    typer.echo(f"Unobserved: {total.unobserved_s:.1f} s of {total.duration_s:.1f} s")

@@ -1,0 +1,21 @@
+"""The processes that eyesign starts for itself. They are not for users, and may change."""
+
+from typing import Annotated
+
+import typer
+
+
+def guard(
+    pid: int,
+    arguments: Annotated[list[str] | None, typer.Argument()] = None,
+    until: float | None = None,
+) -> None:
+    from eyesign.app.guard import stand_guard
+
+    stand_guard(pid, arguments or [], until)
+
+
+def work(parent: int) -> None:
+    from eyesign.app.worker import work_queue
+
+    work_queue(parent)

@@ -1,0 +1,80 @@
+"""`eyesign watch` and `eyesign demo`."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eyesign.app.commands import options
+from eyesign.core.choices import DetectorKind, GateKind, TrackerKind
+from eyesign.core.errors import SourceError
+
+if TYPE_CHECKING:
+    from eyesign.app.plan import Plan
+
+Headless = Annotated[
+    bool, typer.Option("--headless", help="Print alerts instead of opening the window.")
+]
+
+
+def watch(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="Camera numbers, stream URLs or video files."),
+    ],
+    headless: Headless = False,
+    duration: Annotated[
+        float | None, typer.Option(min=0, metavar="S", help="Stop after this many seconds.")
+    ] = None,
+    person: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Whose face it is: once for all, or once for each source."
+        ),
+    ] = None,
+    detector: options.DetectorOption = DetectorKind.NETWORK,
+    gate: options.GateOption = GateKind.ADAPTIVE,
+    tracker: options.TrackerOption = TrackerKind.MEDIAPIPE,
+    model: options.ModelOption = None,
+) -> None:
+    """Watch cameras or streams, or files at their own pace."""
+    from eyesign.app.plan import Plan
+    from eyesign.core.live.sources import channel_for
+    from eyesign.core.settings import MAX_FEEDS
+
+    if len(sources) > MAX_FEEDS:
+        raise typer.BadParameter(f"eyesign watches at most {MAX_FEEDS} sources at a time.")
+    if person and len(person) not in (1, len(sources)):
+        raise typer.BadParameter("Give --person once, or once for each source.")
+    try:
+        channels = [channel_for(source) for source in sources]
+    except SourceError as error:
+        raise typer.BadParameter(str(error)) from error
+    if len({channel.address for channel in channels}) < len(channels):
+        raise typer.BadParameter("A source is named twice.")
+    if person:
+        channels = [replace(c, person=person[n % len(person)]) for n, c in enumerate(channels)]
+    method = options.checked_method(detector, gate, tracker, model)
+    until = None if duration is None else time.time() + duration
+    _run(Plan(channels, method, until), headless)
+
+
+def demo(
+    headless: Headless = False, tracker: options.TrackerOption = TrackerKind.MEDIAPIPE
+) -> None:
+    """Watch the rendered sample video: blinks, sleep and two squeezes."""
+    from eyesign.app.plan import Plan, demo_channel
+
+    method = options.checked_method(DetectorKind.NETWORK, GateKind.ADAPTIVE, tracker, None)
+    _run(Plan([demo_channel()], method, guarded=False), headless)
+
+
+def _run(plan: "Plan", headless: bool) -> None:
+    if headless:
+        from eyesign.app.headless import watch_headless
+
+        raise typer.Exit(watch_headless(plan))
+    from eyesign.app.window.launch import open_window
+
+    raise typer.Exit(open_window(plan))

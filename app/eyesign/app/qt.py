@@ -1,0 +1,49 @@
+"""Starts Qt, and looks up translations."""
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtGui import QGuiApplication
+
+RESOURCES = Path(__file__).parent / "resources"
+LANGUAGES = {"en": "English", "ja": "日本語（機械翻訳）"}
+
+_translators: list[QTranslator] = []
+
+
+def tr(text: str) -> str:
+    return QCoreApplication.translate("eyesign", text)
+
+
+def prepare() -> None:
+    """Call before making the application."""
+    # Importing cv2 points Qt at cv2's own plugins, which belong to another Qt.
+    for variable in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
+        if "cv2" in os.environ.get(variable, ""):
+            del os.environ[variable]
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
+
+
+def offscreen_application() -> QCoreApplication:
+    """For sound and PDF files where there is no window, and perhaps no screen."""
+    prepare()
+    # Elsewhere the offscreen platform finds no fonts, and there is always a desktop.
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    return QCoreApplication.instance() or QGuiApplication(["eyesign", *platform])
+
+
+def speak(language: str) -> None:
+    """Use one of `LANGUAGES` from now on, or the computer's own if it is empty."""
+    while _translators:
+        QCoreApplication.removeTranslator(_translators.pop())
+    locale = QLocale(language) if language else QLocale.system()
+    QLocale.setDefault(locale)
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for name, folder in (("eyesign", str(RESOURCES)), ("qtbase", qt_folder)):
+        translator = QTranslator()
+        if not translator.load(locale, name, "_", folder):
+            return
+        QCoreApplication.installTranslator(translator)
+        _translators.append(translator)

@@ -1,0 +1,72 @@
+"""Keeps the selected feed's frames supplied with landmarks, unless that would slow detection."""
+
+import threading
+import time
+
+from eyesign.app.window.desk import Desk, explain
+from eyesign.app.window.overlay import Fitter, Shown
+from eyesign.core.live.watch import Watch
+
+_POLL_S = 0.004
+_OVERLOADED = 0.9
+_REST_S = 20.0
+# If the latest fit is older than this, plain frames are shown, so that the picture stays live.
+_FRESH_S = 0.2
+
+
+class LiveOverlay:
+    def __init__(self, desk: Desk) -> None:
+        self.selected: Watch | None = None
+        self._desk = desk
+        self._latest: tuple[Watch, Shown] | None = None
+        self._resting_until = 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="overlay", daemon=True)
+        self._thread.start()
+
+    @property
+    def is_resting(self) -> bool:
+        return time.monotonic() < self._resting_until
+
+    def shown_for(self, watch: Watch) -> Shown | None:
+        """The newest fitted frame of this feed, if it is fresh."""
+        latest, frame = self._latest, watch.feed.latest
+        if (
+            latest
+            and frame
+            and latest[0] is watch
+            and frame.time_s - latest[1].frame.time_s < _FRESH_S
+        ):
+            return latest[1]
+        return None
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join(5)
+
+    def _run(self) -> None:
+        fitter = Fitter()
+        try:
+            while not self._stopping.wait(_POLL_S if self.selected else 0.1):
+                self._fit_newest(fitter)
+        except Exception as error:
+            self._latest = None
+            self._desk.noticed.emit(explain(error))
+
+    def _fit_newest(self, fitter: Fitter) -> None:
+        watch, mode, watches = (
+            self.selected,
+            self._desk.settings.overlay,
+            self._desk.station.overview.watches,
+        )
+        if mode != "off" and any(w.feed.load > _OVERLOADED and not w.finished for w, _ in watches):
+            self._resting_until = time.monotonic() + _REST_S
+        frame = watch and watch.feed.latest
+        if not watch or not frame or mode == "off" or self.is_resting:
+            self._latest = None
+            fitter.reset()
+        elif not self._latest or self._latest[1].frame is not frame:
+            if self._latest and self._latest[0] is not watch:
+                fitter.reset()
+            sight = next((status.sight for w, status in watches if w is watch), None)
+            self._latest = (watch, fitter.show(frame, sight.face.points if sight else None, mode))

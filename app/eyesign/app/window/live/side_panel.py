@@ -1,0 +1,131 @@
+"""Beside the video: the selected feed's person and controls, care notes, and the alerts so far."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QWidget
+
+from eyesign.app import words
+from eyesign.app.qt import tr
+from eyesign.app.window import dialogs
+from eyesign.app.window.desk import Desk
+from eyesign.app.window.live.tile import placement
+from eyesign.app.window.widgets import (
+    button,
+    choice,
+    column,
+    eyes_picture,
+    label,
+    listing,
+    named,
+    row,
+    toggle,
+    untinted,
+)
+from eyesign.core.journal.notes import Care, Note
+from eyesign.core.live.status import Alerted, Status
+from eyesign.core.live.watch import Watch
+
+_LISTED = 200
+
+
+class SidePanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._selected: tuple[Watch, Status] | None = None
+        self.person = choice(tr("Person"), {}, self._assign)
+        self._placement = label(role="faint", wrap=True)
+        self._placement.setMinimumHeight(2 * self.fontMetrics().height())
+        self._placed_at = 0.0
+        self.aiming = toggle(tr("Choose face"), lambda: None)
+        self.pause = button("", self._pause)
+        self.stop = button(tr("Stop"), self._stop)
+        cares = QGridLayout()
+        cares.setSpacing(6)
+        self.cares = {
+            care: button(words.care(care), partial(self._note, care)) for care in list(Care)[:4]
+        }
+        for index, made in enumerate(self.cares.values()):
+            cares.addWidget(made, *divmod(index, 2))
+        self.note = named(QLineEdit(placeholderText=tr("Type a note, then Enter")), tr("Note"))
+        self.note.returnPressed.connect(self._type_note)
+        self.events = listing(tr("Alerts and notes"))
+        self.setLayout(
+            column(
+                row(label(tr("Person"), "heading"), (self.person, 1)),
+                self._placement,
+                row(self.aiming, self.pause, self.stop, spacing=6),
+                label(tr("Care notes"), "heading"),
+                cares,
+                self.note,
+                label(tr("Alerts and notes"), "heading"),
+                (self.events, 1),
+            )
+        )
+        desk.changed.connect(self._fill_people)
+
+    def refresh(self, watch: Watch, status: Status) -> None:
+        before, self._selected = self._selected, (watch, status)
+        if not before or before[1].channel != status.channel:
+            self._fill_people()
+        # Advice that changed with every glance could not be read.
+        if time.monotonic() - self._placed_at > 1:
+            self._placed_at = time.monotonic()
+            self._placement.setText("" if status.finished else placement(status))
+        self.pause.setText(tr("Resume") if status.pause_left_s else tr("Pause"))
+        self.stop.setText(tr("Close") if status.finished else tr("Stop"))
+        for control in (self.person, self.aiming, self.pause):
+            control.setEnabled(not status.finished)
+
+    def add_alert(self, alert: Alerted) -> None:
+        who = alert.channel.person or alert.channel.name
+        item = QListWidgetItem(
+            f"{tr('Strong eye closure')}\n{words.time_of_day(alert.moment)} · {who}"
+        )
+        item.setIcon(untinted(eyes_picture(alert.eyes)))
+        self._list(item)
+
+    def _list(self, item: QListWidgetItem) -> None:
+        self.events.insertItem(0, item)
+        self.events.takeItem(_LISTED)
+
+    def _fill_people(self) -> None:
+        if self._selected:
+            dialogs.fill_people(self.person, self._desk, self._selected[1].channel.person)
+
+    def _assign(self) -> None:
+        assert self._selected
+        channel = self._selected[1].channel
+        name = dialogs.picked_person(self.person, self._desk, channel.person)
+        if name != channel.person:
+            self._desk.watch(replace(channel, person=name))
+
+    def _pause(self) -> None:
+        assert self._selected
+        watch, status = self._selected
+        seconds = 0 if status.pause_left_s else 60 * self._desk.settings.watch_pause_min
+        self._desk.station.pause_watching(watch, seconds)
+
+    def _stop(self) -> None:
+        assert self._selected
+        self._desk.drop(self._selected[1].channel)
+
+    def _type_note(self) -> None:
+        if text := self.note.text().strip():
+            self._note(Care.OTHER, text)
+            self.note.clear()
+            # Left in the field, the space bar would type instead of acknowledging.
+            self.events.setFocus()
+
+    def _note(self, care: Care, text: str = "") -> None:
+        assert self._selected
+        status = self._selected[1]
+        note = Note(status.channel.person, time.time(), care, text)
+        self._desk.station.add_note(note)
+        self._list(
+            QListWidgetItem(
+                f"{text or words.care(care)}\n{words.time_of_day(note.moment)} · {status.title}"
+            )
+        )

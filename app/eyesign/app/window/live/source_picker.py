@@ -1,0 +1,79 @@
+"""Offers the cameras by name, a network stream, a video file and the demo."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt, Signal
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from eyesign.app.plan import demo_channel
+from eyesign.app.qt import tr
+from eyesign.app.window import dialogs
+from eyesign.app.window.desk import Desk
+from eyesign.core.errors import SourceError
+from eyesign.core.live import cameras, sources
+from eyesign.core.settings import Channel
+
+
+class SourcePicker(QWidget):
+    """It has no look of its own: pages show its `options` as buttons or as a menu."""
+
+    picked = Signal(Channel)
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.hide()
+
+    def options(self) -> list[tuple[str, Callable[[], None]]]:
+        plugged = [Channel(camera.address, camera.name) for camera in cameras.cameras()]
+        streams = [known for known in self._desk.settings.channels if "://" in known.address]
+        watched = [channel.address for channel in self._desk.channels]
+        unused = [
+            self._desk.settings.recall(c)
+            for c in plugged + streams[-4:]
+            if c.address not in watched
+        ]
+        return [
+            *(
+                (" · ".join(filter(None, (c.name, c.person))), partial(self._permitted, c))
+                for c in unused
+            ),
+            (tr("Network camera…"), self._ask_stream),
+            (tr("Video file…"), self._ask_file),
+            (tr("Demo video"), partial(self._pick, demo_channel())),
+        ]
+
+    def _pick(self, channel: Channel) -> None:
+        self._desk.watch(self._desk.settings.recall(channel))
+        self.picked.emit(channel)
+
+    def _permitted(self, channel: Channel) -> None:
+        """macOS wants to be asked from the main thread. Other systems simply say yes."""
+
+        def answered(permission: QPermission) -> None:
+            if permission.status() is Qt.PermissionStatus.Denied:
+                self._desk.noticed.emit(
+                    tr("Allow eyesign to use the camera in the system's privacy settings.")
+                )
+            self._pick(channel)
+
+        application, permission = QCoreApplication.instance(), QCameraPermission()
+        assert application
+        asked = application.checkPermission(permission) is Qt.PermissionStatus.Granted
+        if asked or "://" in channel.address:
+            self._pick(channel)
+        else:
+            application.requestPermission(permission, self, answered)
+
+    def _ask_stream(self) -> None:
+        prompt = tr("The camera's address, such as rtsp://name:password@192.168.1.20/stream")
+        text, accepted = QInputDialog.getText(self.window(), tr("Network camera"), prompt)
+        if accepted and text.strip():
+            if "://" not in text:
+                raise SourceError(tr("The address should start with rtsp:// or http://"))
+            self._pick(sources.channel_for(text))
+
+    def _ask_file(self) -> None:
+        for path in dialogs.ask_videos(self.window()):
+            self._pick(sources.channel_for(str(path)))

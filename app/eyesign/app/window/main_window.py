@@ -1,0 +1,168 @@
+"""The window's frame: tabs, the banner and notices that every page shows, and the tray icon."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
+
+from eyesign.app import words
+from eyesign.app.guard import Guard
+from eyesign.app.qt import RESOURCES, tr
+from eyesign.app.vigil import Vigil
+from eyesign.app.window import theme
+from eyesign.app.window.banner import Banner
+from eyesign.app.window.desk import Desk
+from eyesign.app.window.export_dialog import ExportDialog
+from eyesign.app.window.guide import Guide
+from eyesign.app.window.history_page import HistoryPage
+from eyesign.app.window.live.page import WatchPage
+from eyesign.app.window.notices import Notices
+from eyesign.app.window.people_page import PeoplePage
+from eyesign.app.window.review.analyser import Analyser
+from eyesign.app.window.review.page import ReviewPage
+from eyesign.app.window.settings_page import SettingsPage
+from eyesign.app.window.tray import Tray
+from eyesign.app.window.widgets import button, column, confirm, label, row, toggle
+
+WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
+_REFRESH_MS = 50
+
+
+class MainWindow(QWidget):
+    def __init__(self, desk: Desk, guard: Guard | None = None, until: float | None = None) -> None:
+        super().__init__()
+        self.desk, self._until = desk, until
+        theme.apply(desk.colours)
+        self.vigil = Vigil(desk.station, guard)
+        self.banner, self.notices = Banner(desk), Notices(desk)
+        self.watch = WatchPage(desk, self.vigil.speaker)
+        self.analyser = Analyser(desk)
+        # Pages other than the first are built when they are first opened, so the window is quick.
+        self._makers: dict[str, Callable[[], QWidget]] = {
+            tr("Watch"): lambda: self.watch,
+            tr("Review"): partial(ReviewPage, desk, self.analyser),
+            tr("History"): partial(HistoryPage, desk),
+            tr("People"): partial(PeoplePage, desk),
+            tr("Settings"): partial(SettingsPage, desk, self.show_guide),
+        }
+        self._pages: dict[int, QWidget] = {}
+        self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
+        for index, name in enumerate(self._makers):
+            tab = toggle(name, partial(self.open_page, index), "tab")
+            tab.setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
+            self._tabs.addButton(tab, index)
+        self.night = toggle(tr("Night view"), self._set_night)
+        self.night.setChecked(desk.settings.night)
+        self.export = button(tr("Export…"), self._export)
+        self.export.setShortcut(QKeySequence("Ctrl+E"))
+        header = row(
+            label("eyesign  ", "brand"),
+            *self._tabs.buttons(),
+            None,
+            self.night,
+            self.export,
+            spacing=4,
+        )
+        layout = column(header, self.banner, self.notices, (self._stack, 1))
+        layout.setContentsMargins(14, 8, 14, 12)
+        self.setLayout(layout)
+        self.setWindowTitle("eyesign")
+        self.setWindowIcon(QIcon(str(RESOURCES / "eyesign.svg")))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self._tray = Tray(self, desk)
+        self._may_close = self._closed = False
+        self.open_page(WATCH)
+        self._timer = QTimer(self, interval=_REFRESH_MS)
+        self._timer.timeout.connect(self._refresh)
+        self._timer.start()
+        self._refresh()
+        desk.once_settled(self.analyser.resume)
+
+    def open_page(self, index: int) -> QWidget:
+        if index not in self._pages:
+            self._pages[index] = list(self._makers.values())[index]()
+            self._stack.addWidget(self._pages[index])
+        self._tabs.button(index).setChecked(True)
+        self._stack.setCurrentWidget(self._pages[index])
+        return self._pages[index]
+
+    def show_guide(self) -> Guide:
+        self.open_page(WATCH)
+        guide = Guide(self, self.desk, self.vigil.speaker)
+        guide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        guide.show()
+        return guide
+
+    def quit(self) -> None:
+        """Close without asking."""
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        watching = any(not status.finished for _, status in self.desk.station.overview.watches)
+        question = tr("eyesign is watching. Once it is closed, there will be no alerts.")
+        if watching and not self._may_close and not confirm(self, question, tr("Stop and close")):
+            event.ignore()
+        elif not self._closed:
+            self._closed = self._may_close = True
+            self._timer.stop()
+            self.hide()
+            self._tray.hide()
+            self.vigil.close()
+            self.watch.overlay.stop()
+            self.analyser.stop()
+            if isinstance(review := self._pages.get(REVIEW), ReviewPage):
+                review.player.stop()
+            self.desk.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        review = self.open_page(REVIEW)
+        assert isinstance(review, ReviewPage)
+        review.shelf.add(
+            [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def _refresh(self) -> None:
+        for item in self.vigil.poll():
+            if isinstance(item, str):
+                self.notices.add(item)
+            else:
+                self.watch.side.add_alert(item)
+                self._tray.announce()
+        overview, stalled = self.desk.station.overview, self.vigil.stalled
+        self.banner.refresh(stalled)
+        self.banner.setVisible(bool(overview.watches) or self._stack.currentWidget() is self.watch)
+        self.watch.refresh(stalled)
+        self._tray.refresh(self.banner.state, self.banner.title.text())
+        warnings = list(self.vigil.warnings)
+        if overview.sound_pause_left_s:
+            paused = tr("Sound is paused for {left}. Logging goes on.")
+            warnings.append(paused.format(left=words.countdown(overview.sound_pause_left_s)))
+        if self.watch.overlay.is_resting:
+            warnings.append(
+                tr("The computer is busy, so the overlay is off for now. Detection comes first.")
+            )
+        self.notices.warn(warnings)
+        if self._until is not None and time.time() >= self._until:
+            self.quit()
+
+    def _set_night(self) -> None:
+        self.desk.settings.night = self.night.isChecked()
+        self.desk.save_settings()
+        theme.apply(self.desk.colours)
+        self.desk.restyled.emit()
+
+    def _export(self) -> None:
+        page = self._stack.currentWidget()
+        scopes = page.scopes() if isinstance(page, WatchPage | ReviewPage | HistoryPage) else {}
+        dialog = ExportDialog(self, self.desk, scopes)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()

@@ -1,0 +1,133 @@
+"""Keeps a worker process going while the journal's queue has files, and follows its progress."""
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QProcess, Signal
+
+from eyesign.app import launcher
+from eyesign.app.qt import tr
+from eyesign.app.window.desk import Desk
+from eyesign.core.errors import EyesignError
+from eyesign.core.fingerprint import state_of
+from eyesign.core.journal import queue
+from eyesign.core.journal.database import Journal, JournalError
+from eyesign.core.journal.queue import Job
+from eyesign.core.recording import videos_in
+
+MAX_FILES = 10_000
+
+
+class Analyser(QObject):
+    progressed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.waiting: list[Job] = []
+        self.failed: list[Job] = []
+        self.current: Job | None = None
+        self.share = 0.0
+        """Of the current file."""
+        self._sizes: dict[str, int] = {}
+        self._pace: tuple[float, float] | None = None
+        self._process = QProcess(self)
+        self._process.setStandardErrorFile(QProcess.nullDevice())
+        self._process.readyReadStandardOutput.connect(self._read_progress)
+        self._process.finished.connect(self._finished)
+        self._stopped = False
+
+    @property
+    def left_s(self) -> float | None:
+        """Judged from the bytes got through so far."""
+        if not self._pace:
+            return None
+        spent_s, done = time.monotonic() - self._pace[0], self._pace[1] - self._bytes_left()
+        return spent_s * self._bytes_left() / done if done > 0 and spent_s > 2 else None
+
+    def add(self, paths: list[Path], like: Job) -> None:
+        """Queue files and folders, with the person and aim of `like`."""
+
+        def enqueue() -> None:
+            videos = [video for path in paths for video in videos_in(path)]
+            if not videos:
+                raise EyesignError(tr("There is no video in that folder."))
+            if len(videos) > MAX_FILES:
+                raise EyesignError(tr("That is more than 10,000 videos. Open fewer at a time."))
+            with Journal() as journal, journal.transaction():
+                for video in videos:
+                    queue.add(journal, replace(like, path=video))
+
+        self._desk.in_background(enqueue, lambda _: self.resume())
+
+    def withdraw(self, jobs: list[Job]) -> None:
+        with self._desk.journal() as journal, journal.transaction():
+            for job in jobs:
+                queue.remove(journal, job)
+        self.resume()
+
+    def resume(self) -> None:
+        self._read_queue()
+        self._pace = None
+        if (
+            self.waiting
+            and not self._stopped
+            and self._process.state() is QProcess.ProcessState.NotRunning
+        ):
+            program, *arguments = launcher.command("work", str(os.getpid()))
+            self._process.start(program, arguments)
+        self.progressed.emit()
+
+    def stop(self) -> None:
+        """The queue stays in the journal, and the next start goes on with it."""
+        self._stopped = True
+        self._process.kill()
+        self._process.waitForFinished(3000)
+
+    def _read_queue(self) -> None:
+        try:
+            with self._desk.journal() as journal:
+                jobs = queue.jobs(journal)
+        except JournalError:
+            # The station reports this.
+            jobs = []
+        self.waiting = [job for job in jobs if not job.problem]
+        self.failed = [job for job in jobs if job.problem]
+        self.current = self.current if self.current in self.waiting else None
+        uris = {job.path.as_uri(): job.path for job in self.waiting}
+        self._sizes = {
+            uri: self._sizes.get(uri) or (state_of(path) or (0,))[0] for uri, path in uris.items()
+        }
+
+    def _bytes_left(self) -> float:
+        current = self._sizes.get(self.current.path.as_uri(), 0) if self.current else 0
+        return sum(self._sizes.values()) - self.share * current
+
+    def _read_progress(self) -> None:
+        while self._process.canReadLine():
+            share, uri = bytes(self._process.readLine().data()).decode().split()
+            self.share = min(1.0, float(share))
+            if not self.current or self.current.path.as_uri() != uri:
+                self._read_queue()
+                self.current = next((job for job in self.waiting if job.path.as_uri() == uri), None)
+                self._desk.changed.emit()
+            elif self.share and not self._pace:
+                self._pace = (time.monotonic(), self._bytes_left())
+        self.progressed.emit()
+
+    def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
+        if self._stopped:
+            return
+        self._read_queue()
+        if self.waiting and (code or status is QProcess.ExitStatus.CrashExit):
+            # Tried again as it is, the same file would stop the worker for ever.
+            with self._desk.journal() as journal:
+                queue.add(
+                    journal,
+                    replace(self.waiting[0], problem=tr("the analysis stopped unexpectedly")),
+                )
+        self.current = None
+        self.resume()
+        self._desk.changed.emit()

@@ -1,0 +1,151 @@
+"""The Review page: recordings, player, timeline and episodes, joined up and given their keys."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.desk import Desk
+from eyesign.app.window.review.analyser import Analyser
+from eyesign.app.window.review.details import Details
+from eyesign.app.window.review.episode_panel import EpisodePanel
+from eyesign.app.window.review.player import Player
+from eyesign.app.window.review.shelf import Shelf
+from eyesign.app.window.review.timeline import Timeline
+from eyesign.app.window.widgets import column, frame, label, row
+from eyesign.core.journal import evidence, notes
+from eyesign.core.journal.entries import Entry
+from eyesign.core.journal.items import Item, Verdict
+from eyesign.core.log import Selection
+
+_LEAD_S = 1.0
+
+
+class ReviewPage(QWidget):
+    def __init__(self, desk: Desk, analyser: Analyser) -> None:
+        super().__init__()
+        self._desk = desk
+        self._entry: Entry | None = None
+        self.shelf, self.details = Shelf(desk, analyser), Details(desk, analyser)
+        self.player, self.timeline, self.episodes = Player(desk), Timeline(desk), EpisodePanel(desk)
+        keys = tr(
+            "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
+        )
+        middle = column(
+            self.details,
+            (self.player, 1),
+            frame(column(self.timeline), "card", 5),
+            label(keys, "faint", wrap=True),
+            spacing=6,
+        )
+        sides = [
+            frame(column(part), width=width)
+            for part, width in ((self.shelf, 236), (self.episodes, 292))
+        ]
+        self.setLayout(row(sides[0], (middle, 1), sides[1], spacing=12))
+        self.shelf.opened.connect(self._open)
+        self.player.moved.connect(self.timeline.set_playhead)
+        self.player.view.aimed.connect(self.details.analyse)
+        self.details.aiming.toggled.connect(self._aim)
+        self.timeline.sought.connect(self.player.seek)
+        self.timeline.edges_moved.connect(self.episodes.set_edges)
+        self.episodes.selected.connect(self._go_to)
+        self.episodes.edited.connect(self._show_marks)
+        self.episodes.add.clicked.connect(lambda: self.episodes.add_at(self.player.position_s))
+        desk.changed.connect(self._reload)
+        self._shortcuts = self._bind(
+            {
+                "Left": partial(self.player.step, -1),
+                "Right": partial(self.player.step, 1),
+                "N": partial(self._jump, 1),
+                "P": partial(self._jump, -1),
+                "R": partial(self.episodes.judge, Verdict.REAL),
+                "F": partial(self.episodes.judge, Verdict.FALSE),
+                "U": partial(self.episodes.judge, Verdict.UNSURE),
+                "A": self.episodes.add.click,
+                "[": lambda: self.episodes.set_edges(start_s=self.player.position_s),
+                "]": lambda: self.episodes.set_edges(end_s=self.player.position_s),
+                "T": self.episodes.note.setFocus,
+                "Ctrl+Z": self.episodes.undo,
+                "K": self.player.playing.toggle,
+                "L": self.player.looping.toggle,
+                "Shift+Left": lambda: self.player.seek(
+                    self.player.position_s - self.timeline.span_s / 20
+                ),
+                "Shift+Right": lambda: self.player.seek(
+                    self.player.position_s + self.timeline.span_s / 20
+                ),
+                "+": partial(self.timeline.zoom, 2),
+                "=": partial(self.timeline.zoom, 2),
+                "-": partial(self.timeline.zoom, 0.5),
+            }
+        )
+
+    def scopes(self) -> dict[str, Selection]:
+        return {self._entry.name: Selection(recording=self._entry.id)} if self._entry else {}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reload()
+        self.episodes.list.setFocus()
+
+    def _bind(self, actions: dict[str, Callable[[], object]]) -> list[QShortcut]:
+        shortcuts = [QShortcut(QKeySequence(key), self, action) for key, action in actions.items()]
+        for shortcut in shortcuts:
+            # Holding a key down must not run a verdict over episodes that nobody has seen.
+            shortcut.setAutoRepeat(shortcut.key().toString() not in ("R", "F", "U", "A"))
+        return shortcuts
+
+    def _reload(self) -> None:
+        if self.isVisible():
+            self.shelf.reload()
+
+    def _open(self, entry: Entry | None) -> None:
+        if entry and entry == self._entry:
+            return
+        fresh = not (entry and self._entry and entry.id == self._entry.id)
+        self._entry = entry
+        trace: evidence.Trace = np.zeros(0, evidence.TRACE)
+        if entry:
+            with self._desk.journal() as journal:
+                trace = evidence.trace_of(journal, entry.id)
+                cares = notes.between(journal, entry.started, entry.ended)
+            marks = [(n.moment - entry.started, n.care) for n in cares if n.person == entry.person]
+            self.timeline.load(
+                trace, entry.duration_s, json.loads(entry.settings)["threshold"], marks, fresh
+            )
+        else:
+            self.timeline.load(trace, 0, 0, [], fresh)
+        self.details.open(entry)
+        self.player.open(entry)
+        self.episodes.open(entry, trace)
+
+    def _jump(self, by: int) -> None:
+        """To the next or previous episode, in another recording if this one has no more."""
+        if 0 <= self.episodes.list.currentRow() + by < self.episodes.list.count():
+            self.episodes.move_by(by)
+        else:
+            self.shelf.move_by(by)
+
+    def _go_to(self, item: Item | None) -> None:
+        self._show_marks()
+        if item:
+            # While playing, the moment before says as much as the squeeze does.
+            playing = self.player.playing.isChecked()
+            self.player.seek(item.start_s - _LEAD_S if playing else (item.start_s + item.end_s) / 2)
+
+    def _show_marks(self) -> None:
+        item = self.episodes.current
+        self.timeline.set_items(self.episodes.items)
+        self.timeline.select(item)
+        self.player.loop_span = (item.start_s - _LEAD_S, item.end_s + _LEAD_S) if item else None
+
+    def _aim(self, aiming: bool) -> None:
+        """The keys then move a pointer over the picture."""
+        self.player.view.set_aiming(aiming)
+        self.player.view.setFocus() if aiming else self.episodes.list.setFocus()
+        for shortcut in self._shortcuts:
+            shortcut.setEnabled(not aiming)

@@ -1,0 +1,208 @@
+"""A recording at a glance: score, episodes, unobserved time and care notes, at any zoom."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app import words
+from eyesign.app.qt import tr
+from eyesign.app.window.desk import Desk
+from eyesign.core.journal.evidence import Trace
+from eyesign.core.journal.items import Item, Verdict
+from eyesign.core.journal.notes import Care
+from eyesign.core.moments import clock
+
+_TICKS_S = (0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600)
+_TOP, _AXIS, _STRIP = 16, 18, 12
+_GRIP = 6
+_SHORTEST_S = 2.0
+
+
+class Timeline(QWidget):
+    """Click to seek, scroll to zoom, drag to pan, and drag the selected episode's edges."""
+
+    sought = Signal(float)
+    edges_moved = Signal(float, float)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._times = self._scores = np.zeros(0)
+        self._threshold, self._length_s = 0.5, 1.0
+        self._spans: dict[Verdict | str | None, NDArray[np.float64]] = {}
+        self._notes: list[tuple[float, Care]] = []
+        self.start_s, self.span_s = 0.0, 1.0
+        self._playhead_s = 0.0
+        self._selected: list[float] | None = None
+        self._grip: int | None = None
+        self._pressed: tuple[float, float] | None = None
+        self.setAccessibleName(tr("Timeline"))
+        self.setFixedHeight(104)
+        self.setMouseTracking(True)
+
+    def load(
+        self,
+        trace: Trace,
+        length_s: float,
+        threshold: float,
+        notes: list[tuple[float, Care]],
+        fresh: bool,
+    ) -> None:
+        self._times = np.ascontiguousarray(trace["time_s"])
+        self._scores = np.nan_to_num(trace["score"].astype(np.float32))
+        whole = fresh or self.span_s >= self._length_s
+        self._length_s, self._threshold, self._notes = max(length_s, 0.1), threshold, notes
+        self._view(*((0, self._length_s) if whole else (self.start_s, self.span_s)))
+
+    def set_items(self, items: list[Item]) -> None:
+        groups: dict[Verdict | str | None, list[tuple[float, float]]] = {}
+        for item in items:
+            groups.setdefault("gap" if item.reason else item.verdict, []).append(
+                (item.start_s, item.end_s)
+            )
+        self._spans = {key: np.array(spans) for key, spans in groups.items()}
+        self.update()
+
+    def select(self, item: Item | None) -> None:
+        self._selected = [item.start_s, item.end_s] if item else None
+        self.update()
+
+    def set_playhead(self, time_s: float) -> None:
+        self._playhead_s = time_s
+        if not self.start_s <= time_s <= self.start_s + self.span_s:
+            self._view(time_s - self.span_s / 3, self.span_s)
+        self.update()
+
+    def zoom(self, factor: float, about_s: float | None = None) -> None:
+        about_s = self._playhead_s if about_s is None else about_s
+        span_s = min(max(self.span_s / factor, _SHORTEST_S), self._length_s)
+        self._view(about_s - (about_s - self.start_s) * span_s / self.span_s, span_s)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.4 ** (event.angleDelta().y() / 120), self._time_at(event.position().x()))
+        self._view(self.start_s - event.angleDelta().x() / 1200 * self.span_s, self.span_s)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = self._grip_at(event.position().x())
+        self._pressed = (event.position().x(), self.start_s)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x()
+        if self._pressed and self._selected and self._grip is not None:
+            self._selected[self._grip] = self._time_at(x)
+            self.sought.emit(self._time_at(x))
+        elif self._pressed:
+            self._view(
+                self._pressed[1] + (self._pressed[0] - x) * self.span_s / self.width(), self.span_s
+            )
+        else:
+            on_edge = self._grip_at(x) is not None
+            self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed and abs(event.position().x() - pressed[0]) < 3:
+            self.sought.emit(self._time_at(pressed[0]))
+        elif self._selected and self._grip is not None:
+            self.edges_moved.emit(*sorted(self._selected))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c = self._desk.colours
+        floor = self.height() - _AXIS - _STRIP
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(c.card))
+            self._paint_spans(painter, "gap", c.blind_wash, _TOP, floor + _STRIP)
+            self._paint_scores(painter, floor)
+            shades = {
+                Verdict.FALSE: c.line,
+                Verdict.UNSURE: c.faint,
+                Verdict.REAL: c.accent,
+                None: c.amber,
+            }
+            for verdict, colour in shades.items():
+                self._paint_spans(painter, verdict, colour, floor + 2, floor + _STRIP)
+            self._paint_labels(painter, floor + _STRIP)
+            if self._selected:
+                left, right = (self._x_at(edge) for edge in self._selected)
+                painter.setPen(QPen(QColor(c.amber), 2))
+                painter.drawRect(QRectF(left, _TOP, right - left, floor + _STRIP - _TOP))
+            x = self._x_at(self._playhead_s)
+            painter.fillRect(QRectF(x - 1, 0, 2, floor + _STRIP + 3), QColor(c.text))
+
+    def _paint_scores(self, painter: QPainter, floor: float) -> None:
+        """One bar to a pixel, as high as the highest score under it, so no spike is ever lost."""
+        c, height = self._desk.colours, floor - _TOP
+        edges = np.searchsorted(
+            self._times, np.linspace(self.start_s, self._time_at(self.width()), self.width() + 1)
+        )
+        if len(shown := self._scores[: edges[-1]]):
+            # Zoomed in, a pixel between two steps shows the earlier one.
+            firsts = np.where(np.diff(edges) > 0, edges[:-1], np.maximum(edges[:-1] - 1, 0))
+            peaks = np.maximum.reduceat(shown, firsts) * height
+            painter.setPen(QColor(c.accent))
+            painter.drawLines(
+                [
+                    QLineF(x, floor, x, floor - peaks[x])
+                    for x in np.flatnonzero(peaks >= 0.5).tolist()
+                ]
+            )
+        painter.setPen(QPen(QColor(c.faint), 1, Qt.PenStyle.DashLine))
+        y = round(floor - self._threshold * height)
+        painter.drawLine(0, y, self.width(), y)
+        painter.fillRect(QRectF(0, floor, self.width(), 1), QColor(c.line))
+
+    def _paint_spans(
+        self, painter: QPainter, key: Verdict | str | None, colour: str, top: float, bottom: float
+    ) -> None:
+        """Thousands of spans are first merged into runs of pixels."""
+        pixels = (
+            (self._spans.get(key, np.zeros((0, 2))) - self.start_s) / self.span_s * self.width()
+        )
+        pixels[:, 1] = np.maximum(pixels[:, 1], pixels[:, 0] + (1 if key == "gap" else 3))
+        lefts, rights = pixels.round().clip(0, self.width()).astype(int).T
+        size = self.width() + 1
+        inside = (
+            np.cumsum(np.bincount(lefts, minlength=size) - np.bincount(rights, minlength=size)) > 0
+        )
+        for left, right in np.flatnonzero(np.diff(inside, prepend=False)).reshape(-1, 2).tolist():
+            painter.fillRect(QRectF(left, top, right - left, bottom - top), QColor(colour))
+
+    def _paint_labels(self, painter: QPainter, y: float) -> None:
+        c = self._desk.colours
+        painter.setPen(QColor(c.faint))
+        tick_s = next((t for t in _TICKS_S if t / self.span_s * self.width() > 75), self.span_s / 5)
+        for index in range(
+            math.ceil(self.start_s / tick_s), math.ceil(self._time_at(self.width()) / tick_s)
+        ):
+            x = self._x_at(index * tick_s)
+            painter.fillRect(QRectF(x, y, 1, 5), QColor(c.faint))
+            painter.drawText(
+                QRectF(x + 3, y + 1, 75, _AXIS), clock(index * tick_s).removesuffix(".0")
+            )
+        painter.setPen(QColor(c.blind))
+        free_x = -math.inf
+        for time_s, care in self._notes:
+            x = self._x_at(time_s)
+            painter.fillRect(QRectF(x, 2, 1.5, y - 2), QColor(c.blind))
+            if x >= free_x:
+                painter.drawText(QRectF(x + 4, 0, 90, _TOP), words.care(care))
+                free_x = x + 70
+
+    def _view(self, start_s: float, span_s: float) -> None:
+        self.span_s = min(span_s, self._length_s)
+        self.start_s = min(max(start_s, 0), self._length_s - self.span_s)
+        self.update()
+
+    def _grip_at(self, x: float) -> int | None:
+        distances = [abs(self._x_at(edge) - x) for edge in self._selected or []]
+        return distances.index(min(distances)) if distances and min(distances) <= _GRIP else None
+
+    def _x_at(self, time_s: float) -> float:
+        return (time_s - self.start_s) / self.span_s * self.width()
+
+    def _time_at(self, x: float) -> float:
+        return min(max(self.start_s + x / self.width() * self.span_s, 0), self._length_s)

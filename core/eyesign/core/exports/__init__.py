@@ -1,0 +1,1 @@
+"""Writes the log in forms that other programs open."""

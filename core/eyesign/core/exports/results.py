@@ -1,0 +1,63 @@
+"""The files that `eyesign analyze --out` writes for each video."""
+
+import math
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+from eyesign.core.exports.rows import Cell
+from eyesign.core.exports.sheets import Table, write_csv
+from eyesign.core.files import replacing
+from eyesign.core.journal import evidence, items
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.entries import Entry
+
+
+def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Path]:
+    """Where each video's files go, less their endings. A namesake becomes `NAME (2)` and so on.
+
+    The journal remembers which video each name went to, so a later run overwrites nothing either.
+    """
+    owners = dict(map(tuple, journal.run("SELECT stem, video FROM outputs")))
+    taken, stems = set(), []
+    for video in videos:
+        for copy in count(1):
+            name = video.name if copy == 1 else f"{video.stem} ({copy}){video.suffix}"
+            stem = folder.absolute() / name
+            ours = owners.get(_key(stem), str(video.absolute())) == str(video.absolute())
+            if _key(stem) not in taken and (ours or not Path(f"{stem}.events.csv").exists()):
+                taken.add(_key(stem))
+                stems.append(stem)
+                break
+    return stems
+
+
+def write_results(journal: Journal, entry: Entry, stem: Path, frames: bool) -> None:
+    events = [
+        [i.kind, round(i.start_s, 3), round(i.end_s, 3), _rounded(i.peak_score), i.reason]
+        for i in items.detected(journal, entry)
+    ]
+    _write(f"{stem}.events.csv", (("kind", "start_s", "end_s", "peak_score", "reason"), events))
+    journal.run("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", _key(stem), entry.path, entry.id)
+    if frames:
+        steps = (
+            [round(time_s, 3), int(face), _rounded(blink), int(gate), _rounded(score)]
+            for time_s, face, gate, blink, score in (
+                step.item() for step in evidence.trace_of(journal, entry.id)
+            )
+        )
+        _write(f"{stem}.frames.csv", (("time_s", "face", "blink", "gate", "score"), steps))
+
+
+def _key(stem: Path) -> str:
+    # Windows and macOS take names that differ only in case for one.
+    return unicodedata.normalize("NFC", str(stem)).casefold()
+
+
+def _write(path: str, table: Table) -> None:
+    with replacing(Path(path)) as temporary:
+        write_csv(temporary, table, for_excel=False)
+
+
+def _rounded(value: float | None) -> Cell:
+    return None if value is None or math.isnan(value) else round(value, 3)

@@ -1,0 +1,44 @@
+"""Knows a video file by its content, and knows when it is still being written."""
+
+import hashlib
+import math
+import time
+from pathlib import Path
+
+_BLOCK, _BLOCKS = 1 << 20, 64
+# A file that was written to this recently may still be arriving.
+_SETTLED_S = 2.0
+
+State = tuple[int, float] | None
+
+
+def fingerprint(path: Path, size: int | None = None) -> str:
+    """Of the first `size` bytes, or all. Above 64 MB, blocks spread through them stand for them."""
+    size = path.stat().st_size if size is None else size
+    digest = hashlib.sha256()
+    stride = max(_BLOCK, math.ceil(size / _BLOCKS))
+    with path.open("rb") as file:
+        for offset in [*range(0, size, stride), max(0, size - _BLOCK)]:
+            file.seek(offset)
+            digest.update(file.read(min(_BLOCK, size - offset)))
+    return f"{digest.hexdigest()[:24]}-{size}"
+
+
+def grew_from(path: Path, earlier: str) -> bool:
+    """Whether the file begins with all that an earlier fingerprint was taken of."""
+    return fingerprint(path, int(earlier.rpartition("-")[2])) == earlier
+
+
+def state_of(path: Path) -> State:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime
+
+
+def changed_since(path: Path, state: State) -> bool:
+    """For a file that was only just written, this waits a moment to see whether more comes."""
+    if state and state_of(path) == state and 0 <= (age_s := time.time() - state[1]) < _SETTLED_S:
+        time.sleep(_SETTLED_S - age_s)
+    return state_of(path) != state

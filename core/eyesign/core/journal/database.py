@@ -1,0 +1,137 @@
+"""Opens, migrates and guards the journal's file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from eyesign.core import paths
+from eyesign.core.errors import EyesignError
+from eyesign.core.files import set_aside
+from eyesign.core.journal.schema import MIGRATIONS
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# "eyes" in ASCII. It tells a journal from any other SQLite file.
+_APPLICATION_ID = 0x65796573
+
+
+class JournalError(EyesignError):
+    """The journal cannot be read or written just now."""
+
+
+class DamagedJournalError(JournalError):
+    pass
+
+
+def journal_path() -> Path:
+    return paths.home() / "journal.sqlite"
+
+
+class Journal:
+    """One thread's connection. `wait_s` is how long it waits for another writer."""
+
+    def __init__(self, path: Path | None = None, wait_s: float = 10) -> None:
+        with explained():
+            self.path = path or journal_path()
+            # SQLite gives its side files the permissions of this one.
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            self.connection = sqlite3.connect(self.path, timeout=wait_s, isolation_level=None)
+        self.connection.row_factory = sqlite3.Row
+        try:
+            self.migrate()
+            self.run("PRAGMA foreign_keys = ON")
+            self.run("PRAGMA secure_delete = ON")
+        except JournalError:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with explained():
+            return self.connection.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One that is opened inside another is part of it."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self.connection.rollback()
+
+    def migrate(self) -> None:
+        if version_of(self.connection) < len(MIGRATIONS):
+            with self.transaction():
+                # Read again under the lock: another copy may have been starting too.
+                for migration in MIGRATIONS[version_of(self.connection) :]:
+                    for statement in migration:
+                        self.run(statement)
+                self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
+                self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
+        try:
+            self.run("PRAGMA journal_mode = WAL")
+        except JournalError:
+            # This switch does not wait for locks. The copy that holds one will make it.
+            self.run("SELECT count(*) FROM people")
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    """A journal's schema version, or 0 for an empty file."""
+    with explained():
+        version, application, tables = connection.execute(
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+    if tables and application != _APPLICATION_ID:
+        raise DamagedJournalError("The journal file belongs to another program")
+    if version > len(MIGRATIONS):
+        raise JournalError("The journal was written by a newer eyesign. Please update this one")
+    return int(version)
+
+
+def check(connection: sqlite3.Connection) -> None:
+    with explained():
+        if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise DamagedJournalError("The journal is damaged")
+
+
+def set_aside_if_damaged() -> str | None:
+    """Make way for a new journal if the present one is damaged, and return a notice saying so."""
+    try:
+        with Journal() as journal:
+            check(journal.connection)
+    except DamagedJournalError:
+        with explained():
+            path = journal_path()
+            kept = set_aside(path)
+            for suffix in ("-wal", "-shm"):
+                if (side := Path(f"{path}{suffix}")).exists():
+                    side.rename(f"{kept}{suffix}")
+        return f"The journal was damaged, so a new one was started. The old one is kept as {kept}"
+    return None
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            raise DamagedJournalError(f"The journal is damaged ({error})") from error
+        raise JournalError(f"The journal cannot be used: {error}") from error
+    except (OSError, UnicodeError) as error:
+        raise JournalError(f"The journal cannot be used: {error}") from error

@@ -1,0 +1,86 @@
+"""The journal's tables. A released migration is never edited: a change is a new one at the end.
+
+Columns that end in `_s` are seconds from a recording's start. Moments are Unix times.
+"""
+
+_PERSON = "REFERENCES people ON UPDATE CASCADE ON DELETE CASCADE"
+_RECORDING = "recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE"
+
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE people (
+            name TEXT PRIMARY KEY,
+            eyes TEXT NOT NULL DEFAULT 'both',
+            sensitivity INTEGER NOT NULL DEFAULT 0)""",
+        f"""CREATE TABLE lessons (
+            id INTEGER PRIMARY KEY,
+            person TEXT NOT NULL {_PERSON},
+            model TEXT NOT NULL,
+            lesson TEXT NOT NULL)""",
+        f"""CREATE TABLE recordings (
+            id TEXT PRIMARY KEY,
+            name TEXT NOT NULL,
+            person TEXT {_PERSON},
+            started REAL NOT NULL,
+            live INTEGER NOT NULL,
+            path TEXT,
+            model TEXT NOT NULL,
+            settings TEXT NOT NULL,
+            covered_s REAL NOT NULL,
+            length_s REAL NOT NULL,
+            owner TEXT,
+            problem TEXT,
+            updated REAL NOT NULL)""",
+        f"""CREATE TABLE events (
+            {_RECORDING},
+            kind TEXT NOT NULL,
+            start_s REAL NOT NULL,
+            end_s REAL NOT NULL,
+            peak_score REAL,
+            reason TEXT,
+            acknowledged REAL,
+            PRIMARY KEY (recording, kind, start_s)) WITHOUT ROWID""",
+        f"""CREATE TABLE evidence (
+            {_RECORDING},
+            start_s REAL NOT NULL,
+            before BLOB,
+            during BLOB,
+            example BLOB,
+            PRIMARY KEY (recording, start_s))""",
+        f"""CREATE TABLE calm (
+            {_RECORDING},
+            slot INTEGER NOT NULL,
+            time_s REAL NOT NULL,
+            example BLOB NOT NULL,
+            PRIMARY KEY (recording, slot))""",
+        f"""CREATE TABLE traces (
+            {_RECORDING},
+            start_s REAL NOT NULL,
+            steps BLOB NOT NULL,
+            PRIMARY KEY (recording, start_s))""",
+        f"""CREATE TABLE marks (
+            id TEXT PRIMARY KEY,
+            {_RECORDING},
+            anchor_start_s REAL NOT NULL,
+            anchor_end_s REAL NOT NULL,
+            start_s REAL NOT NULL,
+            end_s REAL NOT NULL,
+            verdict TEXT,
+            note TEXT NOT NULL,
+            example_source TEXT,
+            example BLOB)""",
+        "CREATE INDEX marks_by_recording ON marks (recording)",
+        f"""CREATE TABLE notes (
+            person TEXT {_PERSON},
+            moment REAL NOT NULL,
+            care TEXT NOT NULL,
+            text TEXT NOT NULL)""",
+        "CREATE TABLE sound_pauses (started REAL PRIMARY KEY, ended REAL NOT NULL)",
+        f"CREATE TABLE outputs (stem TEXT PRIMARY KEY, video TEXT NOT NULL, {_RECORDING})",
+        f"""CREATE TABLE queue (
+            path TEXT PRIMARY KEY,
+            person TEXT {_PERSON},
+            aim TEXT,
+            problem TEXT)""",
+    ],
+]

@@ -1,0 +1,1 @@
+"""Live watching: sources, feeds, the watchdog, alarms, clips and notifications."""

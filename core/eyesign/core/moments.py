@@ -1,0 +1,56 @@
+"""Dates and times in the computer's own time zone."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time, timedelta
+
+from eyesign.core.errors import EyesignError
+
+
+def local(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment).astimezone()
+
+
+def start_of(day: date) -> float:
+    return datetime.combine(day, time()).timestamp()
+
+
+def end_of(day: date) -> float:
+    """Not always 24 hours after its start."""
+    return start_of(day + timedelta(days=1))
+
+
+def zone_at(moment: float) -> str:
+    """Such as `CET (UTC+01:00)`."""
+    return f"{local(moment).tzname()} (UTC{local(moment).isoformat(timespec='seconds')[19:]})"
+
+
+def clock(seconds: float) -> str:
+    """A time within a video, such as `1:02.5` or `2:01:02.5`."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    hours, minutes = divmod(minutes, 60)
+    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{tenths / 10:04.1f}"
+
+
+def parse_day(text: str) -> date:
+    """Any usual spelling that can mean only one day."""
+    from dateutil import parser
+
+    plain = re.sub("[年月]", "-", unicodedata.normalize("NFKC", text)).replace("日", "").strip()
+    year_first = bool(re.match(r"\d{4}", plain))
+    try:
+        # A part that is missing would be taken from the default, so two defaults expose it.
+        readings = {
+            parser.parse(
+                plain, default=default, dayfirst=day_first and not year_first, ignoretz=True
+            ).date()
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+            for day_first in (False, True)
+        }
+    except (ValueError, OverflowError) as error:
+        raise EyesignError(f"“{text}” is not a date. Write it like 2026-03-31.") from error
+    if len(readings) > 1 or not re.search(r"\d{4}", plain):
+        raise EyesignError(f"“{text}” could mean more than one day. Write it like 2026-03-31.")
+    if not 1971 <= (day := readings.pop()).year <= 2999:
+        raise EyesignError(f"“{text}” is not between the years 1971 and 2999.")
+    return day

@@ -1,0 +1,129 @@
+"""The user's settings, kept as one JSON file."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from eyesign.core import paths
+from eyesign.core.errors import EyesignError
+from eyesign.core.files import replacing, set_aside
+from eyesign.core.records import Aim
+
+VERSION = 1
+MAX_FEEDS = 4
+LIMITS = {
+    "face_grace_s": (0, 3600),
+    "camera_grace_s": (0, 600),
+    "sound_pause_min": (1, 120),
+    "watch_pause_min": (1, 240),
+    "clip_days": (1, 3650),
+    "clip_gigabytes": (1, 1000),
+}
+
+
+@dataclass(frozen=True)
+class Channel:
+    """What one tile watches."""
+
+    address: str
+    """`camera:` and a camera's identity, a stream's URL, or a file's path."""
+    name: str
+    """Fit to show and to log: it holds no password."""
+    person: str | None = None
+    aim: Aim = field(default_factory=Aim)
+
+
+@dataclass
+class Settings:
+    channels: list[Channel] = field(default_factory=list)
+    """Every camera and stream that has been used, so that each keeps its person and aim."""
+    watching: list[str] = field(default_factory=list)
+    """The addresses that come back at the next start."""
+    face_grace_s: int = 60
+    camera_grace_s: int = 3
+    sound_pause_min: int = 10
+    watch_pause_min: int = 15
+    clips: bool = False
+    clip_days: int = 30
+    clip_gigabytes: int = 2
+    notify_urls: list[str] = field(default_factory=list)
+    notify_with_name: bool = False
+    notify_with_picture: bool = False
+    heartbeat_url: str = ""
+    overlay: str = "contours"
+    night: bool = False
+    language: str = ""
+    guided: bool = False
+    """The first-run guide has been seen."""
+
+    def remember(self, channel: Channel) -> None:
+        self.channels = [*(c for c in self.channels if c.address != channel.address), channel]
+
+    def recall(self, channel: Channel) -> Channel:
+        return next((c for c in self.channels if c.address == channel.address), channel)
+
+
+def settings_path() -> Path:
+    return paths.home() / "settings.json"
+
+
+def load() -> tuple[Settings, str | None]:
+    """The settings, and a notice if they could not be read and the defaults stand in."""
+    try:
+        try:
+            return _parse(json.loads(settings_path().read_bytes())), None
+        except FileNotFoundError:
+            return Settings(), None
+        except (ValueError, TypeError, LookupError) as error:
+            kept = set_aside(settings_path())
+            return Settings(), (
+                f"The settings could not be read ({error}), so the defaults are in use: check the "
+                f"cameras and notifications. The old file is kept as {kept}"
+            )
+    except OSError as error:
+        return Settings(), f"The settings could not be read, so the defaults are in use: {error}"
+
+
+def save(settings: Settings) -> None:
+    content = {"version": VERSION, **asdict(settings)}
+    content["channels"] = [
+        {**asdict(channel), "aim": json.loads(channel.aim.to_json())}
+        for channel in settings.channels
+    ]
+    try:
+        path = settings_path()
+    except OSError as error:
+        raise EyesignError(f"The settings cannot be saved: {error}") from error
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(content, indent=2), encoding="utf-8")
+
+
+def _parse(content: Any) -> Settings:
+    if not isinstance(content, dict):
+        raise TypeError("they are not a JSON object")
+    if content.get("version", VERSION) > VERSION:
+        raise ValueError("a newer eyesign wrote them")
+    settings = Settings()
+    for name in (each.name for each in fields(Settings) if each.name in content):
+        value = content[name]
+        if type(value) is not type(getattr(settings, name)):
+            raise TypeError(f"{name} has the wrong type")
+        if name in LIMITS and not LIMITS[name][0] <= value <= LIMITS[name][1]:
+            raise ValueError(f"{name} is out of range")
+        if isinstance(value, list):
+            value = [_channel(one) if name == "channels" else _text(one) for one in value]
+        setattr(settings, name, value)
+    return settings
+
+
+def _channel(content: Any) -> Channel:
+    person = content["person"] and _text(content["person"])
+    aim = Aim.from_json(json.dumps(content["aim"]))
+    return Channel(_text(content["address"]), _text(content["name"]), person, aim)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{type(value).__name__} found in place of text")
+    return value
