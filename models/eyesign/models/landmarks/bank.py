@@ -19,6 +19,7 @@ from eyesign.models.landmarks.shapes import CANVAS, POINTS, Indices, eye_opening
 
 SHIPPED = Path(__file__).parent.parent / "weights" / "landmarks" / "bank.npz"
 _VERSION = 1
+_CACHED_FACES = 400
 _SHUT_OPENING = 0.12
 _LEVELS = 400
 """Cached HOG values are whole numbers of this many parts, a quarter of the memory of floats."""
@@ -45,7 +46,7 @@ class Bank:
         shapes: Floats,
         histograms: Sequence[Counts],
         kernels: dict[Scale, Floats],
-        cached_faces: int = 400,
+        cached_faces: int = _CACHED_FACES,
     ) -> None:
         self.crops = crops
         self.shapes = shapes
@@ -99,7 +100,8 @@ class Bank:
             )
 
 
-def load_bank(path: Path) -> Bank:
+def load_bank(path: Path, cached_faces: int = _CACHED_FACES) -> Bank:
+    """Each of the `cached_faces` whose features are kept takes about 90 kB."""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             if stored["version"] != _VERSION:
@@ -114,6 +116,7 @@ def load_bank(path: Path) -> Bank:
                     Scale(*map(int, scale)): kernels.reshape(POINTS, 3)
                     for scale, kernels in zip(stored["scales"], stored["kernels"], strict=True)
                 },
+                cached_faces,
             )
     except OSError as error:
         raise EyesignError(f"Cannot read {path}: {error.strerror or error}") from error

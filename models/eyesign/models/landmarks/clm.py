@@ -36,7 +36,7 @@ class PointDistribution:
         self._basis = np.c_[rigid.T, modes].astype(np.float32)
         self._penalty = np.diag(np.r_[np.full(4, 1e-6), _STIFFNESS / variances]).astype(np.float32)
 
-    def fit(self, responses: Responses, shape: Floats, reach: float, steps: int = 5) -> Floats:
+    def fit(self, responses: Responses, shape: Floats, reach: float, steps: int) -> Floats:
         """Climb from `shape` to the likeliest shape within about `reach`, all in canvas pixels."""
         xs, ys = responses.votes[..., 0], responses.votes[..., 1]
         # The mean-shift kernel starts wide enough to feel distant votes, and narrows.

@@ -15,6 +15,9 @@ _SURE = np.where(np.isin(ALL, JAW), 0.7, 0.4)
 _DOUBTFUL = _SURE + 0.4
 # Whatever covers a point covers those within about this many canvas pixels too.
 _NEIGHBOURHOOD = 7
+# Mean doubt is about 0.4 on a masked face, and nearly always over 0.7 on things that are no face.
+_MOST_WHEN_NEW, _MOST_WHEN_FOLLOWED = 0.5, 0.62
+_HIDDEN_EYE = 0.8
 
 
 def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
@@ -31,7 +34,11 @@ def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
     return np.asarray((weights @ shares / weights.sum(axis=1)).clip(0, 1), np.float32)
 
 
-def is_lost(doubt: Floats) -> bool:
-    """Whether the shape lies on no face, or on one with neither eye in sight."""
+def is_lost(doubt: Floats, new: bool = False) -> bool:
+    """Whether the shape lies on no face, or on one with neither eye in sight.
+
+    A `new` fit must be surer than one that has been followed.
+    """
     clearer_eye = min(doubt[RIGHT_EYE].mean(), doubt[LEFT_EYE].mean())
-    return bool(doubt[PAPER_49].mean() > 0.7 or clearer_eye > 0.8)
+    most = _MOST_WHEN_NEW if new else _MOST_WHEN_FOLLOWED
+    return bool(doubt[PAPER_49].mean() > most or clearer_eye > _HIDDEN_EYE)

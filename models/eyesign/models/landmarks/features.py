@@ -81,7 +81,7 @@ class Hog:
         cells = cv2.sepFilter2D(
             directions.reshape(side, side, _BINS), -1, _CELL_WINDOW, _CELL_WINDOW
         )
-        self._cells = np.sqrt(np.abs(cells, out=cells), out=cells).reshape(-1, _BINS)
+        self._cells = np.sqrt(cells, out=cells).reshape(-1, _BINS)
         steps = np.array([-_CELL, 0, _CELL])
         self._cell_offsets = (steps[:, None] * side + steps).ravel()
 

@@ -82,7 +82,9 @@ class Fitter:
                 if stage.exemplars:
                     shape = consensus(bank.shapes, responses, view.shape, reach)
                 else:
-                    shape = bank.distribution.fit(responses, view.shape, reach)
+                    # Mean shift creeps, so the further it may have to go, the more steps it gets.
+                    steps = 3 + round(1.5 * reach)
+                    shape = bank.distribution.fit(responses, view.shape, reach, steps)
                 points = mapped(shape, view.to_image)
         return points
 

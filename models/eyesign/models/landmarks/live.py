@@ -45,9 +45,8 @@ class Fit:
         """A small picture, 0-1, of all points' response maps, and its 2 x 3 map to the frame."""
         steps = np.broadcast_to(np.arange(CANVAS, dtype=np.float32), (POINTS, CANVAS))
         peak = 1 / (2 * math.pi * float(np.quantile(self.responses.variances, 0.25)))
-        return np.sqrt(self.responses.maps(steps, steps).max(axis=0) / peak).clip(
-            0, 1
-        ), self.to_frame
+        picture = np.sqrt(self.responses.maps(steps, steps).max(axis=0) / peak)
+        return picture.clip(0, 1), self.to_frame
 
 
 class LiveFitter:

@@ -6,16 +6,24 @@ import numpy as np
 from eyesign.core.faces import mapped
 from eyesign.core.records import Floats
 from eyesign.models.landmarks.features import Grey
-from eyesign.models.landmarks.shapes import BROWS, JAW, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
+from eyesign.models.landmarks.shapes import BROWS, JAW, LEFT_EYE, MOUTH, NOSE, POINTS, RIGHT_EYE
 
 # Eye corners, brows, nose and the corners of the mouth: they have texture and move with the head.
 _LANDMARKS = [18, 20, 23, 25, 27, 29, 31, 33, 35, 36, 39, 42, 45, 48, 51, 54]
 _FEWEST_FOLLOWED = 4
-# Points that move together, and the shift in canvas pixels below which it is mostly noise.
-_GROUPS = [
-    (JAW, 2.0), (BROWS, 1.3), (NOSE, 1.0), (MOUTH, 1.0), (RIGHT_EYE, 0.7), (LEFT_EYE, 0.7),
-]  # fmt: skip
 _LEAST_SHARE = 0.12
+
+
+def _weights() -> Floats:
+    """68 x 68: from squared shifts to the mean of each point's group, in units of its noise."""
+    noises = ((JAW, 2), (BROWS, 1.3), (NOSE, 1), (MOUTH, 1), (RIGHT_EYE, 0.7), (LEFT_EYE, 0.7))
+    weights = np.zeros((POINTS, POINTS), np.float32)
+    for points, pixels in noises:
+        weights[np.ix_(points, points)] = 1 / (len(points) * pixels**2)
+    return weights
+
+
+_WEIGHTS = _weights()
 
 
 def carried(before: Grey, shape: Floats, after: Grey, unmoved: Floats) -> Floats:
@@ -44,7 +52,5 @@ def carried(before: Grey, shape: Floats, after: Grey, unmoved: Floats) -> Floats
 def steadied(expected: Floats, fitted: Floats) -> Floats:
     """`fitted`, but shifts from `expected` as small as the fit's noise are mostly ignored."""
     shift = fitted - expected
-    for points, noise in _GROUPS:
-        size = float((shift[points] ** 2).sum(axis=1).mean()) / noise**2
-        shift[points] *= max(_LEAST_SHARE, size / (1 + size))
-    return expected + shift
+    sizes = _WEIGHTS @ (shift**2).sum(axis=1)
+    return np.asarray(expected + shift * np.maximum(sizes / (1 + sizes), _LEAST_SHARE)[:, None])

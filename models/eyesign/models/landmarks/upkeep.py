@@ -23,7 +23,7 @@ _STILL_NEAR = 60
 # A part is refitted once the first number of its faces are stale, and swaps at most the second.
 _FEWEST_SWAPS, _MOST_SWAPS = 4, 8
 _REFITS_PER_FRAME = 3
-_RESTING_FRAMES = 4
+_RESTING_FRAMES = 8
 
 
 class Upkeep:

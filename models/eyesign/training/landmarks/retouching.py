@@ -79,8 +79,8 @@ def _swung(portrait: Portrait, degrees: float, outline: bool) -> Portrait:
 
 def shut(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Portrait:
     """Both eyes closed: gently if `squeeze` is 0, and as hard as can be if it is 1."""
-    lashes = rng.uniform(0.35, 0.8), rng.uniform(0.9, 1.9)
-    lid_light = rng.uniform(0.85, 1.05) - 0.2 * squeeze
+    lashes = rng.uniform(0.4, 0.85), rng.uniform(0.9, 1.9 + 0.8 * squeeze)
+    lid_light = rng.uniform(0.85 - 0.3 * squeeze, 1.05)
     for eye in (RIGHT_EYE, LEFT_EYE):
         portrait = _closed(portrait, eye, squeeze, lid_light, *lashes)
     if squeeze:
@@ -109,7 +109,7 @@ def _closed(
     # A relaxed lid comes down to the lower one. In a squeeze, the lower one rises to meet it.
     seam = points[lower] + (points[upper] - points[lower]) * (0.45 * squeeze)
     points[[left, right], 1] += 1 - squeeze
-    points[upper], points[lower] = seam - (0, 0.5), seam + np.array([0, 0.5])
+    points[upper], points[lower] = seam - (0, 0.2), seam + np.array([0, 0.2])
     line = np.vstack([points[left], seam, points[right]])
     middle, half = line[[0, 3]].mean(axis=0)[0], (line[3, 0] - line[0, 0]) / 2
     curve = np.polyval(np.polyfit(line[:, 0], line[:, 1], 2), _XS[0].clip(line[0, 0], line[3, 0]))
@@ -119,7 +119,7 @@ def _closed(
 
 
 def _creased(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Portrait:
-    """Draw the folds that fan out from the corners of the eyes."""
+    """Draw the folds that fan out from the corners of the eyes, and those along the lids."""
     folds = np.zeros((_SIDE, _SIDE), np.uint8)
     for corner, outward in ((36, -1), (39, 1), (42, -1), (45, 1)):
         for angle in rng.uniform(-0.9, 0.9, rng.integers(1, 4)):
@@ -127,13 +127,18 @@ def _creased(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Po
             start = portrait.points[corner] + (-2 * outward, 5 * angle)
             ends = np.rint([start, start + way * rng.uniform(6, 14)]).astype(np.int32)
             cv2.polylines(folds, [ends], False, (int(rng.integers(90, 255)),), 1, cv2.LINE_AA)
+    for seam in ([36, 41, 40, 39], [42, 47, 46, 45]):
+        for below in (rng.uniform(6, 10), -rng.uniform(4, 7)):
+            line = np.rint(portrait.points[seam] + np.outer([0.7, 1, 1, 0.7], (0, below)))
+            depth = int(rng.integers(0, 200))
+            cv2.polylines(folds, [line.astype(np.int32)], False, (depth,), 2, cv2.LINE_AA)
     return replace(portrait, grey=portrait.grey * (1 - squeeze * _blurred(folds, 1) / 400))
 
 
 def _bunched(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Portrait:
     """Pull the brows down and in, and the cheeks and the upper lip up."""
     points = portrait.points
-    drop, lift, sneer = squeeze * rng.uniform((2, 2, 0), (8, 6, 4))
+    drop, lift, sneer = squeeze * rng.uniform((2, 2, 0), (10, 8, 6))
     pulls = [(points[33], (0, -sneer), (22, 14))]
     for brow, eye, inward in ((points[19:22], RIGHT_EYE, 1), (points[22:25], LEFT_EYE, -1)):
         pulls.append((brow.mean(axis=0) - (0, 3), (inward * drop / 3, drop), (16, 8)))

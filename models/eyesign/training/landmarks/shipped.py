@@ -25,7 +25,7 @@ from eyesign.training.landmarks.retouching import Portrait, gaping, relit, shut,
 from eyesign.training.rendering.faces import random_face
 from eyesign.training.rendering.rig import Rig
 
-_RENDERS_PER_PORTRAIT = 0.5
+_RENDERS_PER_PORTRAIT = 0.65
 _RENDER_SIDE = 200
 _RENDERS_COMPARED = 100
 # The mesh's vertices at the sides of the face.
@@ -57,8 +57,8 @@ def _portraits(
         portrait = Portrait.of(image, mesh, points, mean)
         across = mesh[_SIDES[1]] - mesh[_SIDES[0]]
         yaw = -math.degrees(math.atan2(across[2], across[0]))
-        squeeze = rng.uniform(0.4, 1) if rng.random() < 0.55 else 0
-        for face, turn in ((portrait, 20), (shut(portrait, squeeze, rng), 12)):
+        squeeze = rng.uniform(0.4, 1) if rng.random() < 0.6 else 0
+        for face, turn in ((portrait, 24), (shut(portrait, squeeze, rng), 14)):
             posed = gaping(face, rng.uniform(4, 24)) if rng.random() < 0.25 else face
             further = np.clip(rng.normal(0, turn) - yaw, -30, 30)
             yield relit(turned(posed, further, rng.normal(0, 8)), rng).example()

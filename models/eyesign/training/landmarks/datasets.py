@@ -1,0 +1,78 @@
+"""LFPW and Helen: grey crops, their 68 points, and boxes from two face detectors."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import cv2
+import numpy as np
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.records import Floats, Image
+from eyesign.models.landmarks.pts import read_picture, read_pts
+from eyesign.models.landmarks.shapes import PAPER_49
+from eyesign.models.landmarks.viola_jones import ViolaJones
+
+_SMALLEST_BOX = 60
+
+
+@dataclass(frozen=True)
+class Photo:
+    grey: Image
+    points: Floats
+    box: Floats
+    """The given box: its top left and bottom right corners."""
+
+
+def read_set(folder: Path, name: str, split: str) -> list[Photo]:
+    """`name` is lfpw or helen. Training photos that repeat a test photo are left out."""
+    pairs = [(row["a"], row["b"]) for row in _rows(folder / "near_duplicates.csv")]
+    leaks = {
+        a for pair in pairs for a, b in (pair, pair[::-1]) if "trainset" in a and "testset" in b
+    }
+    photos = []
+    for row in _rows(folder / name / f"{split}.csv"):
+        stem = f"{name}/{split}/{row['name']}"
+        if stem not in leaks:
+            grey = cv2.cvtColor(read_picture(folder / f"{stem}.jpg"), cv2.COLOR_RGB2GRAY)
+            box = [[float(row[f"box_{axis}{n}"]) - 1 for axis in "xy"] for n in (1, 2)]
+            points = read_pts(folder / f"{stem}.pts")
+            photos.append(Photo(cast(Image, grey), points, np.array(box, np.float32)))
+    return photos
+
+
+def detected_box(finder: ViolaJones, photo: Photo) -> Floats | None:
+    """The Viola-Jones box of the annotated face, if there is one."""
+    centre, size = photo.points[PAPER_49].mean(axis=0), np.ptp(photo.points, axis=0).max()
+    for box in sorted(finder.boxes(photo.grey, _SMALLEST_BOX), key=lambda box: -box.votes):
+        corner = np.array([box.left, box.top], np.float32)
+        if (
+            np.linalg.norm(corner + box.side / 2 - centre) < 0.3 * size
+            and 0.7 < box.side / size < 1.6
+        ):
+            return np.array([corner, corner + box.side])
+    return None
+
+
+def borrowed_box(points: Floats, found: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """For a missed face, the box of the most alike of the `found` shapes, as in section 4.1."""
+    centre, size = points.mean(axis=0), points.var(axis=0).sum() ** 0.5
+
+    def moved(these: Floats, shape: Floats) -> Floats:
+        scale = size / shape.var(axis=0).sum() ** 0.5
+        return np.asarray((these - shape.mean(axis=0)) * scale + centre, np.float32)
+
+    shape, box = min(
+        found, key=lambda pair: float(np.linalg.norm(moved(pair[0], pair[0]) - points))
+    )
+    return moved(box, shape)
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    try:
+        with path.open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+    except OSError as error:
+        raise EyesignError(f"Cannot read {path}: {error.strerror or error}") from error

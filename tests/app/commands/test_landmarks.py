@@ -1,0 +1,74 @@
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+import typer
+
+from eyesign.app.commands.landmarks import landmarks
+from eyesign.app.commands.train_bank import train_bank
+from eyesign.core.errors import EyesignError
+from eyesign.models.landmarks.pts import read_pts
+from support.photos import inner_error, lfpw_paths
+
+
+def errors_in(out, paths):
+    return [
+        inner_error(read_pts(out / f"{path.stem}.pts"), read_pts(path.with_suffix(".pts")))
+        for path in paths
+    ]
+
+
+def test_fits_real_faces_without_googles_bundle(data, tmp_path, monkeypatch):
+    monkeypatch.setenv("EYESIGN_MODELS", str(tmp_path))
+    paths = lfpw_paths(data, 12)
+    landmarks(paths, tmp_path / "new" / "点")
+    assert np.mean(errors_in(tmp_path / "new" / "点", paths)) < 0.055
+
+
+def test_points_are_in_the_pixels_of_a_large_picture(data, tmp_path):
+    (path,) = lfpw_paths(data, 1)
+    cv2.imwrite(tmp_path / "large.jpg", cv2.resize(cv2.imread(path), None, fx=7, fy=7))
+    landmarks([tmp_path / "large.jpg"], tmp_path)
+    true = (read_pts(path.with_suffix(".pts")) + 0.5) * 7 - 0.5
+    assert inner_error(read_pts(tmp_path / "large.pts"), true) < 0.055
+
+
+def test_each_failure_is_named_and_the_rest_are_still_done(data, tmp_path, capsys):
+    first, second = lfpw_paths(data, 2)
+    (tmp_path / "empty.jpg").touch()
+    (tmp_path / "text.png").write_text("not a picture")
+    cv2.imwrite(tmp_path / "wall.png", np.full((200, 200), 128, np.uint8))
+    cv2.imwrite(tmp_path / "dot.png", np.zeros((1, 1), np.uint8))
+    bad = [tmp_path / name for name in ("empty.jpg", "text.png", "wall.png", "dot.png", "gone.jpg")]
+    namesake = shutil.copy(second, tmp_path / first.name)
+
+    with pytest.raises(typer.Exit) as stop:
+        landmarks([*bad, first, namesake], tmp_path / "out")
+    complaints = capsys.readouterr().err.splitlines()
+    assert stop.value.exit_code == 1
+    assert all(str(path) in line for path, line in zip([*bad, namesake], complaints, strict=True))
+    assert errors_in(tmp_path / "out", [first])[0] < 0.055
+
+
+def test_a_bank_of_ones_own_pictures_fits_other_faces(data, tmp_path):
+    for path in lfpw_paths(data, 40, "trainset"):
+        shutil.copy(path, tmp_path)
+        shutil.copy(path.with_suffix(".pts"), tmp_path)
+    train_bank(tmp_path, tmp_path / "own.npz")
+    paths = lfpw_paths(data, 4)
+    landmarks(paths, tmp_path / "out", tmp_path / "own.npz")
+    assert np.median(errors_in(tmp_path / "out", paths)) < 0.06
+
+
+@pytest.mark.parametrize(
+    ("folder", "out", "message"),
+    [
+        (".", "bank", "needs at least"),
+        ("gone", "bank", "not a folder"),
+        (".", "a/b", "Cannot write"),
+    ],
+)
+def test_a_bank_needs_pictures_and_somewhere_to_go(tmp_path, folder, out, message):
+    with pytest.raises(EyesignError, match=message):
+        train_bank(tmp_path / folder, tmp_path / out)
