@@ -108,3 +108,14 @@ def test_the_lids_follow_a_real_squeeze(data):
 
     assert eye_opening(shut).max() < 0.15
     assert eye_opening(opened).min() > 0.2
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_picture_and_any_hint_give_finite_points():
+    rng, live, mean = np.random.default_rng(0), LiveFitter(), shipped_bank().mean
+    for _ in range(60):
+        image = rng.integers(0, rng.choice([1, 4, 256]), (*rng.integers(1, 400, 2), 3), np.uint8)
+        matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 10 ** rng.uniform(-1.5, 1.2))
+        fit = live.fit(image, mapped(mean, matrix) + rng.uniform(-300, 500, 2).astype(np.float32))
+        assert np.isfinite(fit.points).all()
+        assert ((fit.doubt >= 0) & (fit.doubt <= 1)).all()

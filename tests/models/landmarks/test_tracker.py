@@ -1,10 +1,12 @@
 import math
 from itertools import islice, takewhile
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from eyesign.app.plan import demo_channel
 from eyesign.core.choices import Method
 from eyesign.core.faces import VIEW, cut, place_of, view_matrix
 from eyesign.core.following import Follower
@@ -75,6 +77,12 @@ def episodes(tracker, path):
     with Recording(path) as recording:
         _, events = Pipeline(tracker, load_detector(Method())).run(recording.frames())
     return [event for event in events if event.kind is Kind.CLOSURE], events
+
+
+def test_finds_both_squeezes_of_the_demo(tracker):
+    found, events = episodes(tracker, Path(demo_channel().address))
+    assert [episode.start_s for episode in found] == pytest.approx([5, 17.1], abs=0.5)
+    assert events == found
 
 
 def test_alerts_on_a_real_squeeze_and_only_then(data, tracker):

@@ -47,10 +47,9 @@ def nearest(bank: Bank, likeness: Floats, count: int, half_shut: bool = False) -
 
 
 def spread(bank: Bank) -> list[int]:
-    """Faces from all over the bank, one for each example."""
-    return [
-        int(face) for face in np.resize(np.random.default_rng(0).permutation(len(bank)), EXAMPLES)
-    ]
+    """Faces from all over the bank: one for each example, or as many as can share them equally."""
+    count = max(n for n in range(1, min(len(bank), EXAMPLES) + 1) if EXAMPLES % n == 0)
+    return [int(face) for face in np.random.default_rng(0).permutation(len(bank))[:count]]
 
 
 class Experts:

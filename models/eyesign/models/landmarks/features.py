@@ -14,6 +14,7 @@ from eyesign.models.landmarks.shapes import ALL, BROWS, CANVAS, EYES, MOUTH, NOS
 Grey = NDArray[np.uint8]
 Counts = NDArray[np.uint8]
 
+# Just outside the canvas, so that interpolation has its neighbours.
 _CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32) * (CANVAS + 4) - 2
 
 HOG_SIZE = 81
@@ -29,9 +30,12 @@ REGIONS = (
     (MOUTH, (4, 2)),
 )
 """The points that bound each region, and its columns and rows of LBP blocks. The face is first."""
+# A block's side once its region is resampled. Its counts must fit in a byte.
 _BLOCK = 10
+# Canvas pixels around a region's points, and of smoothing against noise.
 _PAD, _BLUR = 3, 0.8
 _AROUND = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
+# Uniform patterns change at most twice on the way round. All the others share one bin.
 _UNIFORM = [code for code in range(256) if (code ^ (code >> 1 | code << 7) & 255).bit_count() <= 2]
 _PATTERNS = len(_UNIFORM) + 1
 _PATTERN_OF = np.full(256, len(_UNIFORM))
@@ -70,6 +74,7 @@ class Hog:
         )
         # A face in the dark must give the same histograms as a face in daylight.
         strength = strength.ravel() * np.float32(40 / (_contrast(canvas) + 2))
+        # Each pixel's gradient is shared between the two nearest directions.
         position = angle.ravel() * np.float32(_BINS / math.tau)
         lower = np.floor(position)
         upper_share = strength * (position - lower)
@@ -81,6 +86,7 @@ class Hog:
         cells = cv2.sepFilter2D(
             directions.reshape(side, side, _BINS), -1, _CELL_WINDOW, _CELL_WINDOW
         )
+        # The root keeps one strong edge from drowning the rest of its patch.
         self._cells = np.sqrt(cells, out=cells).reshape(-1, _BINS)
         steps = np.array([-_CELL, 0, _CELL])
         self._cell_offsets = (steps[:, None] * side + steps).ravel()

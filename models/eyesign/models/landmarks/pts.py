@@ -14,8 +14,10 @@ from eyesign.models.landmarks.shapes import POINTS
 
 def read_picture(path: Path) -> Image:
     """RGB, and upright if the file says which way is up."""
-    content = _read(path)
-    image = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR) if content else None
+    try:
+        image = cv2.imdecode(np.frombuffer(_read(path), np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error:  # An empty file, or an absurd size.
+        image = None
     if image is None:
         raise EyesignError(f"{path} is not a picture that eyesign can read")
     return cast(Image, cv2.cvtColor(image, cv2.COLOR_BGR2RGB))

@@ -9,7 +9,7 @@ import numpy as np
 from eyesign.core.errors import EyesignError
 from eyesign.core.records import Floats, Image
 from eyesign.models.landmarks.bank import Bank, Scale
-from eyesign.models.landmarks.experts import spread
+from eyesign.models.landmarks.experts import EXAMPLES, spread
 from eyesign.models.landmarks.features import REGIONS, Grey, lbp
 from eyesign.models.landmarks.fitter import COARSE_TO_FINE, View, use_one_blas_thread
 from eyesign.models.landmarks.gp import learn_kernel
@@ -41,9 +41,7 @@ def build_bank(
     bank = Bank(crops, np.array(shapes), [np.array(h) for h in zip(*histograms, strict=True)], {})
     faces = spread(bank)
     for scale in scales:
-        # A bank with few faces gives several examples of each: repeats would pass for no noise.
-        distinct = sorted(set(faces))
-        features, offsets = bank.examples(distinct, ALL, scale, len(faces) // len(distinct))
+        features, offsets = bank.examples(faces, ALL, scale, EXAMPLES // len(faces))
         kernels = np.array(list(map(learn_kernel, features, offsets)), np.float32)
         # A point and its mirror image pose one problem, so together they give a steadier estimate.
         bank.kernels[scale] = np.sqrt(kernels * kernels[OPPOSITE])
