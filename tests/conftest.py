@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,17 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 # Set before anything is imported: with EYESIGN_MODELS set, nothing is ever downloaded.
 os.environ.setdefault("EYESIGN_MODELS", str(SHARED / "models"))
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# Keeps tests from asking the desktop not to sleep.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 # Tests run side by side, one to a core.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_runtest_setup(item):
+    if os.name != "posix" and (item.get_closest_marker("posix") or "zone" in item.fixturenames):
+        pytest.skip("it needs a Unix system")
 
 
 def needed(path):
@@ -35,3 +43,47 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EYESIGN_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def squeeze(data, bundle):
+    """Three seconds of a real face at 30 fps, squeezing from 0.65 s to 2.3 s."""
+    from support.videos import read_frames
+
+    return read_frames(data / "clips/woman_eye_routine.mp4", 5.9, 9.0)
+
+
+@pytest.fixture(scope="session")
+def calm(data, bundle):
+    """The same face with its eyes open."""
+    from support.videos import read_frames
+
+    return read_frames(data / "clips/woman_eye_routine.mp4", 0.0, 1.5)
+
+
+@pytest.fixture(scope="session")
+def squeeze_video(squeeze, tmp_path_factory):
+    from support.videos import write_video
+
+    return write_video(tmp_path_factory.mktemp("video") / "squeeze.mp4", squeeze)
+
+
+@pytest.fixture
+def journal():
+    from eyesign.core.journal.database import Journal
+
+    with Journal() as opened:
+        yield opened
+
+
+@pytest.fixture
+def zone():
+    """Call it to move the computer to another time zone."""
+    with pytest.MonkeyPatch.context() as patch:
+
+        def move(name):
+            patch.setenv("TZ", name)
+            time.tzset()
+
+        yield move
+    time.tzset()

@@ -107,7 +107,9 @@ def _bars(
 
 def _heat(share: float, colours: Colours) -> QColor:
     if not share:
-        return QColor(colours.accent_wash).darker(108)
+        calm = QColor(colours.accent)
+        calm.setAlpha(80)
+        return calm
     return QColor(colours.amber).lighter(round(135 - 55 * share))
 
 

@@ -52,6 +52,8 @@ def eyesign(
         # The work is already spread over feeds and stages, and idle pool threads would spin.
         for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
             os.environ.setdefault(variable, "1")
+    # Qt's sound library lists what it could not find as soon as it is imported.
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
     _log_to_file()
     if context.invoked_subcommand is None:
         from eyesign.app.window.launch import open_window

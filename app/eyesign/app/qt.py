@@ -23,7 +23,6 @@ def prepare() -> None:
     for variable in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
         if "cv2" in os.environ.get(variable, ""):
             del os.environ[variable]
-    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia*=false")
 
 
 def offscreen_application() -> QCoreApplication:

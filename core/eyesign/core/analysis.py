@@ -96,7 +96,7 @@ def _analyse(
         id=entry_id,
         name=job.path.name,
         person=equipment.person.name,
-        started=recording.started.timestamp(),
+        started=earlier.started if earlier else recording.started.timestamp(),
         live=False,
         path=str(job.path.absolute()),
         model=equipment.model,

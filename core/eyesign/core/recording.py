@@ -83,6 +83,7 @@ class Recording:
         self._frame_s = 1 / float(self._stream.guessed_rate or 25)
         self._origin_s: float | None = None
         self._shift_s = 0.0
+        self._landing = False
         self._last_s: float | None = None
 
     def __enter__(self) -> Self:
@@ -139,7 +140,11 @@ class Recording:
             if packet.pts is not None and packet.time_base:
                 ticks = packet.pts + (packet.duration or 0)
                 reached_s = max(reached_s, float(ticks * packet.time_base))
-            if packet.stream is not self._stream:
+            # A seek may land between keyframes, where nothing can be decoded.
+            self._landing = self._landing and not (
+                packet.stream is self._stream and packet.is_keyframe
+            )
+            if packet.stream is not self._stream or self._landing:
                 continue
             try:
                 pictures = self._stream.decode(packet)
@@ -195,7 +200,7 @@ class Recording:
             self._container.seek(max(0, target), stream=self._stream)
         except av.FFmpegError as error:
             raise SourceError("this kind of file can only be read from its start") from error
-        self._shift_s, self._last_s = 0.0, None
+        self._shift_s, self._last_s, self._landing = 0.0, None, True
 
     def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
         if packet.dts is None or packet.pts is None or not packet.time_base:
@@ -253,7 +258,7 @@ def _video_stream(container: av.container.InputContainer) -> av.VideoStream:
     if kind in ("tty", "bin"):
         raise SourceError("it is not a video")
     if kind == "image2" or (
-        kind.endswith("_pipe") and not container.name.endswith(("jpeg", "jpg"))
+        kind.endswith("_pipe") and not container.name.endswith(("mjpeg", "mjpg"))
     ):
         raise SourceError("it is a photo, not a video")
     cover = av.stream.Disposition.attached_pic

@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import sys
 import threading
 import zipfile
 from collections.abc import Iterator
@@ -39,6 +40,9 @@ _loading = threading.Lock()
 @contextmanager
 def _hushed() -> Iterator[None]:
     """Drop the notes that MediaPipe prints while it loads. No setting turns them off."""
+    if sys.stderr is None:
+        yield
+        return
     with _loading, Path(os.devnull).open("wb") as nowhere:
         kept = os.dup(2)
         os.dup2(nowhere.fileno(), 2)

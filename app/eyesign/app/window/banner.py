@@ -41,7 +41,8 @@ def detail(status: Status) -> str:
     if status.reason is Reason.WHICH_FACE:
         return tr("Cannot tell who is who. Click the face to watch")
     if status.trouble:
-        return status.trouble[0].upper() + status.trouble[1:]
+        trouble = tr(status.trouble)
+        return trouble[0].upper() + trouble[1:]
     return words.reason(status.reason) if status.reason else ""
 
 

@@ -26,6 +26,7 @@ from eyesign.app.window.review.page import ReviewPage
 from eyesign.app.window.settings_page import SettingsPage
 from eyesign.app.window.tray import Tray
 from eyesign.app.window.widgets import button, column, confirm, label, row, toggle
+from eyesign.core.live.status import State
 
 WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
 _REFRESH_MS = 50
@@ -139,7 +140,8 @@ class MainWindow(QWidget):
                 self._tray.announce()
         overview, stalled = self.desk.station.overview, self.vigil.stalled
         self.banner.refresh(stalled)
-        self.banner.setVisible(bool(overview.watches) or self._stack.currentWidget() is self.watch)
+        idle = self.banner.state in (None, State.FINISHED)
+        self.banner.setVisible(not idle or self._stack.currentWidget() is self.watch)
         self.watch.refresh(stalled)
         self._tray.refresh(self.banner.state, self.banner.title.text())
         warnings = list(self.vigil.warnings)

@@ -44,7 +44,7 @@ class Notices(QWidget):
         self._show()
 
     def _show(self) -> None:
-        self.notice.setText(self._waiting[0] if self._waiting else "")
+        self.notice.setText(tr(self._waiting[0]) if self._waiting else "")
         self._notice.setVisible(bool(self._waiting))
 
     def _check_bundle(self) -> None:

@@ -28,6 +28,7 @@ class SettingsPage(QScrollArea):
     def __init__(self, desk: Desk, show_guide: Callable[[], object]) -> None:
         super().__init__(widgetResizable=True)
         self._desk, self._show_guide = desk, show_guide
+        self.setAccessibleName(tr("Settings"))
         self._build()
 
     def _build(self) -> None:

@@ -43,6 +43,9 @@ def state_icon(state: State, colour: str, size: int) -> QPixmap:
 def apply(c: Colours) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    font = application.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    application.setFont(font)
     palette = QPalette(QColor(c.card), QColor(c.page))
     role = QPalette.ColorRole
     shades = {

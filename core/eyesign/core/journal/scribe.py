@@ -12,8 +12,8 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.entries import Entry
 from eyesign.core.records import Event, Floats, Kind, Step
 
-# The eyes "before" an episode are those of this many steps before its alert.
-_RECENT_STEPS = 20
+# The eyes "before" an episode are the calmest of this many steps before its alert.
+_RECENT_STEPS = 30
 _EXAMPLE_STEPS = 90
 _CALM_KEPT = 120
 # While the journal cannot be written, the oldest of what waits is dropped beyond these.
@@ -118,12 +118,15 @@ class Scribe:
             )
 
     def _first_proof(self, episode: Event) -> Proof:
-        proof = Proof()
+        proof, calmest = Proof(), None
         for step in self._recent:
             if step.time_s >= episode.start_s:
                 proof.add(step)
-            elif step.sight and proof.before is None:
-                proof.before = evidence.jpeg(step.sight.crop)
+            elif step.sight and step.reading:
+                strain = step.reading.score + step.reading.blink
+                if calmest is None or strain < calmest[0]:
+                    calmest = (strain, step.sight.crop)
+        proof.before = evidence.jpeg(calmest[1]) if calmest else None
         return proof
 
     def _sample_calm(self) -> None:

@@ -87,9 +87,12 @@ class Feed:
         self._working.over.set()
         self._working = self._start(self._work)
 
-    def watch_over(self, now: float) -> Reason | None:
+    def watch_over(self, now: float, woke: bool) -> Reason | None:
         """The watchdog's round: replace a thread that is stuck, and say why no steps come."""
         self._threads = [thread for thread in self._threads if thread.is_alive()]
+        if woke:
+            # The worker was only asleep. The camera seldom survives that, and is reopened below.
+            self._working.active = now
         if len(self._threads) < _MAX_THREADS and not self.finished:
             if self._working.is_stuck(now):
                 self.equip(self._equipment, self._aim)

@@ -4,7 +4,8 @@ import numpy as np
 
 from eyesign.core.records import Frame, Image
 
-_FROZEN_S = 2.5
+FROZEN_S = 2.5
+"""A picture has stood this long by the time that it is called frozen."""
 # An encoder goes on refining a still picture by up to about this many levels.
 _REFINEMENT = 24
 
@@ -31,5 +32,5 @@ class FreezeCheck:
         if changed:
             self._sample, self._since_s, self._frozen = sample.copy(), frame.time_s, False
         elif frame.key:
-            self._frozen = frame.time_s - self._since_s >= _FROZEN_S
+            self._frozen = frame.time_s - self._since_s >= FROZEN_S
         return self._frozen

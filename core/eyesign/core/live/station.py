@@ -101,13 +101,13 @@ class Station:
             if notice := set_aside_if_damaged():
                 self.news.append(notice)
         self._logbook.later(partial(entries.close_abandoned, now=self.clock.wall()))
-        ticked = self.clock.now()
+        self._ticked = self.clock.now()
         try:
             while not self._stopping:
                 ordered = self._obey()
                 now = self.clock.now()
-                self._tick(now, woke=now - ticked > _SLEPT_S and not ordered, ordered=ordered)
-                ticked = now
+                woke, self._ticked = now - self._ticked > _SLEPT_S, now
+                self._tick(now, woke, ordered)
         except Exception:
             # The overview goes stale from here on, which whoever shows it treats as a crash.
             log.exception("The station failed")
@@ -119,6 +119,7 @@ class Station:
             order = self._orders.get(timeout=_TICK_S)
         except Empty:
             return False
+        began = self.clock.now()
         try:
             order()
         except EyesignError as error:
@@ -126,6 +127,8 @@ class Station:
         except Exception as error:
             log.exception("An order failed")
             self.news.append(f"Something went wrong inside eyesign ({type(error).__name__}).")
+        # Loading a model can take seconds, and that is not sleep.
+        self._ticked += self.clock.now() - began
         return True
 
     def _tick(self, now: float, woke: bool, ordered: bool) -> None:
@@ -135,7 +138,8 @@ class Station:
             (watch, alert) for watch in running for alert in watch.tick(now, woke, self.settings)
         ]
         # An alert is on the disk before anybody sees it.
-        if alerts or ordered or self._is_time("write", now, _WRITE_EVERY_S):
+        ended = any(watch.finished for watch in running)
+        if alerts or ordered or ended or self._is_time("write", now, _WRITE_EVERY_S):
             self._logbook.write([watch.session.scribe.write for watch in running])
         for watch, alert in alerts:
             self._ring(watch, alert, now)

@@ -75,7 +75,7 @@ def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
             yield from _decode(container, clock)
     except av.FFmpegError as error:
         # The exception's own text holds the URL, and so the password.
-        raise SourceError(_cause(error)) from None
+        raise _explained(error) from None
     raise SourceError("the stream ended")
 
 
@@ -102,13 +102,13 @@ def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[F
             yield Frame(time_s, partial(convert, picture), fault, picture.key_frame)
 
 
-def _cause(error: av.FFmpegError) -> str:
+def _explained(error: av.FFmpegError) -> SourceError:
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
-        return "the camera refused the user name or password"
+        return SourceError("the camera refused the user name or password")
     if isinstance(error, av.HTTPNotFoundError):
-        return "the camera has no stream at this address"
+        return SourceError("the camera has no stream at this address")
     if isinstance(error, av.ExitError | TimeoutError):
-        return "the camera does not answer"
+        return SourceError("the camera does not answer")
     if isinstance(error, av.InvalidDataError):
-        return "this address does not give video"
-    return f"the camera cannot be reached ({(error.strerror or '').lower()})"
+        return SourceError("this address does not give video")
+    return SourceError(f"the camera cannot be reached ({(error.strerror or '').lower()})")

@@ -7,6 +7,7 @@ from eyesign.core.live.alarms import Alarm, FaultAlarm
 from eyesign.core.live.clip_recorder import ClipRecorder
 from eyesign.core.live.clock import Clock
 from eyesign.core.live.feed import Feed
+from eyesign.core.live.freeze import FROZEN_S
 from eyesign.core.live.logbook import Logbook
 from eyesign.core.live.session import Session
 from eyesign.core.live.status import Alerted, State, Status, state_for
@@ -70,7 +71,7 @@ class Watch:
         if finished:
             self.stop()
             return alerts
-        if silent := self.feed.watch_over(now):
+        if silent := self.feed.watch_over(now, woke):
             silent = Reason.ASLEEP if woke else Reason.PAUSED if self.feed.paused else silent
             self._see(silent, now if self.feed.is_file else self.feed.origin + self.session.until_s)
             if not self.feed.is_file:
@@ -129,7 +130,7 @@ class Watch:
             # The watchdog has already named the cause of this hole.
             step = Step(step.time_s, None, None, self._blind)
         began = self.session.add(step, self._blind or Reason.STARTING)
-        self._see(step.reason, now)
+        self._see(step.reason, now - FROZEN_S if step.reason is Reason.FROZEN else now)
         self._sight = step.sight
         if self.recorder and (episode := self.session.scribe.finder.episode):
             self.recorder.cover(self.session.entry.id, self.session.origin_s, episode)

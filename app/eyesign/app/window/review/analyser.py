@@ -115,6 +115,7 @@ class Analyser(QObject):
                 self._desk.changed.emit()
             elif self.share and not self._pace:
                 self._pace = (time.monotonic(), self._bytes_left())
+                self._desk.changed.emit()
         self.progressed.emit()
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:

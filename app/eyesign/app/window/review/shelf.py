@@ -113,7 +113,9 @@ class Shelf(QWidget):
         self.status.setText(text)
         self._failed.setVisible(bool(analyser.failed))
         failures = analyser.failed[:_FAILURES_SHOWN]
-        self.failures.setText("\n".join(f"{job.path.name}: {job.problem}" for job in failures))
+        self.failures.setText(
+            "\n".join(f"{job.path.name}: {tr(job.problem or '')}" for job in failures)
+        )
 
 
 def _describe(entry: Entry, episodes: int, unobserved_s: float) -> str:

@@ -1,0 +1,1338 @@
+<?xml version='1.0' encoding='utf-8'?>
+<TS version="2.1" language="ja">
+  <context>
+    <name>eyesign</name>
+    <message>
+      <source> days</source>
+      <translation> 日</translation>
+    </message>
+    <message>
+      <source> min</source>
+      <translation> 分</translation>
+    </message>
+    <message>
+      <source> s</source>
+      <translation> 秒</translation>
+    </message>
+    <message>
+      <source>30 min after</source>
+      <translation>後の30分</translation>
+    </message>
+    <message>
+      <source>30 min before</source>
+      <translation>前の30分</translation>
+    </message>
+    <message>
+      <source>A sound pause lasts</source>
+      <translation>消音の長さ</translation>
+    </message>
+    <message>
+      <source>A stream's address starts with rtsp://, rtsps://, http:// or https://</source>
+      <translation>ストリームのアドレスは rtsp://、rtsps://、http://、https:// のいずれかで始まります</translation>
+    </message>
+    <message>
+      <source>A watching pause lasts</source>
+      <translation>見守りの一時停止の長さ</translation>
+    </message>
+    <message>
+      <source>About {time} left</source>
+      <translation>残り約 {time}</translation>
+    </message>
+    <message>
+      <source>Acknowledge (space)</source>
+      <translation>確認（スペース）</translation>
+    </message>
+    <message>
+      <source>Acknowledged</source>
+      <translation>確認時刻</translation>
+    </message>
+    <message>
+      <source>Add a camera</source>
+      <translation>カメラを追加</translation>
+    </message>
+    <message>
+      <source>Add a person to keep their log apart and to teach eyesign their sign.</source>
+      <translation>人を追加すると、記録を分けたり、その人のサインを学習させたりできます。</translation>
+    </message>
+    <message>
+      <source>Add a person…</source>
+      <translation>人を追加…</translation>
+    </message>
+    <message>
+      <source>Add missed (A)</source>
+      <translation>見逃しを追加 (A)</translation>
+    </message>
+    <message>
+      <source>Add more light, or move the camera closer.</source>
+      <translation>もっと明るくするか、カメラを近づけてください。</translation>
+    </message>
+    <message>
+      <source>Add more light.</source>
+      <translation>もっと明るくしてください。</translation>
+    </message>
+    <message>
+      <source>Aim at the face from the front, from closer.</source>
+      <translation>もっと近くから、顔の正面に向けてください。</translation>
+    </message>
+    <message>
+      <source>Aim at the face more from the front.</source>
+      <translation>もっと顔の正面から映してください。</translation>
+    </message>
+    <message>
+      <source>Alarms</source>
+      <translation>アラーム</translation>
+    </message>
+    <message>
+      <source>Alerts and notes</source>
+      <translation>通知とメモ</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>すべてのファイル</translation>
+    </message>
+    <message>
+      <source>Allow eyesign to use the camera in the system's privacy settings.</source>
+      <translation>システムのプライバシー設定で、eyesign にカメラの使用を許可してください。</translation>
+    </message>
+    <message>
+      <source>An episode must end after it starts.</source>
+      <translation>終了は開始より後にしてください。</translation>
+    </message>
+    <message>
+      <source>Analyse again</source>
+      <translation>再解析</translation>
+    </message>
+    <message>
+      <source>Analysis</source>
+      <translation>解析</translation>
+    </message>
+    <message>
+      <source>At present, eyesign {effect}.</source>
+      <translation>現在は、{effect}。</translation>
+    </message>
+    <message>
+      <source>Back</source>
+      <translation>戻る</translation>
+    </message>
+    <message>
+      <source>Back up…</source>
+      <translation>バックアップ…</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>直前</translation>
+    </message>
+    <message>
+      <source>Both eyes</source>
+      <translation>両目</translation>
+    </message>
+    <message>
+      <source>By day and hour</source>
+      <translation>日付・時間帯別</translation>
+    </message>
+    <message>
+      <source>Call this address every 30 s while watching, so that another device can notice when the calls stop.</source>
+      <translation>見守り中は30秒ごとにこのアドレスへ接続します。途絶えたことを別の機器で検知できます。</translation>
+    </message>
+    <message>
+      <source>Camera lost</source>
+      <translation>カメラが途切れました</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>キャンセル</translation>
+    </message>
+    <message>
+      <source>Cannot tell who is who</source>
+      <translation>どの人か区別できません</translation>
+    </message>
+    <message>
+      <source>Cannot tell who is who. Click the face to watch</source>
+      <translation>どの人か区別できません。見守る人の顔をクリックしてください</translation>
+    </message>
+    <message>
+      <source>Care</source>
+      <translation>ケア</translation>
+    </message>
+    <message>
+      <source>Care notes</source>
+      <translation>ケアのメモ</translation>
+    </message>
+    <message>
+      <source>Checking the verdicts…</source>
+      <translation>判定を確認しています…</translation>
+    </message>
+    <message>
+      <source>Choose a camera</source>
+      <translation>カメラを選ぶ</translation>
+    </message>
+    <message>
+      <source>Choose a camera, a stream or a video to begin</source>
+      <translation>カメラ、ストリーム、動画のいずれかを選んでください</translation>
+    </message>
+    <message>
+      <source>Choose face</source>
+      <translation>顔を選ぶ</translation>
+    </message>
+    <message>
+      <source>Choose one eye if the other is covered or does not close.</source>
+      <translation>片方の目が覆われている場合や閉じない場合は、片目を選んでください。</translation>
+    </message>
+    <message>
+      <source>Click the face to watch, or drag around the bed. Keys: arrows, Shift to drag, Enter.</source>
+      <translation>見守る人の顔をクリックするか、ベッドをドラッグで囲んでください。キー操作: 矢印、Shift でドラッグ、Enter。</translation>
+    </message>
+    <message>
+      <source>Clips</source>
+      <translation>クリップ</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>閉じる</translation>
+    </message>
+    <message>
+      <source>Confirmed</source>
+      <translation>確認済み</translation>
+    </message>
+    <message>
+      <source>Confirmed, per observed hour</source>
+      <translation>確認済み（観察1時間あたり）</translation>
+    </message>
+    <message>
+      <source>Contours</source>
+      <translation>輪郭</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>削除</translation>
+    </message>
+    <message>
+      <source>Delete all their data…</source>
+      <translation>この人の全データを削除…</translation>
+    </message>
+    <message>
+      <source>Delete every person, the whole log, all clips and the settings? This cannot be undone. Your own video files, exports and backups stay.</source>
+      <translation>すべての人、記録、クリップ、設定を削除しますか？元には戻せません。お手元の動画、書き出したファイル、バックアップは残ります。</translation>
+    </message>
+    <message>
+      <source>Delete everything…</source>
+      <translation>すべて削除…</translation>
+    </message>
+    <message>
+      <source>Delete the log, notes, clips and teaching of {name}? This cannot be undone. Your own video files, exports and backups stay.</source>
+      <translation>{name} の記録、メモ、クリップ、学習内容を削除しますか？元には戻せません。お手元の動画、書き出したファイル、バックアップは残ります。</translation>
+    </message>
+    <message>
+      <source>Demo video</source>
+      <translation>デモ動画</translation>
+    </message>
+    <message>
+      <source>Download it (4 MB)</source>
+      <translation>ダウンロード (4 MB)</translation>
+    </message>
+    <message>
+      <source>During</source>
+      <translation>閉眼中</translation>
+    </message>
+    <message>
+      <source>Episode</source>
+      <translation>エピソード</translation>
+    </message>
+    <message>
+      <source>Episodes</source>
+      <translation>エピソード</translation>
+    </message>
+    <message>
+      <source>Episodes per observed hour</source>
+      <translation>観察1時間あたりの回数</translation>
+    </message>
+    <message>
+      <source>Episodes per observed hour around care</source>
+      <translation>ケア前後の観察1時間あたりの回数</translation>
+    </message>
+    <message>
+      <source>Episodes reviewed: {done} of {count}</source>
+      <translation>判定済み: {count} 件中 {done} 件</translation>
+    </message>
+    <message>
+      <source>Even faint squeezes</source>
+      <translation>かすかな閉眼も通知</translation>
+    </message>
+    <message>
+      <source>Everybody</source>
+      <translation>全員</translation>
+    </message>
+    <message>
+      <source>Everything about {name}</source>
+      <translation>{name} のすべての記録</translation>
+    </message>
+    <message>
+      <source>Everything was deleted.</source>
+      <translation>すべて削除しました。</translation>
+    </message>
+    <message>
+      <source>Excel workbook (XLSX)</source>
+      <translation>Excel ブック (XLSX)</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>書き出し</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>書き出し…</translation>
+    </message>
+    <message>
+      <source>Eyes shut</source>
+      <translation>閉眼度</translation>
+    </message>
+    <message>
+      <source>Eyes to judge</source>
+      <translation>判定する目</translation>
+    </message>
+    <message>
+      <source>Face not visible</source>
+      <translation>顔が見えません</translation>
+    </message>
+    <message>
+      <source>Falling tone: eyesign cannot see</source>
+      <translation>下がる音: eyesign が見えていません</translation>
+    </message>
+    <message>
+      <source>False</source>
+      <translation>誤り</translation>
+    </message>
+    <message>
+      <source>Feeding</source>
+      <translation>食事・注入</translation>
+    </message>
+    <message>
+      <source>Few</source>
+      <translation>少ない</translation>
+    </message>
+    <message>
+      <source>Fewer alerts, and more may be missed</source>
+      <translation>通知は減りますが、見逃しが増えることがあります</translation>
+    </message>
+    <message>
+      <source>Files to go: {count}</source>
+      <translation>残りのファイル: {count}</translation>
+    </message>
+    <message>
+      <source>Finish</source>
+      <translation>完了</translation>
+    </message>
+    <message>
+      <source>First day</source>
+      <translation>開始日</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>形式</translation>
+    </message>
+    <message>
+      <source>Gate</source>
+      <translation>ゲート</translation>
+    </message>
+    <message>
+      <source>General</source>
+      <translation>一般</translation>
+    </message>
+    <message>
+      <source>Getting ready</source>
+      <translation>準備しています</translation>
+    </message>
+    <message>
+      <source>Go back to before the last teaching</source>
+      <translation>直前の学習を取り消す</translation>
+    </message>
+    <message>
+      <source>Google's face model is missing, so the built-in tracker is used. It is less accurate.</source>
+      <translation>Google の顔モデルがないため、内蔵の追跡機能を使っています。精度は下がります。</translation>
+    </message>
+    <message>
+      <source>Handover report (PDF)</source>
+      <translation>申し送りレポート (PDF)</translation>
+    </message>
+    <message>
+      <source>Heartbeat address</source>
+      <translation>死活監視のアドレス</translation>
+    </message>
+    <message>
+      <source>History</source>
+      <translation>履歴</translation>
+    </message>
+    <message>
+      <source>How this was produced</source>
+      <translation>作成方法</translation>
+    </message>
+    <message>
+      <source>Include a picture of the eyes</source>
+      <translation>目の画像を含める</translation>
+    </message>
+    <message>
+      <source>Include the person's name</source>
+      <translation>名前を含める</translation>
+    </message>
+    <message>
+      <source>It cannot be used, because it would alert on relaxed sleep.</source>
+      <translation>穏やかな睡眠でも通知してしまうため、使えません。</translation>
+    </message>
+    <message>
+      <source>It cannot be used, because it would make more mistakes than now.</source>
+      <translation>今より誤りが増えるため、使えません。</translation>
+    </message>
+    <message>
+      <source>It should see both eyes from the front, in the light that the room has at night.</source>
+      <translation>夜の部屋の明るさで、両目が正面から映るようにしてください。</translation>
+    </message>
+    <message>
+      <source>Keep at most</source>
+      <translation>保存容量の上限</translation>
+    </message>
+    <message>
+      <source>Keep clips for</source>
+      <translation>クリップの保存期間</translation>
+    </message>
+    <message>
+      <source>Labels for training (CSV)</source>
+      <translation>訓練用ラベル (CSV)</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>言語</translation>
+    </message>
+    <message>
+      <source>Last day</source>
+      <translation>終了日</translation>
+    </message>
+    <message>
+      <source>Length</source>
+      <translation>長さ</translation>
+    </message>
+    <message>
+      <source>Length in seconds</source>
+      <translation>長さ（秒）</translation>
+    </message>
+    <message>
+      <source>Line {line} is not an address that Apprise knows.</source>
+      <translation>{line} 行目は Apprise が扱えるアドレスではありません。</translation>
+    </message>
+    <message>
+      <source>Logging has stopped, but alarms still sound. {cause}</source>
+      <translation>記録が止まっています。アラームは鳴ります。{cause}</translation>
+    </message>
+    <message>
+      <source>Loop (L)</source>
+      <translation>ループ (L)</translation>
+    </message>
+    <message>
+      <source>Mark at least {count} episodes as real or false first.</source>
+      <translation>先に {count} 件以上のエピソードを「本物」か「誤り」と判定してください。</translation>
+    </message>
+    <message>
+      <source>Median length</source>
+      <translation>長さの中央値</translation>
+    </message>
+    <message>
+      <source>Medicine</source>
+      <translation>与薬</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>モデル</translation>
+    </message>
+    <message>
+      <source>Month</source>
+      <translation>1か月</translation>
+    </message>
+    <message>
+      <source>More alerts, and more may be false</source>
+      <translation>通知は増えますが、誤報も増えることがあります</translation>
+    </message>
+    <message>
+      <source>Move the camera closer.</source>
+      <translation>カメラを近づけてください。</translation>
+    </message>
+    <message>
+      <source>N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom</source>
+      <translation>N, P: 次・前のエピソード    ←, →: コマ送り    [, ]: 端をここへ    +, −: ズーム</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名前</translation>
+    </message>
+    <message>
+      <source>Network camera</source>
+      <translation>ネットワークカメラ</translation>
+    </message>
+    <message>
+      <source>Network camera…</source>
+      <translation>ネットワークカメラ…</translation>
+    </message>
+    <message>
+      <source>Next</source>
+      <translation>次へ</translation>
+    </message>
+    <message>
+      <source>Night view</source>
+      <translation>夜間表示</translation>
+    </message>
+    <message>
+      <source>No camera was found. Plug one in, or choose below.</source>
+      <translation>カメラが見つかりません。接続するか、下から選んでください。</translation>
+    </message>
+    <message>
+      <source>No care notes on these days.</source>
+      <translation>この期間にケアのメモはありません。</translation>
+    </message>
+    <message>
+      <source>No face in view</source>
+      <translation>顔が映っていません</translation>
+    </message>
+    <message>
+      <source>No name</source>
+      <translation>名前なし</translation>
+    </message>
+    <message>
+      <source>No overlay</source>
+      <translation>重ね表示なし</translation>
+    </message>
+    <message>
+      <source>No picture from the camera</source>
+      <translation>カメラから映像が届きません</translation>
+    </message>
+    <message>
+      <source>No video was kept of this moment.</source>
+      <translation>この時点の映像は保存されていません。</translation>
+    </message>
+    <message>
+      <source>None.</source>
+      <translation>なし。</translation>
+    </message>
+    <message>
+      <source>Not analysed</source>
+      <translation>未解析</translation>
+    </message>
+    <message>
+      <source>Not detected</source>
+      <translation>検出なし</translation>
+    </message>
+    <message>
+      <source>Not observed</source>
+      <translation>観察できず</translation>
+    </message>
+    <message>
+      <source>Not reviewed</source>
+      <translation>未判定</translation>
+    </message>
+    <message>
+      <source>Not watching</source>
+      <translation>見守っていません</translation>
+    </message>
+    <message>
+      <source>Not watching. Resumes in {left}</source>
+      <translation>見守っていません。{left} 後に再開します</translation>
+    </message>
+    <message>
+      <source>Note</source>
+      <translation>メモ</translation>
+    </message>
+    <message>
+      <source>Note on this episode (T)</source>
+      <translation>このエピソードのメモ (T)</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>メモの数</translation>
+    </message>
+    <message>
+      <source>Nothing that was taught is in use.</source>
+      <translation>学習内容は使われていません。</translation>
+    </message>
+    <message>
+      <source>Notification addresses</source>
+      <translation>通知先のアドレス</translation>
+    </message>
+    <message>
+      <source>OK</source>
+      <translation>OK</translation>
+    </message>
+    <message>
+      <source>Observed</source>
+      <translation>観察できた時間</translation>
+    </message>
+    <message>
+      <source>Observed, no episode</source>
+      <translation>観察あり、0回</translation>
+    </message>
+    <message>
+      <source>One frame back</source>
+      <translation>1コマ戻る</translation>
+    </message>
+    <message>
+      <source>One frame forward</source>
+      <translation>1コマ進む</translation>
+    </message>
+    <message>
+      <source>Only the clearest squeezes</source>
+      <translation>はっきりした閉眼だけ通知</translation>
+    </message>
+    <message>
+      <source>Open a folder of videos</source>
+      <translation>動画のフォルダーを開く</translation>
+    </message>
+    <message>
+      <source>Open files…</source>
+      <translation>ファイル…</translation>
+    </message>
+    <message>
+      <source>Open folder…</source>
+      <translation>フォルダー…</translation>
+    </message>
+    <message>
+      <source>Open or drop videos here to analyse them.</source>
+      <translation>解析する動画を開くか、ここにドロップしてください。</translation>
+    </message>
+    <message>
+      <source>Open videos</source>
+      <translation>動画を開く</translation>
+    </message>
+    <message>
+      <source>Other rooms</source>
+      <translation>別の部屋への通知</translation>
+    </message>
+    <message>
+      <source>Overlay</source>
+      <translation>重ね表示</translation>
+    </message>
+    <message>
+      <source>Pause</source>
+      <translation>一時停止</translation>
+    </message>
+    <message>
+      <source>Pause sound</source>
+      <translation>消音</translation>
+    </message>
+    <message>
+      <source>Pause sound for {minutes} min</source>
+      <translation>{minutes} 分間消音</translation>
+    </message>
+    <message>
+      <source>Paused</source>
+      <translation>一時停止中</translation>
+    </message>
+    <message>
+      <source>People</source>
+      <translation>人</translation>
+    </message>
+    <message>
+      <source>Person</source>
+      <translation>見守る人</translation>
+    </message>
+    <message>
+      <source>Person in the videos to open</source>
+      <translation>開く動画に映っている人</translation>
+    </message>
+    <message>
+      <source>Person in this recording</source>
+      <translation>この録画に映っている人</translation>
+    </message>
+    <message>
+      <source>Picture too poor</source>
+      <translation>映像が不鮮明です</translation>
+    </message>
+    <message>
+      <source>Place the camera</source>
+      <translation>カメラを置く</translation>
+    </message>
+    <message>
+      <source>Play (K)</source>
+      <translation>再生 (K)</translation>
+    </message>
+    <message>
+      <source>Plot of eye closure, gate and score</source>
+      <translation>閉眼度、ゲート、スコアのグラフ</translation>
+    </message>
+    <message>
+      <source>Points</source>
+      <translation>点</translation>
+    </message>
+    <message>
+      <source>Real</source>
+      <translation>本物</translation>
+    </message>
+    <message>
+      <source>Reason</source>
+      <translation>理由</translation>
+    </message>
+    <message>
+      <source>Recording</source>
+      <translation>録画</translation>
+    </message>
+    <message>
+      <source>Recordings</source>
+      <translation>録画</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>削除</translation>
+    </message>
+    <message>
+      <source>Remove {name} from the log, with its verdicts and clips? Your video file stays.</source>
+      <translation>{name} を判定やクリップとともに記録から削除しますか？動画ファイルは残ります。</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>名前を変更…</translation>
+    </message>
+    <message>
+      <source>Replace the log, settings and clips with those in this backup?</source>
+      <translation>記録、設定、クリップをこのバックアップの内容に置き換えますか？</translation>
+    </message>
+    <message>
+      <source>Response map</source>
+      <translation>応答マップ</translation>
+    </message>
+    <message>
+      <source>Restore</source>
+      <translation>復元</translation>
+    </message>
+    <message>
+      <source>Restore a backup</source>
+      <translation>バックアップを復元</translation>
+    </message>
+    <message>
+      <source>Restore…</source>
+      <translation>復元…</translation>
+    </message>
+    <message>
+      <source>Resume</source>
+      <translation>再開</translation>
+    </message>
+    <message>
+      <source>Review</source>
+      <translation>見直し</translation>
+    </message>
+    <message>
+      <source>Rising tone: a strong eye closure</source>
+      <translation>上がる音: 強い閉眼</translation>
+    </message>
+    <message>
+      <source>Save a clip of each episode, with 5 s before and after</source>
+      <translation>各エピソードを前後5秒つきのクリップとして保存する</translation>
+    </message>
+    <message>
+      <source>Save as</source>
+      <translation>名前を付けて保存</translation>
+    </message>
+    <message>
+      <source>Saved {path}</source>
+      <translation>{path} に保存しました</translation>
+    </message>
+    <message>
+      <source>Save…</source>
+      <translation>保存…</translation>
+    </message>
+    <message>
+      <source>Score</source>
+      <translation>スコア</translation>
+    </message>
+    <message>
+      <source>Send a test</source>
+      <translation>テスト送信</translation>
+    </message>
+    <message>
+      <source>Send alerts and faults to these Apprise addresses (ntfy, MQTT and others), one to a line.</source>
+      <translation>通知と異常を次の Apprise アドレス（ntfy、MQTT など）へ送ります。1行に1つ書いてください。</translation>
+    </message>
+    <message>
+      <source>Sending to line {line} failed.</source>
+      <translation>{line} 行目への送信に失敗しました。</translation>
+    </message>
+    <message>
+      <source>Sending…</source>
+      <translation>送信中…</translation>
+    </message>
+    <message>
+      <source>Sensitivity</source>
+      <translation>感度</translation>
+    </message>
+    <message>
+      <source>Sensitivity is set for each person, on the People page.</source>
+      <translation>感度は「人」のページで一人ずつ設定します。</translation>
+    </message>
+    <message>
+      <source>Sent. Check that it arrived.</source>
+      <translation>送信しました。届いたか確認してください。</translation>
+    </message>
+    <message>
+      <source>Set the volume so that you hear both tones from where you will be.</source>
+      <translation>ふだんいる場所で両方の音が聞こえる音量にしてください。</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation>設定</translation>
+    </message>
+    <message>
+      <source>Show eyesign</source>
+      <translation>eyesign を表示</translation>
+    </message>
+    <message>
+      <source>Show the guide again</source>
+      <translation>ガイドをもう一度見る</translation>
+    </message>
+    <message>
+      <source>Skip the guide</source>
+      <translation>ガイドを飛ばす</translation>
+    </message>
+    <message>
+      <source>Something went wrong inside eyesign ({error}).</source>
+      <translation>eyesign の内部で問題が起きました（{error}）。</translation>
+    </message>
+    <message>
+      <source>Sound is paused for {left}. Logging goes on.</source>
+      <translation>あと {left} 消音します。記録は続けています。</translation>
+    </message>
+    <message>
+      <source>Sound now plays on {device}. Test it.</source>
+      <translation>音の出力先が {device} に変わりました。音を確認してください。</translation>
+    </message>
+    <message>
+      <source>Sound pauses</source>
+      <translation>消音</translation>
+    </message>
+    <message>
+      <source>Sound plays on {device}.</source>
+      <translation>音は {device} から鳴ります。</translation>
+    </message>
+    <message>
+      <source>Sound when the camera is lost for</source>
+      <translation>カメラが途切れてから鳴らすまで</translation>
+    </message>
+    <message>
+      <source>Sound when the face is out of sight for</source>
+      <translation>顔が見えなくなってから鳴らすまで</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>Spreadsheet (CSV)</source>
+      <translation>表計算 (CSV)</translation>
+    </message>
+    <message>
+      <source>Start eyesign when I log in</source>
+      <translation>ログイン時に eyesign を起動する</translation>
+    </message>
+    <message>
+      <source>Start time</source>
+      <translation>開始時刻</translation>
+    </message>
+    <message>
+      <source>Starting</source>
+      <translation>起動中</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Stop and close</source>
+      <translation>停止して閉じる</translation>
+    </message>
+    <message>
+      <source>Stop watching and analysing first.</source>
+      <translation>先に見守りと解析を止めてください。</translation>
+    </message>
+    <message>
+      <source>Stop watching {name} first.</source>
+      <translation>先に {name} の見守りを止めてください。</translation>
+    </message>
+    <message>
+      <source>Strong eye closure</source>
+      <translation>強い閉眼</translation>
+    </message>
+    <message>
+      <source>Strong eye closures: {name}</source>
+      <translation>強い閉眼: {name}</translation>
+    </message>
+    <message>
+      <source>Subtitles (WebVTT)</source>
+      <translation>字幕 (WebVTT)</translation>
+    </message>
+    <message>
+      <source>Suction</source>
+      <translation>吸引</translation>
+    </message>
+    <message>
+      <source>Teach</source>
+      <translation>学習</translation>
+    </message>
+    <message>
+      <source>Test sound</source>
+      <translation>音を確認</translation>
+    </message>
+    <message>
+      <source>Test the sound</source>
+      <translation>音を確認する</translation>
+    </message>
+    <message>
+      <source>That is more than 10,000 videos. Open fewer at a time.</source>
+      <translation>動画が10,000本を超えています。分けて開いてください。</translation>
+    </message>
+    <message>
+      <source>The address should start with rtsp:// or http://</source>
+      <translation>アドレスは rtsp:// か http:// で始めてください</translation>
+    </message>
+    <message>
+      <source>The analysis failed</source>
+      <translation>解析に失敗しました</translation>
+    </message>
+    <message>
+      <source>The backup was restored. What it replaced is kept as {path}</source>
+      <translation>バックアップを復元しました。以前の内容は {path} に残しています</translation>
+    </message>
+    <message>
+      <source>The battery is down to {percent}%. Plug the computer in.</source>
+      <translation>バッテリーの残りが {percent}% です。電源につないでください。</translation>
+    </message>
+    <message>
+      <source>The camera is well placed.</source>
+      <translation>カメラの位置は良好です。</translation>
+    </message>
+    <message>
+      <source>The camera's address, such as rtsp://name:password@192.168.1.20/stream</source>
+      <translation>カメラのアドレス（例: rtsp://name:password@192.168.1.20/stream）</translation>
+    </message>
+    <message>
+      <source>The computer cannot keep up</source>
+      <translation>コンピューターの処理が追いつきません</translation>
+    </message>
+    <message>
+      <source>The computer is busy, so the overlay is off for now. Detection comes first.</source>
+      <translation>コンピューターが混んでいるため、検出を優先して重ね表示を止めています。</translation>
+    </message>
+    <message>
+      <source>The computer was asleep</source>
+      <translation>コンピューターがスリープしていました</translation>
+    </message>
+    <message>
+      <source>The computer was asleep, so nothing was watched for a while.</source>
+      <translation>コンピューターがスリープしていたため、しばらく見守れていませんでした。</translation>
+    </message>
+    <message>
+      <source>The computer's</source>
+      <translation>コンピューターと同じ</translation>
+    </message>
+    <message>
+      <source>The eyes are covered</source>
+      <translation>目が覆われています</translation>
+    </message>
+    <message>
+      <source>The heartbeat address did not answer.</source>
+      <translation>死活監視のアドレスから応答がありません。</translation>
+    </message>
+    <message>
+      <source>The language changes the next time that eyesign starts.</source>
+      <translation>言語は次に eyesign を起動したときに変わります。</translation>
+    </message>
+    <message>
+      <source>The log, settings and clips are kept in {path}</source>
+      <translation>記録、設定、クリップの保存先: {path}</translation>
+    </message>
+    <message>
+      <source>The name keeps their log apart from other people's. A nickname will do.</source>
+      <translation>名前を付けると、ほかの人と記録を分けられます。呼び名でかまいません。</translation>
+    </message>
+    <message>
+      <source>The picture is black</source>
+      <translation>映像が真っ暗です</translation>
+    </message>
+    <message>
+      <source>The picture is frozen</source>
+      <translation>映像が止まっています</translation>
+    </message>
+    <message>
+      <source>The video cannot be played</source>
+      <translation>動画を再生できません</translation>
+    </message>
+    <message>
+      <source>The video is damaged</source>
+      <translation>動画が壊れています</translation>
+    </message>
+    <message>
+      <source>The video is not there. If it was moved, open it again from its new place.</source>
+      <translation>動画が見つかりません。移動した場合は、新しい場所から開き直してください。</translation>
+    </message>
+    <message>
+      <source>The video never leaves this computer.</source>
+      <translation>映像がこのコンピューターの外に出ることはありません。</translation>
+    </message>
+    <message>
+      <source>The whole log</source>
+      <translation>すべての記録</translation>
+    </message>
+    <message>
+      <source>Their left eye only</source>
+      <translation>本人の左目だけ</translation>
+    </message>
+    <message>
+      <source>Their right eye only</source>
+      <translation>本人の右目だけ</translation>
+    </message>
+    <message>
+      <source>There are no verdicts yet to check this against.</source>
+      <translation>照らし合わせる判定がまだありません。</translation>
+    </message>
+    <message>
+      <source>There is no address to try.</source>
+      <translation>試すアドレスがありません。</translation>
+    </message>
+    <message>
+      <source>There is no loudspeaker, so alerts will be silent.</source>
+      <translation>スピーカーがないため、通知の音は鳴りません。</translation>
+    </message>
+    <message>
+      <source>There is no video in that folder.</source>
+      <translation>そのフォルダーに動画はありません。</translation>
+    </message>
+    <message>
+      <source>These older copies may still hold their data: {paths}</source>
+      <translation>次の古いコピーには、この人のデータが残っている可能性があります: {paths}</translation>
+    </message>
+    <message>
+      <source>This format holds one recording: the latest, unless you choose one on the Review page.</source>
+      <translation>この形式に入る録画は1つです。「見直し」のページで選ばなければ、最新のものになります。</translation>
+    </message>
+    <message>
+      <source>This is a test.</source>
+      <translation>これはテストです。</translation>
+    </message>
+    <message>
+      <source>This setting {effect}.</source>
+      <translation>この設定では、{effect}。</translation>
+    </message>
+    <message>
+      <source>Threshold</source>
+      <translation>しきい値</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>時刻</translation>
+    </message>
+    <message>
+      <source>Timeline</source>
+      <translation>タイムライン</translation>
+    </message>
+    <message>
+      <source>Too dark, or the face is too small</source>
+      <translation>暗すぎるか、顔が小さすぎます</translation>
+    </message>
+    <message>
+      <source>Tried on episodes that it was not taught, teaching {effect}.</source>
+      <translation>学習に使っていないエピソードで試すと、{effect}。</translation>
+    </message>
+    <message>
+      <source>Turn sound back on ({left})</source>
+      <translation>消音を解除 ({left})</translation>
+    </message>
+    <message>
+      <source>Turning</source>
+      <translation>体位変換</translation>
+    </message>
+    <message>
+      <source>Type a note, then Enter</source>
+      <translation>メモを入力して Enter</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>元に戻す</translation>
+    </message>
+    <message>
+      <source>Unobserved stretches of 10 s or more</source>
+      <translation>10秒以上観察できなかった区間</translation>
+    </message>
+    <message>
+      <source>Unobserved time</source>
+      <translation>観察できなかった時間</translation>
+    </message>
+    <message>
+      <source>Unobserved time is included, so that silence is not read as calm.</source>
+      <translation>記録がないことを平穏と取り違えないよう、観察できなかった時間も含めます。</translation>
+    </message>
+    <message>
+      <source>Unreviewed or unsure</source>
+      <translation>未判定・不明</translation>
+    </message>
+    <message>
+      <source>Unreviewed, per observed hour</source>
+      <translation>未判定（観察1時間あたり）</translation>
+    </message>
+    <message>
+      <source>Unsure</source>
+      <translation>不明</translation>
+    </message>
+    <message>
+      <source>Use this sensitivity</source>
+      <translation>この感度を使う</translation>
+    </message>
+    <message>
+      <source>Usual</source>
+      <translation>標準</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>Video</source>
+      <translation>映像</translation>
+    </message>
+    <message>
+      <source>Video ended</source>
+      <translation>動画が終わりました</translation>
+    </message>
+    <message>
+      <source>Video file…</source>
+      <translation>動画ファイル…</translation>
+    </message>
+    <message>
+      <source>Videos</source>
+      <translation>動画</translation>
+    </message>
+    <message>
+      <source>Videos of</source>
+      <translation>映っている人</translation>
+    </message>
+    <message>
+      <source>Watch</source>
+      <translation>見守り</translation>
+    </message>
+    <message>
+      <source>Watching</source>
+      <translation>見守り中</translation>
+    </message>
+    <message>
+      <source>Watching was paused</source>
+      <translation>見守りを一時停止していました</translation>
+    </message>
+    <message>
+      <source>Week</source>
+      <translation>1週間</translation>
+    </message>
+    <message>
+      <source>Welcome to eyesign</source>
+      <translation>eyesign へようこそ</translation>
+    </message>
+    <message>
+      <source>What</source>
+      <translation>範囲</translation>
+    </message>
+    <message>
+      <source>What was taught is in use. It applies to live watching, and to videos that you analyse from now on.</source>
+      <translation>学習内容を使っています。ライブの見守りと、これから解析する動画に適用されます。</translation>
+    </message>
+    <message>
+      <source>What would you like to watch?</source>
+      <translation>何を見守りますか？</translation>
+    </message>
+    <message>
+      <source>Who is being watched?</source>
+      <translation>見守るのはどなたですか？</translation>
+    </message>
+    <message>
+      <source>Year</source>
+      <translation>1年</translation>
+    </message>
+    <message>
+      <source>You can add up to three more later.</source>
+      <translation>あとから3台まで追加できます。</translation>
+    </message>
+    <message>
+      <source>Your data</source>
+      <translation>データ</translation>
+    </message>
+    <message>
+      <source>alerts: {count}</source>
+      <translation>通知 {count} 件</translation>
+    </message>
+    <message>
+      <source>at {time}</source>
+      <translation>{time}</translation>
+    </message>
+    <message>
+      <source>being watched</source>
+      <translation>見守り中</translation>
+    </message>
+    <message>
+      <source>ddd d MMM</source>
+      <translation>M/d (ddd)</translation>
+    </message>
+    <message>
+      <source>eyesign cannot keep this computer awake. Turn off its sleep timer.</source>
+      <translation>eyesign はスリープを防げません。自動スリープをオフにしてください。</translation>
+    </message>
+    <message>
+      <source>eyesign handover report</source>
+      <translation>eyesign 申し送りレポート</translation>
+    </message>
+    <message>
+      <source>eyesign has stopped working</source>
+      <translation>eyesign が動作を停止しました</translation>
+    </message>
+    <message>
+      <source>eyesign has stopped working and is not watching.</source>
+      <translation>eyesign が動作を停止し、見守っていません。</translation>
+    </message>
+    <message>
+      <source>eyesign is watching. Once it is closed, there will be no alerts.</source>
+      <translation>eyesign は見守り中です。閉じると通知されなくなります。</translation>
+    </message>
+    <message>
+      <source>eyesign learns this person's own sign from the episodes that you mark as real or false, or add, on the Review page.</source>
+      <translation>「見直し」のページで「本物」「誤り」と判定したエピソードや追加したエピソードから、この人のサインを学習します。</translation>
+    </message>
+    <message>
+      <source>eyesign tells you when someone squeezes both eyes shut. It cannot tell why: you decide what the sign means. It can miss a squeeze and it can alert by mistake. It is an aid, not a medical device, and has not been tested on children with disabilities.</source>
+      <translation>eyesign は、両目を強くつぶったことをお知らせします。その理由は分かりません。サインの意味はあなたが判断してください。見逃すことも、誤って通知することもあります。補助のための道具であって医療機器ではなく、障害のある子どもでの検証は行っていません。</translation>
+    </message>
+    <message>
+      <source>eyesign was not running</source>
+      <translation>eyesign が動いていませんでした</translation>
+    </message>
+    <message>
+      <source>it is a photo, not a video</source>
+      <translation>動画ではなく写真です</translation>
+    </message>
+    <message>
+      <source>it is not a video</source>
+      <translation>動画ではありません</translation>
+    </message>
+    <message>
+      <source>it is not a video, or its beginning is damaged</source>
+      <translation>動画ではないか、先頭が壊れています</translation>
+    </message>
+    <message>
+      <source>its video is in a format that eyesign cannot decode</source>
+      <translation>eyesign が読めない形式の動画です</translation>
+    </message>
+    <message>
+      <source>keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones</source>
+      <translation>本物 {confirmed} 件のうち {kept} 件を残し、誤り {false} 件のうち {removed} 件を除きます</translation>
+    </message>
+    <message>
+      <source>longest {length}</source>
+      <translation>最長 {length}</translation>
+    </message>
+    <message>
+      <source>none of its pictures can be decoded: it is damaged or incomplete</source>
+      <translation>どのコマも読めません。壊れているか不完全です</translation>
+    </message>
+    <message>
+      <source>not finished</source>
+      <translation>未完了</translation>
+    </message>
+    <message>
+      <source>not read whole</source>
+      <translation>一部読めず</translation>
+    </message>
+    <message>
+      <source>nothing observed</source>
+      <translation>観察できず</translation>
+    </message>
+    <message>
+      <source>the analysis stopped unexpectedly</source>
+      <translation>解析が予期せず止まりました</translation>
+    </message>
+    <message>
+      <source>the camera cannot be opened: it is unplugged, another program is using it, or eyesign is not allowed to</source>
+      <translation>カメラを開けません。外れているか、ほかのプログラムが使用中か、eyesign に許可がありません</translation>
+    </message>
+    <message>
+      <source>the camera does not answer</source>
+      <translation>カメラが応答しません</translation>
+    </message>
+    <message>
+      <source>the camera has no stream at this address</source>
+      <translation>このアドレスにストリームはありません</translation>
+    </message>
+    <message>
+      <source>the camera is not plugged in</source>
+      <translation>カメラが接続されていません</translation>
+    </message>
+    <message>
+      <source>the camera refused the user name or password</source>
+      <translation>ユーザー名かパスワードがカメラに拒否されました</translation>
+    </message>
+    <message>
+      <source>the camera stopped sending pictures</source>
+      <translation>カメラからの映像が止まりました</translation>
+    </message>
+    <message>
+      <source>the file is empty</source>
+      <translation>ファイルが空です</translation>
+    </message>
+    <message>
+      <source>the file is incomplete: recording or copying stopped before its index was written</source>
+      <translation>ファイルが不完全です。索引が書かれる前に録画かコピーが止まりました</translation>
+    </message>
+    <message>
+      <source>the stream ended</source>
+      <translation>ストリームが終了しました</translation>
+    </message>
+    <message>
+      <source>the stream holds no video</source>
+      <translation>ストリームに映像がありません</translation>
+    </message>
+    <message>
+      <source>this address does not give video</source>
+      <translation>このアドレスからは映像が得られません</translation>
+    </message>
+    <message>
+      <source>this kind of file can only be read from its start</source>
+      <translation>この種類のファイルは先頭からしか読めません</translation>
+    </message>
+    <message>
+      <source>{confirmed} (+{unreviewed} unreviewed)</source>
+      <translation>{confirmed}（未判定 +{unreviewed}）</translation>
+    </message>
+    <message>
+      <source>{count} in all, with the unsure ones</source>
+      <translation>計 {count} 件（不明を含む）</translation>
+    </message>
+    <message>
+      <source>{count} in all; {false} marked false left out</source>
+      <translation>計 {count} 件（誤り {false} 件を除く）</translation>
+    </message>
+    <message>
+      <source>{count} more rows are in the CSV and XLSX exports.</source>
+      <translation>残りの {count} 行は CSV と XLSX の書き出しにあります。</translation>
+    </message>
+    <message>
+      <source>{count} times since {time}</source>
+      <translation>{time} から {count} 回</translation>
+    </message>
+    <message>
+      <source>{hours} h {minutes} min</source>
+      <translation>{hours} 時間 {minutes} 分</translation>
+    </message>
+    <message>
+      <source>{minutes} min</source>
+      <translation>{minutes} 分</translation>
+    </message>
+    <message>
+      <source>{rate} an hour</source>
+      <translation>1時間に {rate} 回</translation>
+    </message>
+    <message>
+      <source>{recorded} of recorded time, {period} of these days</source>
+      <translation>録画時間の {recorded}、期間全体の {period}</translation>
+    </message>
+    <message>
+      <source>{seconds} s</source>
+      <translation>{seconds} 秒</translation>
+    </message>
+  </context>
+</TS>

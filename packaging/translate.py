@@ -1,0 +1,56 @@
+"""Brings the Qt Linguist files up to date with the source, and compiles them.
+
+To add a language, name it: `python packaging/translate.py de`. Qt's own lupdate is not used, since
+it files each text under its class, while `tr` here has one context for all.
+"""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+ROOT = Path(__file__).resolve().parents[1]
+RESOURCES = ROOT / "app/eyesign/app/resources"
+# Core has no Qt. The window looks up its fixed messages as it shows them.
+CALLS = {"app": ("tr",), "core": ("SourceError", "self.news.append")}
+
+
+def texts():
+    found = [
+        node.args[0].value
+        for folder, calls in CALLS.items()
+        for path in sorted((ROOT / folder).rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and ast.unparse(node.func) in calls
+        and isinstance(node.args[0], ast.Constant)
+    ]
+    return sorted(set(found))
+
+
+def translations(path):
+    messages = ElementTree.parse(path).iter("message") if path.exists() else []
+    return {message.findtext("source"): message.findtext("translation") for message in messages}
+
+
+def update(path):
+    known = translations(path)
+    root = Element("TS", version="2.1", language=path.stem.removeprefix("eyesign_"))
+    context = SubElement(root, "context")
+    SubElement(context, "name").text = "eyesign"
+    for text in texts():
+        message = SubElement(context, "message")
+        SubElement(message, "source").text = text
+        state = {} if known.get(text) else {"type": "unfinished"}
+        SubElement(message, "translation", state).text = known.get(text)
+    ElementTree.indent(root)
+    ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+    subprocess.run([Path(sys.executable).with_name("pyside6-lrelease"), path], check=True)
+
+
+if __name__ == "__main__":
+    added = [RESOURCES / f"eyesign_{language}.ts" for language in sys.argv[1:]]
+    for each in {*RESOURCES.glob("*.ts"), *added}:
+        update(each)

@@ -1,0 +1,90 @@
+import os
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
+
+from eyesign.app.window.desk import Desk
+from eyesign.app.window.main_window import MainWindow
+from eyesign.core import settings
+from eyesign.core.choices import Method
+
+
+class User:
+    """Works the real window. Only the system's file dialogs and questions are answered for it."""
+
+    def __init__(self, qtbot, patch):
+        self.qtbot, self._patch, self.window = qtbot, patch, None
+
+    def start(self):
+        self.window = MainWindow(Desk(settings.load()[0], Method()))
+        self.window.show()
+        self.focus(self.window)
+        return self.window
+
+    def close(self):
+        if self.window:
+            self.window.quit()
+            self.window.deleteLater()
+            self.window = None
+            self.qtbot.wait(10)
+
+    def focus(self, widget):
+        with self.qtbot.waitActive(widget.window()):
+            widget.window().activateWindow()
+        widget.setFocus()
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
+
+    def button(self, text):
+        buttons = self.window.findChildren(QPushButton)
+        return next(
+            (b for b in buttons if b.text().startswith(text) and b.isVisible() and b.isEnabled()),
+            None,
+        )
+
+    def click(self, text):
+        self.wait(lambda: self.button(text))
+        self.button(text).click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.qtbot.keySequence(QApplication.focusWidget() or self.window, key)
+
+    def will_pick(self, path):
+        self._patch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([str(path)], ""))
+        self._patch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(path), ""))
+        self._patch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(path), ""))
+        self._patch.setattr(QFileDialog, "getExistingDirectory", lambda *_, **__: str(path))
+
+    def will_answer(self, text):
+        def answer(box):
+            next(button for button in box.buttons() if button.text() == text).click()
+
+        self._patch.setattr(QMessageBox, "exec", answer)
+
+    def export(self, form, path):
+        from eyesign.app.window.export_dialog import ExportDialog
+
+        self.will_pick(path)
+        self.click("Export")
+        dialog = next(d for d in self.window.findChildren(ExportDialog) if d.isVisible())
+        dialog.form.setCurrentIndex(dialog.form.findData(form))
+        self.click("Save")
+        self.wait(lambda: str(path) in self.window.notices.notice.text())
+        self.focus(self.window)
+
+    def look(self, name, widget=None):
+        """With EYESIGN_SCREENSHOTS set to a folder, each screen is saved there to be looked at."""
+        if folder := os.environ.get("EYESIGN_SCREENSHOTS"):
+            self.qtbot.wait(700)
+            (widget or self.window).grab().save(str(Path(folder) / f"{name}.png"))
+
+
+@pytest.fixture
+def user(qtbot, qapp, monkeypatch, bundle):
+    qapp.setStyle("Fusion")
+    made = User(qtbot, monkeypatch)
+    yield made
+    made.close()

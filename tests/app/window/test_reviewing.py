@@ -1,0 +1,197 @@
+import json
+import shutil
+from datetime import datetime
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QDateTime, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from eyesign.app.exporting import SUFFIXES
+from eyesign.app.window.main_window import HISTORY, PEOPLE, REVIEW, SETTINGS
+from eyesign.core import clips
+from eyesign.core.choices import Format, Method
+from eyesign.core.journal import entries, items, notes, people, queue
+from eyesign.core.journal.items import Verdict
+from eyesign.models import loading
+from support import logs
+from support.running import read_csv
+from support.servers import inbox
+from support.videos import aged, number_in, numbered, write_video
+
+
+def test_analyse_a_folder_review_by_keyboard_teach_and_export(
+    user, journal, squeeze, calm, tmp_path
+):
+    folder = tmp_path / "week"
+    folder.mkdir()
+    write_video(folder / "monday.mp4", (calm + squeeze) * 5 + calm)
+    (folder / "broken.mp4").touch()
+    people.named(journal, "Aiko")
+    window = user.start()
+    user.press("Ctrl+2")
+    page = window.open_page(REVIEW)
+    page.shelf.person.setCurrentIndex(1)
+    page.shelf.person.activated.emit(1)
+    user.will_pick(folder)
+    user.click("Open folder")
+    user.wait(lambda: window.analyser.share > 0.2)
+    user.look("analysing")
+    user.wait(lambda: not window.analyser.waiting and page.episodes.list.count() == 5)
+    assert page.shelf.failures.text() == "broken.mp4: the file is empty"
+    user.click("OK")
+
+    def episodes():
+        return [item for item in items.reviewed(journal, page.shelf.selected) if not item.reason]
+
+    user.focus(page.episodes.list)
+    user.press("R", "R", "F", "Ctrl+Z", "U", "P", "R", "R", "R", "T")
+    user.qtbot.keyClicks(page.episodes.note, "=after a feed")
+    user.press("Return")
+    assert [(e.verdict, e.note) for e in episodes()] == [(Verdict.REAL, "")] * 4 + [
+        (Verdict.REAL, "=after a feed")
+    ]
+    assert not page.episodes.during.pixmap().isNull()
+    user.wait(
+        lambda: (
+            page.player.view.shown
+            and page.player.view.shown.points is not None
+            and page.player.view.shown.frame.time_s > 20
+        )
+    )
+    user.look("review")
+    user.press("]")
+    assert episodes()[-1].end_s == page.player.position_s
+    page.player.seek(0.2)
+    user.press("A")
+    assert (episodes()[0].start_s, episodes()[0].detected_s) == (0.2, None)
+    user.press("F")
+
+    teaching = window.open_page(PEOPLE).teaching
+    user.wait(teaching.teach.isEnabled)
+    assert (
+        "keeps 5 of 5 confirmed episodes and removes 1 of 1 false" in teaching.lesson_effect.text()
+    )
+    teaching.slider.setValue(-1)
+    assert "keeps 5 of 5" in teaching.sensitivity_effect.text()
+    user.look("teach")
+    user.click("Teach")
+    assert loading.equip(Method(), "Aiko").lesson
+    user.click("Go back")
+    assert loading.equip(Method(), "Aiko").lesson is None
+
+    history = window.open_page(HISTORY)
+    user.wait(lambda: history.history and history.history.total.confirmed == 5)
+    for form in Format:
+        user.export(form, tmp_path / f"{form}{SUFFIXES[form]}")
+    assert [row["verdict"] for row in read_csv(tmp_path / "csv.csv")] == ["false"] + ["real"] * 5
+    assert json.loads((tmp_path / "json.json").read_bytes())["recordings"][0]["person"] == "Aiko"
+
+
+def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeeze_video, tmp_path):
+    window = user.start()
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(squeeze_video))])
+    window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            mime,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    user.wait(lambda: window.analyser.waiting)
+    user.close()
+    assert len(queue.jobs(journal)) == 1
+    window = user.start()
+    user.wait(lambda: not queue.jobs(journal) and not window.analyser.waiting)
+    assert [entry.owner for entry in entries.everything(journal)] == [None]
+    window.open_page(REVIEW).shelf.add(
+        [str(aged(shutil.copy(squeeze_video, tmp_path / "copy.mp4")))]
+    )
+    user.click("Cancel")
+    assert queue.jobs(journal) == []
+
+
+def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
+    started = datetime(2026, 5, 1, 20).timestamp()
+    episodes = [(3600.0 + 900 * n, 3601.0 + 900 * n) for n in range(40)]
+    entry = logs.record(journal, started, 12 * 3600, episodes, [(600, 3000)], live=True)
+    notes.add(journal, notes.Note("Aiko", started + 9000, notes.Care.TURNING))
+    clip = clips.path_for(entry.id, 3595)
+    clip.parent.mkdir(parents=True)
+    write_video(clip, numbered(330))
+    window = user.start()
+    window.desk.settings.overlay = "off"
+    page = window.open_page(REVIEW)
+
+    def number():
+        return page.player.view.shown and number_in(page.player.view.shown.frame.image)
+
+    user.wait(lambda: number() == 165)
+    user.look("twelve hours")
+    user.press("Right", "Right", "Right", "Left")
+    user.wait(lambda: number() == 167 and page.player.position_s > 3600.55)
+    page.player.speed.setCurrentIndex(4)
+    user.press("K")
+    user.wait(lambda: number() < 160)
+    user.press("K", *"+" * 12)
+    assert page.timeline.span_s == pytest.approx(12 * 3600 / 2**12)
+    edge = QPoint(round(page.timeline._x_at(3601)), 50)
+    user.qtbot.mousePress(page.timeline, Qt.MouseButton.LeftButton, pos=edge)
+    user.qtbot.mouseMove(page.timeline, edge + QPoint(30, 0))
+    user.qtbot.mouseRelease(page.timeline, Qt.MouseButton.LeftButton, pos=edge + QPoint(30, 0))
+    assert 3601.2 < page.episodes.current.end_s < 3602
+    user.press("N")
+    user.wait(lambda: "No video was kept" in page.player.view._caption)
+
+    page.details.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(started) + 3600))
+    page.details.started.editingFinished.emit()
+    page.details.person.setCurrentIndex(0)
+    page.details.person.activated.emit(0)
+    changed = entries.get(journal, entry.id)
+    assert (changed.started, changed.person) == (started + 3600, None)
+
+
+def test_history_settings_backup_and_deletion(user, journal, tmp_path):
+    chance = np.random.default_rng(0)
+    for day in range(1, 29):
+        started = datetime(2026, 2, day, 21).timestamp()
+        starts = np.sort(chance.choice(np.arange(40.0, 300) * 100, 9, replace=False)).tolist()
+        entry = logs.record(
+            journal,
+            started,
+            9 * 3600,
+            [(s, s + chance.integers(4, 40) / 10) for s in starts],
+            [(1000, 2500)],
+        )
+        notes.add(journal, notes.Note("Aiko", started + 9000, notes.Care.SUCTION))
+        for index in range(6):
+            logs.judge(journal, entry, index, Verdict.REAL)
+    window = user.start()
+    history = window.open_page(HISTORY)
+    user.click("Month")
+    user.wait(lambda: history.history and history.history.total.confirmed == 28 * 6)
+    user.look("history")
+
+    page = window.open_page(SETTINGS)
+    with inbox() as (address, messages):
+        page.urls.setPlainText(f"json://{address}\nnonsense")
+        user.click("Send a test")
+        user.wait(lambda: page.outcome.text().startswith("Line 2 is not"))
+        assert len(messages) == 1
+    user.look("settings")
+    user.will_pick(tmp_path / "backup.zip")
+    user.click("Back up")
+    user.wait((tmp_path / "backup.zip").exists)
+    window.open_page(PEOPLE)
+    user.will_answer("Delete")
+    user.click("Delete all their data")
+    user.wait(lambda: not window.open_page(PEOPLE).list.count())
+    assert entries.everything(journal) == []
+    window.open_page(SETTINGS)
+    user.will_answer("Restore")
+    user.click("Restore")
+    user.wait(lambda: "was restored" in window.notices.notice.text())
+    assert len(entries.everything(journal)) == 28

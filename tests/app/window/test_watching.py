@@ -1,0 +1,215 @@
+import threading
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QAbstractButton, QInputDialog, QLabel, QWidget
+
+from eyesign.app.colours import DAY
+from eyesign.app.plan import Plan
+from eyesign.app.window.main_window import WATCH
+from eyesign.core import settings
+from eyesign.core.live.alarms import Tone
+from eyesign.core.live.status import State
+from eyesign.core.records import Reason
+from eyesign.core.settings import Channel
+from support.running import read_csv
+from support.servers import free_port, mjpeg_camera
+from support.videos import there_and_back, write_video
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return (
+        np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+    )
+
+
+def has_colour(widget, colour):
+    return (np.abs(pixels(widget) - QColor(colour).getRgb()[:3]).max(axis=2) < 12).sum() > 20
+
+
+def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkeypatch):
+    window, heard = user.start(), []
+    monkeypatch.setattr(window.vigil.speaker, "play", heard.extend)
+    user.look("start")
+    user.will_pick(write_video(tmp_path / "<b>cot.mp4", calm + squeeze + calm))
+    user.click("Video file")
+    user.wait(lambda: window.banner.state is State.ALERT)
+    side = window.watch.side
+    assert heard[0] is Tone.CHIME and not side.events.item(0).icon().isNull()
+    assert (
+        window.banner.text.textFormat() is Qt.TextFormat.PlainText
+        and "<b>cot" in window.banner.text.text()
+    )
+    user.look("alert")
+    user.focus(side.note)
+    user.qtbot.keyClicks(side.note, "was sick")
+    user.wait(lambda: window.desk.station.overview.watches[0][1].finished)
+    user.qtbot.wait(200)
+    assert window.banner.state is State.ALERT
+    assert has_colour(window.watch.plot._view, DAY.accent)
+    [tile] = window.watch.tiles.values()
+    assert np.ptp(pixels(tile.view)[100:200, 400:500], axis=2).max() < 8, "stale video is grey"
+    user.press("Return", "Space")
+    user.wait(lambda: window.banner.state is State.FINISHED)
+    user.export("csv", tmp_path / "log.csv")
+    rows = {row["kind"]: row for row in read_csv(tmp_path / "log.csv")}
+    assert 2 < float(rows["closure"]["start_s"]) < 2.4 and rows["closure"]["acknowledged_time"]
+    assert rows["care_note"]["note"] == "was sick"
+
+
+def test_four_tiles_answer_one_person_at_a_time_and_come_back(
+    user, squeeze_video, squeeze, calm, tmp_path
+):
+    window = user.start()
+    lost = Channel(f"rtsp://127.0.0.1:{free_port()}/cot", "Room 3", "Chi")
+    with mjpeg_camera(there_and_back(calm, 88)) as address:
+        live = Channel(f"http://{address}/video", "Room 4", "Dai")
+        for channel in (
+            Channel(str(squeeze_video), "Room 1", "Aiko"),
+            Channel(str(write_video(tmp_path / "b.mp4", calm + squeeze)), "Room 2", "Ben"),
+            lost,
+            live,
+        ):
+            window.desk.watch(channel)
+
+        def statuses():
+            return [status for _, status in window.desk.station.overview.watches]
+
+        user.wait(
+            lambda: (
+                [s.state for s in statuses()]
+                == [State.ALERT] * 2 + [State.CAMERA_LOST, State.WATCHING]
+            )
+        )
+        user.wait(
+            lambda: (
+                "Ben" in window.banner.text.text()
+                and "Chi: Camera lost" in window.banner.text.text()
+            )
+        )
+        user.look("four")
+        user.press("Space")
+        user.wait(lambda: sum(bool(s.alerts) for s in statuses()) == 1)
+        user.qtbot.wait(200)
+        assert window.banner.state is State.ALERT
+        user.press("Space")
+        user.wait(lambda: window.banner.state is State.CAMERA_LOST)
+        user.click("Night view")
+        user.click("Pause sound")
+        user.wait(lambda: "Sound is paused" in window.notices.warning.text())
+        user.look("night")
+        assert pixels(window).mean() < 60
+        user.will_answer("Cancel")
+        assert not window.close()
+        user.will_answer("Stop and close")
+        assert window.close()
+    user.wait(lambda: not {"feed", "station", "overlay"} & {t.name for t in threading.enumerate()})
+    assert Plan().resolve(settings.load()[0]) == [lost, live]
+
+
+def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
+    user, calm, monkeypatch
+):
+    window = user.start()
+    with mjpeg_camera(there_and_back(calm, 88)) as address:
+        monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"http://{address}/video", True))
+        guide = window.show_guide()
+        user.look("guide1", guide)
+        user.click("Next")
+        user.look("guide2", guide)
+        next(b for b in guide.sources.buttons if b.text().startswith("Network")).click()
+        user.wait(lambda: guide.advice.text() == "The camera is well placed.")
+        user.look("guide3", guide)
+        user.click("Next")
+        user.look("guide4", guide)
+        user.click("Next")
+        user.qtbot.keyClicks(guide.name, "Aiko")
+        user.click("Finish")
+        user.wait(lambda: window.banner.text.text() == "Aiko")
+        [tile] = window.watch.tiles.values()
+        user.wait(lambda: tile.view.shown and tile.view.shown.points is not None)
+        shown, sight = tile.view.shown, window.desk.station.overview.watches[0][1].sight
+        assert not sight or 0.5 < np.abs(shown.points - sight.face.points).mean() < 15
+        user.close()
+    stored = settings.load()[0]
+    assert stored.guided and stored.channels[0].person == "Aiko"
+
+
+def test_a_click_says_who_is_who(user, calm, squeeze):
+    window = user.start()
+    both = [
+        np.hstack([a[::2, ::2], b[::2, ::2]])
+        for a, b in zip(there_and_back(calm, 93), squeeze, strict=True)
+    ]
+    with mjpeg_camera(both) as address:
+        window.desk.watch(Channel(f"http://{address}/video", "Room"))
+        user.wait(lambda: "Click the face" in window.banner.text.text())
+        user.look("who")
+        [tile] = window.watch.tiles.values()
+        spot = QPoint(tile.view.width() // 2 + 160, tile.view.height() // 2)
+        user.qtbot.mouseClick(tile.view, Qt.MouseButton.LeftButton, pos=spot)
+        user.wait(lambda: window.banner.state is State.ALERT)
+        assert settings.load()[0].channels[0].aim.spot[0] > 0.6
+        assert window.desk.station.overview.watches[0][1].reason is not Reason.WHICH_FACE
+        user.close()
+
+
+def test_the_overlay_gives_way_on_a_busy_computer_and_says_so(user, calm, monkeypatch):
+    monkeypatch.setattr("eyesign.app.window.live.live_overlay._OVERLOADED", 0.0)
+    window = user.start()
+    with mjpeg_camera(calm) as address:
+        window.desk.watch(Channel(f"http://{address}/video", "Room"))
+        user.wait(
+            lambda: (
+                "overlay is off" in window.notices.warning.text()
+                and window.banner.state is State.WATCHING
+            )
+        )
+        [tile] = window.watch.tiles.values()
+        user.wait(lambda: tile.view.shown and tile.view.shown.points is None)
+        user.close()
+
+
+def test_a_file_that_cannot_be_played_says_why(user, tmp_path):
+    window = user.start()
+    (tmp_path / "empty.mp4").touch()
+    user.will_pick(tmp_path / "empty.mp4")
+    user.click("Video file")
+    user.wait(
+        lambda: (
+            "The file is empty" in window.banner.text.text()
+            and "cannot be played" in window.banner.title.text()
+        )
+    )
+
+
+def test_without_googles_bundle_the_window_says_so(user, tmp_path, monkeypatch):
+    monkeypatch.setenv("EYESIGN_MODELS", str(tmp_path))
+    window = user.start()
+    user.click("Download it")
+    user.wait(lambda: "face_landmarker.task" in window.notices.notice.text())
+    assert window.notices.fallback.isVisible()
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard_and_no_label_reads_markup(user):
+    window = user.start()
+    for page in reversed(range(5)):
+        window.open_page(page)
+        assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 720
+    window.open_page(WATCH)
+    for widget in window.findChildren(QWidget):
+        ours = type(widget).__module__.startswith("eyesign") or type(widget.parent()).__name__ in (
+            "QFrame",
+        )
+        if isinstance(widget, QLabel) and widget.property("role") is not None:
+            assert widget.textFormat() is Qt.TextFormat.PlainText
+        elif isinstance(widget, QAbstractButton) and widget.property("role") is not None:
+            assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus or widget.shortcut()
+        elif (
+            ours
+            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not isinstance(widget, QAbstractButton)
+        ):
+            assert widget.accessibleName(), widget

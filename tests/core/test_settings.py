@@ -1,0 +1,35 @@
+import pytest
+
+from eyesign.core import settings
+from eyesign.core.records import Aim, Area
+from eyesign.core.settings import Channel, Settings
+
+
+@pytest.mark.posix
+def test_settings_come_back_and_are_private():
+    channel = Channel("rtsp://a:b@cot", "rtsp://cot", "愛子", Aim(Area(0, 0, 0.5, 1), (0.2, 0.3)))
+    saved = Settings([channel], [channel.address], face_grace_s=5, notify_urls=["json://x"])
+    settings.save(saved)
+    assert settings.load() == (saved, None)
+    assert settings.settings_path().stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"{",
+        b"[]",
+        b"\xff\x00\xfe",
+        b'{"night": 3}',
+        b'{"face_grace_s": -1}',
+        b'{"version": 99}',
+        b'{"channels": [{}]}',
+    ],
+)
+def test_damaged_settings_are_set_aside_and_reported(content, home):
+    settings.settings_path().write_bytes(content)
+    loaded, notice = settings.load()
+    [kept] = home.glob("settings.json.damaged-*")
+    assert loaded == Settings() and str(kept) in notice
+    assert kept.read_bytes() == content

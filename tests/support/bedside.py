@@ -1,0 +1,156 @@
+"""A station with a fake webcam, on a clock that the test turns by hand."""
+
+import itertools
+import threading
+from functools import partial
+from queue import Queue
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+
+from eyesign.core.choices import Method
+from eyesign.core.journal import entries, items
+from eyesign.core.journal.database import Journal
+from eyesign.core.live import cameras
+from eyesign.core.live.clock import Clock
+from eyesign.core.live.station import Station
+from eyesign.core.settings import Channel, Settings
+from eyesign.models import loading
+from support.running import wait_until
+
+FPS = 15
+
+
+class HandClock(Clock):
+    def __init__(self):
+        self.time, self.offset = 1000.0, 1_780_000_000.0
+
+    def now(self):
+        return self.time
+
+    def wall(self):
+        return self.time + self.offset
+
+
+class Device:
+    """What stands behind `cv2.VideoCapture`. A stalled one simply never answers a read."""
+
+    def __init__(self, name, number):
+        self.info = SimpleNamespace(index=number, name=name, path=f"usb:{name}")
+        self.channel = Channel(f"camera:usb:{name}", name)
+        self.plugged, self.openings = True, 0
+        self.captures = []
+
+    def deliver(self, bgr):
+        wait_until(lambda: self.captures and self.captures[-1].waiting.is_set())
+        self.captures[-1].waiting.clear()
+        self.captures[-1].frames.put(bgr)
+
+    def unplug(self):
+        self.plugged = False
+        for capture in self.captures:
+            capture.waiting.clear()
+            capture.frames.put(None)
+        self.captures = []
+
+
+class Capture:
+    def __init__(self, devices, number, _backend):
+        self.frames, self.waiting = Queue(), threading.Event()
+        self.device = next((d for d in devices if d.plugged and d.info.index == number), None)
+        if self.device:
+            self.device.openings += 1
+            self.device.captures.append(self)
+
+    def isOpened(self):
+        return self.device is not None
+
+    def set(self, *_):
+        return True
+
+    def read(self):
+        self.waiting.set()
+        bgr = self.frames.get()
+        return bgr is not None, bgr
+
+    def release(self):
+        if self.device and self in self.device.captures:
+            self.device.captures.remove(self)
+
+
+class Bedside:
+    def __init__(self, patch, settings=None, equip=None):
+        self.devices, self.clock = [], HandClock()
+        self.settings = settings or Settings()
+        patch.setattr(cv2, "VideoCapture", partial(Capture, self.devices))
+        patch.setattr(
+            cameras, "enumerate_cameras", lambda _: [d.info for d in self.devices if d.plugged]
+        )
+        self.station = Station(self.settings, equip or partial(loading.equip, Method()), self.clock)
+        self._noise = np.random.default_rng(0)
+
+    def plug_in(self, name="Cot", person="Aiko"):
+        device = Device(name, len(self.devices))
+        self.devices.append(device)
+        self.station.watch(Channel(device.channel.address, name, person))
+        self.sync()
+        return device
+
+    def watch(self, device):
+        return next(
+            w for w, _ in self.station.overview.watches if w.channel.name == device.info.name
+        )
+
+    def status(self, device):
+        return next(
+            s for _, s in self.station.overview.watches if s.channel.name == device.info.name
+        )
+
+    def play(self, device, images, seconds=None, noisy=True, judged=True):
+        """Show 30 fps `images` to the camera, once or to and fro for some seconds."""
+        shown = images[:: 30 // FPS]
+        if seconds is not None:
+            shown = itertools.islice(itertools.cycle(shown + shown[::-1]), round(seconds * FPS))
+        for count, image in enumerate(shown):
+            bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
+            if noisy:
+                bgr[::7, ::7] ^= self._noise.integers(2, size=bgr[::7, ::7].shape, dtype=np.uint8)
+            wait_until(lambda: device.captures and device.captures[-1].waiting.is_set())
+            self.clock.time += 1 / FPS
+            device.deliver(bgr)
+            feed = self.watch(device).feed
+            wait_until(lambda f=feed: (f._judged if judged else f._arrived or 0) >= self.clock.time)
+            if count % 4 == 0:
+                self.sync()
+        self.sync()
+
+    def idle(self, seconds):
+        for _ in range(round(seconds * 4)):
+            self.clock.time += 0.25
+            self.sync()
+
+    def sync(self):
+        for _ in range(2):
+            assert self.station.settled().wait(90)
+
+    def news(self):
+        self.sync()
+        return [self.station.news.popleft() for _ in range(len(self.station.news))]
+
+    def log(self):
+        self.sync()
+        with Journal() as journal:
+            return [
+                (entry, items.reviewed(journal, entry)) for entry in entries.everything(journal)
+            ]
+
+    def unobserved_s(self, reason):
+        return sum(
+            i.end_s - i.start_s for _, found in self.log() for i in found if i.reason is reason
+        )
+
+    def close(self):
+        for device in self.devices:
+            device.unplug()
+        self.station.stop()

@@ -1,0 +1,59 @@
+"""Fills a journal through the same scribe that watching and analysis use."""
+
+import json
+import uuid
+from dataclasses import replace
+
+from eyesign.core.journal import entries, items
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.entries import Entry
+from eyesign.core.journal.scribe import Scribe
+from eyesign.core.records import Aim, Reading, Reason, Step
+
+SETTINGS = json.dumps({"threshold": 0.5, "eyes": "both", "aim": json.loads(Aim().to_json())})
+RATE = 10
+AWKWARD = [
+    "=1+1",
+    "<b>&",
+    "日本語のメモ",
+    "two\n\nlines",
+    'a";=1+1',
+    "＝1＋1",
+    "- left side",
+    "a --> b",
+]
+
+
+def record(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **about):
+    """An entry with these episodes and these stretches of no face, each a (start_s, end_s)."""
+    entry = Entry(uuid.uuid4().hex, "night.mp4", person, started, False, None, "model-1", SETTINGS)
+    scribe = Scribe(replace(entry, **about), 0.5, RATE)
+    for start_s, end_s in sorted([*episodes, *gaps]):
+        if (start_s, end_s) in gaps:
+            for time_s in (start_s, end_s - 1 / RATE):
+                scribe.add(Step(time_s, None, None, Reason.NO_FACE))
+        else:
+            for n in range(round((end_s - start_s) * RATE)):
+                scribe.add(_seen(start_s + n / RATE, 0.9))
+        if end_s + 1 < length_s:
+            scribe.add(_seen(end_s + 0.9, 0.0))
+    if not gaps or max(gaps)[1] < length_s:
+        scribe.add(_seen(length_s - 1 / RATE, 0.0))
+    scribe.finish()
+    scribe.write(journal)
+    return entries.get(journal, scribe.written.id)
+
+
+def record_many(count):
+    with Journal() as journal:
+        for n in range(count):
+            record(journal, n, 10, [(1, 2)])
+
+
+def judge(journal, entry, index, verdict, **changes):
+    episode = [item for item in items.reviewed(journal, entry) if not item.reason][index]
+    items.save_mark(journal, replace(episode.as_mark(), verdict=verdict, **changes))
+
+
+def _seen(time_s, score):
+    return Step(time_s, None, Reading(score, score > 0, score), None)

@@ -1,0 +1,64 @@
+"""Reads and writes the videos that tests need."""
+
+import os
+from fractions import Fraction
+
+import av
+import numpy as np
+
+from eyesign.core.recording import Recording
+
+
+def read_frames(path, start_s, end_s):
+    """Images at 30 fps, whatever the file's own rate."""
+    with Recording(path) as recording:
+        frames = [f for f in recording.frames() if start_s - 0.1 <= f.time_s <= end_s]
+        times = [frame.time_s for frame in frames]
+        wanted = np.searchsorted(times, np.arange(start_s, end_s, 1 / 30) + 1e-4) - 1
+        return [frames[max(0, index)].image for index in wanted]
+
+
+def write_video(
+    path, images, times=None, codec="h264", pixels="yuv420p", options=None, muxing=None, adjust=None
+):
+    """`adjust(container, stream)` may change anything before the first frame."""
+    times = [n / 30 for n in range(len(images))] if times is None else times
+    rate = round((len(times) - 1) / (times[-1] - times[0]))
+    quick = {"preset": "veryfast", "crf": "20"} if codec == "h264" else {}
+    with av.open(str(path), "w", container_options=muxing or {}) as container:
+        stream = container.add_stream(codec, rate=rate, options=quick | (options or {}))
+        stream.height, stream.width = images[0].shape[:2]
+        stream.pix_fmt = pixels
+        clock = Fraction(1, rate if path.suffix == ".avi" else 600)
+        stream.codec_context.time_base = clock
+        if adjust:
+            adjust(container, stream)
+        for image, time_s in zip(images, times, strict=True):
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), format="rgb24")
+            frame.pts, frame.time_base = round(time_s / clock), clock
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return aged(path)
+
+
+def aged(path):
+    """A file that was only just written would be waited for, in case it is still being copied."""
+    then = path.stat().st_mtime - 60
+    os.utime(path, (then, then))
+    return path
+
+
+def numbered(count):
+    """Frames that show their own number as a row of black and white squares."""
+    bits = (np.arange(count)[:, None] >> np.arange(10)) & 1
+    return [np.kron(row[None, :, None], np.full((16, 16, 3), 255)).astype(np.uint8) for row in bits]
+
+
+def number_in(image):
+    return int((image[8, 8::16, 0] > 127) @ (1 << np.arange(10)))
+
+
+def there_and_back(images, count):
+    """`count` frames that go to and fro through `images`, so that nothing jumps."""
+    cycle = images + images[-2:0:-1]
+    return [cycle[n % len(cycle)] for n in range(count)]
