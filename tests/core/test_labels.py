@@ -27,7 +27,8 @@ def expected(folder):
         HEADER
         + "a.mp4,Aiko,dev,6.5,68.25,closure\na.mp4,Aiko,dev,70,71,unsure\nb.mp4,Ben,train,,,none\n",
         "\ufeffNight labels;;\r\n\r\nVideo;Person;Split;Start_S;End (s);LABEL\r\n"
-        "a.mp4;Aiko;Dev;6,5;1:08,25;Closure\r\n;;;;;\r\na.mp4; Aiko ;DEV;0:01:10;71;UNSURE\r\nb.mp4;Ben;train;;;None",
+        "a.mp4;Aiko;Dev;6,5;1:08,25;Closure\r\n;;;;;\r\na.mp4; Aiko ;DEV;0:01:10;71;UNSURE\r\n"
+        "b.mp4;Ben;train;;;None",
         "label\tend_s\tstart_s\tvideo\tperson\tsplit\tcomment\n"
         'closure\t68.25\t6.5\ta.mp4\tAiko\tdev\t"x\ny"\n'
         "unsure\t71\t70\ta.mp4\tAiko\tdev\nnone\t\t\tb.mp4\tBen\n",

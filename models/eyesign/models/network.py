@@ -21,7 +21,7 @@ _GLANCE_EVERY = 4
 # Steps in a row that it takes to call the eyes covered, or seen again.
 _COVER_STEPS = 3
 # A step scored above this, and the second after it, stay out of the resting look.
-_RESTLESS, _SETTLING_STEPS = 0.3, 15
+_RESTLESS, _SETTLING_STEPS = 0.5, 15
 _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
 
 

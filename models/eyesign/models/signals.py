@@ -26,24 +26,31 @@ class Estimate(IntEnum):
     BROW_UP = 7
 
 
-_PAIRS = [[f"{name}Right", f"{name}Left"] for name in ("eyeBlink", "browDown", "eyeSquint")]
+# MediaPipe's `cheekSquint` is always 0. Cheeks that rise in a squeeze show as `mouthSmile` instead.
+_SHAPES = ("eyeBlink{}", "browDown{}", "eyeSquint{}", "browInnerUp", "mouthSmile{}")
 _SHAPE_INDICES = np.array(
-    [[NAMES.index(n) for n in pair] for pair in [*_PAIRS, ["browInnerUp"] * 2]]
-).T
+    [[NAMES.index(n.format(side)) for n in _SHAPES] for side in ("Right", "Left")]
+)
 _LOGIT_SCALE = 4.0
 
 WINDOW = 20
 """Steps that the head sees at once."""
-EYE_SIGNALS = 11
-"""Three scaled logits, four estimated BlendShapes and the tracker's four."""
+EYE_SIGNALS = 12
+"""Three scaled logits, four estimated BlendShapes and the tracker's five."""
 SIGNALS = 2 * EYE_SIGNALS
 INPUTS = SIGNALS + EYE_SIGNALS + 2
 """The head's inputs beside the embedding: signals, their change from rest, and two flags."""
 
 
 def eye_shapes(shapes: Floats) -> Floats:
-    """... x 52 BlendShapes to ... x 2 x 4: right and left eye, from `Estimate.BLINK` on."""
+    """... x 52 BlendShapes to ... x 2 x 5: right and left, `Estimate.BLINK` on, and the smile."""
     return shapes[..., _SHAPE_INDICES]
+
+
+def imitated_shapes(estimates: Floats) -> Floats:
+    """The encoder's stand-in for `eye_shapes`. It cannot see the mouth."""
+    chances = expit(estimates[..., Estimate.BLINK :])
+    return np.concatenate([chances, np.zeros_like(chances[..., :1])], axis=-1)
 
 
 def combine(embeddings: Floats, estimates: Floats, shapes: Floats | None) -> tuple[Floats, Floats]:
@@ -52,11 +59,12 @@ def combine(embeddings: Floats, estimates: Floats, shapes: Floats | None) -> tup
     The signals are the two eyes' means, then their distances apart, so sides do not matter.
     A hidden eye is replaced by the other. `shapes` is from `eye_shapes`, if the tracker has any.
     """
-    chances = expit(estimates)
-    imitated = chances[..., Estimate.BLINK :]
+    imitated = imitated_shapes(estimates)
     logits = np.clip(estimates[..., Estimate.CLOSURE : Estimate.BLINK] / _LOGIT_SCALE, -2, 2)
-    eyes = np.concatenate([logits, imitated, imitated if shapes is None else shapes], axis=-1)
-    visible = 1.001 - chances[..., Estimate.COVERED, None]
+    eyes = np.concatenate(
+        [logits, imitated[..., :-1], imitated if shapes is None else shapes], axis=-1
+    )
+    visible = 1.001 - expit(estimates[..., Estimate.COVERED, None])
     shares = visible / visible.sum(-2, keepdims=True)
     apart = np.abs(eyes[..., 0, :] - eyes[..., 1, :]) * 2 * shares.min(-2)
     signals = np.concatenate([(eyes * shares).sum(-2), apart], axis=-1)

@@ -113,7 +113,7 @@ def effect(examples: Sequence[Example], lesson: Lesson | None, threshold: float)
 
 
 def alerts_in_sleep(calm: Floats, lesson: Lesson | None, threshold: float) -> bool:
-    """Whether a person's relaxed, shut eyes (`calm`: steps x features) would reach the threshold."""
+    """Whether relaxed, shut eyes (`calm`: steps x features) would reach the threshold."""
     return len(calm) > 0 and (_scores(calm, lesson) >= threshold).mean() > _SLEEP_TOLERANCE
 
 
@@ -160,19 +160,22 @@ def _likeness(features: Floats, looks: Floats) -> NDArray[np.float64]:
     return np.asarray(_SPREAD**2 * np.exp(-0.5 * distances / _REACH**2))
 
 
+def _spaced(rows: Floats, count: int) -> Floats:
+    return np.asarray(rows[np.linspace(0, len(rows) - 1, count).round().astype(int)], np.float32)
+
+
 def _telling_steps(example: Example) -> Floats:
     """A few steps from the half that looks most like a squeeze: its edges may be anything."""
     features = example.features.astype(np.float32)
     order = np.argsort(-features[:, 0])[: max(_STEPS_PER_EXAMPLE, len(features) // 2)]
-    return features[order[np.linspace(0, len(order) - 1, _STEPS_PER_EXAMPLE).round().astype(int)]]
+    return _spaced(features[order], _STEPS_PER_EXAMPLE)
 
 
 def _learn(examples: Sequence[Example], calm: Floats, threshold: float, model: str) -> Lesson:
     looks = np.concatenate([_telling_steps(example) for example in examples])
     real = np.repeat([example.real for example in examples], _STEPS_PER_EXAMPLE)
     if len(calm):
-        spaced = np.argsort(calm[:, 0])[np.linspace(0, len(calm) - 1, _CALM_STEPS).astype(int)]
-        looks = np.concatenate([looks, calm[spaced]], dtype=np.float32)
+        looks = np.concatenate([looks, _spaced(calm[np.argsort(calm[:, 0])], _CALM_STEPS)])
         real = np.concatenate([real, np.zeros(_CALM_STEPS, bool)])
     likeness, margins = _likeness(looks, looks), looks[:, 0] - logit_of(threshold)
     weights = np.zeros(len(looks))

@@ -20,6 +20,10 @@ def train_detector(
     multiface: Annotated[
         Path | None, typer.Option(help="A Multiface folder with frame classes in labels.csv.")
     ] = None,
+    resnet: Annotated[
+        Path | None,
+        typer.Option(help="Start from timm's ResNet-18 (.safetensors), as the shipped model did."),
+    ] = None,
     published: Annotated[
         bool,
         typer.Option("--published", help="Use the paper's network sizes, which are far slower."),
@@ -27,12 +31,14 @@ def train_detector(
     checkpoint: Annotated[
         Path | None, typer.Option(help="Start from GC2SA-Net.pth. This implies --published.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="Batches to train the encoder on.")] = 14000,
+    steps: Annotated[int, typer.Option(min=1, help="Batches to train the encoder on.")] = 6500,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the strong-eye-closure detector on any mix of --data, --labels and --multiface."""
     if not (data or labels or multiface):
         raise typer.BadParameter("Give at least one of --data, --labels and --multiface.")
+    if resnet and (published or checkpoint):
+        raise typer.BadParameter("--resnet goes with neither --published nor --checkpoint.")
     try:
         from eyesign.training.detector.material import Sources
         from eyesign.training.detector.recipe import train
@@ -44,9 +50,10 @@ def train_detector(
     train(
         Sources(data, labels, multiface),
         out,
-        steps,
-        seed,
-        published or bool(checkpoint),
-        checkpoint,
+        steps=steps,
+        seed=seed,
+        published=published,
+        checkpoint=checkpoint,
+        resnet=resnet,
     )
     typer.echo(f"Saved the detector. Use it with --model {out}")

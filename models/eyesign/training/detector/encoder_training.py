@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.optim.lr_scheduler import LambdaLR
 
 from eyesign.core.records import Floats
 from eyesign.models.signals import Estimate, eye_shapes
@@ -14,15 +16,14 @@ from eyesign.training.detector.viewing import Viewing
 from eyesign.training.networks.encoder import Encoder
 
 BATCH = 48
-_RATE = 4e-3
 _LOSS_WEIGHTS = torch.tensor([0.7, 2.0, 0.7, 1.0, 2.0, 2.5, 2.0, 1.0])
 # Each kind of frame's share of a batch. Relaxed closure gets much: it is what fills a night.
 _SHARES = {
-    "real squeeze": 0.08,
+    "real squeeze": 0.09,
     "real shut": 0.15,
     "real tense": 0.15,
     "real other": 0.08,
-    "warped": 0.32,
+    "warped": 0.31,
     "rendered": 0.22,
 }
 
@@ -53,6 +54,11 @@ class EyeSampler:
         for take in takes:
             for index in range(len(take.patches)):
                 kinds[_kind(take, index)].append((take, index))
+        self._squeezes = [
+            take.patches[index]
+            for take, index in kinds.get("warped", []) + kinds.get("real squeeze", [])
+            if take.closure[index] == 1
+        ]
         self._frames, weights = [], []
         for kind, frames in kinds.items():
             # A long video must not drown the many people of whom there is one photo each.
@@ -70,9 +76,20 @@ class EyeSampler:
 
     def _eye(self, take: Take, index: int) -> tuple[Floats, Floats]:
         side, patch = self._rng.integers(2), take.patches[index]
+        if _kind(take, index) == "real squeeze" and self._rng.random() < 0.5:
+            # Real squeezes are so few that they would be learned by heart, so they are blended.
+            other, share = (
+                self._squeezes[self._rng.integers(len(self._squeezes))],
+                self._rng.uniform(0, 0.5),
+            )
+            gain = (patch.std() + 1) / (other.std() + 1)
+            offset = share * (patch.mean() - gain * other.mean())
+            patch = cv2.addWeighted(patch, 1 - share, other, share * gain, offset)
         viewing = Viewing(self._rng, self._size, patch, self._cloths)
         crop, hidden = viewing.crop(patch), viewing.hidden[side]
-        target = np.concatenate([[0], take.eyes[index, side], eye_shapes(take.shapes[index])[side]])
+        target = np.concatenate(
+            [[0], take.eyes[index, side], eye_shapes(take.shapes[index])[side, :4]]
+        )
         if hidden > 0.4:
             target[:] = np.nan
         if hidden > 0.8:
@@ -81,7 +98,7 @@ class EyeSampler:
 
 
 def train_encoder(
-    encoder: Encoder, sampler: EyeSampler, steps: int, advance: Callable[[], None]
+    encoder: Encoder, sampler: EyeSampler, steps: int, rate: float, advance: Callable[[], None]
 ) -> None:
     """`advance` is called after each step."""
     encoder.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
@@ -89,10 +106,8 @@ def train_encoder(
         {"params": [p for p in encoder.parameters() if p.ndim > 1], "weight_decay": 0.08},
         {"params": [p for p in encoder.parameters() if p.ndim <= 1], "weight_decay": 0.0},
     ]
-    optimiser = torch.optim.AdamW(groups, _RATE, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 50, 1, 1.6 * (1 - step / steps))
-    )
+    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), fused=True)
+    schedule = LambdaLR(optimiser, lambda step: min((step + 1) / 100, 1, 1.3 * (1 - step / steps)))
     for _ in range(steps):
         pixels, targets = map(torch.from_numpy, sampler.batch())
         # Labels are a model's, and some are wrong, so certainty is never asked for.
@@ -100,8 +115,8 @@ def train_encoder(
         losses = functional.binary_cross_entropy_with_logits(
             encoder.eye(pixels)[1], softened, reduction="none"
         )
-        optimiser.zero_grad()
-        (losses * ~targets.isnan() * _LOSS_WEIGHTS).mean().backward()
+        encoder.zero_grad()
+        torch.autograd.backward((losses * ~targets.isnan() * _LOSS_WEIGHTS).mean())
         optimiser.step()
         schedule.step()
         advance()

@@ -101,7 +101,8 @@ def photo_sample(image: Image, face: Face, label: str) -> Sample:
     elif label == "wink":
         eyes = (_OPEN, Truth(shut=1)) if blinks[0] < blinks[1] else (Truth(shut=1), _OPEN)
     elif label == "unsure":
-        eyes, closure = (Truth(), Truth()), UNKNOWN
+        # So few real faces lie near the boundary that these are worth a half-hearted label.
+        eyes, closure = (Truth(0.4), Truth(0.4)), UNKNOWN
     elif label in ("side_view", ""):
         eyes = _unsqueezed(face)
     return Sample(patch_of(image, face), face.shapes, eyes, closure)

@@ -8,25 +8,32 @@ from torch.nn import functional
 from eyesign.training.detector.windows import Windows
 from eyesign.training.networks.head import Head
 
-BATCH = 48
+BATCH, STEPS, WINDOWS_PER_STEP = 48, 600, 40
+# Left free, the Transformer learns where made-up squeezes begin, and real frowns lie beyond that.
+_RESTRAINT = 0.1
+# Training is a third squeezes and a night has almost none, so these logits are taken off: always,
+# once the face's resting look is known, and without BlendShapes. Chosen on the `dev` splits.
+_CAUTION = (0.1, 1.8, 0.5)
 
 
 def train_head(head: Head, windows: Windows, steps: int, advance: Callable[[], None]) -> None:
     """`advance` is called after each step."""
     arrays = (windows.embeddings, windows.inputs, windows.labels)
     embeddings, inputs, labels = map(torch.from_numpy, arrays)
-    optimiser = torch.optim.AdamW(head.parameters(), 2e-3, weight_decay=0.1, fused=True)
+    optimiser = torch.optim.AdamW(head.parameters(), 3e-3, weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 20, 1 - step / steps)
     )
     head.train()
     for _ in range(steps):
         picks = torch.randint(len(labels), (BATCH,))
-        logits = head(embeddings[picks], inputs[picks])
+        context = head.in_context(embeddings[picks], inputs[picks])
+        logits = head.at_a_glance(inputs[picks]) + context
+        loss = functional.binary_cross_entropy_with_logits(logits, labels[picks])
         optimiser.zero_grad()
-        loss = functional.binary_cross_entropy_with_logits(logits, labels[picks] * 0.99 + 0.005)
-        loss.backward()  # type: ignore[no-untyped-call]
+        torch.autograd.backward(loss + _RESTRAINT * context.square().mean())
         optimiser.step()
         schedule.step()
         advance()
+    head.lower(*_CAUTION)
     head.eval()

@@ -22,7 +22,7 @@ from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
 
 _ACTORS, _HEADS = 250, 1500
-_WARPS_PER_PHOTO = 3
+_WARPS_PER_PHOTO, _FROWNS = 3, 12
 _PLAIN_CLOTHS = 50
 _HELD_OUT_SPLITS = ("dev", "test")
 
@@ -97,8 +97,10 @@ def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator
 
 
 def _warped(sights: Sequence[tuple[Photo, Sight]], rng: np.random.Generator) -> Iterator[Take]:
-    relaxed = [sight for photo, sight in sights if photo.label == "closed"]
-    squeezed = [sight for photo, sight in sights if photo.label == "squeeze"]
+    relaxed, squeezed, lowered = (
+        [sight for photo, sight in sights if photo.label == label]
+        for label in ("closed", "squeeze", "looking_down")
+    )
     for photo, sight in track(sights, "Squeezing eyes in photos"):
         assert sight.face.shapes is not None
         blink, brow_down, smile = (
@@ -107,18 +109,25 @@ def _warped(sights: Sequence[tuple[Photo, Sight]], rng: np.random.Generator) -> 
         name = f"warped {photo.person}"
         if photo.label == "closed":
             yield from (synthesis.warped_person(sight, rng, name) for _ in range(_WARPS_PER_PHOTO))
-        elif blink > 0.3 or not (relaxed and squeezed):
+        elif photo.label == "looking_down":
+            yield from (synthesis.frowning_person(sight, rng, name) for _ in range(_FROWNS))
+        elif blink > 0.3 or not (relaxed and squeezed and lowered):
             continue
         elif photo.label == "open_expression" and brow_down > 0.4:
             # Real furrows, which renders imitate worst.
             for donors in (relaxed, relaxed, squeezed):
-                shut = synthesis.shut_eyes(sight, donors, rng)
+                shut = synthesis.with_other_lids(sight, donors, rng)
                 yield synthesis.warped_person(shut, rng, name, sight, tense=True)
+            for _ in range(_WARPS_PER_PHOTO):
+                down = synthesis.with_other_lids(sight, lowered, rng)
+                yield synthesis.frowning_person(down, rng, name)
         elif photo.label in ("", "open") and brow_down < 0.55 and smile < 0.75:
             # Sleepers of every age, with the wrinkles and low brows that they really have.
-            yield synthesis.warped_person(
-                synthesis.shut_eyes(sight, relaxed, rng), rng, name, sight
-            )
+            shut = synthesis.with_other_lids(sight, relaxed, rng)
+            yield synthesis.warped_person(shut, rng, name, sight)
+            if rng.random() < 0.25:
+                down = synthesis.with_other_lids(sight, lowered, rng)
+                yield synthesis.frowning_person(down, rng, name)
         elif photo.label == "" and brow_down > 0.55:
-            shut = synthesis.shut_eyes(sight, squeezed, rng)
+            shut = synthesis.with_other_lids(sight, squeezed, rng)
             yield synthesis.warped_person(shut, rng, name, sight, tense=True)

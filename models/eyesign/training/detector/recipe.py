@@ -11,27 +11,44 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.records import Floats
 from eyesign.training.detector.encoder_training import EyeSampler, train_encoder
 from eyesign.training.detector.export import export
-from eyesign.training.detector.head_training import train_head
+from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.detector.windows import WindowMaker
 from eyesign.training.networks import gc2sa, head
-from eyesign.training.networks.checkpoint import load_published
+from eyesign.training.networks.checkpoint import load_published, load_resnet
 from eyesign.training.networks.encoder import Encoder
 
-_MOST_HEAD_STEPS = 1000
-_WINDOWS_PER_STEP = 30
+# Larger steps would wipe out what published weights know.
+_RATE_FROM_SCRATCH, _RATE_FROM_WEIGHTS = 4e-3, 1.5e-3
+
+
+def _new_encoder(published: bool, checkpoint: Path | None, resnet: Path | None) -> Encoder:
+    """The compact encoder, unless weights to start from or `published` call for another."""
+    if resnet:
+        encoder = Encoder(gc2sa.GRAFTED)
+        load_resnet(encoder.net, resnet)
+        return encoder
+    encoder = Encoder(gc2sa.PUBLISHED if published or checkpoint else gc2sa.COMPACT)
+    if checkpoint:
+        load_published(encoder.net, checkpoint)
+    return encoder
 
 
 def train(
-    sources: Sources, out: Path, steps: int, seed: int, published: bool, checkpoint: Path | None
+    sources: Sources,
+    out: Path,
+    *,
+    steps: int,
+    seed: int,
+    published: bool,
+    checkpoint: Path | None,
+    resnet: Path | None,
 ) -> None:
-    """`steps` is the encoder's number of batches. `published` is the size that `checkpoint` needs."""
+    """`steps` counts the encoder's batches."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    encoder = Encoder(gc2sa.PUBLISHED if published else gc2sa.COMPACT)
-    window_head = head.Head(head.PUBLISHED if published else head.COMPACT)
-    if checkpoint:
-        load_published(encoder.net, checkpoint)
+    encoder = _new_encoder(published, checkpoint, resnet)
+    window_head = head.Head(head.PUBLISHED if encoder.size is gc2sa.PUBLISHED else head.COMPACT)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -40,17 +57,18 @@ def train(
 
     @torch.no_grad()
     def encode(crops: Floats) -> tuple[Floats, Floats]:
-        parts = [encoder(batch) for batch in torch.from_numpy(crops).split(32)]
+        parts = [encoder(batch) for batch in torch.split(torch.from_numpy(crops), 32)]
         embeddings, estimates = (torch.cat(column).numpy() for column in zip(*parts, strict=True))
         return embeddings, estimates
 
-    head_steps = min(steps, _MOST_HEAD_STEPS)
+    head_steps = min(steps, STEPS)
     with Progress() as progress:
         encoder_task = progress.add_task("Training the encoder", total=steps)
         head_task = progress.add_task("Training the head", total=head_steps)
         sampler = EyeSampler(material.takes, material.cloths, encoder.crop_size, rng)
-        train_encoder(encoder, sampler, steps, partial(progress.advance, encoder_task))
+        rate = _RATE_FROM_WEIGHTS if checkpoint or resnet else _RATE_FROM_SCRATCH
+        train_encoder(encoder, sampler, steps, rate, partial(progress.advance, encoder_task))
         maker = WindowMaker(material.takes, encode, encoder.crop_size, rng)
-        windows = maker.windows(head_steps * _WINDOWS_PER_STEP)
+        windows = maker.windows(head_steps * WINDOWS_PER_STEP)
         train_head(window_head, windows, head_steps, partial(progress.advance, head_task))
     export(encoder, window_head, out)

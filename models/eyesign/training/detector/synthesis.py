@@ -1,6 +1,6 @@
 """Made-up takes: rendered people, and squeezes put on real photos.
 
-They carry no BlendShapes: MediaPipe scores `browDown` near 0 on them, and near 0.6 on real squeezes.
+They carry no BlendShapes: MediaPipe's `browDown` is near 0 on them, but 0.6 on real squeezes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -39,8 +39,8 @@ _FRAMES_PER_STATE = 2
 def _truth(expression: Expression) -> tuple[Truth, Truth]:
     def eye(shut: float, squeeze: float, frown: float) -> Truth:
         tension = min(1.0, 0.8 * squeeze + 0.3 * frown)
-        closed = float(np.clip((shut - 0.65) / 0.25, 0, 1))
-        return Truth(closed * float(np.clip((tension - 0.18) / 0.25, 0, 1)), closed, tension)
+        closed = float(np.clip((shut - 0.72) / 0.2, 0, 1))
+        return Truth(closed * float(np.clip((tension - 0.27) / 0.4, 0, 1)), closed, tension)
 
     right, left = map(eye, expression.shut, expression.squeeze, expression.frown)
     return right, left
@@ -61,7 +61,7 @@ def _script(rng: np.random.Generator) -> Iterator[tuple[FrameClass, Expression]]
         _C.OPEN: expressions.awake(rng),
         _C.SQUINT: expressions.squinting(rng),
         _C.CLOSED: closed,
-        _C.MODERATE: closed.towards(intense, rng.uniform(0.42, 0.65) / strength),
+        _C.MODERATE: closed.towards(intense, rng.uniform(0.45, 0.7) / strength),
         _C.INTENSE: intense,
     }
     for state, expression in states.items():
@@ -131,23 +131,35 @@ def warped_person(
         intense = replace(intense, frown=(rng.uniform(0, 0.4),) * 2)
     script = [
         (_C.CLOSED, rest),
-        (_C.CLOSED, replace(rest.towards(intense, 0.1), brows_up=max(0, rng.normal(0, 0.5)))),
-        (_C.CLOSED_MODERATE, rest.towards(intense, 0.4)),
-        (_C.MODERATE, rest.towards(intense, 0.6)),
+        (_C.CLOSED, replace(expressions.relaxed(rng), shut=(1, 1))),
+        (_C.CLOSED_MODERATE, rest.towards(intense, 0.45)),
+        (_C.MODERATE, rest.towards(intense, 0.65)),
         (_C.MODERATE_INTENSE, rest.towards(intense, 0.8)),
         (_C.INTENSE, intense),
     ][3 if tense else 0 :]
     samples = [_sample(warper.warp(look), face, look, number) for number, look in script]
     if awake:
         # The same marks of warping on open eyes, so that those marks alone mean nothing.
-        squint = replace(rest.towards(intense, rng.uniform(0.3, 0.8)), shut=(0.0, 0.0))
-        squinted = Warper(awake.crop, awake.face.points, rng).warp(squint)
-        samples.append(_sample(squinted, face, squint, _C.SQUINT))
+        warper = Warper(awake.crop, awake.face.points, rng)
+        for share in (rng.uniform(0.2, 0.7), rng.uniform(0.7, 1.2)):
+            squint = replace(rest.towards(intense, share), shut=(0.0, 0.0))
+            samples.append(_sample(warper.warp(squint), face, squint, _C.SQUINT))
     return Take.of(name, Origin.WARPED, samples)
 
 
-def shut_eyes(awake: Sight, donors: Sequence[Sight], rng: np.random.Generator) -> Sight:
-    """A levelled photo, given the shut lids of a donor whose head is turned the same way."""
+def frowning_person(lowered: Sight, rng: np.random.Generator, name: str) -> Take:
+    """A levelled photo of eyes that look down, which goes on to frown: a squeeze's double."""
+    warper, face = Warper(lowered.crop, lowered.face.points, rng), Face(lowered.face.points)
+    rest = Expression(shut=(0.65, 0.65))
+    frown = replace(rest, frown=(rng.uniform(0.6, 1.3),) * 2, squeeze=(rng.uniform(0, 0.15),) * 2)
+    script = [(_C.OPEN, 0), (_C.LOWERED_OPEN, 0.6), (_C.BROWS_LOWERED, 1)]
+    looks = [(number, rest.towards(frown, share)) for number, share in script]
+    samples = [_sample(warper.warp(look), face, look, number) for number, look in looks]
+    return Take.of(name, Origin.WARPED, samples)
+
+
+def with_other_lids(awake: Sight, donors: Sequence[Sight], rng: np.random.Generator) -> Sight:
+    """A levelled photo, given the lids of a donor whose head is turned the same way."""
     candidates = [donors[index] for index in rng.integers(len(donors), size=8)]
     nose = awake.face.points[30]
     donor = min(candidates, key=lambda each: float(np.linalg.norm(each.face.points[30] - nose)))

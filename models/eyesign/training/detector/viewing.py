@@ -21,29 +21,33 @@ class Viewing:
         patch: Grey,
         cloths: Grey | None = None,
     ) -> None:
-        """`patch` gives the skin's shade. With `cloths`, pictures of things, the eyes may be hidden."""
+        """`patch` gives the skin's shade. Only with `cloths` may the eyes be hidden."""
         self._rng, self._size = rng, size
         self._layer = props.Layer(
             PATCH, (_CENTRE[0], _CENTRE[1] + PATCH_RISE * PATCH_SPAN), PATCH_SPAN
         )
-        self._dress(float(patch[:, 40:-40].mean()), cloths)
+        self._dress(patch, cloths)
         self.hidden: Floats = self._layer.hidden()
         """The share of the right eye and of the left that a prop hides."""
         # Trackers other than MediaPipe's place the crop about twice as loosely.
         self._sloppiness = 2.0 if rng.random() < 0.3 else 1.0
         self._placing = self._misplacement(self._sloppiness)
+        # A gentle distortion makes another face of the same one.
+        bends = rng.normal(0, rng.uniform(0, 2.2), (4, 6, 2)).astype(np.float32)
+        self._bends = cv2.resize(bends, size, interpolation=cv2.INTER_CUBIC)
+        self._grid = np.indices(size, np.float32).T.copy()
         self._gamma = np.exp(rng.normal(0, 0.28))
         slope = rng.normal(0, 0.22, (3, 4)).astype(np.float32)
         self._light = np.exp(cv2.resize(slope, size, interpolation=cv2.INTER_LINEAR))
         self._gain = rng.uniform(0.12, 0.5) if rng.random() < 0.25 else rng.uniform(0.6, 1.25)
-        self._blur = rng.uniform(0.5, 1.9, 2) if rng.random() < 0.45 else None
-        self._sharpening = rng.uniform(0, 1.2) if rng.random() < 0.2 else 0.0
-        self._noise = rng.uniform(0.02, 0.3) if rng.random() < 0.45 else 0.0
+        self._blur = rng.uniform(0.5, 1.7, 2) if rng.random() < 0.35 else None
+        self._sharpening = rng.uniform(0, 1.5) if rng.random() < 0.3 else 0.0
+        self._noise = rng.uniform(0.02, 0.3) if rng.random() < 0.35 else 0.0
         self._grain = rng.uniform(0.5, 1.0)
         self._quality = int(rng.integers(25, 90)) if rng.random() < 0.3 else 0
 
-    def _dress(self, skin: float, cloths: Grey | None) -> None:
-        rng, layer = self._rng, self._layer
+    def _dress(self, patch: Grey, cloths: Grey | None) -> None:
+        rng, layer, skin = self._rng, self._layer, float(patch[:, 40:-40].mean())
         for prop, chance in ((props.hair, 0.1), (props.tube, 0.06), (props.glasses, 0.13)):
             if rng.random() < chance:
                 prop(layer, rng)
@@ -55,7 +59,11 @@ class Viewing:
         elif pick < 0.1:
             for each in [side, -side][: rng.integers(1, 3)]:
                 props.hand(layer, rng, (each * rng.uniform(0.05, 0.3), rng.uniform(-0.3, 0)), skin)
-        elif pick < 0.15:
+        elif pick < 0.112:
+            # Something too close to the lens to be in focus.
+            smudge = cv2.blur(cv2.blur(patch, (int(rng.integers(21, 45)),) * 2), (21, 21))
+            props.cover(layer, rng, smudge.astype(np.float32))
+        elif pick < 0.17:
             plain = rng.choice(
                 [skin * rng.uniform(0.8, 1.2), rng.uniform(0, 50), rng.uniform(0, 255)]
             )
@@ -77,9 +85,10 @@ class Viewing:
         scale = np.array(_CROP_SPANS) * PATCH_SPAN / self._size * np.exp([zoom, zoom + stretch])
         linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scale
         shift = _CENTRE + np.array([x, y]) * PATCH_SPAN - linear @ (np.array(self._size) - 1) / 2
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        matrix = np.column_stack([linear, shift])
-        crop = cv2.warpAffine(view, matrix, self._size, None, flags, cv2.BORDER_REPLICATE)
+        places = cv2.transform(self._grid, np.column_stack([linear, shift])) + self._bends
+        crop = cv2.remap(
+            view, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        )
         crop = (
             255 * self._gain * self._light * (np.maximum(crop, 0) / 255) ** np.float32(self._gamma)
         )

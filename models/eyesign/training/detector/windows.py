@@ -1,16 +1,23 @@
 """The head's training set: windows cut from real videos and pseudo-videos of encoded frames."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from eyesign.core.records import Floats
-from eyesign.models.signals import EYE_SIGNALS, WINDOW, Estimate, combine, eye_shapes, head_inputs
+from eyesign.models.signals import (
+    EYE_SIGNALS,
+    WINDOW,
+    Estimate,
+    combine,
+    eye_shapes,
+    head_inputs,
+    imitated_shapes,
+)
 from eyesign.training.detector.classes import pseudo_video
 from eyesign.training.detector.takes import Origin, Take
 from eyesign.training.detector.viewing import Viewing
@@ -20,19 +27,21 @@ Encode = Callable[[Floats], tuple[Floats, Floats]]
 
 SHIFT = 5
 _PSEUDO_STEPS = 60
-_PHOTO_REPEATS = 3
-# Each kind of take's share of the windows, and under how many conditions each take is encoded.
+_PHOTO_REPEATS = 2
+# Each kind of take's share of the windows, and how many takes of it are encoded.
 _KINDS = {
-    "squeeze photo": (0.10, 12),
-    "shut photo": (0.16, 3),
-    "other photo": (0.10, 1),
-    "squeeze video": (0.04, 6),
-    "video": (0.14, 1),
-    "warped": (0.16, 1),
-    "acted": (0.30, 2),
+    "squeeze photo": (0.10, 450),
+    "shut photo": (0.16, 900),
+    "other photo": (0.10, 600),
+    "squeeze video": (0.04, 10),
+    "video": (0.14, 40),
+    "warped": (0.16, 900),
+    "acted": (0.30, 250),
 }
+_MOST_VIEWINGS = 10
+_WINKS = 0.15
 # The encoder has seen these people. This much noise stands in for its errors on strangers.
-_STRANGENESS = 0.3
+_STRANGENESS = 0.45
 
 
 @dataclass(frozen=True)
@@ -78,19 +87,23 @@ class WindowMaker:
         self._rng = rng
         self._kinds: dict[str, list[_Encoded]] = defaultdict(list)
         self._people: dict[str, list[_Encoded]] = defaultdict(list)
-        for take in takes:
-            if (kind := _kind(take)) is None:
-                continue
-            frames = np.arange(len(take.patches))
-            frames = frames.repeat(_PHOTO_REPEATS) if take.origin is Origin.PHOTO else frames
-            for turn in range(_KINDS[kind][1]):
-                conditions = np.random.default_rng([zlib.crc32(take.patches[0].tobytes()), turn])
-                viewing = Viewing(conditions, crop_size, take.patches[0])
+        for kind, (_, wanted) in _KINDS.items():
+            pool = [take for take in takes if _kind(take) == kind]
+            # A user's videos are all used, however many there are.
+            wanted = max(wanted, len(pool)) if "video" in kind else wanted
+            for index in np.tile(rng.permutation(len(pool)), _MOST_VIEWINGS)[:wanted]:
+                take = pool[index]
+                frames = np.arange(len(take.patches))
+                frames = frames.repeat(_PHOTO_REPEATS) if take.origin is Origin.PHOTO else frames
+                viewing = Viewing(rng, crop_size, take.patches[0])
                 crops = np.array([viewing.crop(patch) for patch in take.patches[frames]])
                 encoded = _Encoded(take, frames, *encode(crops))
                 self._kinds[kind].append(encoded)
                 self._people[take.person].append(encoded)
         self._all = [each for kind in self._kinds.values() for each in kind]
+        self._resting = (
+            self._kinds.get("video", []) + self._kinds.get("shut photo", []) or self._all
+        )
         shapes = eye_shapes(np.concatenate([take.shapes for take in takes]))
         closure, shut = np.concatenate([take.eyes[..., :2].min(1) for take in takes]).T
         scored = ~np.isnan(shapes[:, 0, 0])
@@ -136,15 +149,18 @@ class WindowMaker:
         rng, take = self._rng, encoded.take
         shapes = eye_shapes(take.shapes[encoded.frames])
         if np.isnan(shapes).any():
-            shapes = expit(encoded.estimates[..., Estimate.BLINK :])
+            shapes = imitated_shapes(encoded.estimates)
             closure, shut = np.nan_to_num(take.eyes[encoded.frames].T[:2].transpose(0, 2, 1))[
                 ..., None
             ]
             for donors, share in zip(self._donors, (closure, shut - closure), strict=True):
                 if len(donors):
                     shapes = shapes + 0.7 * share * (donors[rng.integers(len(donors))] - shapes)
+        if rng.random() < 0.3:
+            # A mask or a tube may hide the mouth, and not every squeeze pulls at it.
+            shapes = shapes * (1, 1, 1, 1, 0)
         # Poor light lowers and unsettles MediaPipe's scores.
-        noisy = shapes * rng.uniform(0.8, 1.1, 4) + rng.normal(
+        noisy = shapes * rng.uniform(0.8, 1.1, shapes.shape[-1]) + rng.normal(
             0, rng.uniform(0, 0.04), shapes.shape
         )
         return np.asarray(np.clip(noisy, 0, 1), np.float32)
@@ -154,8 +170,27 @@ class WindowMaker:
         row = self._rng.integers(len(encoded.frames))
         return encoded.embeddings[row], encoded.estimates[row]
 
+    def _winking(self, encoded: _Encoded) -> _Encoded:
+        """The same take with one eye held open, so that none of it is a strong eye closure."""
+        take = encoded.take
+        open_rows = np.flatnonzero(take.eyes[encoded.frames, 0, 1] == 0)
+        if not len(open_rows):
+            return encoded
+        # The narrowest open eye, since the other eye of a hard wink is nearly shut too.
+        row = open_rows[encoded.estimates[open_rows, 0, Estimate.CLOSURE].argmax()]
+        embeddings, estimates, eyes = map(
+            np.copy, (encoded.embeddings, encoded.estimates, take.eyes)
+        )
+        for values in (embeddings, estimates):
+            values[:, 0] = values[row, 0]
+        eyes[:, 0] = eyes[encoded.frames[row], 0]
+        winks = replace(take, eyes=eyes, closure=np.zeros_like(take.closure))
+        return _Encoded(winks, encoded.frames, embeddings, estimates)
+
     def _cut(self, encoded: _Encoded) -> Iterator[tuple[Floats, Floats, float]]:
         rng = self._rng
+        if encoded.take.origin in (Origin.WARPED, Origin.RENDER) and rng.random() < _WINKS:
+            encoded = self._winking(encoded)
         tracked = rng.random() < 0.7
         (embedding_a, estimate_a), (embedding_b, estimate_b) = self._any_row(), self._any_row()
         strange = rng.normal(0, _STRANGENESS)
@@ -169,7 +204,11 @@ class WindowMaker:
         labels = encoded.take.closure[encoded.frames]
         # The resting look often comes from another moment, and so from another light.
         others = self._people[encoded.take.person]
-        other = others[rng.integers(len(others))] if rng.random() < 0.4 or labels.all() else encoded
+        other = others[rng.integers(len(others))] if rng.random() < 0.4 else encoded
+        if encoded.take.origin is Origin.PHOTO and (labels.all() or rng.random() < 0.6):
+            # Given only itself to differ from, no frown would ever be a change, and every squeeze
+            # would. So photos borrow the resting look of a stranger.
+            other = self._resting[rng.integers(len(self._resting))]
         calm = np.flatnonzero(other.take.closure[other.frames] == 0)
         rest, trust = np.zeros(EYE_SIGNALS, np.float32), 0.0
         if len(calm) and rng.random() < 0.7:

@@ -1,32 +1,53 @@
-"""Starts GC²SA-Net from its authors' published weights."""
+"""Starts the encoder from weights that others have published."""
 
+from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 
+import safetensors.torch
 import torch
+from torch import Tensor, nn
 
 from eyesign.core.errors import EyesignError
 from eyesign.training.networks.gc2sa import GC2SANet
 
+_Weights = dict[str, Tensor]
+
 
 def load_published(net: GC2SANet, path: Path) -> None:
-    """Load a flat state dict. The authors' 1024-wide last layer gives way to a fresh one."""
+    """Load the authors' flat state dict. Its 1024-wide last layer gives way to a fresh one."""
+    weights = _read(
+        path, "PyTorch", lambda data: torch.load(BytesIO(data), "cpu", weights_only=True)
+    )
+    own = net.state_dict()
+    if "linear.weight" in weights and len(weights["linear.weight"]) != len(own["linear.weight"]):
+        weights |= {key: own[key] for key in own if key.startswith(("linear.", "bn."))}
+    _fill(net, weights, f"{path} is not a GC²SA-Net checkpoint")
+
+
+def load_resnet(net: GC2SANet, path: Path) -> None:
+    """Load the first half of timm's ResNet-18, with its colour filters summed for grey."""
+    weights = _read(path, "safetensors", safetensors.torch.load)
+    if "conv1.weight" in weights:
+        weights["conv1.weight"] = weights["conv1.weight"].sum(1, keepdim=True)
+    _fill(net.resnet, weights, f"{path} is not a ResNet-18 checkpoint")
+
+
+def _read(path: Path, kind: str, parse: Callable[[bytes], _Weights]) -> _Weights:
     try:
-        with path.open("rb") as file:
-            weights = dict(torch.load(file, map_location="cpu", weights_only=True))
+        return {
+            key: value for key, value in parse(path.read_bytes()).items() if torch.is_tensor(value)
+        }
     except OSError as error:
         raise EyesignError(f"Cannot read {path}: {error.strerror}") from error
-    # torch raises half a dozen kinds of error for a file that is not its own.
+    # These libraries raise half a dozen kinds of error for a file that is not their own.
     except Exception as error:
-        raise EyesignError(f"{path} is not a PyTorch checkpoint.") from error
+        raise EyesignError(f"{path} is not a {kind} checkpoint.") from error
+
+
+def _fill(net: nn.Module, weights: _Weights, complaint: str) -> None:
     own = net.state_dict()
-    if (
-        weights.keys() == own.keys()
-        and weights["linear.weight"].shape != own["linear.weight"].shape
-    ):
-        weights |= {key: own[key] for key in own if key.startswith(("linear.", "bn."))}
-    wrong = [key for key in own if getattr(weights.get(key), "shape", None) != own[key].shape]
-    if wrong:
-        raise EyesignError(
-            f"{path} is not a GC²SA-Net checkpoint: {wrong[0]} is missing or misshapen."
-        )
+    for key, value in own.items():
+        if key not in weights or weights[key].shape != value.shape:
+            raise EyesignError(f"{complaint}: {key} is missing or misshapen.")
     net.load_state_dict({key: weights[key] for key in own})

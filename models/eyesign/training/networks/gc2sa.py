@@ -9,23 +9,45 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from eyesign.training.networks import resnet
+
+
+@dataclass(frozen=True)
+class Level:
+    """The layers at one resolution."""
+
+    width: int
+    repeats: int = 0
+    attended: bool = True
+    """Whether a GC²SA block ends it."""
+
+
+@dataclass(frozen=True)
+class Front:
+    stem: Level
+    first: Level
+    second: Level
+
 
 @dataclass(frozen=True)
 class EncoderSize:
     side: int
     """Pixels of the square input, a multiple of 16."""
     colours: int
-    stem: int
-    widths: tuple[int, int, int]
-    repeats: tuple[int, int, int]
-    attended: tuple[bool, bool, bool]
-    """Whether a GC²SA block follows the stem, the first stage and the second."""
+    front: Front | None
+    """None puts the first half of ResNet-18 in its place."""
+    last: Level
     heads: int
     embedding: int
 
 
-PUBLISHED = EncoderSize(112, 3, 64, (64, 128, 128), (4, 6, 2), (True, True, True), 8, 512)
-COMPACT = EncoderSize(48, 1, 16, (24, 48, 64), (1, 2, 1), (False, False, True), 4, 64)
+PUBLISHED = EncoderSize(
+    112, 3, Front(Level(64), Level(64, 4), Level(128, 6)), Level(128, 2, False), 8, 512
+)
+COMPACT = EncoderSize(
+    48, 1, Front(Level(16, 0, False), Level(24, 1, False), Level(48, 2)), Level(64, 1, False), 4, 64
+)
+GRAFTED = EncoderSize(64, 1, None, Level(96, 1), 4, 64)
 
 
 class PReLU(nn.PReLU):
@@ -140,24 +162,17 @@ class GC2SANet(nn.Sequential):
 
     def __init__(self, size: EncoderSize) -> None:
         super().__init__()
-        stem, (first, second, third) = size.stem, size.widths
-        last = 4 * third
-
-        def attention(index: int, channels: int) -> nn.Module:
-            return GC2SABlock(channels, size.heads) if size.attended[index] else nn.Identity()
-
-        self.conv1 = Unit(nn.Conv2d(size.colours, stem, 3, 2, 1, bias=False))
-        self.conv2_dw = Unit(_depthwise(stem))
-        self.encoder_64_1 = attention(0, stem)
-        self.conv_23 = Bottleneck(stem, 2 * stem, first, 2)
-        self.conv_3 = Stage(first, size.repeats[0])
-        self.encoder_64_2 = attention(1, first)
-        self.conv_34 = Bottleneck(first, 4 * first, second, 2)
-        self.conv_4 = Stage(second, size.repeats[1])
-        self.encoder_ori = attention(2, second)
-        self.conv_45 = Bottleneck(second, 4 * second, third, 2)
-        self.conv_5 = Stage(third, size.repeats[2])
-        self.conv_6_sep = Unit(_pointwise(third, last))
+        channels, last = size.last.width, 4 * size.last.width
+        if size.front:
+            self._add_front(size.front, size.colours, size.heads)
+            inputs = size.front.second.width
+            self.conv_45 = Bottleneck(inputs, 4 * inputs, channels, 2)
+        else:
+            self.resnet = resnet.ResNetFront()
+            self.conv_45 = Bottleneck(resnet.CHANNELS, 2 * resnet.CHANNELS, channels, 2)
+        self.conv_5 = Stage(channels, size.last.repeats)
+        self.encoder_last = _attention(size.last, size.heads)
+        self.conv_6_sep = Unit(_pointwise(channels, last))
         whole = nn.Conv2d(last, last, size.side // 16, groups=last, bias=False)
         self.conv_6_dw = Unit(whole, linear=True)
         self.flatten = nn.Flatten()
@@ -165,5 +180,21 @@ class GC2SANet(nn.Sequential):
         self.linear = nn.Linear(last, size.embedding, bias=False)
         self.bn = nn.BatchNorm1d(size.embedding)
 
+    def _add_front(self, front: Front, colours: int, heads: int) -> None:
+        stem, first, second = front.stem.width, front.first.width, front.second.width
+        self.conv1 = Unit(nn.Conv2d(colours, stem, 3, 2, 1, bias=False))
+        self.conv2_dw = Unit(_depthwise(stem))
+        self.encoder_64_1 = _attention(front.stem, heads)
+        self.conv_23 = Bottleneck(stem, 2 * stem, first, 2)
+        self.conv_3 = Stage(first, front.first.repeats)
+        self.encoder_64_2 = _attention(front.first, heads)
+        self.conv_34 = Bottleneck(first, 4 * first, second, 2)
+        self.conv_4 = Stage(second, front.second.repeats)
+        self.encoder_ori = _attention(front.second, heads)
+
     def forward(self, input: Tensor) -> Tensor:
         return functional.normalize(super().forward(input))  # type: ignore[no-untyped-call]
+
+
+def _attention(level: Level, heads: int) -> nn.Module:
+    return GC2SABlock(level.width, heads) if level.attended else nn.Identity()

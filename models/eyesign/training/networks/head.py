@@ -10,6 +10,9 @@ from torch.nn import functional
 from eyesign.models.signals import INPUTS, WINDOW
 from eyesign.training.networks.tede import TEDE, Layer
 
+# Inputs are of the order of 1 and logits of 10, which small weights would be slow to bridge.
+_DIRECT_GAIN = 4.0
+
 
 class Difference(Enum):
     """The three models of the paper's Table I."""
@@ -44,9 +47,26 @@ class Head(nn.Module):
         self.position = nn.Parameter(0.3 * torch.randn(WINDOW, size.width))
         self.layers = nn.ModuleList(Layer(size.width, size.heads) for _ in range(size.layers))
         self.classifier = nn.Sequential(nn.LayerNorm(size.width), nn.Linear(size.width, 1))
+        self.direct = nn.Linear(INPUTS, 1)
+        nn.init.zeros_(self.direct.weight)
 
     def forward(self, embeddings: Tensor, inputs: Tensor) -> Tensor:
         """Batch x `WINDOW` x values, twice, to a logit for each window."""
+        return self.at_a_glance(inputs) + self.in_context(embeddings, inputs)
+
+    @torch.no_grad()
+    def lower(self, always: float, when_known: float, when_untracked: float) -> None:
+        """Take these amounts off the logit. The last two inputs are the flags that they go by."""
+        self.direct.bias.sub_(always + when_untracked)
+        self.direct.weight[0, -2:] += torch.tensor([-when_known, when_untracked]) / _DIRECT_GAIN
+
+    def at_a_glance(self, inputs: Tensor) -> Tensor:
+        """The last step's own evidence. Being linear, it ranks even faces unlike any it saw."""
+        logits: Tensor = self.direct(_DIRECT_GAIN * inputs[:, -1])
+        return logits[:, 0]
+
+    def in_context(self, embeddings: Tensor, inputs: Tensor) -> Tensor:
+        """What the Transformer adds from the whole window."""
         before = torch.cat([embeddings[:, :1], embeddings[:, :-1]], 1)
         parts = [embeddings]
         if self.difference is Difference.DELTA:

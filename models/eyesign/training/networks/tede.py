@@ -23,7 +23,7 @@ class Attention(nn.Module):
 
 
 class Layer(nn.Module):
-    """A pre-norm Transformer layer in which `asking` attends to `known` (batch x tokens x width)."""
+    """A pre-norm Transformer layer: `asking` attends to `known` (batch x tokens x width)."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
@@ -57,7 +57,8 @@ class TEDE(nn.Module):
     def forward(self, before: Tensor, now: Tensor) -> Tensor:
         """Both are batch x embedding, as is the result."""
         old, new = (
-            self.lift(e.unflatten(1, (-1, self.TOKEN))) + self.position for e in (before, now)
+            self.lift(torch.unflatten(e, 1, (-1, self.TOKEN))) + self.position
+            for e in (before, now)
         )
         seen_from_new = self.tema(torch.where(self.even, old, new), new)
         seen_from_old = self.tema(torch.where(self.even, new, old), old)

@@ -4,7 +4,7 @@ python -m eyesign.training.rendering.demo_video DATA/rigs models/eyesign/models/
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,7 +64,7 @@ def _bedding() -> tuple[Image, Floats, Floats]:
     return background, blanket.astype(np.float32), opacity.astype(np.float32)
 
 
-def frames(rig: Rig, times_s: Floats) -> Iterator[Image]:
+def frames(rig: Rig, times_s: Iterable[float]) -> Iterator[Image]:
     head = rig.head(np.random.default_rng(_SEED), _SKIN, child=0.6, baby=0.0, oddness=0.25)
     head = replace(head, lashes=0.35, hooding=0.9)
     pillow, blanket, opacity = _bedding()
@@ -81,7 +81,7 @@ def frames(rig: Rig, times_s: Floats) -> Iterator[Image]:
 
 
 def write_demo(rigs: Path, path: Path) -> None:
-    times_s = np.arange(_KEYS[-1][0] * _FPS, dtype=np.float32) / _FPS
+    times_s = (number / _FPS for number in range(round(_KEYS[-1][0] * _FPS)))
     with replacing(path) as temporary, av.open(temporary, "w", format="mp4") as container:
         container.metadata["title"] = "eyesign demo: a rendered head, not a real person"
         stream = container.add_stream("libx264", rate=_FPS, options={"crf": "20", "g": "40"})

@@ -41,12 +41,12 @@ class Layer:
         mask = np.zeros(self._alpha.shape, np.uint8)
         thickness = max(1, round(width * self._span))
         cv2.polylines(mask, [self._pixels(points)], False, 255, thickness, cv2.LINE_AA)
-        return mask.astype(np.float32) / 255
+        return np.asarray(mask / np.float32(255), np.float32)
 
     def area(self, points: ArrayLike) -> Floats:
         mask = np.zeros(self._alpha.shape, np.uint8)
         cv2.fillPoly(mask, [self._pixels(points)], 255, cv2.LINE_AA)
-        return mask.astype(np.float32) / 255
+        return np.asarray(mask / np.float32(255), np.float32)
 
     def add(self, mask: Floats, paint: Floats | float) -> None:
         self._paint = self._paint * (1 - mask) + paint * mask
@@ -108,8 +108,8 @@ def hand(layer: Layer, rng: np.random.Generator, tip: Sequence[float], skin: flo
     layer.add(np.asarray(cv2.blur(np.max(fingers, axis=0), (9, 9)) * 0.4, np.float32), 0)
     roundness = rng.uniform(0.2, 1.1)
     for mask in fingers:
-        bulge = np.asarray(cv2.blur(mask, (9, 9)), np.float32)
-        layer.add(mask, skin * rng.uniform(0.93, 1.07) * (1 - roundness * (1 - bulge)))
+        bulge, shade = cv2.blur(mask, (9, 9)), skin * rng.uniform(0.93, 1.07)
+        layer.add(mask, np.asarray(shade * (1 - roundness * (1 - bulge)), np.float32))
 
 
 def cover(layer: Layer, rng: np.random.Generator, paint: Floats | float) -> None:

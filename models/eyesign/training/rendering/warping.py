@@ -20,7 +20,7 @@ def _bump(values: Floats, centre: float, width: float) -> Floats:
 def with_lids_of(
     image: Image, points: Floats, donor: Image, donor_points: Floats
 ) -> tuple[Image, Floats]:
-    """An open-eyed face with another's shut lids, and its new points. Both are level and to scale."""
+    """A face with a donor's lids, and its new points. Both faces are level and to one scale."""
     points = points.copy()
     for lid, _, _ in _SIDES:
         corners, donor_corners = points[lid][[0, 3]], donor_points[lid][[0, 3]]
@@ -53,9 +53,9 @@ class Warper:
         self._wrinkles = wrinkles.Wrinkles.random(rng, youth=0.8 * rng.random())
         self._lamp = rng.normal(0, 1.0), rng.normal(1.0, 0.7)
         self._hood, self._arch, self._lift, self._shadow = rng.uniform(0.4, 1.3, 4)
-        self._eyes = [points[lid].mean(0) for lid, _, _ in _SIDES]
+        self._eyes = np.array([points[lid].mean(0) for lid, _, _ in _SIDES])
         self._cm = float(self._eyes[1][0] - self._eyes[0][0]) / (2 * _EYE_CM[0])
-        self._rows, self._columns = np.indices(image.shape[:2], np.float32)
+        self._rows, self._columns = np.unstack(np.indices(image.shape[:2], np.float32))
 
     def warp(self, expression: Expression) -> Image:
         shade = self._creases(expression)
@@ -63,10 +63,10 @@ class Warper:
         right, up = np.zeros((2, *shade.shape), np.float32)
         for side, (_, brow, sign) in enumerate(_SIDES):
             squeeze, frown = expression.squeeze[side], expression.frown[side]
-            eye = self._eyes[side]
-            out = (self._columns[:1] - eye[0]) * sign / self._cm
-            height = (eye[1] - self._rows[:, :1]) / self._cm
-            brow_cm = float(np.clip((eye[1] - self._points[brow, 1].mean()) / self._cm, 1.2, 3.2))
+            eye_x, eye_y = self._eyes[side]
+            out = (self._columns[:1] - eye_x) * sign / self._cm
+            height = (eye_y - self._rows[:, :1]) / self._cm
+            brow_cm = float(np.clip((eye_y - self._points[brow, 1].mean()) / self._cm, 1.2, 3.2))
             arch = (0.25 * squeeze + 0.2 * expression.smile) * self._arch * _bump(out, 0, 1.1)
             above = np.tanh((height - arch) / 0.45)
             over, under = np.maximum(above, 0), np.maximum(-above, 0)

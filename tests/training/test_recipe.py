@@ -1,0 +1,89 @@
+import shutil
+from dataclasses import replace
+from importlib.resources import files
+
+import cv2
+import numpy as np
+import pytest
+import torch
+
+from eyesign.app.commands.train_detector import train_detector
+from eyesign.core.choices import GateKind
+from eyesign.core.errors import EyesignError
+from eyesign.core.recording import Recording
+from eyesign.models.network import NetworkDetector
+from eyesign.training.detector.material import Sources, gather
+from eyesign.training.networks import gc2sa
+
+DEMO = files("eyesign.models") / "demo.mp4"
+HEADER = "subject,segment,first_frame,last_frame,class\n"
+
+pytestmark = pytest.mark.usefixtures("bundle")
+
+
+@pytest.fixture(scope="module")
+def multiface(tmp_path_factory):
+    """The demo's eyes shut, squeezing and squeezed, from a camera in front and one behind."""
+    folder = tmp_path_factory.mktemp("多面")
+    with Recording(DEMO) as recording:
+        images = [f.image for f in recording.frames(16) if 16.9 <= f.time_s < 17.5][::2]
+    for camera in ("400002", "400055"):
+        frames = folder / "002643814" / "images" / "E027_Scrunch_Face_Squeeze_Eyes" / camera
+        frames.mkdir(parents=True)
+        for index, image in enumerate(images if camera == "400002" else [images[0][:64, :64]]):
+            cv2.imencode(".png", image[..., ::-1])[1].tofile(frames / f"{21 + 3 * index:06}.png")
+    rows = ["21,24,5", "25,29,12", "30,40,6"]
+    lines = "".join(f"002643814,E027_Scrunch_Face_Squeeze_Eyes,{row}\n" for row in rows)
+    (folder / "labels.csv").write_text(HEADER + lines)
+    return folder
+
+
+def scores_a_crop(folder):
+    detector = NetworkDetector(folder, GateKind.OFF)
+    crop = np.random.default_rng(0).integers(
+        255, size=(*detector.crop_size[::-1], 3), dtype=np.uint8
+    )
+    assert 0 <= detector.step(crop, None).score <= 1
+    return detector
+
+
+def test_a_multiface_folder_is_read(multiface):
+    (take,) = gather(Sources(multiface=multiface), np.random.default_rng(0)).takes
+    assert take.person == "002643814"
+    assert take.classes.tolist() == [5, 5, 12, 6, 6, 6]
+    assert take.closure.tolist() == [0, 0, 1, 1, 1, 1]
+
+
+def test_a_users_videos_train_a_model_that_runs(tmp_path, data):
+    shutil.copy(data / "clips" / "woman_scream.mp4", tmp_path)
+    (tmp_path / "labels.csv").write_text(
+        "video,person,split,start_s,end_s,label\n"
+        "woman_scream.mp4,a,train,1.5,3.75,closure\n"
+        "never_opened.mp4,b,dev,,,none\n"
+    )
+    train_detector(tmp_path / "new" / "model", labels=tmp_path / "labels.csv", steps=2)
+    assert scores_a_crop(tmp_path / "new" / "model").identity != NetworkDetector().identity
+
+
+def test_the_published_checkpoint_trains_on_multiface(tmp_path, multiface, monkeypatch):
+    monkeypatch.setattr("eyesign.training.detector.encoder_training.BATCH", 2)
+    monkeypatch.setattr("eyesign.training.detector.head_training.BATCH", 2)
+    net = gc2sa.GC2SANet(replace(gc2sa.PUBLISHED, embedding=1024))
+    torch.save(net.state_dict(), tmp_path / "GC2SA-Net.pth")
+    train_detector(tmp_path, multiface=multiface, checkpoint=tmp_path / "GC2SA-Net.pth", steps=1)
+    assert scores_a_crop(tmp_path).crop_size == (196, 112)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("a,b,1,2,15\n", "row 2: expected"),
+        ("a,b,1\n", "row 2: expected"),
+        ("a,b,1,2,5\n", "none of those frames"),
+        ("", "Nothing to learn from"),
+    ],
+)
+def test_bad_multiface_labels_are_named(tmp_path, rows, cause):
+    (tmp_path / "labels.csv").write_text(HEADER + rows)
+    with pytest.raises(EyesignError, match=cause):
+        train_detector(tmp_path / "model", multiface=tmp_path)
