@@ -27,6 +27,8 @@ LIBRARIES = {
     "libfontconfig.so.1": ("libfontconfig1", "fontconfig"),
     "libgssapi_krb5.so.2": ("libgssapi-krb5-2", "krb5-libs"),
     "libpulse.so.0": ("libpulse0", "pulseaudio-libs"),
+    "libva-drm.so.2": ("libva-drm2", "libva"),
+    "libXrandr.so.2": ("libxrandr2", "libXrandr"),
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
     "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
     "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
@@ -72,7 +74,7 @@ def prepare_linux():
 
 
 def environment(name, extras):
-    """The folder of a virtual environment's programs. It is set up again when its recipe changes."""
+    """The folder of a virtual environment's programs, set up again if its recipe has changed."""
     folder = ROOT / name
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
