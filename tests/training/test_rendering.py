@@ -69,14 +69,16 @@ def test_props_hide_the_eyes_only_when_asked_to():
 
 def test_real_photos_are_given_squeezes(data, bundle):
     photos = footage.labelled_photos(data, "train")
-    chosen = [
-        next(p for p in photos if p.label == label) for label in ("closed", "squeeze", "open")
-    ]
+    labels = ("closed", "squeeze", "open", "looking_down")
+    chosen = [next(p for p in photos if p.label == label) for label in labels]
     with closing(MediaPipeTracker()) as tracker:
         faces = [(p, footage.face_in(tracker, footage.read_image(p.path))) for p in chosen]
     takes = material.photo_material(faces, np.random.default_rng(0)).takes
-    assert [take.closure[0] for take in takes if take.origin is Origin.PHOTO] == [0, 1, 0]
+    assert [take.closure[0] for take in takes if take.origin is Origin.PHOTO] == [0, 1, 0, 0]
     warped = [take for take in takes if take.origin is Origin.WARPED]
+    frowns = [take for take in warped if FrameClass.BROWS_LOWERED in take.classes]
+    assert frowns and not any(take.closure.any() for take in frowns)
+    warped = [take for take in warped if take.closure.any()]
     assert len({take.person for take in warped}) == 2
     for take in warped:
         relaxed, squeezed = take.patches[[0, 5]].astype(float)

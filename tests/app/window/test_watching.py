@@ -3,7 +3,7 @@ import threading
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QAbstractButton, QInputDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QInputDialog, QLabel, QWidget
 
 from eyesign.app.colours import DAY
 from eyesign.app.plan import Plan
@@ -200,9 +200,9 @@ def test_every_control_has_a_name_and_takes_the_keyboard_and_no_label_reads_mark
         assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 720
     window.open_page(WATCH)
     for widget in window.findChildren(QWidget):
-        ours = type(widget).__module__.startswith("eyesign") or type(widget.parent()).__name__ in (
-            "QFrame",
-        )
+        ours = type(widget).__module__.startswith("eyesign") or type(widget.parent()) is QFrame
+        # The list that drops down from a combo box is Qt's own.
+        ours = ours and widget.window() is window
         if isinstance(widget, QLabel) and widget.property("role") is not None:
             assert widget.textFormat() is Qt.TextFormat.PlainText
         elif isinstance(widget, QAbstractButton) and widget.property("role") is not None:

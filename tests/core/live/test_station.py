@@ -93,7 +93,7 @@ def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
 
 @pytest.mark.parametrize("failure", ["raises", "hangs"])
 def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squeeze):
-    broken, release = threading.Event(), threading.Event()
+    broken, struck, release = threading.Event(), threading.Event(), threading.Event()
 
     def flaky_tracker():
         tracker = loading.load_tracker(Method().tracker)
@@ -101,6 +101,7 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
 
         def maybe(image, place):
             if broken.is_set():
+                struck.set()
                 assert failure == "hangs" and release.wait(90)
             return track(image, place)
 
@@ -115,7 +116,10 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
         cot = bedside.plug_in()
         bedside.play(cot, calm)
         broken.set()
-        bedside.play(cot, calm, seconds=5, judged=False)
+        bedside.play(cot, calm, seconds=1, judged=False)
+        assert struck.wait(90)
+        wait_until(lambda: failure == "hangs" or bedside.watch(cot).feed.trouble)
+        bedside.play(cot, calm, seconds=4, judged=False)
         assert bedside.status(cot).reason is Reason.FAILED and Tone.FAULT in bedside.news()
         broken.clear()
         bedside.play(cot, calm, seconds=5, judged=False)

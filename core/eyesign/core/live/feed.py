@@ -188,14 +188,16 @@ class Feed:
             observer = Observer(follower, equipment.rate_hz, judge.detector.crop_size)
             idle_s = 0.0
             while not shift.over.is_set():
-                shift.active, shift.ready = self._clock.now(), True
+                asked = self._clock.now()
+                # A worker that waits for a frame is not stuck, however long none comes.
+                shift.active, shift.ready = math.inf, True
                 try:
                     frame = self._frames.get(timeout=_POLL_S)
                 except Empty:
                     idle_s += _POLL_S
                     self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
                     continue
-                began = self._clock.now()
+                shift.active = began = self._clock.now()
                 if frame is None:
                     return
                 waited = Reason.CAMERA_LOST if idle_s > 2 * _POLL_S else Reason.TOO_SLOW
@@ -205,7 +207,7 @@ class Feed:
                     _put(self.steps, judge.score(observation), shift)
                     self._judged, shift.trouble = self._clock.now(), None
                 idle_s = 0.0
-                self.load *= math.exp((shift.active - began) / _LOAD_MEMORY_S)
+                self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
                 self.load = 1 - (1 - self.load) * math.exp(
                     (began - self._clock.now()) / _LOAD_MEMORY_S
                 )
