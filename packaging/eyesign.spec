@@ -77,8 +77,10 @@ analysis = Analysis(
         *collect_submodules("apprise"),
         *collect_submodules("wakepy"),
     ],
-    excludes=["torch", "onnx", "numba", "face_alignment", "tkinter", "PySide6.QtQml", "PySide6.QtQuick"],
-    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    excludes=[
+        *("torch", "onnx", "numba", "face_alignment", "matplotlib", "sounddevice", "tkinter"),
+        *("PySide6.QtQml", "PySide6.QtQuick"),
+    ],
 )
 archive = PYZ(analysis.pure)
 

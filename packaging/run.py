@@ -81,7 +81,7 @@ def environment(name, extras):
     stamp = folder / f"ready-{hashlib.sha256(recipe + extras.encode()).hexdigest()[:12]}"
     if not stamp.exists():
         say(f"Setting up {folder}. The first time, this takes a few minutes.")
-        pip = [programs / "python", "-m", "pip", "install", "-q", "--no-compile", "-c", CONSTRAINTS]
+        pip = [programs / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS]
         steps = [[sys.executable, "-m", "venv", folder], [*pip, "-e", f".{extras}"]]
         if "fan" in extras:
             steps.append([*pip, "--no-deps", "face-alignment>=1.5"])

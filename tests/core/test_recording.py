@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import partial
 
 import av
 import cv2
@@ -8,6 +9,7 @@ import pytest
 
 from eyesign.core.errors import SourceError
 from eyesign.core.journal.entries import Entry
+from eyesign.core.pipeline import step_due
 from eyesign.core.playback import Playback
 from eyesign.core.recording import CutShortError, Recording, videos_in
 from eyesign.core.records import Reason
@@ -219,3 +221,19 @@ def test_playback_lands_on_the_exact_frame(suffix, tmp_path):
         assert number_in(playback.step(times[number], -1).image) == max(number - 1, 0)
         assert number_in(playback.step(times[number], 2).image) == min(number + 2, 399)
     playback.close()
+
+
+@pytest.mark.parametrize("rates", [[30], [60], [24], [10, 30, 60]])
+def test_skipping_frames_never_loses_one_that_a_step_looks_at(rates, tmp_path):
+    times = np.cumsum(1 / np.random.default_rng(0).choice(rates, 200)).tolist()
+    coding = {"bf": "3", "b_strategy": "0", "sc_threshold": "0"}
+    path = write_video(tmp_path / "video.mp4", numbered(200), times, options=coding)
+    step_of = partial(step_due, rate_hz=15)
+
+    def read(slot_of):
+        with Recording(path) as recording:
+            frames = list(recording.frames(None, slot_of))
+        return len(frames), {step_of(f.time_s): number_in(f.image) for f in reversed(frames)}
+
+    (every, plain), (fewer, sparing) = read(None), read(step_of)
+    assert sparing == plain and fewer < every == 200

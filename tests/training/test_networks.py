@@ -96,11 +96,12 @@ def test_onnx_and_torch_agree(tmp_path, size, difference):
     crops = torch.rand(3, *encoder.crop_size[::-1]) * 255
     for _ in range(10):
         encoder(crops)
-    export(encoder, window_head, tmp_path)
+    export(encoder, window_head, crops.numpy(), tmp_path)
     model = Model(tmp_path)
     window = torch.randn(1, WINDOW, 64), torch.randn(1, WINDOW, INPUTS)
     with torch.no_grad():
         for ours, theirs in zip(model.encode(crops.numpy()), encoder(crops), strict=True):
-            np.testing.assert_allclose(ours, theirs, atol=1e-3)
+            rounding = 0.1 * theirs.std().item() if size is gc2sa.GRAFTED else 0
+            assert np.abs(ours - theirs.numpy()).mean() < 1e-4 + rounding
         logit = model.judge(*(part[0].numpy() for part in window))
         assert logit == pytest.approx(window_head(*window).item(), abs=1e-4)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from eyesign.core.equipment import Equip, Equipment
@@ -25,6 +26,8 @@ from eyesign.core.records import Aim, Frame, Kind, Reason, Step
 # Analysis that starts in mid-video first watches this much, to learn the resting look.
 _WARM_UP_S = 30.0
 _WRITE_EVERY_S = 1.0
+# Decoding runs this far ahead, to fill the time that the tracker spends on a moving face.
+_PIXELS_AHEAD = 24_000_000
 
 Progress = Callable[[float, float], None]
 """Is told the seconds done and the length (0 if unknown). It may raise to stop the analysis."""
@@ -58,12 +61,14 @@ def steps(
     """Every step from `start_s` on. Decoding, tracking and scoring each have a thread."""
     detector = equipment.make_detector()
     judge = Judge(detector)
-    frames = recording.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None)
+    step_of = partial(step_due, rate_hz=detector.rate_hz)
+    frames = recording.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None, step_of)
+    ahead = max(2, min(32, _PIXELS_AHEAD // max(1, recording.pixels)))
     with closing(equipment.make_tracker()) as tracker:
         follower = Follower(tracker, aim.area, aim.spot)
         observer = Observer(follower, detector.rate_hz, detector.crop_size)
         with (
-            prefetched(_converted(frames, detector.rate_hz), 4) as pictures,
+            prefetched(_converted(frames, step_of), ahead) as pictures,
             prefetched((o for frame in pictures for o in observer.observe(frame)), 16) as seen,
         ):
             for observation in seen:
@@ -76,11 +81,11 @@ def aim_of(entry: Entry) -> Aim:
     return Aim.from_json(json.dumps(json.loads(entry.settings)["aim"]))
 
 
-def _converted(frames: Iterator[Frame], rate_hz: float) -> Iterator[Frame]:
+def _converted(frames: Iterator[Frame], step_of: Callable[[float], int]) -> Iterator[Frame]:
     """Convert, on this thread, just the frames that a step will look at."""
     served = -1
     for frame in frames:
-        if (due := step_due(frame.time_s, rate_hz)) > served:
+        if (due := step_of(frame.time_s)) > served:
             served, _ = due, frame.image
         yield frame
 

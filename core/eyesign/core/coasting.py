@@ -12,26 +12,32 @@ from eyesign.core.records import Face, Floats, Image
 _WIDTH, _HEIGHT, _MARGIN, _PIXELS_PER_SPAN = 48, 22, 5, 40
 _SIZE = (_WIDTH + 2 * _MARGIN, _HEIGHT + 2 * _MARGIN)
 _SPANS = (_SIZE[0] / _PIXELS_PER_SPAN, _SIZE[1] / _PIXELS_PER_SPAN)
-# Correlation above which the look is unchanged. A lid that starts to move falls below it.
-_UNCHANGED = 0.98
-_LONGEST_S = 0.3
+# A fit stands for a moment while the eyes correlate with it this well. A blink is far below that.
+_ALIKE, _MOMENT_S = 0.94, 0.3
+# It stands longer if nothing at all changes. The tracker smooths, so its first fit after a change
+# lags, and is not trusted for that long.
+_UNCHANGED, _LONGEST_S = 0.98, 1.0
 
 
 class Coast:
     """Carries one fit forward over the next few frames, moving it with the head."""
 
-    def __init__(self, image: Image, face: Face, time_s: float) -> None:
-        self._face, self._until_s, self._shape = face, time_s + _LONGEST_S, image.shape
+    def __init__(self, image: Image, face: Face, time_s: float, last: "Coast | None") -> None:
+        self._face, self._fitted_s, self._shape = face, time_s, image.shape
+        self._settled = last is not None and last._likeness >= _UNCHANGED
+        self._likeness: float = 0.0
         self._matrix = view_matrix(place_of(face.points), _SIZE, _SPANS, -0.04)
         self._eyes = self._detail(image)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
 
     def face_in(self, image: Image, time_s: float) -> Face | None:
         """The same face, moved, or None if it is time for a new fit."""
-        if time_s > self._until_s or image.shape != self._shape:
+        if image.shape != self._shape:
             return None
         match = cv2.matchTemplate(self._detail(image), self._eyes, cv2.TM_CCOEFF_NORMED)
-        _, best, _, (x, y) = cv2.minMaxLoc(match)
-        if best < _UNCHANGED or not (0 < x < 2 * _MARGIN and 0 < y < 2 * _MARGIN):
+        _, self._likeness, _, (x, y) = cv2.minMaxLoc(match)
+        age_s, steady = time_s - self._fitted_s, self._settled and self._likeness >= _UNCHANGED
+        stands = self._likeness >= _ALIKE and age_s <= (_LONGEST_S if steady else _MOMENT_S)
+        if not (stands and 0 < x < 2 * _MARGIN and 0 < y < 2 * _MARGIN):
             return None
         rows = np.asarray(match, np.float32)
         shift = (x + _peak(rows[y, x - 1 : x + 2]), y + _peak(rows[y - 1 : y + 2, x]))

@@ -45,21 +45,35 @@ def view_matrix(
     )
 
 
-def cut(image: Image, matrix: Floats, size: tuple[int, int], finest: int = 4) -> Image:
+def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True) -> Image:
     """The view that `matrix` describes. Beyond the picture, its edge is repeated.
 
-    A reduced view averages up to `finest` samples each way, so that fine detail does not alias.
+    A `smooth` view is averaged as it is reduced, so that fine detail does not alias.
     """
-    fine = min(finest, max(1, math.ceil(float(np.linalg.norm(matrix[:, 0])) - 0.25)))
+    corners = mapped(np.array([(-1, -1), (size[0], -1), (-1, size[1]), size]), matrix)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    bounds = np.array(image.shape[1::-1])
+    reduction = float(np.linalg.norm(matrix[:, 0]))
+    if smooth and reduction > 2.25 and bounds.min() >= 2:
+        # Halving the part that is needed is far quicker than sampling it finely.
+        first = (low - 4).clip(0, bounds - 2).astype(int)
+        last = first + ((high + 6).clip(first + 2, bounds).astype(int) - first) // 2 * 2
+        part = image[first[1] : last[1], first[0] : last[0]]
+        half = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        to_half = np.column_stack([matrix[:, :2], matrix[:, 2] - first - 0.5]) / 2
+        return cut(cast(Image, half), to_half.astype(np.float32), size)
+    fine = 2 if smooth and reduction > 1.25 else 1
     finer = matrix.astype(np.float64)
     finer[:, :2] /= fine
     finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2
+    inside = low.min() > 0 and (high < bounds - 1).all()
     view = cv2.warpAffine(
         image,
         finer,
         (size[0] * fine, size[1] * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
+        # Being ready to repeat the edge doubles the time.
+        borderMode=cv2.BORDER_CONSTANT if inside else cv2.BORDER_REPLICATE,
     )
     return cast(Image, view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA))
 

@@ -46,15 +46,16 @@ class Follower:
             self._shape, self._views = image.shape, search.sweep(image, self._area)
             self._place, self._tracking, self._searched_s = None, False, -math.inf
         if self._tracking and self._coast and (face := self._coast.face_in(image, time_s)):
+            self._fitted_s = time_s
             return face
         face = self._keep(image) if self._tracking else None
         if face is None:
-            self._tracking = False
+            self._tracking, self._coast = False, None
             found = self._acquire(image, time_s)
             if isinstance(found, Reason):
                 return found
             face, self._tracking, self._doubt_since_s = found, True, None
-        self._place, self._coast = place_of(face.points), Coast(image, face, time_s)
+        self._place, self._coast = place_of(face.points), Coast(image, face, time_s, self._coast)
         self._fitted_s = time_s
         if time_s - self._glanced_s >= _GLANCE_EVERY_S:
             self._glanced_s = time_s

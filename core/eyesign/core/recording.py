@@ -1,6 +1,7 @@
 """Reads a video file from start to end, and says so when part of it cannot be read."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -12,35 +13,13 @@ from eyesign.core.decoding import Converter, blank, check_size
 from eyesign.core.errors import SourceError
 from eyesign.core.records import Frame, Reason
 
-SUFFIXES = frozenset(
-    [
-        ".3gp",
-        ".asf",
-        ".avi",
-        ".dav",
-        ".flv",
-        ".gif",
-        ".h264",
-        ".h265",
-        ".hevc",
-        ".m2ts",
-        ".m4v",
-        ".mjpeg",
-        ".mjpg",
-        ".mkv",
-        ".mov",
-        ".mp4",
-        ".mpeg",
-        ".mpg",
-        ".mts",
-        ".mxf",
-        ".ogv",
-        ".ts",
-        ".vob",
-        ".webm",
-        ".wmv",
-    ]
-)
+# fmt: off
+SUFFIXES = frozenset({
+    ".3gp", ".asf", ".avi", ".dav", ".flv", ".gif", ".h264", ".h265", ".hevc", ".m2ts", ".m4v",
+    ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts",
+    ".vob", ".webm", ".wmv",
+})
+# fmt: on
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5
 # Cameras that were never set count from 1904, 1970 or 2000.
@@ -84,6 +63,7 @@ class Recording:
         self._origin_s: float | None = None
         self._shift_s = 0.0
         self._landing = False
+        self._recent_s: deque[float] = deque(maxlen=4)
         self._last_s: float | None = None
 
     def __enter__(self) -> Self:
@@ -110,6 +90,10 @@ class Recording:
         return duration_s
 
     @property
+    def pixels(self) -> int:
+        return self._stream.width * self._stream.height
+
+    @property
     def started(self) -> datetime:
         """When filming began: from the metadata or, failing that, the file's own date."""
         tags = {key.lower(): value for key, value in self._container.metadata.items()}
@@ -128,9 +112,12 @@ class Recording:
         """When the latest frame that was read ends."""
         return 0.0 if self._last_s is None else self._last_s + self._frame_s
 
-    def frames(self, start_s: float | None = None) -> Iterator[Frame]:
+    def frames(
+        self, start_s: float | None = None, slot_of: Callable[[float], int] | None = None
+    ) -> Iterator[Frame]:
         """Every frame to the end of the file, from the last keyframe at or before `start_s`.
 
+        With `slot_of`, only the first frame of each slot of time is sure to come.
         Raises `CutShortError` after the last frame of an incomplete file.
         """
         if start_s is not None:
@@ -146,6 +133,9 @@ class Recording:
             )
             if packet.stream is not self._stream or self._landing:
                 continue
+            if slot_of:
+                spare = self._is_spare(packet, slot_of)
+                self._stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
             try:
                 pictures = self._stream.decode(packet)
             except av.FFmpegError:
@@ -168,6 +158,17 @@ class Recording:
         reached_s = max(self.end_s, reached_s - (self._container.start_time or 0) / av.time_base)
         if (self.duration_s or 0) > reached_s + _SHORTFALL_S:
             raise CutShortError(self.end_s, self.duration_s or 0)
+
+    def _is_spare(self, packet: "av.Packet[Any]", slot_of: Callable[[float], int]) -> bool:
+        """Whether an earlier frame of its slot has been read, so that it need not be decoded."""
+        # Other codecs may predict from a frame that they mark as disposable.
+        sure = self._stream.codec_context.name == "h264" and self._container.format.name != "avi"
+        if not sure or packet.pts is None or not packet.time_base or self._origin_s is None:
+            return False
+        time_s = float(packet.pts * packet.time_base) - self._origin_s + self._shift_s
+        spare = any(t < time_s and slot_of(t) == slot_of(time_s) for t in self._recent_s)
+        self._recent_s.append(time_s)
+        return spare
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
         try:

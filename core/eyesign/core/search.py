@@ -86,7 +86,7 @@ def same_face(one: Place, other: Place) -> bool:
 def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[Place, float]]:
     scale, turn = math.hypot(view[0, 0], view[1, 0]), math.atan2(view[1, 0], view[0, 0])
     found = []
-    for place, confidence in tracker.find(cut(image, view, _SIZE, finest=1)):
+    for place, confidence in tracker.find(cut(image, view, _SIZE, smooth=False)):
         x, y = mapped(np.array([[place.x, place.y]], np.float32), view)[0].tolist()
         moved = replace(place, x=x, y=y, span=place.span * scale, angle=place.angle + turn)
         found.append((moved, confidence))

@@ -9,14 +9,24 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 
-import mediapipe as mp
 import numpy as np
-from mediapipe.tasks.python import BaseOptions, vision
 
 from eyesign.core.faces import VIEW, cut, mapped, view_matrix
 from eyesign.core.records import Face, Floats, Image, Place
 from eyesign.models import bundle
+
+# MediaPipe would load matplotlib and PortAudio for helpers that eyesign never calls, and they
+# take most of its start-up. So it is shown empty modules in their place.
+_UNUSED = {"matplotlib", "matplotlib.pyplot", "sounddevice"} - set(sys.modules)
+sys.modules.update({name: ModuleType(name) for name in _UNUSED})
+try:
+    import mediapipe as mp
+    from mediapipe.tasks.python import BaseOptions, vision
+finally:
+    for _name in _UNUSED:
+        del sys.modules[_name]
 
 # The mesh vertices nearest to the 68 iBUG points: jaw, brows, nose, eyes, outer and inner lips.
 # fmt: off
@@ -91,7 +101,7 @@ class MediaPipeTracker:
         if self._anchor is None or moved:
             self._anchor = place
         matrix = view_matrix(self._anchor, _SIZE, _SPANS, _DROP)
-        view = cut(image, matrix, _SIZE, finest=1)
+        view = cut(image, matrix, _SIZE, smooth=False)
         # A first fit starts from a rough box. The second starts from the first, and is steadier.
         if moved:
             self._fit(view, matrix)

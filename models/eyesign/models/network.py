@@ -6,14 +6,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from eyesign.core.choices import GateKind
 from eyesign.core.gate import Gate
 from eyesign.core.records import Eyes, Floats, Image, Reading
 from eyesign.models.model_folder import SHIPPED, Model
 from eyesign.models.resting import RestingLook
-from eyesign.models.signals import WINDOW, Estimate, combine, eye_shapes, head_inputs
+from eyesign.models.signals import WINDOW, Estimate, combine, expit, eye_shapes, head_inputs
 from eyesign.models.teaching import Lesson, features_of
 
 # While the gate is shut, one step in this many is encoded: for cover, and for the resting look.

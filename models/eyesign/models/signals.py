@@ -6,8 +6,7 @@ Training and watching both go through this file, so that the head meets the same
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit
+from numpy.typing import ArrayLike, NDArray
 
 from eyesign.core.blendshapes import NAMES
 from eyesign.core.records import Floats
@@ -40,6 +39,11 @@ EYE_SIGNALS = 12
 SIGNALS = 2 * EYE_SIGNALS
 INPUTS = SIGNALS + EYE_SIGNALS + 2
 """The head's inputs beside the embedding: signals, their change from rest, and two flags."""
+
+
+def expit(logits: ArrayLike) -> Floats:
+    """The logistic function. SciPy has one, but importing it takes a third of a second."""
+    return np.asarray(np.exp(-np.logaddexp(0, np.negative(logits))), np.float32)
 
 
 def eye_shapes(shapes: Floats) -> Floats:

@@ -11,14 +11,11 @@ from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
-from scipy.special import expit
-from scipy.special import logit as logit_of
 
 from eyesign.core.episodes import EventFinder
 from eyesign.core.errors import EyesignError
 from eyesign.core.records import Floats
-from eyesign.models.signals import EYE_SIGNALS, SIGNALS, plainly_relaxed
+from eyesign.models.signals import EYE_SIGNALS, SIGNALS, expit, plainly_relaxed
 
 FEWEST_EXAMPLES = 5
 
@@ -57,7 +54,7 @@ class Lesson:
     def scores(self, features: Floats) -> Floats:
         """The taught score of each step."""
         change = _likeness(features, self.looks) @ self.weights
-        return np.asarray(expit(features[:, 0].astype(np.float32) + change), np.float32)
+        return expit(features[:, 0] + change)
 
     def to_json(self) -> str:
         looks = self.looks.astype(float).round(4).tolist()
@@ -156,7 +153,8 @@ def _likeness(features: Floats, looks: Floats) -> NDArray[np.float64]:
     scale[1 : 1 + EYE_SIGNALS] = 1
     scale[1 + EYE_SIGNALS : 1 + SIGNALS] = 0.5
     scale[1 + SIGNALS :] = _EMBEDDING_WEIGHT
-    distances = cdist(features * scale, looks * scale, "sqeuclidean")
+    new, known = features * scale, looks * scale
+    distances = (new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T
     return np.asarray(_SPREAD**2 * np.exp(-0.5 * distances / _REACH**2))
 
 
@@ -177,7 +175,7 @@ def _learn(examples: Sequence[Example], calm: Floats, threshold: float, model: s
     if len(calm):
         looks = np.concatenate([looks, _spaced(calm[np.argsort(calm[:, 0])], _CALM_STEPS)])
         real = np.concatenate([real, np.zeros(_CALM_STEPS, bool)])
-    likeness, margins = _likeness(looks, looks), looks[:, 0] - logit_of(threshold)
+    likeness, margins = _likeness(looks, looks), looks[:, 0] - np.log(threshold / (1 - threshold))
     weights = np.zeros(len(looks))
     for _ in range(30):
         # Newton's method for the posterior's mode, damped, as it starts far out on the sigmoid.

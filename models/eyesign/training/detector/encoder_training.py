@@ -70,9 +70,17 @@ class EyeSampler:
 
     def batch(self) -> tuple[Floats, Floats]:
         """Pixels of eyes, mirrored to look like right ones, and targets, NaN where unknown."""
-        picks = np.searchsorted(self._cumulative, self._rng.random(BATCH) * self._cumulative[-1])
-        pixels, targets = zip(*(self._eye(*self._frames[pick]) for pick in picks), strict=True)
+        pixels, targets = zip(*(self._eye(*frame) for frame in self._draw(BATCH)), strict=True)
         return np.array(pixels, np.float32), np.array(targets, np.float32)
+
+    def crops(self, count: int) -> Floats:
+        """Whole crops, of both eyes."""
+        patches = (take.patches[index] for take, index in self._draw(count))
+        return np.array([Viewing(self._rng, self._size, p, self._cloths).crop(p) for p in patches])
+
+    def _draw(self, count: int) -> list[tuple[Take, int]]:
+        picks = np.searchsorted(self._cumulative, self._rng.random(count) * self._cumulative[-1])
+        return [self._frames[pick] for pick in picks]
 
     def _eye(self, take: Take, index: int) -> tuple[Floats, Floats]:
         side, patch = self._rng.integers(2), take.patches[index]

@@ -1,13 +1,18 @@
 """Writes a trained detector as two ONNX graphs and a manifest."""
 
 import io
+import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import onnx
 import torch
+from onnxruntime import quantization
 from torch import Tensor, nn
 
+from eyesign.core.records import Floats
 from eyesign.models.model_folder import write_model
 from eyesign.models.signals import INPUTS, WINDOW
 from eyesign.training.detector.footage import RATE_HZ
@@ -36,9 +41,27 @@ def _graph(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) ->
     return buffer.getvalue()
 
 
-def encoder_graph(encoder: Encoder) -> bytes:
-    crops = torch.zeros(2, *encoder.crop_size[::-1])
-    return _graph(encoder, {"crops": crops}, ["embeddings", "estimates"])
+def encoder_graph(encoder: Encoder, crops: Floats) -> bytes:
+    """ResNet's blocks become 8-bit, which halves their time. Typical `crops` set their ranges."""
+    graph = _graph(encoder, {"crops": torch.from_numpy(crops[:2])}, ["embeddings", "estimates"])
+    model = onnx.load_from_string(graph)
+    blocks = [node.name for node in model.graph.node if "/resnet/layer" in node.name]
+    if not blocks:
+        return graph
+    feeds = ({"crops": crop[None]} for crop in crops)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "encoder.onnx"
+        quantization.quantize_static(
+            model,
+            path,
+            SimpleNamespace(get_next=partial(next, feeds, None)),
+            per_channel=True,
+            # Full-range weights overflow on processors without VNNI instructions.
+            reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_quantize=blocks,
+        )
+        return path.read_bytes()
 
 
 def head_graph(head: Head, embedding: int) -> bytes:
@@ -49,6 +72,6 @@ def head_graph(head: Head, embedding: int) -> bytes:
     return _graph(head, inputs, ["logits"])
 
 
-def export(encoder: Encoder, head: Head, folder: Path) -> None:
-    graphs = encoder_graph(encoder), head_graph(head, encoder.size.embedding)
+def export(encoder: Encoder, head: Head, crops: Floats, folder: Path) -> None:
+    graphs = encoder_graph(encoder, crops), head_graph(head, encoder.size.embedding)
     write_model(folder, *graphs, encoder.crop_size, RATE_HZ, THRESHOLD)

@@ -20,6 +20,7 @@ from eyesign.training.networks.encoder import Encoder
 
 # Larger steps would wipe out what published weights know.
 _RATE_FROM_SCRATCH, _RATE_FROM_WEIGHTS = 4e-3, 1.5e-3
+_CALIBRATING_CROPS = 128
 
 
 def _new_encoder(published: bool, checkpoint: Path | None, resnet: Path | None) -> Encoder:
@@ -71,4 +72,4 @@ def train(
         maker = WindowMaker(material.takes, encode, encoder.crop_size, rng)
         windows = maker.windows(head_steps * WINDOWS_PER_STEP)
         train_head(window_head, windows, head_steps, partial(progress.advance, head_task))
-    export(encoder, window_head, out)
+    export(encoder, window_head, sampler.crops(_CALIBRATING_CROPS), out)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from eyesign.core.records import Floats
 from eyesign.models.signals import (
@@ -14,6 +13,7 @@ from eyesign.models.signals import (
     WINDOW,
     Estimate,
     combine,
+    expit,
     eye_shapes,
     head_inputs,
     imitated_shapes,
