@@ -13,7 +13,7 @@ BATCH, STEPS, WINDOWS_PER_STEP = 48, 600, 40
 _RESTRAINT = 0.1
 # Training is a third squeezes and a night has almost none, so these logits are taken off: always,
 # once the face's resting look is known, and without BlendShapes. Chosen on the `dev` splits.
-_CAUTION = (0.1, 1.8, 0.5)
+_CAUTION = (0.0, 1.75, 0.5)
 
 
 def train_head(head: Head, windows: Windows, steps: int, advance: Callable[[], None]) -> None:

@@ -71,6 +71,6 @@ def draw_details(experiments: Experiments, sweep: Sequence[int], path: Path) -> 
         means = [experiments.errors(run)[:, points].mean() for run in runs]
         swept.semilogx(sweep, means, "o-", label=f"{len(points)} points")
     swept.set_xticks(sweep, map(str, sweep))
-    swept.set(title="300 examples from the nearest faces (LFPW)", xlabel="Faces", ylabel=_ERROR)
+    swept.set(title="Number of nearest faces (LFPW)", xlabel="Faces", ylabel=_ERROR)
     swept.legend()
     figure.savefig(path, dpi=90)
