@@ -9,7 +9,7 @@ import pytest
 from eyesign.core.journal import entries, items
 from eyesign.core.journal.database import Journal
 from support.running import eyesign, read_csv
-from support.servers import free_port
+from support.servers import free_port, inbox
 from support.videos import aged, write_video
 
 
@@ -118,3 +118,20 @@ def test_help_imports_nothing_heavy():
         "import sys, eyesign.app.cli; print({'numpy', 'cv2', 'PySide6', 'av'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_not_utf8_is_analysed_and_exported(squeeze_video, tmp_path):
+    video = aged(shutil.copy(squeeze_video, tmp_path / os.fsdecode(b"caf\xe9.mp4")))
+    assert eyesign("analyze", video, "--out", tmp_path).returncode == 0
+    assert len(episodes(tmp_path / f"{video.name}.events.csv")) == 1
+    eyesign("export", "--format", "csv", "--out", tmp_path / "log.csv")
+    assert read_csv(tmp_path / "log.csv")[0]["recording"] == "caf?.mp4"
+
+
+def test_the_demo_alerts_twice_and_wakes_nobody_in_another_room(bundle, home):
+    with inbox() as (address, messages):
+        stored = {"notify_urls": [f"json://{address}"], "heartbeat_url": f"http://{address}"}
+        (home / "settings.json").write_text(json.dumps(stored))
+        assert eyesign("demo", "--headless").stdout.count("ALERT") == 2
+    assert messages == []

@@ -36,7 +36,11 @@ def night(journal, zone, tmp_path):
     for index, note in enumerate(logs.AWKWARD):
         logs.judge(journal, entry, index, Verdict.FALSE if index == 1 else Verdict.REAL, note=note)
     added = replace(
-        items.new_mark(entry.id, 91, 93), anchor_start_s=92, verdict=Verdict.REAL, note="bell\x0b"
+        items.new_mark(entry.id, 91, 93),
+        anchor_start_s=92,
+        added=True,
+        verdict=Verdict.REAL,
+        note="bell\x0b",
     )
     items.save_mark(journal, added)
     journal.run("UPDATE events SET acknowledged = ? WHERE start_s = 10", started + 15)
@@ -172,7 +176,7 @@ def test_filters(night, tmp_path):
 
     assert starts(Selection(recording="EARLIER.mp4")) == starts(Selection("ben")) == ["5.0"]
     assert starts(Selection(first_day=date(2026, 5, 2)))[:2] == ["", "60.0"]
-    with pytest.raises(EyesignError, match="nobody called Aiko"):
+    with pytest.raises(EyesignError, match="nobody called “Aiko”"):
         starts(Selection("Aiko"))
 
 

@@ -2,6 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
+from eyesign.core.errors import EyesignError
 from eyesign.core.history import Count, history_of
 from eyesign.core.journal import notes
 from eyesign.core.journal.items import Verdict
@@ -67,3 +68,23 @@ def test_two_cameras_on_one_person_count_once(journal):
     assert history(journal, date(2026, 5, 1), date(2026, 5, 1)).total == Count(
         0, 1, pytest.approx(HOUR + 60)
     )
+
+
+def test_one_day_of_a_night_still_knows_what_came_before_midnight(journal):
+    started = datetime(2026, 5, 1, 22).timestamp()
+    entry = logs.record(journal, started, 8 * HOUR, [(7000, 7001)], [(100, 700)])
+    logs.judge(journal, entry, 0, Verdict.REAL)
+    notes.add(journal, Note("Aiko", started + 2 * HOUR + 60, Care.SUCTION))
+    log = gather(journal, Selection("Aiko", None, date(2026, 5, 2), date(2026, 5, 2)))
+    assert [len(found) for _, found in log.recordings + log.whole_recordings] == [0, 2]
+    seen = history_of(log)
+    assert (seen.total.confirmed, len(seen.durations_s)) == (0, 0)
+    assert seen.around_care[0].before == Count(1, 0, pytest.approx(1800))
+
+
+def test_neither_a_blank_name_nor_too_many_days_passes_for_a_choice(journal):
+    logs.record(journal, 1e9, HOUR)
+    with pytest.raises(EyesignError, match="nobody called"):
+        gather(journal, Selection(""))
+    with pytest.raises(EyesignError, match="more than ten years"):
+        history(journal, None, date(2026, 5, 1))

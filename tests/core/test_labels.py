@@ -79,6 +79,8 @@ def test_an_elan_file_finds_its_video_beside_it(tmp_path):
         (HEADER + "a.mp4,A,dev,1,5,2,5,closure", "row 2: it has more cells"),
         (HEADER + "a.mp4,A,dev,,,none\na.mp4,A,train,,,none", "row 3: an earlier row"),
         (HEADER + "a.mp4,A,train,,,none", "no split named dev, only train"),
+        (HEADER + 'a.mp4,A,dev,1,2,"closure\nb.mp4,A,dev,1,2,closure', "never closed"),
+        (HEADER + 'a.mp4,A,dev,1.5,"1,077",closure', "thousands or decimals"),
         ("video,start_s,label\n", "no column named end_s"),
         (HEADER, "no rows"),
     ],
@@ -132,3 +134,27 @@ def test_episodes_are_scored_by_the_labels_rules(tmp_path):
     assert (total.closures, total.found, total.false_alerts, total.unobserved_s) == (2, 1, 1, 2)
     assert (total.true_positives, total.false_positives, total.false_negatives) == (15, 30, 45)
     assert total.f1 == pytest.approx(30 / 105)
+
+
+def test_every_sheet_of_labels_is_read(tmp_path):
+    workbook = openpyxl.Workbook()
+    for name in ("a.mp4", "b.mp4"):
+        sheet = workbook.create_sheet()
+        sheet.append(["video", "start_s", "end_s", "label"])
+        sheet.append([name, 1, 2, "closure"])
+    workbook.save(tmp_path / "labels.xlsx")
+    assert [v.path.name for v in read_labels(tmp_path / "labels.xlsx")] == ["a.mp4", "b.mp4"]
+
+
+def test_elan_labels_may_be_on_a_dependent_tier_or_added_without_a_verdict(tmp_path):
+    document = pympi.Eaf()
+    document.add_linked_file("a.mp4", mimetype="video/mp4")
+    document.add_linguistic_type("link", "Symbolic_Association", timealignable=False)
+    document.add_tier("episodes")
+    document.add_tier("verdicts", "link", parent="episodes")
+    for start_ms in (1000, 3000, 5000):
+        document.add_annotation("episodes", start_ms, start_ms + 500, "closure")
+    for at_ms, verdict in ((1200, "real"), (3200, "false")):
+        document.add_ref_annotation("verdicts", "episodes", at_ms, verdict)
+    document.to_file(str(tmp_path / "a.eaf"))
+    assert read_labels(tmp_path / "a.eaf")[0].closures == [(1, 1.5), (5, 5.5)]

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from eyesign.core.errors import SourceError
+from eyesign.core.folders import videos_in
 from eyesign.core.journal.entries import Entry
 from eyesign.core.pipeline import step_due
 from eyesign.core.playback import Playback
-from eyesign.core.recording import CutShortError, Recording, videos_in
+from eyesign.core.recording import CutShortError, Recording
 from eyesign.core.records import Reason
 from support.running import closures, events_in
 from support.videos import number_in, numbered, write_video
@@ -237,3 +238,42 @@ def test_skipping_frames_never_loses_one_that_a_step_looks_at(rates, tmp_path):
 
     (every, plain), (fewer, sparing) = read(None), read(step_of)
     assert sparing == plain and fewer < every == 200
+
+
+@pytest.mark.posix
+def test_linked_folders_are_followed_once(tmp_path):
+    for name in ("in", "card"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "card/MOV001.MOD").touch()
+    (tmp_path / "in/link").symlink_to(tmp_path / "card")
+    (tmp_path / "card/back").symlink_to(tmp_path / "in")
+    assert videos_in(tmp_path / "in") == [tmp_path / "in/link/MOV001.MOD"]
+
+
+@pytest.mark.parametrize("rest", ["zeros", "another stream"])
+def test_a_transport_stream_whose_video_stops_is_incomplete(rest, calm, tmp_path):
+    first = write_video(tmp_path / "a.ts", calm).read_bytes()
+    other = write_video(tmp_path / "b.ts", calm, muxing={"mpegts_start_pid": "512"}).read_bytes()
+    (tmp_path / "joined.ts").write_bytes(first + (bytes(len(first)) if rest == "zeros" else other))
+    with Recording(tmp_path / "joined.ts") as recording, pytest.raises(CutShortError) as caught:
+        list(recording.frames())
+    assert caught.value.promised_s == pytest.approx(3, abs=0.3)
+
+
+def test_a_wmv_that_starts_late_is_whole(calm, tmp_path):
+    times = [100 + n / 30 for n in range(len(calm))]
+    with Recording(write_video(tmp_path / "late.wmv", calm, times, "wmv2")) as recording:
+        assert len(list(recording.frames())) == len(calm)
+
+
+def test_a_time_lapse_is_unobserved_for_its_frame_rate(calm, tmp_path):
+    events = events_of(write_video(tmp_path / "lapse.mp4", calm[:6], list(range(6))))
+    assert (events[-1].reason, events[-1].end_s) == (Reason.FEW_FRAMES, pytest.approx(5))
+
+
+def test_a_date_in_the_future_is_not_believed(calm, tmp_path):
+    def stamp(container, _):
+        container.metadata["creation_time"] = "2140-02-06T06:28:16Z"
+
+    with Recording(write_video(tmp_path / "a.mkv", calm[:2], adjust=stamp)) as recording:
+        assert recording.started < datetime.now(UTC)

@@ -33,3 +33,9 @@ def test_damaged_settings_are_set_aside_and_reported(content, home):
     [kept] = home.glob("settings.json.damaged-*")
     assert loaded == Settings() and str(kept) in notice
     assert kept.read_bytes() == content
+
+
+def test_a_misspelt_setting_is_named_and_the_rest_apply():
+    settings.settings_path().write_text('{"notify_url": [], "clips": true}')
+    loaded, notice = settings.load()
+    assert loaded.clips and notice.endswith("ignored: notify_url")

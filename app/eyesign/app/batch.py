@@ -15,12 +15,12 @@ from eyesign.core.analysis import analyse
 from eyesign.core.choices import Method
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
+from eyesign.core.folders import videos_in
 from eyesign.core.journal import items
 from eyesign.core.journal.database import Journal, JournalError, set_aside_if_damaged
 from eyesign.core.journal.entries import Entry
 from eyesign.core.journal.queue import Job
 from eyesign.core.moments import clock
-from eyesign.core.recording import videos_in
 from eyesign.core.records import Aim
 from eyesign.models import loading
 

@@ -1,5 +1,6 @@
 """The `eyesign` command."""
 
+import io
 import logging
 import os
 import sys
@@ -62,6 +63,9 @@ def eyesign(
 
 
 def main() -> None:
+    # Names may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="eyesign")
     except (EyesignError, OSError) as error:

@@ -38,7 +38,7 @@ def export(form: Format, selection: Selection, path: Path) -> Log:
     with Journal() as journal:
         log = gather(journal, selection, only_latest=form in ONE_RECORDING)
         precious = [Path(entry.path) for entry in entries.everything(journal) if entry.path]
-        precious += [journal.path, paths.home() / "settings.json"]
+        precious += [*paths.home().glob(f"{journal.path.name}*"), paths.home() / "settings.json"]
     if path.exists() and any(other.exists() and path.samefile(other) for other in precious):
         raise EyesignError(f"{path} is a video or one of eyesign's own files. Choose another name.")
     if form in ONE_RECORDING and not log.recordings:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import eyesign.models
 from eyesign.core.choices import Method
-from eyesign.core.settings import Channel, Settings
+from eyesign.core.settings import DEMO, Channel, Settings
 
 
 @dataclass(frozen=True)
@@ -32,4 +32,4 @@ class Plan:
 def demo_channel() -> Channel:
     """It has a person of its own, so that it stays out of everybody's history."""
     video = Path(eyesign.models.__file__).parent / "demo.mp4"
-    return Channel(str(video), "demo.mp4", "Demo")
+    return Channel(str(video), *DEMO)

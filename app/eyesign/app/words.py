@@ -43,6 +43,7 @@ def reason(which: Reason) -> str:
         Reason.BLACK: tr("The picture is black"),
         Reason.FROZEN: tr("The picture is frozen"),
         Reason.DAMAGED: tr("The video is damaged"),
+        Reason.FEW_FRAMES: tr("Too few frames a second"),
         Reason.CAMERA_LOST: tr("No picture from the camera"),
         Reason.ASLEEP: tr("The computer was asleep"),
         Reason.TOO_SLOW: tr("The computer cannot keep up"),

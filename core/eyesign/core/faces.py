@@ -46,9 +46,10 @@ def view_matrix(
 
 
 def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True) -> Image:
-    """The view that `matrix` describes. Beyond the picture, its edge is repeated.
+    """The view that `matrix` describes.
 
-    A `smooth` view is averaged as it is reduced, so that fine detail does not alias.
+    A `smooth` view is averaged as it is reduced, so that fine detail does not alias, and repeats
+    the picture's edge. Any other is black out there, where streaks would hide faces from trackers.
     """
     corners = mapped(np.array([(-1, -1), (size[0], -1), (-1, size[1]), size]), matrix)
     low, high = corners.min(axis=0), corners.max(axis=0)
@@ -66,14 +67,14 @@ def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True
     finer = matrix.astype(np.float64)
     finer[:, :2] /= fine
     finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2
-    inside = low.min() > 0 and (high < bounds - 1).all()
+    repeats = smooth and (low.min() < 0 or (high > bounds - 1).any())
     view = cv2.warpAffine(
         image,
         finer,
         (size[0] * fine, size[1] * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         # Being ready to repeat the edge doubles the time.
-        borderMode=cv2.BORDER_CONSTANT if inside else cv2.BORDER_REPLICATE,
+        borderMode=cv2.BORDER_REPLICATE if repeats else cv2.BORDER_CONSTANT,
     )
     return cast(Image, view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA))
 

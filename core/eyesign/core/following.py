@@ -16,6 +16,8 @@ _FULL_SEARCH_EVERY_S = 2.0
 _NEAR_SPANS = 1.5
 # Likeness at which a face that turns up elsewhere is taken for the same person.
 _SAME_PERSON = 0.8
+# Beside a much larger face, one of so few pixels is a toy, a picture or a trick of the light.
+_SPECK_SPAN = 36
 # Whoever is alone in a drawn bed area for this long is its occupant.
 _OCCUPANT_S = 60.0
 
@@ -114,9 +116,9 @@ class Follower:
         return bool(search.faces_in(self._tracker, image, [self._views[n] for n in sorted(turns)]))
 
     def _search(self, image: Image, time_s: float) -> Face | Reason:
-        fits = [
-            self._fit(image, place) for place in search.faces_in(self._tracker, image, self._views)
-        ]
+        found = search.faces_in(self._tracker, image, self._views)
+        largest = max((place.span for place in found), default=0)
+        fits = [self._fit(image, p) for p in found if p.span > min(_SPECK_SPAN, largest / 4)]
         places = [place_of(face.points) for face in fits if face]
         strangers = [place for place in places if not self._is_visitor(image, place)]
         ours = [place for place in strangers if self._is_ours(image, place)]
@@ -125,7 +127,8 @@ class Follower:
         waited = self._doubt_since_s is not None and time_s - self._doubt_since_s >= _OCCUPANT_S
         if not ours and waited and self._area != _WHOLE:
             ours = strangers
-        if len(ours) == 1 and (face := self._fit(image, ours[0])):
+        # The tracker still holds the face that it fitted last.
+        if len(ours) == 1 and (face := fits[0] if len(fits) == 1 else self._fit(image, ours[0])):
             for place in places:
                 if not search.same_face(place, ours[0]):
                     self._visitors.add(look_of(image, place))

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core import moments
+from eyesign.core.errors import EyesignError
 from eyesign.core.journal.items import Verdict
 from eyesign.core.journal.notes import Care
-from eyesign.core.log import Log
+from eyesign.core.log import AROUND_S, Log
 
-AROUND_S = 30 * 60
-"""How long before and after a care note its episodes are counted."""
 MAX_DAYS = 3660
 # Some zones move their clocks by half an hour.
 _SLOT_S = 1800
@@ -93,7 +92,7 @@ def history_of(log: Log) -> History:
 
     observed = _Cover(*_observed(log))
     recorded = _Cover(*np.array([(e.started, e.ended) for e, _ in log.recordings]).reshape(-1, 2).T)
-    episodes, false = _episodes(log)
+    episodes = _episodes(log)
     starts, real = episodes[:, 0], episodes[:, 2] > 0
     confirmed, unreviewed = starts[real], starts[~real]
 
@@ -114,10 +113,10 @@ def history_of(log: Log) -> History:
         confirmed=by_hour(np.histogram(confirmed, edges)[0].astype(float)),
         unreviewed=by_hour(np.histogram(unreviewed, edges)[0].astype(float)),
         observed_s=by_hour(observed.between(edges[:-1], edges[1:])),
-        false=false,
+        false=sum(i.verdict is Verdict.FALSE for _, found in log.recordings for i in found),
         recorded_s=float(recorded.between(edges[:1], edges[-1:])[0]),
         period_s=float(edges[-1] - edges[0]),
-        durations_s=episodes[:, 1] - starts,
+        durations_s=(episodes[:, 1] - starts)[(edges[0] <= starts) & (starts < edges[-1])],
         around_care=[
             AroundCare(care, len(times), around(times, -AROUND_S), around(times, 0))
             for care, times in cared.items()
@@ -131,7 +130,8 @@ def _days(log: Log) -> list[date]:
     seen = [moments.local(moment).date() for moment in known] or [date.today()]
     last = log.selection.last_day or max(seen)
     first = min(log.selection.first_day or min(seen), last)
-    count = min((last - first).days + 1, MAX_DAYS)
+    if (count := (last - first).days + 1) > MAX_DAYS:
+        raise EyesignError(f"From {first} to {last} is more than ten years. Choose fewer days.")
     return [last - timedelta(days=back) for back in reversed(range(count))]
 
 
@@ -139,15 +139,15 @@ def _observed(log: Log) -> tuple[Times, Times]:
     """What lies between each recording's unobserved stretches."""
     starts: list[float] = []
     ends: list[float] = []
-    for entry, items in log.recordings:
+    for entry, items in log.uncut:
         gaps = [item for item in items if item.reason]
         starts += [entry.started, *(entry.started + gap.end_s for gap in gaps)]
         ends += [*(entry.started + gap.start_s for gap in gaps), entry.ended]
     return np.array(starts), np.maximum(starts, ends)
 
 
-def _episodes(log: Log) -> tuple[Times, int]:
-    """Rows of start, end and whether confirmed, in order; and how many were marked false."""
+def _episodes(log: Log) -> Times:
+    """Rows of start, end and whether confirmed, in order."""
     found = sorted(
         (
             entry.started + item.start_s,
@@ -156,20 +156,17 @@ def _episodes(log: Log) -> tuple[Times, int]:
             entry.live,
             item.verdict or "",
         )
-        for entry, items in log.recordings
+        for entry, items in log.uncut
         for item in items
-        if not item.reason
+        if not item.reason and item.verdict is not Verdict.FALSE
     )
-    false = sum(verdict == Verdict.FALSE for *_, verdict in found)
     rows: list[list[float]] = []
     last_id, last_live = "", False
     for start, end, entry_id, live, verdict in found:
-        if verdict == Verdict.FALSE:
-            continue
         # Two live cameras that see the same squeeze have seen one squeeze.
         if live and last_live and entry_id != last_id and start < rows[-1][1]:
             rows[-1][2] = max(rows[-1][2], verdict == Verdict.REAL)
         else:
             rows.append([start, end, verdict == Verdict.REAL])
             last_id, last_live = entry_id, live
-    return np.array(rows, float).reshape(-1, 3), false
+    return np.array(rows, float).reshape(-1, 3)

@@ -12,6 +12,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.tables import Row, read_limited, read_table
 
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d*)?|\.\d+) ?s?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _FROM_VERDICT = {"real": "closure", "false": "none", "unreviewed": "unsure"}
 
 
@@ -67,8 +68,13 @@ def seconds(text: str) -> float:
 
 def _from_table(path: Path) -> list[LabelledVideo]:
     videos: dict[Path, LabelledVideo] = {}
-    for number, row in read_table(path, ("video", "start_s", "end_s", "label")):
+    rows = read_table(path, ("video", "start_s", "end_s", "label"))
+    has_points = any("." in row["start_s"] + row["end_s"] for _, row in rows)
+    for number, row in rows:
         try:
+            for text in (row["start_s"], row["end_s"]):
+                if has_points and _THOUSANDS.fullmatch(text):
+                    raise ValueError(f"the comma in “{text}” could mark thousands or decimals")
             described = _described(row, path.parent)
             video = videos.setdefault(described.path, described)
             if row.get("split") and video.split != described.split:
@@ -108,15 +114,25 @@ def _from_elan(path: Path) -> LabelledVideo:
         slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE") for slot in document.iter("TIME_SLOT")
     }
     tiers = {tier.get("TIER_ID", "").casefold(): tier for tier in document.iter("TIER")}
+    annotations = {each.get("ANNOTATION_ID"): each for each in document.iterfind(".//ANNOTATION/*")}
+    judged: list[tuple[float, float]] = []
     for name, tier in _label_tiers(path, tiers).items():
         video.person = tier.get("PARTICIPANT") or video.person
-        for number, annotation in enumerate(tier.iter("ALIGNABLE_ANNOTATION"), 1):
+        for number, annotation in enumerate(tier.iterfind("ANNOTATION/*"), 1):
+            # An annotation on a dependent tier takes its times from the one that it refers to.
+            timed = annotation
+            for _ in tiers:
+                timed = annotations.get(timed.get("ANNOTATION_REF", ""), timed)
             try:
                 start, end = (
-                    str((int(slots.get(annotation.get(ref)) or "") + int(origin_ms)) / 1000)
+                    (int(slots.get(timed.get(ref)) or "") + int(origin_ms)) / 1000
                     for ref in ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
                 )
-                video.add(annotation.findtext("ANNOTATION_VALUE") or name, start, end)
+                if name.startswith("verdicts"):
+                    judged.append((start, end))
+                elif any(first < end and start < last for first, last in judged):
+                    continue
+                video.add(annotation.findtext("ANNOTATION_VALUE") or name, str(start), str(end))
             except ValueError as error:
                 where = f"{path.name}, tier {name}, annotation {number}"
                 raise EyesignError(f"{where}: {error}.") from error
@@ -126,9 +142,10 @@ def _from_elan(path: Path) -> LabelledVideo:
 def _label_tiers(
     path: Path, tiers: dict[str, ElementTree.Element]
 ) -> dict[str, ElementTree.Element]:
-    """The verdicts of eyesign's own export, or else every tier that uses a label's word."""
+    """Verdicts and then episodes in eyesign's own export, or else every tier that has labels."""
     if "verdicts" in tiers:
-        return {name: tier for name, tier in tiers.items() if name.startswith("verdicts")}
+        own = ("verdicts", "episodes")
+        return {name: tiers[name] for kind in own for name in tiers if name.startswith(kind)}
     words = {"closure", "unsure", "none"}
     chosen = {
         name: tier

@@ -12,6 +12,9 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.entries import Entry
 from eyesign.core.journal.items import Item
 
+AROUND_S = 30 * 60
+"""How long before and after a care note its episodes are counted."""
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -38,19 +41,27 @@ class Log:
     recordings: list[tuple[Entry, list[Item]]]
     notes: list[notes.Note]
     sound_pauses: list[tuple[float, float]]
+    uncut: list[tuple[Entry, list[Item]]]
+    """Every item of the recordings that come within `AROUND_S` of the chosen days."""
+
+    @property
+    def whole_recordings(self) -> list[tuple[Entry, list[Item]]]:
+        """The chosen recordings, with what they hold on other days too."""
+        chosen = {entry.id for entry, _ in self.recordings}
+        return [(entry, found) for entry, found in self.uncut if entry.id in chosen]
 
 
 def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Log:
     """An episode belongs to the day on which it starts; unobserved time, to all it touches."""
     start, end = selection.start, selection.end
-    chosen = [e for e in _named(journal, selection) if e.started < end and e.ended >= start]
+    named = _named(journal, selection)
+    near = [e for e in named if e.started < end + AROUND_S and e.ended >= start - AROUND_S]
+    chosen = [e for e in near if e.started < end and e.ended >= start]
     if only_latest and chosen:
         order = entries.latest_first(journal)
-        chosen = [min(chosen, key=lambda entry: order.index(entry.id))]
-    recordings = [
-        (entry, [i for i in items.reviewed(journal, entry) if _is_in(entry, i, start, end)])
-        for entry in chosen
-    ]
+        near = chosen = [min(chosen, key=lambda entry: order.index(entry.id))]
+    uncut = {entry: items.reviewed(journal, entry) for entry in near}
+    recordings = [(e, [i for i in uncut[e] if _is_in(e, i, start, end)]) for e in chosen]
     kept_notes = notes.between(journal, start, end)
     pauses = notes.pauses_between(journal, start, end)
     if selection.person:
@@ -65,13 +76,17 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
     if selection.person or selection.recording or only_latest:
         live = [entry for entry in chosen if entry.live]
         pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
-    return Log(selection, recordings, kept_notes, pauses)
+    return Log(selection, recordings, kept_notes, pauses, list(uncut.items()))
 
 
 def of_person(log: Log, name: str | None) -> Log:
     """Just one person's part of a log. None picks what has been given no name."""
-    recordings = [(entry, found) for entry, found in log.recordings if entry.person == name]
-    return replace(log, recordings=recordings, notes=[n for n in log.notes if n.person == name])
+    recordings, uncut = (
+        [(entry, found) for entry, found in part if entry.person == name]
+        for part in (log.recordings, log.uncut)
+    )
+    theirs = [note for note in log.notes if note.person == name]
+    return replace(log, recordings=recordings, uncut=uncut, notes=theirs)
 
 
 def _is_in(entry: Entry, item: Item, start: float, end: float) -> bool:
@@ -82,15 +97,15 @@ def _is_in(entry: Entry, item: Item, start: float, end: float) -> bool:
 def _named(journal: Journal, selection: Selection) -> list[Entry]:
     """A name that matches nothing is a mistake, and must not pass for a quiet night."""
     found = entries.everything(journal)
-    if selection.person:
+    if selection.person is not None:
         if not (person := people.find(journal, selection.person)):
-            raise EyesignError(f"The journal has nobody called {selection.person}.")
+            raise EyesignError(f"The journal has nobody called “{selection.person}”.")
         found = [entry for entry in found if entry.person == person.name]
-    if wanted := selection.recording:
+    if (wanted := selection.recording) is not None:
         path = str(Path(wanted).absolute())
         found = [e for e in found if wanted == e.id or path == e.path] or [
             e for e in found if wanted.casefold() in (e.name.casefold(), e.id[:12])
         ]
         if not found:
-            raise EyesignError(f"The journal has no recording called {wanted}.")
+            raise EyesignError(f"The journal has no recording called “{wanted}”.")
     return found

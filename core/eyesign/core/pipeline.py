@@ -30,13 +30,16 @@ class Observer:
         self.follower = follower
         self._rate_hz, self._crop_size = rate_hz, crop_size
         self._next: int | None = None
-        self._last_s = 0.0
+        self._last_s, self._jumped = 0.0, False
 
     def observe(self, frame: Frame, hole: Reason = Reason.DAMAGED) -> list[Observation]:
         """The steps due by this frame. `hole` is the reason given for a jump in time before it."""
         due = step_due(frame.time_s, self._rate_hz)
         first = due if self._next is None else self._next
         jumped, self._last_s = frame.time_s - self._last_s > LONGEST_FRAME_S, frame.time_s
+        if self._jumped and hole is Reason.DAMAGED and not frame.fault:
+            hole = Reason.FEW_FRAMES
+        self._jumped = jumped and first < due
         if due < first:
             return []
         self._next = due + 1
@@ -58,7 +61,6 @@ class Observer:
 class Result:
     step: Step
     ended: list[Event]
-    ongoing: list[Event]
 
 
 class Judge:
@@ -83,17 +85,15 @@ class Judge:
 
     def judge(self, observation: Observation) -> Result:
         step = self.score(observation)
-        return Result(step, self.events.step(step.time_s, step.value), self.events.ongoing)
+        return Result(step, self.events.step(step.time_s, step.value))
 
 
 class Pipeline:
     """Both halves, for one feed."""
 
-    def __init__(
-        self, tracker: Tracker, detector: Detector, threshold: float | None = None
-    ) -> None:
+    def __init__(self, tracker: Tracker, detector: Detector) -> None:
         self.observer = Observer(Follower(tracker), detector.rate_hz, detector.crop_size)
-        self.judge = Judge(detector, threshold)
+        self.judge = Judge(detector)
 
     def process(self, frame: Frame, hole: Reason = Reason.DAMAGED) -> list[Result]:
         return [self.judge.judge(observation) for observation in self.observer.observe(frame, hole)]

@@ -1,5 +1,6 @@
 """Reads a video file from start to end, and says so when part of it cannot be read."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
@@ -13,16 +14,9 @@ from eyesign.core.decoding import Converter, blank, check_size
 from eyesign.core.errors import SourceError
 from eyesign.core.records import Frame, Reason
 
-# fmt: off
-SUFFIXES = frozenset({
-    ".3gp", ".asf", ".avi", ".dav", ".flv", ".gif", ".h264", ".h265", ".hevc", ".m2ts", ".m4v",
-    ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts",
-    ".vob", ".webm", ".wmv",
-})
-# fmt: on
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5
-# Cameras that were never set count from 1904, 1970 or 2000.
+# Cameras that were never set count from 1904, 1970 or 2000, or wrap into the future.
 _EARLIEST_YEAR = 2001
 
 
@@ -31,20 +25,9 @@ class CutShortError(SourceError):
 
     def __init__(self, read_s: float, promised_s: float) -> None:
         super().__init__(
-            f"the file is incomplete: it ends after {read_s:.1f} s of {promised_s:.1f} s"
+            f"the file is incomplete: it ends after {read_s:.1f} s of about {promised_s:.1f} s"
         )
         self.promised_s = promised_s
-
-
-def videos_in(path: Path) -> list[Path]:
-    """The videos in and below a folder, or just the path if it is not one."""
-    if not path.is_dir():
-        return [path]
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in SUFFIXES and file.is_file() and not file.name.startswith(".")
-    )
 
 
 class Recording:
@@ -63,6 +46,7 @@ class Recording:
         self._origin_s: float | None = None
         self._shift_s = 0.0
         self._landing = False
+        self._bytes_read = 0
         self._recent_s: deque[float] = deque(maxlen=4)
         self._last_s: float | None = None
 
@@ -84,8 +68,8 @@ class Recording:
         if self._container.duration is None:
             return None
         duration_s: float = self._container.duration / av.time_base
-        if self._container.format.name.startswith("matroska"):
-            # Matroska stores the time at which the file ends, not its length.
+        if self._container.format.name.startswith(("matroska", "asf")):
+            # These store the time at which the file ends, not its length.
             duration_s -= max(0, self._container.start_time or 0) / av.time_base
         return duration_s
 
@@ -102,7 +86,7 @@ class Recording:
                 moment = datetime.fromisoformat(tags.get(key, ""))
             except ValueError:
                 continue
-            if moment.year >= _EARLIEST_YEAR:
+            if moment.year >= _EARLIEST_YEAR and moment.timestamp() < time.time() + 86400:
                 return moment.astimezone()
         written = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
         return written - timedelta(seconds=self.duration_s or 0)
@@ -146,6 +130,7 @@ class Recording:
             for picture in pictures:
                 check_size(picture.width, picture.height)
                 decoded = True
+                self._bytes_read = max(self._bytes_read, (packet.pos or 0) + packet.size)
                 # Later pictures are predicted from a damaged one until the next keyframe.
                 damaged = picture.is_corrupt or (damaged and not picture.key_frame)
                 fault = Reason.DAMAGED if damaged else None
@@ -156,8 +141,15 @@ class Recording:
             raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")
         # Sound may outlast the picture, so the promise is checked against every track.
         reached_s = max(self.end_s, reached_s - (self._container.start_time or 0) / av.time_base)
-        if (self.duration_s or 0) > reached_s + _SHORTFALL_S:
-            raise CutShortError(self.end_s, self.duration_s or 0)
+        if self._promised_s() > reached_s + _SHORTFALL_S:
+            raise CutShortError(self.end_s, self._promised_s())
+
+    def _promised_s(self) -> float:
+        # A transport stream has no header, and its video may give way to another or to zeros.
+        size = self._container.size or 0
+        if self._container.format.name == "mpegts" and 0 < self._bytes_read < 0.8 * size:
+            return max(self.duration_s or 0, self.end_s * size / self._bytes_read)
+        return self.duration_s or 0
 
     def _is_spare(self, packet: "av.Packet[Any]", slot_of: Callable[[float], int]) -> bool:
         """Whether an earlier frame of its slot has been read, so that it need not be decoded."""
@@ -174,7 +166,7 @@ class Recording:
         try:
             yield from self._container.demux()
         except av.FFmpegError as error:
-            promised_s = self.duration_s or 0
+            promised_s = self._promised_s()
             if promised_s > self.end_s:
                 raise CutShortError(self.end_s, promised_s) from error
             raise SourceError(f"reading stopped at {self.end_s:.1f} s: {error.strerror}") from error

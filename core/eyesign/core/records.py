@@ -25,6 +25,7 @@ class Reason(StrEnum):
     BLACK = "black picture"
     FROZEN = "frozen picture"
     DAMAGED = "damaged video"
+    FEW_FRAMES = "too few frames a second"
     CAMERA_LOST = "camera lost"
     ASLEEP = "computer asleep"
     TOO_SLOW = "computer too slow"

@@ -12,6 +12,8 @@ from eyesign.core.records import Aim
 
 VERSION = 1
 MAX_FEEDS = 4
+DEMO = ("demo.mp4", "Demo")
+"""The name and the person of the sample video's channel."""
 LIMITS = {
     "face_grace_s": (0, 3600),
     "camera_grace_s": (0, 600),
@@ -32,6 +34,10 @@ class Channel:
     """Fit to show and to log: it holds no password."""
     person: str | None = None
     aim: Aim = field(default_factory=Aim)
+
+    @property
+    def is_demo(self) -> bool:
+        return (self.name, self.person) == DEMO
 
 
 @dataclass
@@ -72,14 +78,17 @@ def load() -> tuple[Settings, str | None]:
     """The settings, and a notice if they could not be read and the defaults stand in."""
     try:
         try:
-            return _parse(json.loads(settings_path().read_bytes())), None
+            content = json.loads(settings_path().read_bytes())
+            stored = _parse(content)
+            unknown = ", ".join(sorted(set(content) - {"version", *vars(stored)}))
+            return stored, f"These settings are unknown and ignored: {unknown}" if unknown else None
         except FileNotFoundError:
             return Settings(), None
         except (ValueError, TypeError, LookupError) as error:
             kept = set_aside(settings_path())
             return Settings(), (
                 f"The settings could not be read ({error}), so the defaults are in use: check the "
-                f"cameras and notifications. The old file is kept as {kept}"
+                f"cameras, clips and notifications. The old file is kept as {kept}"
             )
     except OSError as error:
         return Settings(), f"The settings could not be read, so the defaults are in use: {error}"

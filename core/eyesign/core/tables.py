@@ -15,24 +15,33 @@ MAX_ROWS = 200_000
 _SEPARATORS = ",;\t|"
 
 Row = dict[str, str]
+_Sheet = tuple[list[list[str]], bool]
+"""Rows of cells, and whether an open quote has swallowed some."""
 
 
 def read_table(path: Path, required: Collection[str]) -> list[tuple[int, Row]]:
     """Each row that is not empty with its number, by column name in lower case.
 
     The header is the first row that has all the `required` columns, so titles above it are fine.
+    Every sheet that has such a header is read.
     """
     content = read_limited(path)
     sheets = _sheets(path, content) if content.startswith(b"PK") else _readings(path, content)
     nearest: set[str] = set()
-    for sheet in sheets:
+    tables = []
+    for sheet, is_broken in sheets:
         if len(sheet) > MAX_ROWS:
             raise EyesignError(f"{path.name} has more than {MAX_ROWS:,} rows.")
         for index, cells in enumerate(sheet):
             header = [_column(cell) for cell in cells]
             if set(required) <= set(header):
-                return _rows(path, header, list(enumerate(sheet, 1))[index + 1 :])
+                if is_broken:
+                    raise EyesignError(f"{path.name} has a quotation mark that is never closed.")
+                tables.append(_rows(path, header, list(enumerate(sheet, 1))[index + 1 :]))
+                break
             nearest = max(nearest, set(required) & set(header), key=len)
+    if tables:
+        return [row for table in tables for row in table]
     missing = ", ".join(name for name in required if name not in nearest)
     raise EyesignError(f"{path.name} has no column named {missing}.")
 
@@ -70,14 +79,11 @@ def _column(cell: str) -> str:
     return "_".join(re.findall(r"\w+", cell.casefold()))
 
 
-def _readings(path: Path, content: bytes) -> list[list[list[str]]]:
+def _readings(path: Path, content: bytes) -> list[_Sheet]:
     """The text as each separator would split it. Only the right one yields the header."""
     try:
         text = content.decode("utf-8-sig")
-        return [
-            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True))
-            for mark in _SEPARATORS
-        ]
+        return [_split(text, mark) for mark in _SEPARATORS]
     except UnicodeDecodeError as error:
         raise EyesignError(
             f"{path.name} is not UTF-8 text. Save it as “CSV UTF-8” or as an .xlsx workbook."
@@ -86,7 +92,20 @@ def _readings(path: Path, content: bytes) -> list[list[list[str]]]:
         raise EyesignError(f"{path.name} is not a table: {error}") from error
 
 
-def _sheets(path: Path, content: bytes) -> list[list[list[str]]]:
+def _split(text: str, mark: str) -> _Sheet:
+    def rows(strict: bool) -> list[list[str]]:
+        lines = io.StringIO(text, newline="")
+        return list(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict))
+
+    try:
+        return rows(strict=True), False
+    except csv.Error:
+        # A stray quote, as in a title, does no harm unless it runs on past the end of its line.
+        sheet = rows(strict=False)
+        return sheet, any("\n" in cell or "\r" in cell for row in sheet for cell in row)
+
+
+def _sheets(path: Path, content: bytes) -> list[_Sheet]:
     import openpyxl
 
     try:
@@ -95,7 +114,7 @@ def _sheets(path: Path, content: bytes) -> list[list[list[str]]]:
                 raise EyesignError(f"{path.name} is too large a workbook.")
         workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         return [
-            [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
+            ([["" if cell is None else str(cell) for cell in row] for row in sheet.values], False)
             for sheet in workbook.worksheets
         ]
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError) as error:

@@ -104,3 +104,8 @@ def test_stream_times_follow_the_clock_through_resets_and_jumps():
 )
 def test_a_streams_name_holds_no_password(url):
     assert public_name(url) == "rtsp://cot:554"
+
+
+def test_squeezes_that_never_let_up_are_news_every_five_minutes():
+    alarm = Alarm()
+    assert [now for now in range(0, 900, 15) if alarm.ring(now)] == [0, 315, 630]

@@ -1,5 +1,6 @@
 """Fault injection. Seconds here are the hand-turned clock's, so nothing depends on real speed."""
 
+import os
 import sqlite3
 import threading
 from dataclasses import replace
@@ -295,3 +296,15 @@ def test_other_rooms_hear_of_alerts_and_faults_without_name_or_picture(
     bedside.idle(31)
     problems = wait_until(lambda: bedside.station.overview.other_problems)
     assert "failed" in problems[0] and "secret" not in str(problems)
+
+
+def test_old_clips_are_deleted_only_by_the_users_own_settings(bedside):
+    old = clips.path_for("night", 0)
+    old.parent.mkdir(parents=True)
+    old.touch()
+    os.utime(old, (0, 0))
+    bedside.idle(61)
+    assert old.exists()
+    bedside.settings.clips = True
+    bedside.sync()
+    assert not old.exists()

@@ -122,3 +122,23 @@ def test_a_file_on_a_web_server_keeps_its_own_pace(tmp_path):
     ):
         times = [frame.time_s for frame in itertools.islice(frames, 30)]
     assert times[-1] - times[0] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("rtsp://admin:1234/abc@10.0.0.2/live", "rtsp://10.0.0.2"),
+        ("rtsp://admin:p@ss/w#rd@cot:554/live", "rtsp://cot:554"),
+        ("rtsp://me@mail.org:pw@[::1]:554/live", "rtsp://[::1]:554"),
+        ("http://admin:pw@10.0.0.2/video?user=me@mail.org", "http://10.0.0.2"),
+        ("rtsp://cot/user=admin&password=p@ss1&channel=1", "rtsp://cot"),
+    ],
+)
+def test_the_host_is_told_from_a_password_on_either_side_of_it(typed, name):
+    assert channel_for(typed).name == name
+
+
+@pytest.mark.parametrize("typed", ["admin:secret@10.0.0.2", "rtsp:/admin:secret@10.0.0.2/live"])
+def test_a_mistyped_address_is_not_taken_for_a_file(typed):
+    with pytest.raises(SourceError, match="starts with rtsp://"):
+        channel_for(typed)

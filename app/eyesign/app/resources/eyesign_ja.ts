@@ -27,10 +27,6 @@
       <translation>消音の長さ</translation>
     </message>
     <message>
-      <source>A stream's address starts with rtsp://, rtsps://, http:// or https://</source>
-      <translation>ストリームのアドレスは rtsp://、rtsps://、http://、https:// のいずれかで始まります</translation>
-    </message>
-    <message>
       <source>A watching pause lasts</source>
       <translation>見守りの一時停止の長さ</translation>
     </message>
@@ -1029,6 +1025,10 @@
     <message>
       <source>Too dark, or the face is too small</source>
       <translation>暗すぎるか、顔が小さすぎます</translation>
+    </message>
+    <message>
+      <source>Too few frames a second</source>
+      <translation>1秒あたりのコマ数が少なすぎます</translation>
     </message>
     <message>
       <source>Tried on episodes that it was not taught, teaching {effect}.</source>

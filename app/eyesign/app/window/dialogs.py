@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QInputDialog, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.window.desk import Desk
 from eyesign.app.window.widgets import refill
+from eyesign.core.folders import SUFFIXES
 from eyesign.core.journal import people
-from eyesign.core.recording import SUFFIXES
 
 _NEW = 0
 

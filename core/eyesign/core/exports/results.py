@@ -9,7 +9,7 @@ from eyesign.core.exports.rows import Cell
 from eyesign.core.exports.sheets import Table, write_csv
 from eyesign.core.files import replacing
 from eyesign.core.journal import evidence, items
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, storable
 from eyesign.core.journal.entries import Entry
 
 
@@ -24,7 +24,7 @@ def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Pat
         for copy in count(1):
             name = video.name if copy == 1 else f"{video.stem} ({copy}){video.suffix}"
             stem = folder.absolute() / name
-            ours = owners.get(_key(stem), str(video.absolute())) == str(video.absolute())
+            ours = owners.get(_key(stem)) in (None, storable(str(video.absolute())))
             if _key(stem) not in taken and (ours or not Path(f"{stem}.events.csv").exists()):
                 taken.add(_key(stem))
                 stems.append(stem)
@@ -51,7 +51,7 @@ def write_results(journal: Journal, entry: Entry, stem: Path, frames: bool) -> N
 
 def _key(stem: Path) -> str:
     # Windows and macOS take names that differ only in case for one.
-    return unicodedata.normalize("NFC", str(stem)).casefold()
+    return unicodedata.normalize("NFC", storable(str(stem))).casefold()
 
 
 def _write(path: str, table: Table) -> None:

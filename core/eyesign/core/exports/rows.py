@@ -71,7 +71,7 @@ def table(log: Log) -> list[Row]:
 
 
 def event_row(entry: Entry, item: Item) -> Row:
-    found_by = "person" if item.detected_s is None and item.mark else "eyesign"
+    found_by = "person" if item.mark and item.mark.added else "eyesign"
     return _row(item.kind, entry.started + item.start_s, entry.started + item.end_s) | {
         "person": entry.person,
         "verdict": verdict_of(item),

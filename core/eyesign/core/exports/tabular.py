@@ -19,7 +19,7 @@ def write_csv(log: Log, path: Path) -> None:
 
 
 def write_xlsx(log: Log, path: Path) -> None:
-    recordings = [rows.recording_row(*recording) for recording in log.recordings]
+    recordings = [rows.recording_row(*recording) for recording in log.whole_recordings]
     sheets.write_xlsx(
         path,
         {
@@ -40,7 +40,7 @@ def write_json(log: Log, path: Path) -> None:
     content = {
         "version": JSON_VERSION,
         "time_zone": moments.zone_at(time.time()),
-        "recordings": [plain(rows.recording_row(*recording)) for recording in log.recordings],
+        "recordings": [plain(rows.recording_row(*recording)) for recording in log.whole_recordings],
         "events": [plain(row) for row in rows.table(log)],
     }
     text = json.dumps(content, indent=2, ensure_ascii=False, default=str)
@@ -50,7 +50,7 @@ def write_json(log: Log, path: Path) -> None:
 def write_labels(log: Log, path: Path) -> None:
     """Labels call all other time negative, so only files that somebody has reviewed are listed."""
     table: list[list[rows.Cell]] = []
-    for entry, items in log.recordings:
+    for entry, items in log.whole_recordings:
         if not entry.path or not any(item.verdict for item in items):
             continue
         video: list[rows.Cell] = [entry.path, entry.person, "train"]

@@ -87,6 +87,9 @@ def erase_everything(journal: Journal) -> None:
     shutil.rmtree(clips.folder(), ignore_errors=True)
     for path in [settings_path(), *leftovers()]:
         path.unlink(missing_ok=True)
+    # It is emptied and not removed, since it may be open.
+    for log in paths.home().glob("eyesign.log*"):
+        log.write_bytes(b"")
     _compact(journal)
 
 

@@ -57,8 +57,9 @@ class Journal:
         self.connection.close()
 
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        fit = [storable(value) if isinstance(value, str) else value for value in values]
         with explained():
-            return self.connection.execute(sql, values).fetchall()
+            return self.connection.execute(sql, fit).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -87,6 +88,11 @@ class Journal:
         except JournalError:
             # This switch does not wait for locks. The copy that holds one will make it.
             self.run("SELECT count(*) FROM people")
+
+
+def storable(text: str) -> str:
+    """A file's name may hold bytes that are no text, for which SQLite would refuse the row."""
+    return text.encode(errors="replace").decode()
 
 
 def version_of(connection: sqlite3.Connection) -> int:
@@ -133,5 +139,5 @@ def explained() -> Iterator[None]:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
             raise DamagedJournalError(f"The journal is damaged ({error})") from error
         raise JournalError(f"The journal cannot be used: {error}") from error
-    except (OSError, UnicodeError) as error:
+    except OSError as error:
         raise JournalError(f"The journal cannot be used: {error}") from error

@@ -34,6 +34,8 @@ class Mark:
     end_s: float
     verdict: Verdict | None = None
     note: str = ""
+    added: bool = False
+    """A person found the episode, and the detector had not."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,8 @@ def reviewed(journal: Journal, entry: Entry) -> list[Item]:
 
 def save_mark(journal: Journal, mark: Mark) -> None:
     journal.run(
-        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT (id) DO UPDATE "
-        "SET (anchor_start_s, anchor_end_s, start_s, end_s, verdict, note) "
+        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT (id) "
+        "DO UPDATE SET (anchor_start_s, anchor_end_s, start_s, end_s, verdict, note) "
         "= (?3, ?4, ?5, ?6, ?7, ?8)",
         *astuple(mark),
     )
@@ -121,4 +123,4 @@ def delete_mark(journal: Journal, mark: Mark) -> None:
 
 def _mark(row: sqlite3.Row) -> Mark:
     verdict = Verdict(row["verdict"]) if row["verdict"] else None
-    return replace(Mark(*row[:6]), verdict=verdict, note=row["note"])
+    return replace(Mark(*row[:6]), verdict=verdict, note=row["note"], added=bool(row["added"]))

@@ -67,6 +67,7 @@ MIGRATIONS: list[list[str]] = [
             end_s REAL NOT NULL,
             verdict TEXT,
             note TEXT NOT NULL,
+            added INTEGER NOT NULL,
             example_source TEXT,
             example BLOB)""",
         "CREATE INDEX marks_by_recording ON marks (recording)",

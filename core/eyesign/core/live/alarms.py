@@ -11,6 +11,7 @@ FACE_REASONS = frozenset(
 )
 BURST_S = 20.0
 """Squeezes this close together are one alarm."""
+_LONGEST_BURST_S = 300.0
 _REPEAT_S, _INSISTENT_REPEAT_S = 30.0, 12.0
 _UNANSWERED_S = 60.0
 _MANY, _MANY_WITHIN_S = 3, 120.0
@@ -35,28 +36,29 @@ class Alarm:
         self.count = 0
         self.latest = -math.inf
         self._recent: deque[float] = deque(maxlen=_MANY)
-        self._repeated = False
-        self._sounded = self._next = -math.inf
+        self.repeated = False
+        self._burst = self._sounded = self._next = -math.inf
 
     def ring(self, now: float) -> bool:
         """Count a squeeze, and say whether it starts a new burst."""
         fresh = self.since is None or now - self.latest > BURST_S
+        fresh = fresh or now - self._burst > _LONGEST_BURST_S
         self.since = now if self.since is None else self.since
         self.count, self.latest = self.count + 1, now
         self._recent.append(now)
         repeated = len(self._recent) == _MANY and now - self._recent[0] <= _MANY_WITHIN_S
         if fresh:
-            self._next = now
-        elif repeated and not self._repeated:
+            self._burst = self._next = now
+        elif repeated and not self.repeated:
             self._next = min(self._next, max(now, self._sounded + _CHIME_GAP_S))
-        self._repeated |= repeated
+        self.repeated |= repeated
         return fresh
 
     def acknowledge(self) -> None:
-        self.since, self.count, self._repeated = None, 0, False
+        self.since, self.count, self.repeated = None, 0, False
 
     def is_insistent(self, now: float) -> bool:
-        return self.since is not None and (self._repeated or now - self.since >= _UNANSWERED_S)
+        return self.since is not None and (self.repeated or now - self.since >= _UNANSWERED_S)
 
     def due(self, now: float) -> Tone | None:
         """The tone to play now, if any. Not being asked for a while only puts it off."""

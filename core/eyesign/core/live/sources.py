@@ -1,5 +1,6 @@
 """One way to name and open anything that can be watched: a camera, a stream or a file."""
 
+import re
 import time
 from collections.abc import Generator
 from pathlib import Path
@@ -11,6 +12,8 @@ from eyesign.core.recording import Recording
 from eyesign.core.records import Frame
 from eyesign.core.settings import Channel
 
+_ADDRESS_HINT = "A stream's address starts with rtsp://, rtsps://, http:// or https://"
+
 
 def channel_for(text: str) -> Channel:
     """From what a user typed: a camera's number, a stream's URL or a file's path."""
@@ -21,10 +24,11 @@ def channel_for(text: str) -> Channel:
         return Channel(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
     if "://" in text:
         if text.strip().partition("://")[0].lower() not in streams.SCHEMES:
-            raise SourceError(
-                "A stream's address starts with rtsp://, rtsps://, http:// or https://"
-            )
+            raise SourceError(_ADDRESS_HINT)
         return Channel(text.strip(), streams.public_name(text))
+    if re.search(":.*@", text) and not Path(text).exists():
+        # It may be a mistyped address, whose password must not be logged as a file's name.
+        raise SourceError(_ADDRESS_HINT)
     return Channel(str(Path(text).absolute()), Path(text).name)
 
 

@@ -162,7 +162,7 @@ class Station:
     def _ring(self, watch: Watch, alert: Alerted, now: float) -> None:
         self.news.append(alert)
         if watch.alarm.ring(now):
-            self._notify(messages.alert(alert, self._tile(watch), self.settings))
+            self._notify(watch, messages.alert(alert, self._tile(watch), self.settings))
 
     def _sound(self, watches: list[Watch], now: float, extra: Tone | None) -> None:
         for watch in watches:
@@ -174,19 +174,22 @@ class Station:
 
     def _tell_other_rooms(self, watch: Watch, now: float) -> None:
         was_insistent, was_blind = self._told.get(watch, (False, False))
-        insistent, blind = watch.alarm.is_insistent(now) and self._latching, watch.fault.raised
+        insistent = watch.alarm.is_insistent(now) if self._latching else watch.alarm.repeated
+        blind = watch.fault.raised
         self._told[watch] = (insistent, blind)
         context = (watch.channel, self._tile(watch), self.clock.wall(), self.settings)
         if insistent and not was_insistent:
-            self._notify(messages.unanswered(*context))
+            self._notify(watch, messages.unanswered(*context))
         if blind != was_blind and watch.reason is not Reason.PAUSED and not watch.finished:
-            self._notify(messages.fault(watch.reason if blind else None, *context))
+            self._notify(watch, messages.fault(watch.reason if blind else None, *context))
 
     def _keep_house(self, running: list[Watch], now: float) -> None:
         url = self.settings.heartbeat_url
-        if url and running and self._is_time("heartbeat", now, _HEARTBEAT_EVERY_S):
+        real = any(not watch.channel.is_demo for watch in running)
+        if url and real and self._is_time("heartbeat", now, _HEARTBEAT_EVERY_S):
             self._notifier.heartbeat(url)
-        if self._is_time("prune", now, _PRUNE_EVERY_S):
+        # Defaults that stand in for damaged settings have clips off, and so delete nothing.
+        if self.settings.clips and self._is_time("prune", now, _PRUNE_EVERY_S):
             with suppress(OSError):
                 clips.prune(
                     self.clock.wall(), self.settings.clip_days, self.settings.clip_gigabytes
@@ -227,8 +230,9 @@ class Station:
             watch.join(1.5)
         self._notifier.stop()
 
-    def _notify(self, message: Message) -> None:
-        self._notifier.notify(self.settings.notify_urls, message)
+    def _notify(self, watch: Watch, message: Message) -> None:
+        if not watch.channel.is_demo:
+            self._notifier.notify(self.settings.notify_urls, message)
 
     def _tile(self, watch: Watch) -> int:
         return list(self._watches.values()).index(watch) + 1

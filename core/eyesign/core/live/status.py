@@ -29,7 +29,7 @@ def state_for(reason: Reason | None) -> State:
             return State.PAUSED
         case Reason.NO_FACE | Reason.EYES_COVERED | Reason.WHICH_FACE:
             return State.FACE_NOT_VISIBLE
-        case Reason.POOR_PICTURE | Reason.DAMAGED:
+        case Reason.POOR_PICTURE | Reason.DAMAGED | Reason.FEW_FRAMES:
             return State.POOR_PICTURE
         case _:
             return State.CAMERA_LOST

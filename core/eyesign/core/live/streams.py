@@ -22,7 +22,8 @@ _OPTIONS = {
     # A playlist from the network may not make eyesign read this computer's files.
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,crypto",
 }
-_HOST_FIRST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?([/?]|$)")
+_HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
+_AUTHORITY = re.compile("[/?#]")
 # A frame that is this late by the stream's own clock sets that clock anew.
 _LATE_S = 1.0
 
@@ -36,11 +37,16 @@ def public_name(url: str) -> str:
 def _parts(url: str) -> tuple[str, str, str, str]:
     """Scheme, credentials, host and the rest. People type `@`, `/` and `#` in passwords as is."""
     scheme, _, rest = url.strip().partition("://")
-    credentials = ""
-    if not _HOST_FIRST.match(rest):
+    authority = _AUTHORITY.split(rest)[0]
+    credentials, _, host = authority.rpartition("@")
+    tail = rest[len(authority) :]
+    # A later `@` ends the password, unless a host has plainly come already.
+    plain = _HOST.fullmatch(host) and ("." in host or "[" in host or "=" in tail.partition("@")[0])
+    if "@" in tail and not plain:
         credentials, _, rest = rest.rpartition("@")
-    end = min((rest.index(mark) for mark in "/?#" if mark in rest), default=len(rest))
-    return scheme.lower(), credentials, rest[:end], rest[end:]
+        host = _AUTHORITY.split(rest)[0]
+        tail = rest[len(host) :]
+    return scheme.lower(), credentials, host, tail
 
 
 def _encoded(url: str) -> str:

@@ -12,10 +12,10 @@ from eyesign.app.qt import tr
 from eyesign.app.window.desk import Desk
 from eyesign.core.errors import EyesignError
 from eyesign.core.fingerprint import state_of
+from eyesign.core.folders import videos_in
 from eyesign.core.journal import queue
 from eyesign.core.journal.database import Journal, JournalError
 from eyesign.core.journal.queue import Job
-from eyesign.core.recording import videos_in
 
 MAX_FILES = 10_000
 

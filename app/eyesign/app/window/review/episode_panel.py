@@ -114,7 +114,9 @@ class EpisodePanel(QWidget):
         if self._entry and self._entry.duration_s > _SHORTEST_S:
             start_s = max(0.0, min(time_s, self._entry.duration_s - _ADDED_S))
             end_s = min(start_s + _ADDED_S, self._entry.duration_s)
-            mark = replace(items.new_mark(self._entry.id, start_s, end_s), verdict=Verdict.REAL)
+            mark = replace(
+                items.new_mark(self._entry.id, start_s, end_s), verdict=Verdict.REAL, added=True
+            )
             self._save(None, mark)
 
     def set_edges(self, start_s: float | None = None, end_s: float | None = None) -> None:
