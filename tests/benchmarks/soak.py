@@ -1,0 +1,80 @@
+"""Hours of video time through the live path, as fast as it will go, watching for leaks.
+
+A fake webcam shows a real face that sleeps, wakes, squeezes, leaves and is unplugged, over and
+over. Alarms, the journal and clips are all on. It needs Linux or macOS.
+"""
+
+import gc
+import os
+import tempfile
+import threading
+from contextlib import closing
+
+import cv2
+import numpy as np
+import psutil
+import pytest
+from care_videos import SCENES, arguments, fresh_home
+
+from eyesign.core.live.status import Alerted
+from eyesign.core.settings import Settings
+from support.bedside import Bedside
+from support.videos import read_frames
+
+ROUND_S = 600
+WARM_UP_ROUNDS = 3
+
+
+def scenes(data):
+    def small(name, start_s, end_s):
+        images = read_frames(data / "clips" / name, start_s, end_s)
+        scale = 320 / max(images[0].shape)
+        return [cv2.resize(image, None, None, scale, scale, cv2.INTER_AREA) for image in images]
+
+    name = SCENES["awake"][0]
+    return small(*SCENES["asleep"]), small(name, 0, 0.5), small(name, 5.9, 9)
+
+
+def one_round(bedside, camera, asleep, awake, squeeze):
+    began = bedside.clock.time
+    bedside.play(camera, asleep, 120)
+    bedside.play(camera, squeeze)
+    bedside.play(camera, awake, 10)
+    bedside.station.acknowledge(bedside.watch(camera))
+    bedside.play(camera, [np.ascontiguousarray(awake[0][::-1, ::-1] // 16 + 90)], 10)
+    camera.unplug()
+    bedside.idle(10)
+    camera.plugged = True
+    bedside.play(camera, awake, began + ROUND_S - bedside.clock.time)
+    return sum(isinstance(item, Alerted) for item in bedside.news())
+
+
+def usage():
+    gc.collect()
+    process = psutil.Process()
+    threads = f"{threading.active_count()} Python threads of {process.num_threads()}"
+    return f"{process.memory_info().rss / 1e6:.1f} MB, {threads}, {process.num_fds()} handles"
+
+
+def main(options):
+    cv2.setNumThreads(1)
+    footage, alerts = scenes(options.data), 0
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        closing(Bedside(patch, Settings(clips=True))) as bedside,
+    ):
+        camera = bedside.plug_in()
+        for done in range(1, round(options.hours * 3600 / ROUND_S) + 1):
+            alerts += one_round(bedside, camera, *footage)
+            if done % WARM_UP_ROUNDS == 0:
+                hours = done * ROUND_S / 3600
+                print(f"{hours} h: {alerts} alerts for {done} squeezes, {usage()}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--hours", type=float, default=8)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=given.cache) as home:
+        os.environ |= fresh_home(home)
+        main(given)

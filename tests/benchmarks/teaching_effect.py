@@ -1,0 +1,116 @@
+"""Do five verdicts halve the errors on a person's other episodes?"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+from dev_footage import DevFootage, arguments
+
+from eyesign.core.choices import GateKind
+from eyesign.core.faces import eye_crop, place_of
+from eyesign.core.records import Face, Sight
+from eyesign.models.network import NetworkDetector
+from eyesign.models.teaching import FEWEST_EXAMPLES, Example, effect, teach
+from eyesign.training.rendering import expressions
+from eyesign.training.rendering.faces import random_background
+from eyesign.training.rendering.rig import Rig
+from eyesign.training.rendering.scene import Shot, render
+
+PEOPLE, EPISODES, STEPS = 60, 10, 10
+
+
+def example(detector, lead_in, sights, real):
+    detector.reset()
+    readings = [detector.step(each.crop, each.face.shapes) for each in lead_in + sights][
+        len(lead_in) :
+    ]
+    readings = [reading for reading in readings if reading.features is not None]
+    features = np.array([reading.features for reading in readings], np.float16)
+    return Example(features, np.array([reading.score for reading in readings]), real)
+
+
+def rendered_person(rig, rng, detector):
+    """A weak or lopsided squeeze and a harmless habit, each in changing pose and light."""
+    head, shot = rig.random_head(rng, held_out=True), Shot.random(rng)
+    background, asleep = random_background(rng, (150, 100)), expressions.relaxed(rng)
+    sign = expressions.squeezed(rng, rng.uniform(0.3, 0.6))
+    tense = [expressions.squinting, expressions.frowning][rng.integers(2)](rng)
+    habit = replace(tense, shut=(rng.uniform(0.7, 0.9),) * 2)
+
+    def episode(expression, real):
+        moved = replace(
+            shot,
+            yaw=shot.yaw + rng.normal(0, 7),
+            pitch=shot.pitch + rng.normal(0, 5),
+            light=tuple(shot.light + rng.normal(0, 0.2, 3)),
+        )
+
+        def sights(look):
+            image, points = render(rig, head, look, moved, background, (75, 52), 75)
+            noisy = np.clip(image + rng.normal(0, 3, (STEPS, *image.shape)), 0, 255).astype(
+                np.uint8
+            )
+            return [
+                Sight(Face(points), eye_crop(n, place_of(points), detector.crop_size))
+                for n in noisy
+            ]
+
+        peak = asleep.towards(expression, rng.uniform(0.85, 1.15))
+        return example(
+            detector, sights(asleep) * 2, sights(replace(peak, shut=expression.shut)), real
+        )
+
+    episodes = [episode(each, each is sign) for each in [sign, habit] * EPISODES]
+    return episodes, np.concatenate([episode(asleep, False).features for _ in range(3)])
+
+
+def real_people(footage, detector):
+    """Each `dev` photo as one episode, by person. None of them has relaxed closure on record."""
+    people = defaultdict(list)
+    for label in ("squeeze", "looking_down", "open_expression"):
+        for photo in footage.photos(label):
+            sights = [o.seen for o in photo.observations[:STEPS] if isinstance(o.seen, Sight)]
+            people[photo.video.person].append(example(detector, [], sights, label == "squeeze"))
+    return [(episodes, np.zeros((0, 1), np.float16)) for episodes in people.values()]
+
+
+def report(name, people, detector):
+    rng, threshold = np.random.default_rng(0), detector.threshold
+    wrong = trials = refused = scored = before = after = 0
+    for episodes, calm in people:
+        mistaken = [effect([each], None, threshold).errors > 0 for each in episodes]
+        # A caregiver meets alerts and missed squeezes, never the harmless time that stayed quiet.
+        met = [n for n, each in enumerate(episodes) if each.real or mistaken[n]]
+        if sum(mistaken) < 2 or len(met) <= FEWEST_EXAMPLES:
+            continue
+        wrong += 1
+        for _ in range(10):
+            taught = rng.choice(met, FEWEST_EXAMPLES, replace=False)
+            others = [each for n, each in enumerate(episodes) if n not in taught]
+            proposal = teach(
+                [episodes[n] for n in taught], calm, threshold, None, detector.identity
+            )
+            trials, refused, scored = (
+                trials + 1,
+                refused + bool(proposal.refusal),
+                scored + len(others),
+            )
+            before += effect(others, None, threshold).errors
+            after += effect(others, None if proposal.refusal else proposal.lesson, threshold).errors
+    print(
+        f"{name}: {wrong} of {len(people)} people have two or more errors and enough episodes. In "
+        f"{trials} draws of five verdicts ({refused} refused), errors in the {scored} other "
+        f"episodes went from {before} to {after}."
+    )
+
+
+def main():
+    options = arguments(__doc__).parse_args()
+    detector = NetworkDetector(options.model, GateKind.OFF)
+    rig, rng = Rig(options.data / "rigs"), np.random.default_rng(0)
+    report("Rendered", [rendered_person(rig, rng, detector) for _ in range(PEOPLE)], detector)
+    report("Real", real_people(DevFootage(options), detector), detector)
+
+
+if __name__ == "__main__":
+    main()

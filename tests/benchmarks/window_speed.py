@@ -1,0 +1,155 @@
+"""The real window: start-up, one and four live feeds, a long timeline and a year of history.
+
+It needs a screen, which may be Xvfb. Feeds are H.264 files played at their own pace, so the
+figures include decoding, as they would for a network camera.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime, timedelta
+
+import cv2
+import numpy as np
+from care_videos import arguments, care_video, fresh_home
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from eyesign.app.window.desk import Desk
+from eyesign.app.window.main_window import HISTORY, REVIEW, MainWindow
+from eyesign.core.choices import Method
+from eyesign.core.journal import evidence
+from eyesign.core.journal.database import Journal
+from eyesign.core.live.sources import channel_for
+from eyesign.core.settings import Settings
+from support import logs
+
+WARM_UP_S, MEASURED_S = 8, 30
+# The real command, ended as soon as its window has been painted.
+UNTIL_PAINTED = """
+import os
+from eyesign.app import cli
+from PySide6.QtWidgets import QApplication
+def painted(_):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    os._exit(0)
+QApplication.exec = painted
+cli.main()
+"""
+
+
+def start_up():
+    commands = {"--help": ["-m", "eyesign.app", "--help"], "Window": ["-c", UNTIL_PAINTED]}
+    for name, command in commands.items():
+        times = []
+        for _ in range(5):
+            began = time.perf_counter()
+            subprocess.run([sys.executable, *command], check=True, capture_output=True)
+            times.append(time.perf_counter() - began)
+        print(f"{name}: {np.median(times):.2f} s")
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def live(window, videos):
+    station, captured, shown = window.desk.station, {}, {}
+    for video in videos:
+        station.watch(channel_for(str(video)))
+    wait(WARM_UP_S)
+    watches = [watch for watch, _ in station.overview.watches]
+    view = window.watch.tiles[watches[0]].view
+    paint = view._paint_frame
+
+    def stamping(painter, frame):
+        paint(painter, frame)
+        shown.setdefault(frame.frame.time_s, (time.perf_counter(), frame.points is not None))
+
+    view._paint_frame = stamping
+    watches[0].feed.on_frame = lambda frame: captured.setdefault(frame.time_s, time.perf_counter())
+    before, cpu_s = [watch.session.until_s for watch in watches], time.process_time()
+    wait(MEASURED_S)
+    cores = (time.process_time() - cpu_s) / MEASURED_S
+    judged_s = np.subtract([watch.session.until_s for watch in watches], before)
+    delays = [at - captured[time_s] for time_s, (at, _) in shown.items() if time_s in captured]
+    print(
+        f"{len(videos)} live: {len(shown) / MEASURED_S:.1f} frames/s shown, "
+        f"{np.mean([fitted for _, fitted in shown.values()]):.0%} with overlay, {cores:.2f} cores, "
+        f"capture to screen {np.percentile(delays, 95) * 1000:.0f} ms at the 95th percentile, "
+        f"steps/s {np.round(judged_s / MEASURED_S * watches[0].equipment.rate_hz, 1)}",
+        flush=True,
+    )
+    for watch in watches:
+        station.drop(watch.channel.address)
+    wait(1)
+
+
+def year_of_nights():
+    """Each of 12 hours, with 30 episodes and 100 unobserved stretches. The last has every step."""
+    episodes = [(1400.0 * n + 50, 1400.0 * n + 51) for n in range(30)]
+    gaps = [(400.0 * n + 100, 400.0 * n + 130) for n in range(100)]
+    trace = np.zeros(12 * 3600 * 15, evidence.TRACE)
+    trace["time_s"], trace["face"] = np.arange(len(trace)) / 15, True
+    trace["score"] = trace["blink"] = np.random.default_rng(0).random(len(trace)) ** 8
+    with Journal() as journal:
+        for day in range(365, 0, -1):
+            started = (datetime.now() - timedelta(days=day)).timestamp()
+            entry = logs.record(journal, started, 12 * 3600, episodes, gaps, live=True)
+        journal.run("DELETE FROM traces WHERE recording = ?", entry.id)
+        evidence.add_trace(journal, entry.id, trace)
+    return entry
+
+
+def looking_back(window):
+    night = year_of_nights()
+    page = window.open_page(HISTORY)
+    page.person.setCurrentIndex(page.person.findData(night.person))
+    wait(2)
+    began = time.perf_counter()
+    page.show_days(365)
+    while not page.history or page.history.total.unreviewed < 10_000:
+        wait(0.005)
+    page.repaint()
+    print(f"A year of history: {time.perf_counter() - began:.2f} s")
+
+    page = window.open_page(REVIEW)
+    wait(1)
+    page.shelf.opened.emit(night)
+    times = []
+    for factor in [1.2] * 40 + [1 / 1.2] * 40:
+        began = time.perf_counter()
+        page.timeline.zoom(factor)
+        page.timeline.repaint()
+        times.append(time.perf_counter() - began)
+    print(f"Zooming a 12-hour timeline: at most {max(times) * 1000:.0f} ms a picture")
+
+
+def main(options, home):
+    video = care_video(options, "awake")
+    os.environ |= fresh_home(home)
+    start_up()
+    QApplication(["eyesign"]).setStyle("Fusion")
+    # As the command line arranges it.
+    threadpool_limits(1)
+    cv2.setNumThreads(1)
+    window = MainWindow(Desk(Settings(), Method()))
+    window.show()
+    asleep = care_video(options, "asleep")
+    for videos in ([video], [asleep], [video, asleep] * 2):
+        live(window, [shutil.copy(v, f"{home}/{n}.mp4") for n, v in enumerate(videos)])
+    looking_back(window)
+    window.quit()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(arguments(__doc__).parse_args(), folder)
