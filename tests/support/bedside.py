@@ -19,8 +19,6 @@ from eyesign.core.settings import Channel, Settings
 from eyesign.models import loading
 from support.running import wait_until
 
-FPS = 15
-
 
 class HandClock(Clock):
     def __init__(self):
@@ -80,6 +78,8 @@ class Capture:
 
 
 class Bedside:
+    fps, frames_per_sync = 15, 4
+
     def __init__(self, patch, settings=None, equip=None):
         self.devices, self.clock = [], HandClock()
         self.settings = settings or Settings()
@@ -109,19 +109,21 @@ class Bedside:
 
     def play(self, device, images, seconds=None, noisy=True, judged=True):
         """Show 30 fps `images` to the camera, once or to and fro for some seconds."""
-        shown = images[:: 30 // FPS]
+        shown = images[:: 30 // self.fps]
         if seconds is not None:
-            shown = itertools.islice(itertools.cycle(shown + shown[::-1]), round(seconds * FPS))
+            shown = itertools.islice(
+                itertools.cycle(shown + shown[::-1]), round(seconds * self.fps)
+            )
         for count, image in enumerate(shown):
             bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
             if noisy:
                 bgr[::7, ::7] ^= self._noise.integers(2, size=bgr[::7, ::7].shape, dtype=np.uint8)
             wait_until(lambda: device.captures and device.captures[-1].waiting.is_set())
-            self.clock.time += 1 / FPS
+            self.clock.time += 1 / self.fps
             device.deliver(bgr)
             feed = self.watch(device).feed
             wait_until(lambda f=feed: (f._judged if judged else f._arrived or 0) >= self.clock.time)
-            if count % 4 == 0:
+            if count % self.frames_per_sync == 0:
                 self.sync()
         self.sync()
 

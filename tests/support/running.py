@@ -48,5 +48,5 @@ def wait_until(condition, timeout_s=60):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.002)
+        time.sleep(0.001)
     return result

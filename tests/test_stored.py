@@ -1,0 +1,102 @@
+"""What each release stored must open whole in every later one. Never regenerate `stored/`."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from eyesign.app.exporting import export
+from eyesign.core import settings
+from eyesign.core.choices import Format, GateKind
+from eyesign.core.journal import entries, evidence, people, queue
+from eyesign.core.journal.database import Journal
+from eyesign.core.log import Selection
+from eyesign.core.records import Aim, Area, Eyes
+from eyesign.core.settings import Channel
+from eyesign.models.landmarks.bank import load_bank
+from eyesign.models.landmarks.fitter import Fitter
+from eyesign.models.network import NetworkDetector
+from eyesign.models.teaching import Lesson
+from support.running import read_csv
+
+FIRST = Path(__file__).parent / "stored" / "1"
+
+
+@pytest.fixture
+def stored(home):
+    shutil.copy(FIRST / "journal.sqlite", home)
+    with Journal() as journal:
+        yield journal
+
+
+def test_the_log(stored, tmp_path, zone):
+    zone("UTC")
+    export(Format.CSV, Selection("Demo"), tmp_path / "log.csv")
+    rows = read_csv(tmp_path / "log.csv")
+    columns = ("kind", "start_s", "duration_s", "verdict", "found_by", "reason", "note")
+    assert [tuple(row[column] for column in columns) for row in rows] == [
+        ("closure", "5.067", "1.867", "real", "eyesign", "", "'=1+1 日本語"),
+        ("closure", "10.0", "1.0", "unsure", "person", "", ""),
+        ("closure", "17.067", "2.133", "false", "eyesign", "", ""),
+        ("closure", "100.0", "1.5", "unreviewed", "eyesign", "", ""),
+        ("unobserved", "200.0", "60.0", "", "eyesign", "no face", ""),
+        ("care_note", "", "", "", "", "suction", "a little"),
+        ("sound_pause", "", "100.0", "", "", "", ""),
+    ]
+    assert rows[3]["acknowledged_time"] == "2026-05-30T00:15:05.000+00:00"
+    assert [(job.path.name, job.person) for job in queue.jobs(stored)] == [("next.mp4", "Demo")]
+
+
+def test_the_profile_its_lesson_and_the_evidence(stored):
+    assert people.everyone(stored) == [people.Person("Demo", Eyes.LEFT, 1)]
+    video = entries.everything(stored)[0]
+    assert len(evidence.trace_of(stored, video.id)) == 375
+    lesson = Lesson.from_json(people.lesson_of(stored, "Demo", video.model))
+    first = stored.run("SELECT * FROM evidence WHERE recording = ? ORDER BY start_s", video.id)[0]
+    assert all(evidence.crops_of(stored, video.id, first["start_s"]))
+    features = evidence.unpack(first["example"])[:, 1:]
+    assert lesson.scores(features).max() == pytest.approx(0.767, abs=0.002)
+
+
+def test_the_settings(home):
+    shutil.copy(FIRST / "settings.json", home)
+    aim = Aim(Area(0, 0, 0.5, 1), (0.2, 0.3))
+    cot = Channel("rtsp://cot.local/live", "rtsp://cot.local", "Demo", aim)
+    wanted = settings.Settings(
+        channels=[cot],
+        watching=[cot.address],
+        face_grace_s=5,
+        camera_grace_s=4,
+        sound_pause_min=3,
+        watch_pause_min=2,
+        clips=True,
+        clip_days=90,
+        clip_gigabytes=7,
+        notify_urls=["json://127.0.0.1"],
+        notify_with_name=True,
+        notify_with_picture=True,
+        heartbeat_url="http://127.0.0.1/alive",
+        overlay="points",
+        night=True,
+        language="ja",
+        guided=True,
+    )
+    assert settings.load() == (wanted, None)
+
+
+def test_a_trained_detector_gives_the_scores_that_it_gave():
+    """A tiny one with random weights, which heeds every one of the head's inputs."""
+    detector, chance = NetworkDetector(FIRST / "detector", GateKind.OFF), np.random.RandomState(0)
+    readings = [
+        detector.step(chance.randint(256, size=(16, 28, 3)).astype(np.uint8), chance.rand(52))
+        for _ in range(30)
+    ]
+    scores = [reading.score for reading in readings[::7]]
+    assert scores == pytest.approx([0.4956, 0.3641, 0.4348, 0.4124, 0.2854], abs=0.002)
+
+
+def test_a_landmark_bank_fits_its_own_face():
+    bank = load_bank(FIRST / "bank.npz")
+    points = Fitter(bank).fit(bank.canvas(0), bank.mean + 5)
+    assert np.linalg.norm(points - bank.shapes[0], axis=1).mean() < 2
