@@ -64,7 +64,7 @@ def main(options):
         closing(Bedside(patch, Settings(clips=True))) as bedside,
     ):
         # Every wait for the station writes the journal, which would take most of the time.
-        bedside.fps, bedside.frames_per_sync = 10, 20
+        bedside.fps, bedside.frames_per_sync = 6, 15
         camera = bedside.plug_in()
         for done in range(1, round(options.hours * 3600 / ROUND_S) + 1):
             alerts += one_round(bedside, camera, *footage)

@@ -1,6 +1,7 @@
 """A station with a fake webcam, on a clock that the test turns by hand."""
 
 import itertools
+import math
 import threading
 from functools import partial
 from queue import Queue
@@ -123,6 +124,8 @@ class Bedside:
             device.deliver(bgr)
             feed = self.watch(device).feed
             wait_until(lambda f=feed: (f._judged if judged else f._arrived or 0) >= self.clock.time)
+            # A frame may stand for several steps, and the next must not overtake the last of them.
+            wait_until(lambda f=feed: not judged or f._working.active == math.inf)
             if count % self.frames_per_sync == 0:
                 self.sync()
         self.sync()
