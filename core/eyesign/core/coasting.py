@@ -36,7 +36,9 @@ class Coast:
         match = cv2.matchTemplate(self._detail(image), self._eyes, cv2.TM_CCOEFF_NORMED)
         _, self._likeness, _, (x, y) = cv2.minMaxLoc(match)
         age_s, steady = time_s - self._fitted_s, self._settled and self._likeness >= _UNCHANGED
-        stands = self._likeness >= _ALIKE and age_s <= (_LONGEST_S if steady else _MOMENT_S)
+        # The trackers that lack BlendShapes climb from their last fit, and need the steps between.
+        needed = _UNCHANGED if self._face.shapes is None else _ALIKE
+        stands = self._likeness >= needed and age_s <= (_LONGEST_S if steady else _MOMENT_S)
         if not (stands and 0 < x < 2 * _MARGIN and 0 < y < 2 * _MARGIN):
             return None
         rows = np.asarray(match, np.float32)
