@@ -1,10 +1,12 @@
 """Analyses a video file into the journal at full speed."""
 
+import ctypes
 import json
 import math
+import sys
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -49,6 +51,8 @@ def analyse(job: Job, journal: Journal, equip: Equip, progress: Progress) -> Ent
             entry = _analyse(recording, job, journal, equip, progress)
     except SourceError as error:
         raise StillCopyingError if changed_since(job.path, state) else error from None
+    finally:
+        _hand_back_memory()
     if changed_since(job.path, state):
         entries.save(journal, replace(entry, problem=str(StillCopyingError())))
         raise StillCopyingError
@@ -79,6 +83,13 @@ def steps(
 
 def aim_of(entry: Entry) -> Aim:
     return Aim.from_json(json.dumps(json.loads(entry.settings)["aim"]))
+
+
+def _hand_back_memory() -> None:
+    """glibc keeps what each finished thread freed, so a batch would grow from file to file."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _converted(frames: Iterator[Frame], step_of: Callable[[float], int]) -> Iterator[Frame]:
