@@ -85,6 +85,8 @@ def test_a_child_lying_still_is_not_a_frozen_camera(bedside, cot, calm):
 
 def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
     bedside.settings.face_grace_s = 6
+    # A face seen for under two seconds is only a glimpse, which leaves start-up in the count.
+    bedside.play(cot, calm, seconds=2)
     pillow = [np.full_like(calm[0], 150)]
     bedside.play(cot, pillow, seconds=5)
     assert bedside.status(cot).state is State.FACE_NOT_VISIBLE and bedside.news() == []
