@@ -21,9 +21,10 @@ from eyesign.core.labels import LabelledVideo, read_labels
 from eyesign.core.pipeline import Judge, Observer
 from eyesign.core.recording import Recording
 from eyesign.core.records import Frame, Kind, Sight
+from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_tracker
 from eyesign.models.model_folder import SHIPPED, Model
-from eyesign.training.detector.footage import labelled_photos, read_image
+from eyesign.training.detector.footage import labelled_photos
 
 RATE_HZ = 15
 SLEEPERS, SLEEP_S = 60, 60
@@ -149,7 +150,7 @@ class DevFootage:
                 closures = [(0, 2)] if label == "squeeze" else []
                 yield (
                     LabelledVideo(photo.path, photo.person, "dev", closures),
-                    read_image(photo.path),
+                    read_picture(photo.path),
                 )
 
     def photos(self, label):

@@ -5,6 +5,7 @@ import pytest
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.faces import place_of
+from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.mediapipe_tracker import MediaPipeTracker
 from eyesign.training.detector import footage, material, synthesis
 from eyesign.training.detector.classes import FrameClass
@@ -72,7 +73,7 @@ def test_real_photos_are_given_squeezes(data, bundle):
     labels = ("closed", "squeeze", "open", "looking_down")
     chosen = [next(p for p in photos if p.label == label) for label in labels]
     with closing(MediaPipeTracker()) as tracker:
-        faces = [(p, footage.face_in(tracker, footage.read_image(p.path))) for p in chosen]
+        faces = [(p, footage.face_in(tracker, read_picture(p.path))) for p in chosen]
     takes = material.photo_material(faces, np.random.default_rng(0)).takes
     assert [take.closure[0] for take in takes if take.origin is Origin.PHOTO] == [0, 1, 0, 0]
     warped = [take for take in takes if take.origin is Origin.WARPED]

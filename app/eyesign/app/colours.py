@@ -16,7 +16,6 @@ class Colours:
     accent_wash: str
     on_accent: str
     amber: str
-    amber_wash: str
     on_amber: str
     blind: str
     blind_wash: str
@@ -47,7 +46,6 @@ DAY = Colours(
     accent_wash="#d9eee9",
     on_accent="#ffffff",
     amber="#f7b733",
-    amber_wash="#fdefcb",
     on_amber="#33230a",
     blind="#4b47a0",
     blind_wash="#e3e2f7",
@@ -63,7 +61,6 @@ NIGHT = Colours(
     accent_wash="#10241f",
     on_accent="#070a0a",
     amber="#b07d1c",
-    amber_wash="#2b210c",
     on_amber="#0f0a02",
     blind="#8783c9",
     blind_wash="#1b1a33",

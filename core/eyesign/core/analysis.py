@@ -82,7 +82,7 @@ def steps(
 
 
 def aim_of(entry: Entry) -> Aim:
-    return Aim.from_json(json.dumps(json.loads(entry.settings)["aim"]))
+    return Aim.from_stored(json.loads(entry.settings)["aim"])
 
 
 def _hand_back_memory() -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from eyesign.core.choices import Method
 from eyesign.core.journal.people import Person
@@ -34,7 +34,7 @@ class Equipment:
             "threshold": round(self.threshold, 4),
             "eyes": self.person.eyes,
             "lesson": self.lesson and hashlib.sha256(self.lesson.encode()).hexdigest()[:12],
-            "aim": json.loads(aim.to_json()),
+            "aim": astuple(aim),
         }
         if self.notice:
             described["notice"] = "Google's face model was missing, so the built-in tracker ran"

@@ -6,7 +6,7 @@ from eyesign.core import picture, search
 from eyesign.core.coasting import Coast
 from eyesign.core.faces import place_of
 from eyesign.core.likeness import Album, look_of
-from eyesign.core.records import Area, Face, Image, Place, Reason, Tracker
+from eyesign.core.records import Area, Face, Floats, Image, Place, Reason, Tracker
 
 _WHOLE = Area()
 _GLANCE_EVERY_S = 0.5
@@ -80,7 +80,7 @@ class Follower:
     def _glance(self, image: Image, place: Place) -> None:
         """Learn the looks of this face and of anybody else, a view at a time."""
         look = look_of(image, place)
-        if self._is_visitor(image, place):
+        if self._is_visitor(look):
             self._tracking = False
             return
         self._own.add(look)
@@ -120,7 +120,7 @@ class Follower:
         largest = max((place.span for place in found), default=0)
         fits = [self._fit(image, p) for p in found if p.span > min(_SPECK_SPAN, largest / 4)]
         places = [place_of(face.points) for face in fits if face]
-        strangers = [place for place in places if not self._is_visitor(image, place)]
+        strangers = [place for place in places if not self._is_visitor(look_of(image, place))]
         ours = [place for place in strangers if self._is_ours(image, place)]
         if len(ours) > 1 and self._spot:
             ours = [min(ours, key=self._spans_from_spot)]
@@ -146,17 +146,17 @@ class Follower:
         return face if face and self._inside(place_of(face.points)) else None
 
     def _is_ours(self, image: Image, place: Place) -> bool:
-        if self._is_visitor(image, place):
+        look = look_of(image, place)
+        if self._is_visitor(look):
             return False
         if self._place is None:
             return self._spot is None or self._spans_from_spot(place) < _NEAR_SPANS
         moved = math.dist(search.middle(place), search.middle(self._place)) / self._place.span
         if moved < _NEAR_SPANS and 0.65 < place.span / self._place.span < 1.5:
             return True
-        return self._own.likeness(look_of(image, place)) >= _SAME_PERSON
+        return self._own.likeness(look) >= _SAME_PERSON
 
-    def _is_visitor(self, image: Image, place: Place) -> bool:
-        look = look_of(image, place)
+    def _is_visitor(self, look: Floats) -> bool:
         own = self._own.likeness(look)
         return own > 0 and self._visitors.likeness(look) > max(own + 0.1, 0.6)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,11 +96,12 @@ class Aim:
     spot: tuple[float, float] | None = None
 
     def to_json(self) -> str:
-        return json.dumps([astuple(self.area), self.spot])
+        return json.dumps(astuple(self))
 
     @classmethod
-    def from_json(cls, text: str) -> Self:
-        area, spot = json.loads(text)
+    def from_stored(cls, stored: Any) -> Self:
+        """From what `astuple` gave, once it has been through JSON."""
+        area, spot = stored
         return cls(Area(*map(float, area)), (float(spot[0]), float(spot[1])) if spot else None)
 
 

@@ -1,7 +1,7 @@
 """The user's settings, kept as one JSON file."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -97,8 +97,7 @@ def load() -> tuple[Settings, str | None]:
 def save(settings: Settings) -> None:
     content = {"version": VERSION, **asdict(settings)}
     content["channels"] = [
-        {**asdict(channel), "aim": json.loads(channel.aim.to_json())}
-        for channel in settings.channels
+        {**asdict(channel), "aim": astuple(channel.aim)} for channel in settings.channels
     ]
     try:
         path = settings_path()
@@ -128,7 +127,7 @@ def _parse(content: Any) -> Settings:
 
 def _channel(content: Any) -> Channel:
     person = content["person"] and _text(content["person"])
-    aim = Aim.from_json(json.dumps(content["aim"]))
+    aim = Aim.from_stored(content["aim"])
     return Channel(_text(content["address"]), _text(content["name"]), person, aim)
 
 

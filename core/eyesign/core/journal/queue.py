@@ -1,5 +1,6 @@
 """Files that wait to be analysed. The list is in the journal so that it outlasts a restart."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def add(journal: Journal, job: Job) -> None:
 
 def jobs(journal: Journal) -> list[Job]:
     return [
-        Job(Path(path), person, aim and Aim.from_json(aim), problem)
+        Job(Path(path), person, aim and Aim.from_stored(json.loads(aim)), problem)
         for path, person, aim, problem in journal.run("SELECT * FROM queue ORDER BY rowid")
     ]
 

@@ -52,7 +52,7 @@ def registered(image: Image, to_image: Floats) -> Grey:
     region = image[top:bottom, left:right]
     grey = region if region.ndim == 2 else cast(Grey, cv2.cvtColor(region, cv2.COLOR_RGB2GRAY))
     to_region = to_image - np.array([[0, 0, left], [0, 0, top]], np.float32)
-    # Halving first is quicker than `cut`'s own way of averaging a large face.
+    # `cut` would halve with a sharper filter than the one that stored banks were made with.
     while np.linalg.norm(to_region[:, 0]) > 1.9:
         grey, to_region = cast(Grey, cv2.pyrDown(grey)), to_region * np.float32(0.5)
     return cut(grey, to_region, (CANVAS, CANVAS))

@@ -60,17 +60,6 @@ def unlabelled_photos(data: Path) -> list[Photo]:
     return [Photo(path, path.relative_to(data).as_posix(), "") for path in sorted(paths)]
 
 
-def read_image(path: Path) -> Image:
-    try:
-        encoded = np.fromfile(path, np.uint8)
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror}") from error
-    image = cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB) if encoded.size else None
-    if image is None:
-        raise EyesignError(f"Cannot read {path}: it is not a picture")
-    return np.asarray(image, np.uint8)
-
-
 def face_in(tracker: Tracker, image: Image) -> Face | None:
     """The one face in a photo."""
     seen = Observer(Follower(tracker), RATE_HZ, PATCH).observe(Frame(0, lambda: image))[0].seen

@@ -13,6 +13,7 @@ from eyesign.core.blendshapes import both_sides
 from eyesign.core.errors import EyesignError
 from eyesign.core.labels import read_labels
 from eyesign.core.records import Face, Sight, Tracker
+from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.mediapipe_tracker import MediaPipeTracker
 from eyesign.training.detector import footage, synthesis
 from eyesign.training.detector.footage import Photo
@@ -61,7 +62,7 @@ def gather(sources: Sources, rng: np.random.Generator) -> Material:
             faces = [
                 (photo, face)
                 for photo in track(photos, "Finding faces in photos")
-                if (face := footage.face_in(tracker, footage.read_image(photo.path)))
+                if (face := footage.face_in(tracker, read_picture(photo.path)))
             ]
             from_photos = photo_material(faces, rng)
             takes += [*from_photos.takes, *rendered_takes(rig, rng)]
@@ -88,7 +89,7 @@ def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator
     """The photos as they are, and with their eyes shut and squeezed."""
     takes, cloths, sights = [], [], []
     for photo, face in faces:
-        image = footage.read_image(photo.path)
+        image = read_picture(photo.path)
         sample = footage.photo_sample(image, face, photo.label)
         takes.append(Take.of(photo.person, Origin.PHOTO, [sample]))
         cloths.append(footage.cloth_in(image, face, rng))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.records import Tracker
+from eyesign.models.landmarks.pts import read_picture
 from eyesign.training.detector.classes import POSITIVE, FrameClass
-from eyesign.training.detector.footage import face_in, read_image
+from eyesign.training.detector.footage import face_in
 from eyesign.training.detector.takes import Origin, Sample, Take, Truth, patch_of
 
 _COLUMNS = "subject, segment, first_frame, last_frame, class"
@@ -57,7 +58,7 @@ def multiface_takes(tracker: Tracker, folder: Path) -> Iterator[Take]:
     for (subject, _), frames in _labelled_frames(folder).items():
         samples = []
         for path, frame_class in frames:
-            image = read_image(path)
+            image = read_picture(path)
             if face := face_in(tracker, image):
                 truth, closure = _TRUTHS.get(frame_class, Truth(0, 0)), frame_class in POSITIVE
                 patch = patch_of(image, face)
