@@ -15,7 +15,7 @@ from PySide6.QtGui import QImageReader
 from PySide6.QtCore import QSize
 
 from eyesign.core.errors import EyesignError
-from eyesign.models import bundle
+from eyesign.models.trackers import bundle
 
 HERE = Path(SPECPATH)
 ROOT, WORK = HERE.parent, Path(workpath)

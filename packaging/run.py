@@ -93,7 +93,7 @@ def environment(name, extras):
 
 def fetch_face_model(programs):
     """Return its folder. Without it eyesign still runs, on its built-in tracker."""
-    script = "from eyesign.models import bundle; print(bundle.path().parent, flush=True)"
+    script = "from eyesign.models.trackers import bundle; print(bundle.path().parent, flush=True)"
     found = subprocess.check_output([programs / "python", "-c", script], text=True)
     if not succeeds(programs / "eyesign", "doctor", "--download"):
         say("Going on without it.")

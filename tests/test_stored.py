@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from eyesign.app.exporting import export
+from eyesign.app.services.exporting import export
 from eyesign.core import settings
-from eyesign.core.choices import Format, GateKind
-from eyesign.core.journal import entries, evidence, people, queue
+from eyesign.core.config import Format, GateKind
+from eyesign.core.journal import evidence, job_queue, people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.log import Selection
-from eyesign.core.records import Aim, Area, Eyes
+from eyesign.core.journal.query import Selection
 from eyesign.core.settings import Channel
+from eyesign.core.types import Aim, Area, Eyes
+from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.landmarks.bank import load_bank
 from eyesign.models.landmarks.fitter import Fitter
-from eyesign.models.network import NetworkDetector
-from eyesign.models.teaching import Lesson
 from support.running import read_csv
 
 FIRST = Path(__file__).parent / "stored" / "1"
@@ -45,12 +45,12 @@ def test_the_log(stored, tmp_path, zone):
         ("sound_pause", "", "100.0", "", "", "", ""),
     ]
     assert rows[3]["acknowledged_time"] == "2026-05-30T00:15:05.000+00:00"
-    assert [(job.path.name, job.person) for job in queue.jobs(stored)] == [("next.mp4", "Demo")]
+    assert [(job.path.name, job.person) for job in job_queue.jobs(stored)] == [("next.mp4", "Demo")]
 
 
 def test_the_profile_its_lesson_and_the_evidence(stored):
     assert people.everyone(stored) == [people.Person("Demo", Eyes.LEFT, 1)]
-    video = entries.everything(stored)[0]
+    video = recordings.everything(stored)[0]
     assert len(evidence.trace_of(stored, video.id)) == 375
     lesson = Lesson.from_json(people.lesson_of(stored, "Demo", video.model))
     first = stored.run("SELECT * FROM evidence WHERE recording = ? ORDER BY start_s", video.id)[0]

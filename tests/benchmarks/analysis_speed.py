@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from care_videos import LENGTH_S, SCENES, arguments, care_video, fresh_home, repeated
 
-from eyesign.core.recording import Recording
+from eyesign.core.video.reader import Recording
 from support.running import PROGRAM, closures, events_in, read_csv
 
 BASELINE = [sys.executable, Path(__file__).with_name("baseline.py")]

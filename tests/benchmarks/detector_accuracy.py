@@ -6,12 +6,12 @@ import numpy as np
 from dev_footage import RATE_HZ, DevFootage, arguments, episodes_in, judged
 from scipy.stats import binomtest
 
-from eyesign.core.choices import GateKind, TrackerKind
-from eyesign.core.episodes import MIN_EPISODE_S
-from eyesign.core.evaluation import Tally, tally
-from eyesign.core.records import Sight
-from eyesign.models.network import NetworkDetector
-from eyesign.models.rule import RuleDetector
+from eyesign.core.config import GateKind, TrackerKind
+from eyesign.core.detection.episodes import MIN_EPISODE_S
+from eyesign.core.labels.evaluation import Tally, tally
+from eyesign.core.types import Sight
+from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.detectors.rule import RuleDetector
 
 
 def share(count, total):

@@ -13,17 +13,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from eyesign.core.choices import TrackerKind
-from eyesign.core.evaluation import Tally, tally
-from eyesign.core.faces import place_of
-from eyesign.core.following import Follower
-from eyesign.core.labels import LabelledVideo, read_labels
-from eyesign.core.pipeline import Judge, Observer
-from eyesign.core.recording import Recording
-from eyesign.core.records import Frame, Kind, Sight
+from eyesign.core.config import TrackerKind
+from eyesign.core.detection.pipeline import Judge, Observer
+from eyesign.core.face.following import Follower
+from eyesign.core.face.geometry import place_of
+from eyesign.core.labels.evaluation import Tally, tally
+from eyesign.core.labels.files import LabelledVideo, read_labels
+from eyesign.core.types import Frame, Kind, Sight
+from eyesign.core.video.reader import Recording
+from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_tracker
-from eyesign.models.model_folder import SHIPPED, Model
 from eyesign.training.detector.footage import labelled_photos
 
 RATE_HZ = 15

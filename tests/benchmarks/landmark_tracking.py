@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from eyesign.core.faces import mapped, place_of
-from eyesign.core.recording import Recording
+from eyesign.core.face.geometry import mapped, place_of
+from eyesign.core.video.reader import Recording
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.fitter import Fitter
 from eyesign.models.landmarks.live import LiveFitter

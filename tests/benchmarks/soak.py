@@ -16,7 +16,7 @@ import psutil
 import pytest
 from care_videos import SCENES, arguments, fresh_home
 
-from eyesign.core.live.status import Alerted
+from eyesign.core.monitor.snapshot import Alerted
 from eyesign.core.settings import Settings
 from support.bedside import Bedside
 from support.videos import read_frames

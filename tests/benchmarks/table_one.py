@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from dev_footage import DevFootage, arguments, total
 
-from eyesign.core.choices import GateKind
-from eyesign.core.records import Face, Sight
-from eyesign.models.model_folder import Model, write_model
-from eyesign.models.network import NetworkDetector
-from eyesign.models.rule import RuleDetector
+from eyesign.core.config import GateKind
+from eyesign.core.types import Face, Sight
+from eyesign.models.detectors.folder import Model, write_model
+from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.detectors.rule import RuleDetector
 from eyesign.training.detector.export import head_graph
 from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from dev_footage import DevFootage, arguments
 
-from eyesign.core.choices import GateKind
-from eyesign.core.faces import eye_crop, place_of
-from eyesign.core.records import Face, Sight
-from eyesign.models.network import NetworkDetector
-from eyesign.models.teaching import FEWEST_EXAMPLES, Example, effect, teach
+from eyesign.core.config import GateKind
+from eyesign.core.face.geometry import eye_crop, place_of
+from eyesign.core.types import Face, Sight
+from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Example, effect, teach
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig

@@ -19,13 +19,13 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.context import Desk
 from eyesign.app.window.main_window import HISTORY, REVIEW, MainWindow
-from eyesign.core.choices import Method
+from eyesign.core.config import Method
 from eyesign.core.journal import evidence
 from eyesign.core.journal.database import Journal
-from eyesign.core.live.sources import channel_for
 from eyesign.core.settings import Settings
+from eyesign.core.video.sources import channel_for
 from support import logs
 
 WARM_UP_S, MEASURED_S = 8, 30

@@ -1,8 +1,8 @@
 import pytest
 
 from eyesign.core import settings
-from eyesign.core.records import Aim, Area
 from eyesign.core.settings import Channel, Settings
+from eyesign.core.types import Aim, Area
 
 
 @pytest.mark.posix

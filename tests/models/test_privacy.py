@@ -6,7 +6,7 @@ from importlib import metadata
 import pytest
 
 from eyesign.core.errors import EyesignError
-from eyesign.models import bundle as google
+from eyesign.models.trackers import bundle as google
 from support.servers import free_port, reply, serving
 
 

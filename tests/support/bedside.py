@@ -10,13 +10,13 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from eyesign.core.choices import Method
-from eyesign.core.journal import entries, items
+from eyesign.core.config import Method
+from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.live import cameras
-from eyesign.core.live.clock import Clock
-from eyesign.core.live.station import Station
+from eyesign.core.monitor.monitor import Station
 from eyesign.core.settings import Channel, Settings
+from eyesign.core.system.clock import Clock
+from eyesign.core.video import cameras
 from eyesign.models import loading
 from support.running import wait_until
 
@@ -147,7 +147,7 @@ class Bedside:
         self.sync()
         with Journal() as journal:
             return [
-                (entry, items.reviewed(journal, entry)) for entry in entries.everything(journal)
+                (entry, events.reviewed(journal, entry)) for entry in recordings.everything(journal)
             ]
 
     def unobserved_s(self, reason):

@@ -4,11 +4,11 @@ import json
 import uuid
 from dataclasses import replace
 
-from eyesign.core.journal import entries, items
+from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.entries import Entry
-from eyesign.core.journal.scribe import Scribe
-from eyesign.core.records import Aim, Reading, Reason, Step
+from eyesign.core.journal.recorder import Scribe
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.types import Aim, Reading, Reason, Step
 
 SETTINGS = json.dumps({"threshold": 0.5, "eyes": "both", "aim": json.loads(Aim().to_json())})
 RATE = 10
@@ -41,7 +41,7 @@ def record(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **ab
         scribe.add(_seen(length_s - 1 / RATE, 0.0))
     scribe.finish()
     scribe.write(journal)
-    return entries.get(journal, scribe.written.id)
+    return recordings.get(journal, scribe.written.id)
 
 
 def record_many(count):
@@ -51,8 +51,8 @@ def record_many(count):
 
 
 def judge(journal, entry, index, verdict, **changes):
-    episode = [item for item in items.reviewed(journal, entry) if not item.reason][index]
-    items.save_mark(journal, replace(episode.as_mark(), verdict=verdict, **changes))
+    episode = [item for item in events.reviewed(journal, entry) if not item.reason][index]
+    events.save_mark(journal, replace(episode.as_mark(), verdict=verdict, **changes))
 
 
 def _seen(time_s, score):

@@ -7,9 +7,9 @@ import sys
 import time
 from contextlib import closing
 
-from eyesign.core.choices import Method
-from eyesign.core.pipeline import Pipeline
-from eyesign.core.records import Frame, Kind
+from eyesign.core.config import Method
+from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.types import Frame, Kind
 from eyesign.models import loading
 
 PROGRAM = [sys.executable, "-m", "eyesign.app"]

@@ -6,7 +6,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from eyesign.core.recording import Recording
+from eyesign.core.video.reader import Recording
 
 
 def read_frames(path, start_s, end_s):

@@ -6,8 +6,8 @@ import torch
 from safetensors.torch import save_file
 
 from eyesign.core.errors import EyesignError
-from eyesign.models.model_folder import Model
-from eyesign.models.signals import INPUTS, WINDOW
+from eyesign.models.detectors.folder import Model
+from eyesign.models.detectors.signals import INPUTS, WINDOW
 from eyesign.training.detector.export import export
 from eyesign.training.networks import gc2sa, head
 from eyesign.training.networks.checkpoint import load_published, load_resnet

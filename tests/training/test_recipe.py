@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from eyesign.app.commands.train_detector import train_detector
-from eyesign.core.choices import GateKind
+from eyesign.core.config import GateKind
 from eyesign.core.errors import EyesignError
-from eyesign.core.recording import Recording
-from eyesign.models.network import NetworkDetector
+from eyesign.core.video.reader import Recording
+from eyesign.models.detectors.network import NetworkDetector
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.networks import gc2sa
 

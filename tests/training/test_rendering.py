@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.faces import place_of
+from eyesign.core.face.geometry import place_of
 from eyesign.models.landmarks.pts import read_picture
-from eyesign.models.mediapipe_tracker import MediaPipeTracker
+from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, material, synthesis
 from eyesign.training.detector.classes import FrameClass
 from eyesign.training.detector.takes import Origin

@@ -14,8 +14,8 @@ from eyesign.app.commands import analyze, doctor, evaluate, export, internal, wa
 from eyesign.app.commands.landmarks import landmarks
 from eyesign.app.commands.train_bank import train_bank
 from eyesign.app.commands.train_detector import train_detector
-from eyesign.core import paths
 from eyesign.core.errors import EyesignError
+from eyesign.core.system import paths
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 train = typer.Typer(

@@ -5,10 +5,10 @@ from dataclasses import asdict, astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from eyesign.core import paths
 from eyesign.core.errors import EyesignError
-from eyesign.core.files import replacing, set_aside
-from eyesign.core.records import Aim
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import replacing, set_aside
+from eyesign.core.types import Aim
 
 VERSION = 1
 MAX_FEEDS = 4

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from eyesign.core.choices import DetectorKind, Method, TrackerKind
-from eyesign.core.equipment import Equipment
+from eyesign.core.config import DetectorKind, Method, TrackerKind
+from eyesign.core.detection.spec import Equipment
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.records import Detector, Eyes, Tracker
-from eyesign.models import bundle
+from eyesign.core.types import Detector, Eyes, Tracker
+from eyesign.models.trackers import bundle
 
 
 def usable(method: Method) -> tuple[Method, str | None]:
@@ -31,14 +31,14 @@ def usable(method: Method) -> tuple[Method, str | None]:
 def load_tracker(kind: TrackerKind) -> Tracker:
     # Each of these imports takes a second or more, so only the one that is needed is made.
     if kind is TrackerKind.MEDIAPIPE:
-        from eyesign.models.mediapipe_tracker import MediaPipeTracker
+        from eyesign.models.trackers.mediapipe import MediaPipeTracker
 
         return MediaPipeTracker()
     if kind is TrackerKind.LOCAL_GP:
-        from eyesign.models.landmarks.tracker import LocalGpTracker
+        from eyesign.models.trackers.local_gp import LocalGpTracker
 
         return LocalGpTracker()
-    from eyesign.models.fan_tracker import FanTracker
+    from eyesign.models.trackers.fan import FanTracker
 
     return FanTracker()
 
@@ -46,14 +46,14 @@ def load_tracker(kind: TrackerKind) -> Tracker:
 def load_detector(method: Method, eyes: Eyes = Eyes.BOTH, lesson: str | None = None) -> Detector:
     """`lesson` is what teaching stored for this person, if anything."""
     if method.detector is DetectorKind.RULE:
-        from eyesign.models.rule import RuleDetector
+        from eyesign.models.detectors.rule import RuleDetector
 
         return RuleDetector(method.gate, eyes)
-    from eyesign.models.network import NetworkDetector
+    from eyesign.models.detectors.network import NetworkDetector
 
     if lesson is None:
         return NetworkDetector(method.model, method.gate, eyes)
-    from eyesign.models.teaching import Lesson
+    from eyesign.models.detectors.teaching import Lesson
 
     return NetworkDetector(method.model, method.gate, eyes, Lesson.from_json(lesson))
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.context import Desk
 from eyesign.app.window.main_window import MainWindow
 from eyesign.core import settings
-from eyesign.core.choices import Method
+from eyesign.core.config import Method
 
 
 class User:
@@ -65,7 +65,7 @@ class User:
         self._patch.setattr(QMessageBox, "exec", answer)
 
     def export(self, form, path):
-        from eyesign.app.window.export_dialog import ExportDialog
+        from eyesign.app.window.shell.export_dialog import ExportDialog
 
         self.will_pick(path)
         self.click("Export")

@@ -7,12 +7,11 @@ import pytest
 from PySide6.QtCore import QDateTime, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from eyesign.app.exporting import SUFFIXES
+from eyesign.app.services.exporting import SUFFIXES
 from eyesign.app.window.main_window import HISTORY, PEOPLE, REVIEW, SETTINGS
-from eyesign.core import clips
-from eyesign.core.choices import Format, Method
-from eyesign.core.journal import entries, items, notes, people, queue
-from eyesign.core.journal.items import Verdict
+from eyesign.core.config import Format, Method
+from eyesign.core.journal import clips, events, job_queue, notes, people, recordings
+from eyesign.core.journal.events import Verdict
 from eyesign.models import loading
 from support import logs
 from support.running import read_csv
@@ -42,7 +41,7 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     user.click("OK")
 
     def episodes():
-        return [item for item in items.reviewed(journal, page.shelf.selected) if not item.reason]
+        return [item for item in events.reviewed(journal, page.shelf.selected) if not item.reason]
 
     user.focus(page.episodes.list)
     user.press("R", "R", "F", "Ctrl+Z", "U", "P", "R", "R", "R", "T")
@@ -103,15 +102,15 @@ def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeez
     )
     user.wait(lambda: window.analyser.waiting)
     user.close()
-    assert len(queue.jobs(journal)) == 1
+    assert len(job_queue.jobs(journal)) == 1
     window = user.start()
-    user.wait(lambda: not queue.jobs(journal) and not window.analyser.waiting)
-    assert [entry.owner for entry in entries.everything(journal)] == [None]
+    user.wait(lambda: not job_queue.jobs(journal) and not window.analyser.waiting)
+    assert [entry.owner for entry in recordings.everything(journal)] == [None]
     window.open_page(REVIEW).shelf.add(
         [str(aged(shutil.copy(squeeze_video, tmp_path / "copy.mp4")))]
     )
     user.click("Cancel")
-    assert queue.jobs(journal) == []
+    assert job_queue.jobs(journal) == []
 
 
 def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
@@ -150,7 +149,7 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     page.details.started.editingFinished.emit()
     page.details.person.setCurrentIndex(0)
     page.details.person.activated.emit(0)
-    changed = entries.get(journal, entry.id)
+    changed = recordings.get(journal, entry.id)
     assert (changed.started, changed.person) == (started + 3600, None)
 
 
@@ -189,9 +188,9 @@ def test_history_settings_backup_and_deletion(user, journal, tmp_path):
     user.will_answer("Delete")
     user.click("Delete all their data")
     user.wait(lambda: not window.open_page(PEOPLE).list.count())
-    assert entries.everything(journal) == []
+    assert recordings.everything(journal) == []
     window.open_page(SETTINGS)
     user.will_answer("Restore")
     user.click("Restore")
     user.wait(lambda: "was restored" in window.notices.notice.text())
-    assert len(entries.everything(journal)) == 28
+    assert len(recordings.everything(journal)) == 28

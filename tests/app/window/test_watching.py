@@ -5,14 +5,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractButton, QFrame, QInputDialog, QLabel, QWidget
 
-from eyesign.app.colours import DAY
-from eyesign.app.plan import Plan
+from eyesign.app.present.colours import DAY
+from eyesign.app.services.monitoring import Plan
 from eyesign.app.window.main_window import WATCH
 from eyesign.core import settings
-from eyesign.core.live.alarms import Tone
-from eyesign.core.live.status import State
-from eyesign.core.records import Reason
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.snapshot import State
 from eyesign.core.settings import Channel
+from eyesign.core.types import Reason
 from support.running import read_csv
 from support.servers import free_port, mjpeg_camera
 from support.videos import there_and_back, write_video

@@ -3,11 +3,11 @@ from multiprocessing import get_context
 
 import pytest
 
-from eyesign.core import clips, settings
+from eyesign.core import settings
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import custody, entries, items, notes, people
+from eyesign.core.journal import backup, clips, events, notes, people, recordings
 from eyesign.core.journal.database import Journal, JournalError, journal_path, set_aside_if_damaged
-from eyesign.core.journal.items import Verdict
+from eyesign.core.journal.events import Verdict
 from support import logs
 
 
@@ -22,7 +22,7 @@ def test_copies_that_start_and_write_together_lose_nothing():
     with ProcessPoolExecutor(3, mp_context=get_context("spawn")) as pool:
         list(pool.map(logs.record_many, [20] * 3))
     with Journal() as journal:
-        assert len(entries.everything(journal)) == 60
+        assert len(recordings.everything(journal)) == 60
         assert len(people.everyone(journal)) == 1
     assert set_aside_if_damaged() is None
 
@@ -38,7 +38,7 @@ def test_a_damaged_journal_is_set_aside_whole(offset, home):
     [kept] = [path for path in home.glob("*.damaged-*") if not path.name.endswith(("-wal", "-shm"))]
     assert str(kept) in notice and kept.read_bytes() == content
     with Journal() as journal:
-        assert entries.everything(journal) == []
+        assert recordings.everything(journal) == []
 
 
 def test_a_newer_journal_is_left_alone():
@@ -54,7 +54,7 @@ def test_a_name_is_one_person_in_any_case_and_stays_text(journal):
     entry = logs.record(journal, 0, 10, person=name)
     assert people.named(journal, f" {name.upper()} ").name == name
     people.rename(journal, name, "Emi")
-    assert entries.get(journal, entry.id).person == "Emi"
+    assert recordings.get(journal, entry.id).person == "Emi"
 
 
 def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_path):
@@ -64,24 +64,24 @@ def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_pa
     clip.parent.mkdir(parents=True)
     clip.write_bytes(b"clip")
     settings.save(settings.Settings(night=True))
-    before = items.reviewed(journal, entry)
-    custody.back_up(journal, tmp_path / "backup.zip")
-    custody.erase_everything(journal)
-    assert not entries.everything(journal) and not clip.exists() and not settings.load()[0].night
+    before = events.reviewed(journal, entry)
+    backup.back_up(journal, tmp_path / "backup.zip")
+    backup.erase_everything(journal)
+    assert not recordings.everything(journal) and not clip.exists() and not settings.load()[0].night
     later = logs.record(journal, 50, 10, person="Ben")
-    kept = custody.restore(journal, tmp_path / "backup.zip")
-    assert entries.everything(journal) == [entry] and items.reviewed(journal, entry) == before
+    kept = backup.restore(journal, tmp_path / "backup.zip")
+    assert recordings.everything(journal) == [entry] and events.reviewed(journal, entry) == before
     assert clip.read_bytes() == b"clip" and settings.load()[0].night
-    custody.restore(journal, kept)
-    assert entries.everything(journal) == [later]
+    backup.restore(journal, kept)
+    assert recordings.everything(journal) == [later]
 
 
 def test_restoring_something_else_changes_nothing(journal, tmp_path):
     entry = logs.record(journal, 0, 10)
     (tmp_path / "other.zip").write_bytes(b"not a zip")
     with pytest.raises(EyesignError, match="not an eyesign backup"):
-        custody.restore(journal, tmp_path / "other.zip")
-    assert entries.everything(journal) == [entry]
+        backup.restore(journal, tmp_path / "other.zip")
+    assert recordings.everything(journal) == [entry]
 
 
 def test_a_deleted_person_leaves_no_trace_on_the_disk(journal, home):
@@ -91,6 +91,6 @@ def test_a_deleted_person_leaves_no_trace_on_the_disk(journal, home):
     notes.add(journal, notes.Note("Zebedee", 5, notes.Care.OTHER, "Zebedee was fed"))
     clips.path_for(gone.id, 0).parent.mkdir(parents=True)
     clips.path_for(gone.id, 0).write_bytes(b"Zebedee")
-    custody.erase_person(journal, "Zebedee")
-    assert entries.everything(journal) == [stays]
+    backup.erase_person(journal, "Zebedee")
+    assert recordings.everything(journal) == [stays]
     assert not any(b"Zebedee" in path.read_bytes() for path in home.rglob("*") if path.is_file())

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.core.faces import mapped, place_of
-from eyesign.core.recording import Recording
+from eyesign.core.face.geometry import mapped, place_of
+from eyesign.core.video.reader import Recording
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.gp import Processes
 from eyesign.models.landmarks.live import LiveFitter

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.core.faces import mapped
+from eyesign.core.face.geometry import mapped
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.exemplars import consensus
 from eyesign.models.landmarks.responses import Responses

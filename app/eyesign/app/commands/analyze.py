@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.choices import DetectorKind, GateKind, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, TrackerKind
 
 _MAX_JOBS = 16
 
@@ -44,8 +44,8 @@ def analyze(
     if area and not (0 <= area[0] < area[2] <= 1 and 0 <= area[1] < area[3] <= 1):
         raise typer.BadParameter("--area takes fractions from 0 to 1, such as 0 0 0.5 1.")
 
-    from eyesign.app.batch import Batch
-    from eyesign.core.records import Aim, Area
+    from eyesign.app.terminal.batch import Batch
+    from eyesign.core.types import Aim, Area
 
     method = options.checked_method(detector, gate, tracker, model)
     batch = Batch(method, person, Aim(Area(*area)) if area else None, out, frames)

@@ -14,11 +14,11 @@ def doctor(
 ) -> None:
     """Check cameras, models, sound, disk and speed."""
     if download:
-        from eyesign.models import bundle
+        from eyesign.models.trackers import bundle
 
         bundle.ensure()
         return
-    from eyesign.app.checkup import CHECKS
+    from eyesign.app.terminal.checkup import CHECKS
 
     failed = False
     for name, check in CHECKS.items():

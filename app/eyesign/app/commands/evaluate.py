@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.choices import DetectorKind, GateKind, Method, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, Method, TrackerKind
 from eyesign.core.errors import SourceError
 
 if TYPE_CHECKING:
-    from eyesign.core.evaluation import Tally
-    from eyesign.core.labels import LabelledVideo
+    from eyesign.core.labels.evaluation import Tally
+    from eyesign.core.labels.files import LabelledVideo
 
 
 def evaluate(
@@ -26,8 +26,8 @@ def evaluate(
     model: options.ModelOption = None,
 ) -> None:
     """Score a detector against labelled videos."""
-    from eyesign.core.evaluation import Tally
-    from eyesign.core.labels import read_labels
+    from eyesign.core.labels.evaluation import Tally
+    from eyesign.core.labels.files import read_labels
 
     videos = read_labels(labels, split)
     method = options.checked_method(detector, gate, tracker, model)
@@ -50,9 +50,9 @@ def evaluate(
 
 
 def _score(video: "LabelledVideo", method: Method) -> "Tally":
-    from eyesign.core.evaluation import tally
-    from eyesign.core.pipeline import Pipeline
-    from eyesign.core.recording import Recording
+    from eyesign.core.detection.pipeline import Pipeline
+    from eyesign.core.labels.evaluation import tally
+    from eyesign.core.video.reader import Recording
     from eyesign.models import loading
 
     method, _ = loading.usable(method)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from eyesign.core.choices import Format
+from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
 
 
@@ -33,8 +33,8 @@ def export(
     ] = None,
 ) -> None:
     """Export the journal."""
-    from eyesign.app import exporting
-    from eyesign.core.log import Selection
+    from eyesign.app.services import exporting
+    from eyesign.core.journal.query import Selection
 
     first_day, last_day = _day(first), _day(last)
     if first_day and last_day and last_day < first_day:
@@ -50,7 +50,7 @@ def export(
 
 
 def _day(text: str | None) -> date | None:
-    from eyesign.core.moments import parse_day
+    from eyesign.core.system.dates import parse_day
 
     try:
         return None if text is None else parse_day(text)

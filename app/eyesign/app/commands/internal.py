@@ -10,12 +10,12 @@ def guard(
     arguments: Annotated[list[str] | None, typer.Argument()] = None,
     until: float | None = None,
 ) -> None:
-    from eyesign.app.guard import stand_guard
+    from eyesign.app.host.supervisor import stand_guard
 
     stand_guard(pid, arguments or [], until)
 
 
 def work(parent: int) -> None:
-    from eyesign.app.worker import work_queue
+    from eyesign.app.services.analysis_worker import work_queue
 
     work_queue(parent)

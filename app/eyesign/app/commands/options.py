@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eyesign.core.choices import DetectorKind, GateKind, Method, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, Method, TrackerKind
 
 DetectorOption = Annotated[
     DetectorKind, typer.Option(case_sensitive=False, help="The network, or the BlendShape rule.")

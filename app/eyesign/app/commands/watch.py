@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.choices import DetectorKind, GateKind, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, TrackerKind
 from eyesign.core.errors import SourceError
 
 if TYPE_CHECKING:
-    from eyesign.app.plan import Plan
+    from eyesign.app.services.monitoring import Plan
 
 Headless = Annotated[
     bool, typer.Option("--headless", help="Print alerts instead of opening the window.")
@@ -39,9 +39,9 @@ def watch(
     model: options.ModelOption = None,
 ) -> None:
     """Watch cameras or streams, or files at their own pace."""
-    from eyesign.app.plan import Plan
-    from eyesign.core.live.sources import channel_for
+    from eyesign.app.services.monitoring import Plan
     from eyesign.core.settings import MAX_FEEDS
+    from eyesign.core.video.sources import channel_for
 
     if len(sources) > MAX_FEEDS:
         raise typer.BadParameter(f"eyesign watches at most {MAX_FEEDS} sources at a time.")
@@ -64,7 +64,7 @@ def demo(
     headless: Headless = False, tracker: options.TrackerOption = TrackerKind.MEDIAPIPE
 ) -> None:
     """Watch the rendered sample video: blinks, sleep and two squeezes."""
-    from eyesign.app.plan import Plan, demo_channel
+    from eyesign.app.services.monitoring import Plan, demo_channel
 
     method = options.checked_method(DetectorKind.NETWORK, GateKind.ADAPTIVE, tracker, None)
     _run(Plan([demo_channel()], method, guarded=False), headless)
@@ -72,7 +72,7 @@ def demo(
 
 def _run(plan: "Plan", headless: bool) -> None:
     if headless:
-        from eyesign.app.headless import watch_headless
+        from eyesign.app.terminal.headless import watch_headless
 
         raise typer.Exit(watch_headless(plan))
     from eyesign.app.window.launch import open_window

@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 
-from eyesign.app.guard import Guard
-from eyesign.app.plan import Plan
+from eyesign.app.host.supervisor import Guard
+from eyesign.app.services.monitoring import Plan
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError
 
@@ -18,7 +18,7 @@ def open_window(plan: Plan | None = None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from eyesign.app import qt
-    from eyesign.app.window.desk import Desk, explain
+    from eyesign.app.window.context import Desk, explain
     from eyesign.app.window.main_window import MainWindow
 
     qt.prepare()

@@ -8,25 +8,25 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
 
-from eyesign.app import words
-from eyesign.app.guard import Guard
+from eyesign.app.host.host import Vigil
+from eyesign.app.host.supervisor import Guard
+from eyesign.app.present import strings
 from eyesign.app.qt import RESOURCES, tr
-from eyesign.app.vigil import Vigil
-from eyesign.app.window import theme
-from eyesign.app.window.banner import Banner
-from eyesign.app.window.desk import Desk
-from eyesign.app.window.export_dialog import ExportDialog
-from eyesign.app.window.guide import Guide
-from eyesign.app.window.history_page import HistoryPage
+from eyesign.app.window.common import theme
+from eyesign.app.window.common.widgets import button, column, confirm, label, row, toggle
+from eyesign.app.window.context import Desk
+from eyesign.app.window.history.page import HistoryPage
 from eyesign.app.window.live.page import WatchPage
-from eyesign.app.window.notices import Notices
-from eyesign.app.window.people_page import PeoplePage
+from eyesign.app.window.people.page import PeoplePage
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.page import ReviewPage
-from eyesign.app.window.settings_page import SettingsPage
-from eyesign.app.window.tray import Tray
-from eyesign.app.window.widgets import button, column, confirm, label, row, toggle
-from eyesign.core.live.status import State
+from eyesign.app.window.settings.page import SettingsPage
+from eyesign.app.window.shell.banner import Banner
+from eyesign.app.window.shell.export_dialog import ExportDialog
+from eyesign.app.window.shell.guide import Guide
+from eyesign.app.window.shell.notices import Notices
+from eyesign.app.window.shell.tray import Tray
+from eyesign.core.monitor.snapshot import State
 
 WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
 _REFRESH_MS = 50
@@ -147,7 +147,7 @@ class MainWindow(QWidget):
         warnings = list(self.vigil.warnings)
         if overview.sound_pause_left_s:
             paused = tr("Sound is paused for {left}. Logging goes on.")
-            warnings.append(paused.format(left=words.countdown(overview.sound_pause_left_s)))
+            warnings.append(paused.format(left=strings.countdown(overview.sound_pause_left_s)))
         if self.watch.overlay.is_resting:
             warnings.append(
                 tr("The computer is busy, so the overlay is off for now. Detection comes first.")

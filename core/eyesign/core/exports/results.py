@@ -7,10 +7,10 @@ from pathlib import Path
 
 from eyesign.core.exports.rows import Cell
 from eyesign.core.exports.sheets import Table, write_csv
-from eyesign.core.files import replacing
-from eyesign.core.journal import evidence, items
+from eyesign.core.journal import events, evidence
 from eyesign.core.journal.database import Journal, storable
-from eyesign.core.journal.entries import Entry
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.system.atomic import replacing
 
 
 def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Path]:
@@ -33,11 +33,11 @@ def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Pat
 
 
 def write_results(journal: Journal, entry: Entry, stem: Path, frames: bool) -> None:
-    events = [
+    rows = [
         [i.kind, round(i.start_s, 3), round(i.end_s, 3), _rounded(i.peak_score), i.reason]
-        for i in items.detected(journal, entry)
+        for i in events.detected(journal, entry)
     ]
-    _write(f"{stem}.events.csv", (("kind", "start_s", "end_s", "peak_score", "reason"), events))
+    _write(f"{stem}.events.csv", (("kind", "start_s", "end_s", "peak_score", "reason"), rows))
     journal.run("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", _key(stem), entry.path, entry.id)
     if frames:
         steps = (

@@ -3,10 +3,10 @@
 import re
 from datetime import datetime
 
-from eyesign.core import moments
-from eyesign.core.journal.entries import Entry
-from eyesign.core.journal.items import Item
-from eyesign.core.log import Log
+from eyesign.core.journal.events import Item
+from eyesign.core.journal.query import Log
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.system import dates
 
 COLUMNS = (
     "kind",
@@ -42,7 +42,7 @@ def xml_safe(text: str) -> str:
 
 
 def iso(moment: float) -> str:
-    return moments.local(moment).isoformat(timespec="milliseconds")
+    return dates.local(moment).isoformat(timespec="milliseconds")
 
 
 def verdict_of(item: Item) -> str | None:
@@ -52,7 +52,7 @@ def verdict_of(item: Item) -> str | None:
 def provenance(entry: Entry) -> str:
     return (
         f"eyesign model {entry.model}; settings {entry.settings}; "
-        f"started {iso(entry.started)}, time zone {moments.zone_at(entry.started)}"
+        f"started {iso(entry.started)}, time zone {dates.zone_at(entry.started)}"
     )
 
 
@@ -99,7 +99,7 @@ def recording_row(entry: Entry, items: list[Item]) -> Row:
         "duration_s": round(entry.duration_s, 3),
         "unobserved_s": round(unobserved_s, 3),
         "problem": entry.problem,
-        "time_zone": moments.zone_at(entry.started),
+        "time_zone": dates.zone_at(entry.started),
         "model": entry.model,
         "settings": entry.settings,
         "id": entry.id[:12],
@@ -109,9 +109,9 @@ def recording_row(entry: Entry, items: list[Item]) -> Row:
 def _row(kind: str, start: float, end: float | None) -> Row:
     return dict.fromkeys(COLUMNS) | {
         "kind": kind,
-        "local_time": moments.local(start).replace(tzinfo=None, microsecond=0),
+        "local_time": dates.local(start).replace(tzinfo=None, microsecond=0),
         "duration_s": None if end is None else round(end - start, 3),
         "start_time": iso(start),
         "end_time": None if end is None else iso(end),
-        "time_zone": moments.zone_at(start),
+        "time_zone": dates.zone_at(start),
     }

@@ -4,11 +4,11 @@ import json
 import time
 from pathlib import Path
 
-from eyesign.core import moments
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports import rows, sheets
-from eyesign.core.journal.items import Verdict
-from eyesign.core.log import Log
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.query import Log
+from eyesign.core.system import dates
 
 JSON_VERSION = 1
 _LABELS = {Verdict.REAL: "closure", Verdict.UNSURE: "unsure", None: "unsure"}
@@ -39,7 +39,7 @@ def write_json(log: Log, path: Path) -> None:
 
     content = {
         "version": JSON_VERSION,
-        "time_zone": moments.zone_at(time.time()),
+        "time_zone": dates.zone_at(time.time()),
         "recordings": [plain(rows.recording_row(*recording)) for recording in log.whole_recordings],
         "events": [plain(row) for row in rows.table(log)],
     }

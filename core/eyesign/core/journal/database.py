@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from eyesign.core import paths
 from eyesign.core.errors import EyesignError
-from eyesign.core.files import set_aside
 from eyesign.core.journal.schema import MIGRATIONS
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import set_aside
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # "eyes" in ASCII. It tells a journal from any other SQLite file.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Floats, Image, Step
+from eyesign.core.types import Floats, Image, Step
 
 TRACE = np.dtype(
     [("time_s", "<f8"), ("face", "?"), ("gate", "?"), ("blink", "<f2"), ("score", "<f2")]

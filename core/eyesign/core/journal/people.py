@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Eyes
+from eyesign.core.types import Eyes
 
 SENSITIVITIES = range(-2, 3)
 MAX_NAME = 200

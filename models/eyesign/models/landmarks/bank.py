@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.files import replacing
-from eyesign.core.records import Floats
+from eyesign.core.system.atomic import replacing
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.clm import PointDistribution
 from eyesign.models.landmarks.features import LBP_SIZES, Counts, Grey, Hog
 from eyesign.models.landmarks.shapes import CANVAS, POINTS, Indices, eye_opening

@@ -6,7 +6,7 @@ After Saragih, Lucey and Cohn, "Deformable model fitting by regularized landmark
 import numpy as np
 from scipy.linalg import lapack
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.responses import Responses
 
 _MODES = 60

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.fitter import FINE
 from eyesign.models.landmarks.responses import Responses
 from eyesign.models.landmarks.shapes import ALL, JAW, LEFT_EYE, PAPER_49, RIGHT_EYE

@@ -9,7 +9,7 @@ import math
 import cv2
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.responses import Responses, bell
 from eyesign.models.landmarks.shapes import ALL, POINTS
 

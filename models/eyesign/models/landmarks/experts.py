@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.bank import Bank, Scale
 from eyesign.models.landmarks.features import HOG_SIZE, REGIONS, Grey, Hog, intersection, lbp
 from eyesign.models.landmarks.gp import Processes

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.faces import cut, mapped
-from eyesign.core.records import Floats, Image
+from eyesign.core.face.geometry import cut, mapped
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.shapes import ALL, BROWS, CANVAS, EYES, MOUTH, NOSE
 
 Grey = NDArray[np.uint8]

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from eyesign.core.faces import mapped
-from eyesign.core.records import Floats, Image
+from eyesign.core.face.geometry import mapped
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank, Scale
 from eyesign.models.landmarks.exemplars import consensus
 from eyesign.models.landmarks.experts import PARTS, Experts, likenesses, nearest, spread

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.shapes import Indices
 
 # Keeps the kernel matrix positive definite in single precision, even if examples repeat.

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyesign.core.faces import mapped, place_of
-from eyesign.core.records import Floats, Image
+from eyesign.core.face.geometry import mapped, place_of
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank, shipped_bank
 from eyesign.models.landmarks.doubt import doubt_of, is_lost
 from eyesign.models.landmarks.features import Hog
 from eyesign.models.landmarks.fitter import FINE, View, use_one_blas_thread
 from eyesign.models.landmarks.motion import carried, steadied
+from eyesign.models.landmarks.refitter import Upkeep
 from eyesign.models.landmarks.responses import Responses, grid
 from eyesign.models.landmarks.shapes import ALL, CANVAS, PAPER_49, POINTS, Indices
-from eyesign.models.landmarks.upkeep import Upkeep
 
 # Test places around each point. Of the last round's, the first gives the point's variance.
 _RING = np.delete(grid(4, 3), 4, axis=0)

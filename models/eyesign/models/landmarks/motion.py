@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from eyesign.core.faces import mapped
-from eyesign.core.records import Floats
+from eyesign.core.face.geometry import mapped
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.features import Grey
 from eyesign.models.landmarks.shapes import BROWS, JAW, LEFT_EYE, MOUTH, NOSE, POINTS, RIGHT_EYE
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.files import replacing
-from eyesign.core.records import Floats, Image
+from eyesign.core.system.atomic import replacing
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.shapes import POINTS
 
 

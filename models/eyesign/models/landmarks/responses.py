@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 
 
 @dataclass(frozen=True)

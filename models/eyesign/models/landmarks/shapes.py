@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.faces import mapped
-from eyesign.core.records import Floats
+from eyesign.core.face.geometry import mapped
+from eyesign.core.types import Floats
 
 Indices = NDArray[np.intp]
 

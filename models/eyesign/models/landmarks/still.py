@@ -6,7 +6,7 @@ from typing import cast
 
 import cv2
 
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank
 from eyesign.models.landmarks.fitter import Fitter
 from eyesign.models.landmarks.viola_jones import ViolaJones, shape_at

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from eyesign.core.faces import mapped
-from eyesign.core.records import Floats, Image, Place
+from eyesign.core.face.geometry import mapped
+from eyesign.core.types import Floats, Image, Place
 from eyesign.models.landmarks.shapes import similarity
 
 # Where the outer eye corners usually are in a box, as fractions of its side.

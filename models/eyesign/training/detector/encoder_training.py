@@ -9,8 +9,8 @@ import torch
 from torch.nn import functional
 from torch.optim.lr_scheduler import LambdaLR
 
-from eyesign.core.records import Floats
-from eyesign.models.signals import Estimate, eye_shapes
+from eyesign.core.types import Floats
+from eyesign.models.detectors.signals import Estimate, eye_shapes
 from eyesign.training.detector.takes import Grey, Origin, Take
 from eyesign.training.detector.viewing import Viewing
 from eyesign.training.networks.encoder import Encoder

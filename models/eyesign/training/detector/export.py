@@ -12,9 +12,9 @@ import torch
 from onnxruntime import quantization
 from torch import Tensor, nn
 
-from eyesign.core.records import Floats
-from eyesign.models.model_folder import write_model
-from eyesign.models.signals import INPUTS, WINDOW
+from eyesign.core.types import Floats
+from eyesign.models.detectors.folder import write_model
+from eyesign.models.detectors.signals import INPUTS, WINDOW
 from eyesign.training.detector.footage import RATE_HZ
 from eyesign.training.networks.encoder import Encoder
 from eyesign.training.networks.head import Head

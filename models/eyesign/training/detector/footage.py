@@ -8,15 +8,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from eyesign.core import blendshapes
+from eyesign.core.detection.pipeline import Observer
 from eyesign.core.errors import EyesignError
-from eyesign.core.evaluation import MARGIN_S
-from eyesign.core.faces import cut, place_of, view_matrix
-from eyesign.core.following import Follower
-from eyesign.core.labels import LabelledVideo
-from eyesign.core.pipeline import Observer
-from eyesign.core.recording import Recording
-from eyesign.core.records import Face, Frame, Image, Place, Sight, Tracker
+from eyesign.core.face import blendshapes
+from eyesign.core.face.following import Follower
+from eyesign.core.face.geometry import cut, place_of, view_matrix
+from eyesign.core.labels.evaluation import MARGIN_S
+from eyesign.core.labels.files import LabelledVideo
+from eyesign.core.types import Face, Frame, Image, Place, Sight, Tracker
+from eyesign.core.video.reader import Recording
 from eyesign.training.detector.takes import (
     PATCH,
     UNKNOWN,

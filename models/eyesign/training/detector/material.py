@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 from rich.progress import track
 
-from eyesign.core.blendshapes import both_sides
 from eyesign.core.errors import EyesignError
-from eyesign.core.labels import read_labels
-from eyesign.core.records import Face, Sight, Tracker
+from eyesign.core.face.blendshapes import both_sides
+from eyesign.core.labels.files import read_labels
+from eyesign.core.types import Face, Sight, Tracker
 from eyesign.models.landmarks.pts import read_picture
-from eyesign.models.mediapipe_tracker import MediaPipeTracker
+from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, synthesis
 from eyesign.training.detector.footage import Photo
 from eyesign.training.detector.multiface import multiface_takes

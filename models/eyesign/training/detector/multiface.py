@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Tracker
+from eyesign.core.types import Tracker
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.training.detector.classes import POSITIVE, FrameClass
 from eyesign.training.detector.footage import face_in

@@ -8,7 +8,7 @@ import torch
 from rich.progress import Progress
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.training.detector.encoder_training import EyeSampler, train_encoder
 from eyesign.training.detector.export import export
 from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head

@@ -9,8 +9,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from eyesign.core.faces import cut, mapped, place_of, view_matrix
-from eyesign.core.records import Face, Image, Sight
+from eyesign.core.face.geometry import cut, mapped, place_of, view_matrix
+from eyesign.core.types import Face, Image, Sight
 from eyesign.training.detector.classes import ENDS, POSITIVE, FrameClass
 from eyesign.training.detector.takes import (
     NO_CLASS,

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core import blendshapes
-from eyesign.core.faces import cut, place_of, view_matrix
-from eyesign.core.records import Face, Floats, Image
+from eyesign.core.face import blendshapes
+from eyesign.core.face.geometry import cut, place_of, view_matrix
+from eyesign.core.types import Face, Floats, Image
 
 Grey = NDArray[np.uint8]
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.training.detector.takes import PATCH, PATCH_RISE, PATCH_SPAN, Grey
 from eyesign.training.rendering import props
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.records import Floats
-from eyesign.models.signals import (
+from eyesign.core.types import Floats
+from eyesign.models.detectors.signals import (
     EYE_SIGNALS,
     WINDOW,
     Estimate,

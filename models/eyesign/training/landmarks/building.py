@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank, Scale
 from eyesign.models.landmarks.experts import EXAMPLES, spread
 from eyesign.models.landmarks.features import REGIONS, Grey, lbp

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.pts import read_picture, read_pts
 from eyesign.models.landmarks.shapes import PAPER_49
 from eyesign.models.landmarks.viola_jones import ViolaJones

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from eyesign.core.files import replacing
-from eyesign.core.records import Floats
+from eyesign.core.system.atomic import replacing
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.bank import Bank, Scale, load_bank
 from eyesign.models.landmarks.fitter import COARSE_TO_FINE, Fitter, Stage
 from eyesign.models.landmarks.shapes import mean_shape, point_errors

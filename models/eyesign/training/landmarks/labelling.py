@@ -7,8 +7,8 @@ import mediapipe as mp
 import numpy as np
 from mediapipe.tasks.python import BaseOptions, vision
 
-from eyesign.core.records import Floats, Image
-from eyesign.models import bundle
+from eyesign.core.types import Floats, Image
+from eyesign.models.trackers import bundle
 
 # Each point lies on the line through two vertices, this share of the way from the first. They are
 # the pairs that came nearest to iBUG's own points on frontal faces of LFPW's training set.

@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.models.landmarks.shapes import PAPER_49, PAPER_66
 from eyesign.training.landmarks import figures
 from eyesign.training.landmarks.experiments import Boxes, Experiments, Method, Run

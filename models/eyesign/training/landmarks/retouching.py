@@ -7,8 +7,8 @@ import numpy as np
 from scipy.interpolate import griddata
 from scipy.ndimage import map_coordinates
 
-from eyesign.core.faces import cut, mapped
-from eyesign.core.records import Floats, Image
+from eyesign.core.face.geometry import cut, mapped
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.shapes import CANVAS, JAW, LEFT_EYE, RIGHT_EYE, Indices, similarity
 
 _SIDE, _ZOOM = 256, 1.3

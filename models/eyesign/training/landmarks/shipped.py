@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.faces import mapped
-from eyesign.core.records import Floats, Image
+from eyesign.core.face.geometry import mapped
+from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.landmarks.shapes import EYES, mean_shape, similarity

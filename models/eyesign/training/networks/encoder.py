@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eyesign.models.signals import Estimate
+from eyesign.models.detectors.signals import Estimate
 from eyesign.training.networks.gc2sa import EncoderSize, GC2SANet
 
 

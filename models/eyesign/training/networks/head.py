@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eyesign.models.signals import INPUTS, WINDOW
+from eyesign.models.detectors.signals import INPUTS, WINDOW
 from eyesign.training.networks.tede import TEDE, Layer
 
 # Inputs are of the order of 1 and logits of 10, which small weights would be slow to bridge.

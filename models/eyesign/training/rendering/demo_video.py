@@ -12,8 +12,8 @@ import av
 import cv2
 import numpy as np
 
-from eyesign.core.files import replacing
-from eyesign.core.records import Floats, Image
+from eyesign.core.system.atomic import replacing
+from eyesign.core.types import Floats, Image
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.rig import Rig
 from eyesign.training.rendering.scene import Shot, render

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 
 EYE_X = 0.35
 """How far the middle of each eye is from the origin."""

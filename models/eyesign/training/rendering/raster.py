@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 
 FAR = -1000.0
 """The depth of pixels that no triangle covers. Nearer is greater."""

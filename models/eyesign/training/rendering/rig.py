@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.wrinkles import Wrinkles
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.training.rendering import wrinkles
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.raster import FAR, cast_shadows, rasterise, vertex_normals

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from eyesign.core.records import Floats, Image
+from eyesign.core.types import Floats, Image
 from eyesign.training.rendering import wrinkles
 from eyesign.training.rendering.expressions import Expression
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from eyesign.core.records import Floats
+from eyesign.core.types import Floats
 from eyesign.training.rendering.expressions import Expression
 
 PIXELS_PER_CM = 14

@@ -3,9 +3,9 @@
 import threading
 import time
 
-from eyesign.app.window.desk import Desk, explain
-from eyesign.app.window.overlay import Fitter, Shown
-from eyesign.core.live.watch import Watch
+from eyesign.app.window.common.overlay import Fitter, Shown
+from eyesign.app.window.context import Desk, explain
+from eyesign.core.monitor.camera import Watch
 
 _POLL_S = 0.004
 _OVERLOADED = 0.9

@@ -5,21 +5,21 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QStackedLayout, QWidget
 
-from eyesign.app import words
+from eyesign.app.host.speaker import Speaker
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.speaker import Speaker
-from eyesign.app.window import overlay
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.common import overlay
+from eyesign.app.window.common.trace_plot import TracePlot
+from eyesign.app.window.common.widgets import button, choice, column, frame, label, refill, row
+from eyesign.app.window.context import Desk
 from eyesign.app.window.live.live_overlay import LiveOverlay
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
-from eyesign.app.window.trace_plot import TracePlot
-from eyesign.app.window.widgets import button, choice, column, frame, label, refill, row
-from eyesign.core.live.alarms import Tone
-from eyesign.core.live.session import PLOTTED_S
-from eyesign.core.live.watch import Watch
-from eyesign.core.log import Selection
+from eyesign.core.journal.query import Selection
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.camera import Watch
+from eyesign.core.monitor.session import PLOTTED_S
 from eyesign.core.settings import MAX_FEEDS
 
 _FRAME_MS = 8
@@ -78,7 +78,7 @@ class WatchPage(QWidget):
             self._timer.start() if on_screen else self._timer.stop()
         if self.mode.currentData() != self._desk.settings.overlay:
             refill(self.mode, overlay.modes(), self._desk.settings.overlay)
-        left = words.countdown(overview.sound_pause_left_s)
+        left = strings.countdown(overview.sound_pause_left_s)
         self.sound_pause.setText(
             tr("Turn sound back on ({left})").format(left=left)
             if overview.sound_pause_left_s

@@ -6,12 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QWidget
 
-from eyesign.app import words
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window import dialogs
-from eyesign.app.window.desk import Desk
-from eyesign.app.window.live.tile import placement
-from eyesign.app.window.widgets import (
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.widgets import (
     button,
     choice,
     column,
@@ -23,9 +21,11 @@ from eyesign.app.window.widgets import (
     toggle,
     untinted,
 )
+from eyesign.app.window.context import Desk
+from eyesign.app.window.live.tile import placement
 from eyesign.core.journal.notes import Care, Note
-from eyesign.core.live.status import Alerted, Status
-from eyesign.core.live.watch import Watch
+from eyesign.core.monitor.camera import Watch
+from eyesign.core.monitor.snapshot import Alerted, Status
 
 _LISTED = 200
 
@@ -45,7 +45,7 @@ class SidePanel(QWidget):
         cares = QGridLayout()
         cares.setSpacing(6)
         self.cares = {
-            care: button(words.care(care), partial(self._note, care)) for care in list(Care)[:4]
+            care: button(strings.care(care), partial(self._note, care)) for care in list(Care)[:4]
         }
         for index, made in enumerate(self.cares.values()):
             cares.addWidget(made, *divmod(index, 2))
@@ -82,7 +82,7 @@ class SidePanel(QWidget):
     def add_alert(self, alert: Alerted) -> None:
         who = alert.channel.person or alert.channel.name
         item = QListWidgetItem(
-            f"{tr('Strong eye closure')}\n{words.time_of_day(alert.moment)} · {who}"
+            f"{tr('Strong eye closure')}\n{strings.time_of_day(alert.moment)} · {who}"
         )
         item.setIcon(untinted(eyes_picture(alert.eyes)))
         self._list(item)
@@ -126,6 +126,6 @@ class SidePanel(QWidget):
         self._desk.station.add_note(note)
         self._list(
             QListWidgetItem(
-                f"{text or words.care(care)}\n{words.time_of_day(note.moment)} · {status.title}"
+                f"{text or strings.care(care)}\n{strings.time_of_day(note.moment)} · {status.title}"
             )
         )

@@ -5,9 +5,9 @@ from PySide6.QtMultimedia import QMediaDevices
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.common.widgets import button, column, label
+from eyesign.app.window.context import Desk
 from eyesign.app.window.live.source_picker import SourcePicker
-from eyesign.app.window.widgets import button, column, label
 
 # A network camera, a file and the demo are always on offer.
 _ALWAYS = 3

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from eyesign.app.plan import demo_channel
 from eyesign.app.qt import tr
-from eyesign.app.window import dialogs
-from eyesign.app.window.desk import Desk
+from eyesign.app.services.monitoring import demo_channel
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.context import Desk
 from eyesign.core.errors import SourceError
-from eyesign.core.live import cameras, sources
 from eyesign.core.settings import Channel
+from eyesign.core.video import cameras, sources
 
 
 class SourcePicker(QWidget):

@@ -6,24 +6,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from eyesign.app import words
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window import banner
-from eyesign.app.window.desk import Desk
-from eyesign.app.window.overlay import Shown
-from eyesign.app.window.theme import state_icon
-from eyesign.app.window.video_view import VideoView
-from eyesign.app.window.widgets import column, frame, label, row
-from eyesign.core.live.status import State, Status, state_for
-from eyesign.core.live.watch import Watch
-from eyesign.core.picture import advice_for
-from eyesign.core.records import Aim, Reason
+from eyesign.app.window.common.overlay import Shown
+from eyesign.app.window.common.theme import state_icon
+from eyesign.app.window.common.video_view import VideoView
+from eyesign.app.window.common.widgets import column, frame, label, row
+from eyesign.app.window.context import Desk
+from eyesign.app.window.shell import banner
+from eyesign.core.face.quality import advice_for
+from eyesign.core.monitor.camera import Watch
+from eyesign.core.monitor.snapshot import State, Status, state_for
+from eyesign.core.types import Aim, Reason
 
 
 def placement(status: Status) -> str:
     """What to change about the camera, in plain words."""
     if status.sight:
-        advice = [words.advice(each) for each in advice_for(status.sight)]
+        advice = [strings.advice(each) for each in advice_for(status.sight)]
         return " ".join(advice) or tr("The camera is well placed.")
     if status.reason is Reason.POOR_PICTURE:
         return tr("Add more light, or move the camera closer.")
@@ -65,7 +65,7 @@ class Tile(QFrame):
         )
         self.view.aim = status.channel.aim
         self.view.set_aiming(aiming or status.reason is Reason.WHICH_FACE)
-        also = f" · {words.state(blind)}" if status.alerts and status.reason else ""
+        also = f" · {strings.state(blind)}" if status.alerts and status.reason else ""
         self.state.setText(tr("Not watching") if stalled else banner.headline(status) + also)
         self._name.setText(" · ".join(filter(None, (status.channel.person, status.channel.name))))
         self.setAccessibleName(f"{status.title}: {self.state.text()}")

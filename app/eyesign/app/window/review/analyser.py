@@ -7,15 +7,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-from eyesign.app import launcher
+from eyesign.app.host import launcher
 from eyesign.app.qt import tr
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.context import Desk
 from eyesign.core.errors import EyesignError
-from eyesign.core.fingerprint import state_of
-from eyesign.core.folders import videos_in
-from eyesign.core.journal import queue
+from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.journal.queue import Job
+from eyesign.core.journal.job_queue import Job
+from eyesign.core.video.discovery import videos_in
+from eyesign.core.video.fingerprint import state_of
 
 MAX_FILES = 10_000
 
@@ -58,14 +58,14 @@ class Analyser(QObject):
                 raise EyesignError(tr("That is more than 10,000 videos. Open fewer at a time."))
             with Journal() as journal, journal.transaction():
                 for video in videos:
-                    queue.add(journal, replace(like, path=video))
+                    job_queue.add(journal, replace(like, path=video))
 
         self._desk.in_background(enqueue, lambda _: self.resume())
 
     def withdraw(self, jobs: list[Job]) -> None:
         with self._desk.journal() as journal, journal.transaction():
             for job in jobs:
-                queue.remove(journal, job)
+                job_queue.remove(journal, job)
         self.resume()
 
     def resume(self) -> None:
@@ -89,7 +89,7 @@ class Analyser(QObject):
     def _read_queue(self) -> None:
         try:
             with self._desk.journal() as journal:
-                jobs = queue.jobs(journal)
+                jobs = job_queue.jobs(journal)
         except JournalError:
             # The station reports this.
             jobs = []
@@ -125,7 +125,7 @@ class Analyser(QObject):
         if self.waiting and (code or status is QProcess.ExitStatus.CrashExit):
             # Tried again as it is, the same file would stop the worker for ever.
             with self._desk.journal() as journal:
-                queue.add(
+                job_queue.add(
                     journal,
                     replace(self.waiting[0], problem=tr("the analysis stopped unexpectedly")),
                 )

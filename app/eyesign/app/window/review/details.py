@@ -6,14 +6,23 @@ from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QDateTimeEdit, QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window import dialogs
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.widgets import (
+    button,
+    choice,
+    column,
+    confirm,
+    label,
+    named,
+    row,
+    toggle,
+)
+from eyesign.app.window.context import Desk
 from eyesign.app.window.review.analyser import Analyser
-from eyesign.app.window.widgets import button, choice, column, confirm, label, named, row, toggle
-from eyesign.core.journal import custody, entries
-from eyesign.core.journal.entries import Entry
-from eyesign.core.journal.queue import Job
-from eyesign.core.records import Aim
+from eyesign.core.journal import backup, recordings
+from eyesign.core.journal.job_queue import Job
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.types import Aim
 
 
 class Details(QWidget):
@@ -45,7 +54,7 @@ class Details(QWidget):
             dialogs.fill_people(self.person, self._desk, entry.person)
             if not self.started.hasFocus():
                 self.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(entry.started)))
-            busy = bool(entry.owner and entries.is_running(entry.owner))
+            busy = bool(entry.owner and recordings.is_running(entry.owner))
             self.remove.setEnabled(not busy)
             self.started.setEnabled(not (busy and entry.live))
             for control in (self.aiming, self.again):
@@ -62,14 +71,14 @@ class Details(QWidget):
         entry = self._entry
         name = dialogs.picked_person(self.person, self._desk, entry.person)
         with self._desk.journal() as journal:
-            entries.assign(journal, entry.id, name)
+            recordings.assign(journal, entry.id, name)
         self._desk.changed.emit()
 
     def _set_start(self) -> None:
         started = self.started.dateTime().toSecsSinceEpoch()
         if self._entry and started != int(self._entry.started):
             with self._desk.journal() as journal:
-                entries.set_start(journal, self._entry.id, started)
+                recordings.set_start(journal, self._entry.id, started)
             self._desk.changed.emit()
 
     def _remove(self) -> None:
@@ -80,5 +89,5 @@ class Details(QWidget):
         )
         if confirm(self, question.format(name=entry.name), tr("Remove")):
             with self._desk.journal() as journal:
-                custody.erase_recording(journal, entry.id)
+                backup.erase_recording(journal, entry.id)
             self._desk.changed.emit()

@@ -8,11 +8,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from eyesign.app import words
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window.desk import Desk
-from eyesign.app.window.trace_plot import TracePlot
-from eyesign.app.window.widgets import (
+from eyesign.app.window.common.trace_plot import TracePlot
+from eyesign.app.window.common.widgets import (
     button,
     column,
     eyes_picture,
@@ -23,10 +22,11 @@ from eyesign.app.window.widgets import (
     row,
     toggle,
 )
-from eyesign.core.journal import evidence, items
-from eyesign.core.journal.entries import Entry
-from eyesign.core.journal.items import Item, Mark, Verdict
-from eyesign.core.moments import clock
+from eyesign.app.window.context import Desk
+from eyesign.core.journal import events, evidence
+from eyesign.core.journal.events import Item, Mark, Verdict
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.system.dates import clock
 
 _CONTEXT_S = 2.0
 _ADDED_S = 1.0
@@ -61,7 +61,7 @@ class EpisodePanel(QWidget):
         )
         keys = {Verdict.REAL: "R", Verdict.FALSE: "F", Verdict.UNSURE: "U"}
         self.verdicts = {
-            verdict: toggle(f"{words.verdict(verdict)} ({key})", partial(self.judge, verdict))
+            verdict: toggle(f"{strings.verdict(verdict)} ({key})", partial(self.judge, verdict))
             for verdict, key in keys.items()
         }
         self.note = named(QLineEdit(placeholderText=tr("Note on this episode (T)")), tr("Note"))
@@ -115,7 +115,7 @@ class EpisodePanel(QWidget):
             start_s = max(0.0, min(time_s, self._entry.duration_s - _ADDED_S))
             end_s = min(start_s + _ADDED_S, self._entry.duration_s)
             mark = replace(
-                items.new_mark(self._entry.id, start_s, end_s), verdict=Verdict.REAL, added=True
+                events.new_mark(self._entry.id, start_s, end_s), verdict=Verdict.REAL, added=True
             )
             self._save(None, mark)
 
@@ -140,14 +140,14 @@ class EpisodePanel(QWidget):
             return
         before, after = self._undo[-1]
         with self._desk.journal() as journal:
-            items.save_mark(journal, before) if before else items.delete_mark(journal, after)
+            events.save_mark(journal, before) if before else events.delete_mark(journal, after)
         self._undo.pop()
         self._reload(before.start_s if before else after.anchor_start_s)
         self.selected.emit(self.current)
 
     def _save(self, before: Mark | None, after: Mark) -> None:
         with self._desk.journal() as journal:
-            items.save_mark(journal, after)
+            events.save_mark(journal, after)
         self._undo.append((before, after))
         self._reload(after.start_s)
 
@@ -163,7 +163,7 @@ class EpisodePanel(QWidget):
         self.items = []
         if self._entry:
             with self._desk.journal() as journal:
-                self.items = items.reviewed(journal, self._entry)
+                self.items = events.reviewed(journal, self._entry)
         self._episodes = [item for item in self.items if not item.reason]
         ranks = [
             bool(e.verdict) if near_s is None else abs(e.start_s - near_s) for e in self._episodes
@@ -212,7 +212,7 @@ class EpisodePanel(QWidget):
 def _describe(episode: Item) -> str:
     parts = [
         clock(episode.start_s),
-        words.span(episode.end_s - episode.start_s),
-        words.verdict(episode.verdict),
+        strings.span(episode.end_s - episode.start_s),
+        strings.verdict(episode.verdict),
     ]
     return "  ·  ".join(filter(None, [*parts, " ".join(episode.note.split())]))

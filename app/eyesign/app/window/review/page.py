@@ -9,18 +9,18 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.common.widgets import column, frame, label, row
+from eyesign.app.window.context import Desk
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import Details
 from eyesign.app.window.review.episode_panel import EpisodePanel
 from eyesign.app.window.review.player import Player
-from eyesign.app.window.review.shelf import Shelf
+from eyesign.app.window.review.recording_list import Shelf
 from eyesign.app.window.review.timeline import Timeline
-from eyesign.app.window.widgets import column, frame, label, row
 from eyesign.core.journal import evidence, notes
-from eyesign.core.journal.entries import Entry
-from eyesign.core.journal.items import Item, Verdict
-from eyesign.core.log import Selection
+from eyesign.core.journal.events import Item, Verdict
+from eyesign.core.journal.query import Selection
+from eyesign.core.journal.recordings import Entry
 
 _LEAD_S = 1.0
 

@@ -6,16 +6,25 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from eyesign.app import words
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window import overlay
-from eyesign.app.window.desk import Desk
-from eyesign.app.window.review.reel import Reel, Request
-from eyesign.app.window.video_view import VideoView
-from eyesign.app.window.widgets import button, choice, column, label, named, refill, row, toggle
-from eyesign.core.analysis import aim_of
-from eyesign.core.journal.entries import Entry
-from eyesign.core.moments import clock
+from eyesign.app.window.common import overlay
+from eyesign.app.window.common.video_view import VideoView
+from eyesign.app.window.common.widgets import (
+    button,
+    choice,
+    column,
+    label,
+    named,
+    refill,
+    row,
+    toggle,
+)
+from eyesign.app.window.context import Desk
+from eyesign.app.window.review.frame_loader import Reel, Request
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.review.analysis import aim_of
+from eyesign.core.system.dates import clock
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 
@@ -99,7 +108,7 @@ class Player(QWidget):
     def _move_to(self, time_s: float) -> None:
         assert self._entry
         self.position_s = time_s
-        self._time.setText(f"{clock(time_s)} · {words.time_of_day(self._entry.started + time_s)}")
+        self._time.setText(f"{clock(time_s)} · {strings.time_of_day(self._entry.started + time_s)}")
         self.moved.emit(time_s)
 
     def _set_mode(self) -> None:

@@ -8,13 +8,13 @@ from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from eyesign.app import words
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window.desk import Desk
+from eyesign.app.window.context import Desk
+from eyesign.core.journal.events import Item, Verdict
 from eyesign.core.journal.evidence import Trace
-from eyesign.core.journal.items import Item, Verdict
 from eyesign.core.journal.notes import Care
-from eyesign.core.moments import clock
+from eyesign.core.system.dates import clock
 
 _TICKS_S = (0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600)
 _TOP, _AXIS, _STRIP = 16, 18, 12
@@ -189,7 +189,7 @@ class Timeline(QWidget):
             x = self._x_at(time_s)
             painter.fillRect(QRectF(x, 2, 1.5, y - 2), QColor(c.blind))
             if x >= free_x:
-                painter.drawText(QRectF(x + 4, 0, 90, _TOP), words.care(care))
+                painter.drawText(QRectF(x + 4, 0, 90, _TOP), strings.care(care))
                 free_x = x + 70
 
     def _view(self, start_s: float, span_s: float) -> None:

@@ -1,0 +1,53 @@
+"""Starts eyesign at login, in each system's own way."""
+
+import plistlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+from eyesign.app.host import launcher
+from eyesign.core.system.atomic import replacing
+
+_WINDOWS_KEY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Run"
+
+
+def is_on() -> bool:
+    if sys.platform == "win32":
+        return QSettings(_WINDOWS_KEY, QSettings.Format.NativeFormat).contains("eyesign")
+    return _path().exists()
+
+
+def switch(on: bool) -> None:
+    if sys.platform == "win32":
+        key = QSettings(_WINDOWS_KEY, QSettings.Format.NativeFormat)
+        if on:
+            key.setValue("eyesign", subprocess.list2cmdline(launcher.command()))
+        else:
+            key.remove("eyesign")
+    elif on:
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        with replacing(_path()) as temporary:
+            temporary.write_bytes(_entry())
+    else:
+        _path().unlink(missing_ok=True)
+
+
+def _path() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library/LaunchAgents/eyesign.plist"
+    return platformdirs.user_config_path() / "autostart/eyesign.desktop"
+
+
+def _entry() -> bytes:
+    if sys.platform == "darwin":
+        agent = {"Label": "eyesign", "ProgramArguments": launcher.command(), "RunAtLoad": True}
+        # Without this, launchd would kill the guard along with a crashed watcher.
+        return plistlib.dumps(agent | {"AbandonProcessGroup": True})
+    # A desktop entry escapes twice: once for the argument, and once for the value that holds it.
+    quoted = ['"' + re.sub(r'(["`$\\])', r"\\\1", part) + '"' for part in launcher.command()]
+    line = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")
+    return f"[Desktop Entry]\nType=Application\nName=eyesign\nExec={line}\n".encode()

@@ -1,0 +1,102 @@
+"""What the computer owes a running station: sound, wakefulness, power and a guard."""
+
+import math
+from contextlib import ExitStack
+
+import psutil
+import wakepy
+
+from eyesign.app.host.speaker import Speaker
+from eyesign.app.host.supervisor import Guard
+from eyesign.app.qt import tr
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.monitor import Station
+from eyesign.core.monitor.snapshot import Alerted
+
+_ROUND_S = 1.0
+_STALLED_S = 5.0
+_LOW_BATTERY = 20
+_REMIND_S = 120.0
+
+
+class Vigil:
+    """`poll` is called many times a second, on the thread that runs Qt's events."""
+
+    def __init__(self, station: Station, guard: Guard | None) -> None:
+        self.speaker = Speaker()
+        self.warnings: list[str] = []
+        """Conditions that hold right now."""
+        self._station, self._guard = station, guard
+        self._awake: ExitStack | None = None
+        self._may_sleep = False
+        self._device: str | None = None
+        self._checked = self._warned = -math.inf
+
+    @property
+    def stalled(self) -> bool:
+        """The station has stopped, so nothing that it last said can be believed."""
+        overview = self._station.overview
+        return bool(overview.watches) and self._station.clock.now() - overview.at > _STALLED_S
+
+    def poll(self) -> list[Alerted | str]:
+        """Play the station's tones, and return the rest of its news."""
+        news = [self._station.news.popleft() for _ in range(len(self._station.news))]
+        now = self._station.clock.now()
+        if now - self._checked >= _ROUND_S:
+            self._checked = now
+            news += self._round(now)
+        if tones := [item for item in news if isinstance(item, Tone)]:
+            self.speaker.play(tones)
+        return [item for item in news if not isinstance(item, Tone)]
+
+    def close(self) -> None:
+        self._stand(watching=False)
+
+    def _round(self, now: float) -> list[Tone | str]:
+        overview = self._station.overview
+        watching = any(not status.finished for _, status in overview.watches)
+        self._stand(watching)
+        news: list[Tone | str] = []
+        self.warnings = list(overview.other_problems)
+        if overview.logging_problem:
+            stopped = tr("Logging has stopped, but alarms still sound. {cause}")
+            self.warnings.insert(0, stopped.format(cause=overview.logging_problem))
+        if not watching:
+            return news
+        device, before = self.speaker.device(), self._device
+        self._device = device or before
+        if device is None:
+            self.warnings.append(tr("There is no loudspeaker, so alerts will be silent."))
+        elif before and device != before:
+            news.append(tr("Sound now plays on {device}. Test it.").format(device=device))
+        if self._may_sleep:
+            self.warnings.append(
+                tr("eyesign cannot keep this computer awake. Turn off its sleep timer.")
+            )
+        if urgent := self._urgent():
+            self.warnings = urgent + self.warnings
+            if now - self._warned >= _REMIND_S and not overview.sound_pause_left_s:
+                self._warned = now
+                news.append(Tone.FAULT)
+        return news
+
+    def _urgent(self) -> list[str]:
+        urgent = [tr("eyesign has stopped working and is not watching.")] if self.stalled else []
+        battery = psutil.sensors_battery()
+        if battery and battery.power_plugged is False and battery.percent <= _LOW_BATTERY:
+            low = tr("The battery is down to {percent}%. Plug the computer in.")
+            urgent.append(low.format(percent=round(battery.percent)))
+        return urgent
+
+    def _stand(self, watching: bool) -> None:
+        if watching and not self._awake:
+            self._awake = ExitStack()
+            mode = self._awake.enter_context(wakepy.keep.running(on_fail="pass"))
+            self._may_sleep = not mode.active
+        elif self._awake and not watching:
+            self._awake.close()
+            self._awake = None
+        if self._guard and not watching:
+            self._guard.dismiss()
+        elif self._guard and not self.stalled:
+            self._guard.beat()

@@ -1,0 +1,1 @@
+"""Words, colours and charts, for the window and the PDF report."""

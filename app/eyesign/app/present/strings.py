@@ -1,0 +1,115 @@
+"""The words, in the user's language, for the things that core names."""
+
+from datetime import date
+
+from PySide6.QtCore import QDate, QLocale
+
+from eyesign.app.qt import tr
+from eyesign.core.face.quality import Advice
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.notes import Care
+from eyesign.core.monitor.snapshot import State
+from eyesign.core.system import dates
+from eyesign.core.types import Reason
+
+
+def limits() -> str:
+    return tr(
+        "eyesign tells you when someone squeezes both eyes shut. It cannot tell why: you decide "
+        "what the sign means. It can miss a squeeze and it can alert by mistake. It is an aid, not "
+        "a medical device, and has not been tested on children with disabilities."
+    )
+
+
+def state(which: State) -> str:
+    return {
+        State.STARTING: tr("Starting"),
+        State.WATCHING: tr("Watching"),
+        State.ALERT: tr("Strong eye closure"),
+        State.FACE_NOT_VISIBLE: tr("Face not visible"),
+        State.POOR_PICTURE: tr("Picture too poor"),
+        State.CAMERA_LOST: tr("Camera lost"),
+        State.PAUSED: tr("Paused"),
+        State.FINISHED: tr("Video ended"),
+    }[which]
+
+
+def reason(which: Reason) -> str:
+    return {
+        Reason.NO_FACE: tr("No face in view"),
+        Reason.EYES_COVERED: tr("The eyes are covered"),
+        Reason.WHICH_FACE: tr("Cannot tell who is who"),
+        Reason.POOR_PICTURE: tr("Too dark, or the face is too small"),
+        Reason.BLACK: tr("The picture is black"),
+        Reason.FROZEN: tr("The picture is frozen"),
+        Reason.DAMAGED: tr("The video is damaged"),
+        Reason.FEW_FRAMES: tr("Too few frames a second"),
+        Reason.CAMERA_LOST: tr("No picture from the camera"),
+        Reason.ASLEEP: tr("The computer was asleep"),
+        Reason.TOO_SLOW: tr("The computer cannot keep up"),
+        Reason.FAILED: tr("The analysis failed"),
+        Reason.PAUSED: tr("Watching was paused"),
+        Reason.STARTING: tr("Getting ready"),
+        Reason.NOT_ANALYSED: tr("Not analysed"),
+        Reason.NOT_RUNNING: tr("eyesign was not running"),
+    }[which]
+
+
+def advice(which: Advice) -> str:
+    return {
+        Advice.CLOSER: tr("Move the camera closer."),
+        Advice.MORE_LIGHT: tr("Add more light."),
+        Advice.FROM_THE_FRONT: tr("Aim at the face more from the front."),
+    }[which]
+
+
+def verdict(which: Verdict | None) -> str:
+    return {
+        Verdict.REAL: tr("Real"),
+        Verdict.FALSE: tr("False"),
+        Verdict.UNSURE: tr("Unsure"),
+        None: tr("Not reviewed"),
+    }[which]
+
+
+def care(which: Care) -> str:
+    return {
+        Care.FEEDING: tr("Feeding"),
+        Care.SUCTION: tr("Suction"),
+        Care.TURNING: tr("Turning"),
+        Care.MEDICINE: tr("Medicine"),
+        Care.OTHER: tr("Note"),
+    }[which]
+
+
+def person(name: str | None) -> str:
+    return name or tr("No name")
+
+
+def span(seconds: float) -> str:
+    if seconds < 60:
+        return tr("{seconds} s").format(seconds=f"{seconds:.1f}".removesuffix(".0"))
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if not hours:
+        return tr("{minutes} min").format(minutes=minutes)
+    return tr("{hours} h {minutes} min").format(hours=hours, minutes=minutes)
+
+
+def countdown(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def rate(per_hour: float | None) -> str:
+    return "–" if per_hour is None else f"{per_hour:.1f}"
+
+
+def day(which: date) -> str:
+    return QLocale().toString(QDate(which.year, which.month, which.day), tr("ddd d MMM"))
+
+
+def time_of_day(moment: float) -> str:
+    return f"{dates.local(moment):%H:%M:%S}"
+
+
+def date_and_time(moment: float) -> str:
+    return f"{dates.local(moment):%Y-%m-%d %H:%M}"

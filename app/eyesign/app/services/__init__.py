@@ -1,0 +1,1 @@
+"""What the window and the terminal share. Nothing here imports Qt."""

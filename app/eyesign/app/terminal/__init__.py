@@ -1,0 +1,1 @@
+"""What the commands do and print when there is no window."""

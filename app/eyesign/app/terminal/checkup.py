@@ -1,0 +1,100 @@
+"""The checks behind `eyesign doctor`. Each says whether all is well, or raises if nothing works."""
+
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing
+from importlib import metadata
+from pathlib import Path
+
+from eyesign.app.services.monitoring import demo_channel
+from eyesign.core.config import Method
+from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.errors import EyesignError, SourceError
+from eyesign.core.journal import database
+from eyesign.core.system import paths
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Kind
+from eyesign.core.video import cameras
+from eyesign.core.video.reader import Recording
+from eyesign.models import loading
+from eyesign.models.trackers import bundle
+
+Finding = tuple[bool, str]
+_DEMO_SQUEEZES = 2
+_ROOM_GB = 1
+
+
+def _opencv() -> Finding:
+    import cv2
+
+    builds = sorted(set(metadata.packages_distributions().get("cv2", [])))
+    if len(builds) > 1 or not hasattr(cv2, "CascadeClassifier"):
+        raise EyesignError(
+            f"found {' and '.join(builds)}. Uninstall them all, "
+            "then install opencv-contrib-python<5."
+        )
+    return True, cv2.__version__
+
+
+def _cameras() -> Finding:
+    lines, working = [], 0
+    for camera in cameras.cameras():
+        try:
+            with closing(cameras.camera_frames(camera.address, Clock())) as frames:
+                height, width = next(frames).image.shape[:2]
+            lines.append(f"{camera.number} = {camera.name} ({width}×{height})")
+            working += 1
+        except SourceError as error:
+            lines.append(f"{camera.number} = {camera.name} ({error})")
+    return 0 < working == len(lines), "; ".join(lines) or "none. Streams and files still work."
+
+
+def _face_model() -> Finding:
+    _, notice = loading.usable(Method())
+    return notice is None, notice or str(bundle.path())
+
+
+def _sound() -> Finding:
+    from eyesign.app.host.speaker import Speaker
+    from eyesign.app.qt import offscreen_application
+
+    offscreen_application()
+    device = Speaker().device()
+    return device is not None, device or "no loudspeaker, so alerts will be silent."
+
+
+def _disk() -> Finding:
+    with database.Journal() as journal:
+        database.check(journal.connection)
+    free_gb = shutil.disk_usage(paths.home()).free / 1e9
+    return free_gb >= _ROOM_GB, f"{free_gb:.1f} GB free in {paths.home()}; the journal is sound."
+
+
+def _detection() -> Finding:
+    method, _ = loading.usable(Method())
+    detector = loading.load_detector(method)
+    with (
+        closing(loading.load_tracker(method.tracker)) as tracker,
+        Recording(Path(demo_channel().address)) as recording,
+    ):
+        began = time.perf_counter()
+        _, events = Pipeline(tracker, detector).run(recording.frames())
+        speed = recording.end_s / (time.perf_counter() - began)
+    found = sum(event.kind is Kind.CLOSURE for event in events)
+    if found != _DEMO_SQUEEZES:
+        raise EyesignError(f"{detector.identity} found {found} of the sample's two squeezes.")
+    verdict = "" if speed >= 1.5 else " That is too slow to watch live."
+    return not verdict, (
+        f"{detector.identity} found the sample's two squeezes at {speed:.1f}× real time.{verdict}"
+    )
+
+
+CHECKS: dict[str, Callable[[], Finding]] = {
+    "OpenCV": _opencv,
+    "Cameras": _cameras,
+    "Google's face model": _face_model,
+    "Sound": _sound,
+    "Disk": _disk,
+    "Detection and speed": _detection,
+}

@@ -1,0 +1,48 @@
+"""Questions that more than one page asks."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QFileDialog, QInputDialog, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import refill
+from eyesign.app.window.context import Desk
+from eyesign.core.journal import people
+from eyesign.core.video.discovery import SUFFIXES
+
+_NEW = 0
+
+
+def ask_videos(parent: QWidget) -> list[Path]:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
+    kinds = f"{tr('Videos')} ({patterns});;{tr('All files')} (*)"
+    hide = QFileDialog.Option.HideNameFilterDetails
+    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open videos"), filter=kinds, options=hide)
+    return [Path(name) for name in names]
+
+
+def ask_target(parent: QWidget, suggestion: str) -> Path | None:
+    suffix = Path(suggestion).suffix
+    name, _ = QFileDialog.getSaveFileName(
+        parent, tr("Save as"), str(Path.home() / suggestion), f"*{suffix}"
+    )
+    return Path(name) if name else None
+
+
+def ask_name(parent: QWidget, current: str = "") -> str | None:
+    name, accepted = QInputDialog.getText(parent, "eyesign", tr("Name"), text=current)
+    return name.strip() if accepted and name.strip() else None
+
+
+def fill_people(combo: QComboBox, desk: Desk, current: str | None) -> None:
+    refill(combo, desk.person_options() | {tr("Add a person…"): _NEW}, current)
+
+
+def picked_person(combo: QComboBox, desk: Desk, previous: str | None) -> str | None:
+    """The name chosen in a combo box that `fill_people` filled, after asking for it if new."""
+    picked: str | int | None = combo.currentData()
+    if isinstance(picked, int):
+        with desk.journal() as journal:
+            picked = people.named(journal, ask_name(combo) or previous).name
+        fill_people(combo, desk, picked)
+    return picked

@@ -1,0 +1,114 @@
+"""Fits the local-GP landmarks to a frame that is about to be shown, and draws them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
+
+from eyesign.app.qt import tr
+from eyesign.core.types import Floats, Frame
+
+if TYPE_CHECKING:
+    from eyesign.models.landmarks.live import LiveFitter
+
+# Runs of iBUG points: jaw, brows and nose are open lines; eyes and lips are closed.
+_OPEN = ((0, 17), (17, 22), (22, 27), (27, 31), (31, 36))
+_CLOSED = ((36, 42), (42, 48), (48, 60), (60, 68))
+_SEGMENTS = [(n, n + 1) for start, end in _OPEN + _CLOSED for n in range(start, end - 1)] + [
+    (end - 1, start) for start, end in _CLOSED
+]
+_SURE, _DOUBTFUL = (150, 255, 225), (190, 170, 255)
+
+
+def modes() -> dict[str, object]:
+    return {
+        tr("No overlay"): "off",
+        tr("Points"): "points",
+        tr("Contours"): "contours",
+        tr("Response map"): "responses",
+    }
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A frame with the fit of that very frame, so that the overlay can never lag behind it."""
+
+    frame: Frame
+    points: Floats | None = None
+    doubt: Floats | None = None
+    responses: tuple[Floats, Floats] | None = None
+
+
+class Fitter:
+    """One thread owns it. It loads the bank when it is first needed."""
+
+    def __init__(self) -> None:
+        self._fitter: LiveFitter | None = None
+
+    def load(self) -> "LiveFitter":
+        from eyesign.models.landmarks.live import LiveFitter
+
+        self._fitter = self._fitter or LiveFitter()
+        return self._fitter
+
+    def reset(self) -> None:
+        if self._fitter:
+            self._fitter.reset()
+
+    def show(self, frame: Frame, hint: Floats | None, mode: str) -> Shown:
+        """`hint` is where the tracker sees the face. It only places the first shape."""
+        if hint is None or mode == "off":
+            self.reset()
+            return Shown(frame)
+        if (fit := self.load().fit(frame.image, hint)) is None:
+            return Shown(frame)
+        return Shown(
+            frame, fit.points, fit.doubt, fit.response_map() if mode == "responses" else None
+        )
+
+
+def draw(painter: QPainter, shown: Shown, to_view: QTransform, mode: str) -> None:
+    """A sure point is a small green dot. A doubtful one is a wide violet ring, with faded lines."""
+    if shown.points is None or shown.doubt is None or mode == "off":
+        return
+    if shown.responses and mode == "responses":
+        _draw_responses(painter, *shown.responses, to_view)
+        return
+    points = [to_view.map(QPointF(x, y)) for x, y in shown.points.tolist()]
+    doubts = shown.doubt.tolist()
+    across = points[45] - points[36]
+    size = min(2.6, max(1.0, (across.x() ** 2 + across.y() ** 2) ** 0.5 / 70))
+    for a, b in _SEGMENTS if mode == "contours" else ():
+        doubt = max(doubts[a], doubts[b])
+        painter.setPen(QPen(_colour(doubt, 0.85 - 0.7 * doubt), size * 0.7))
+        painter.drawLine(points[a], points[b])
+    for point, doubt in zip(points, doubts, strict=True):
+        if doubt >= 0.5:
+            painter.setPen(QPen(_colour(doubt, 0.9), 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(point, size * 3 * doubt, size * 3 * doubt)
+        elif mode == "points":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(_colour(doubt, 1))
+            painter.drawEllipse(point, size * (1 + doubt), size * (1 + doubt))
+
+
+def _colour(doubt: float, opacity: float) -> QColor:
+    red, green, blue = (round(a + (b - a) * doubt) for a, b in zip(_SURE, _DOUBTFUL, strict=True))
+    return QColor(red, green, blue, round(255 * opacity))
+
+
+def _draw_responses(
+    painter: QPainter, strength: Floats, matrix: Floats, to_view: QTransform
+) -> None:
+    pixels = np.empty((*strength.shape, 4), np.uint8)
+    pixels[..., :3], pixels[..., 3] = _SURE, strength * 255
+    height, width = strength.shape
+    painter.save()
+    painter.setTransform(QTransform(*matrix.T.ravel().tolist()) * to_view, combine=True)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)
+    painter.drawImage(QPointF(-0.5, -0.5), image)
+    painter.restore()

@@ -1,0 +1,106 @@
+"""Plots eye closure, gate, score and threshold, with episodes and unobserved time shaded."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import column, label, row
+from eyesign.app.window.context import Desk
+from eyesign.core.journal.evidence import Trace
+
+_GATE_AT = -0.07
+
+
+class TracePlot(QWidget):
+    def __init__(self, desk: Desk, compact: bool = False) -> None:
+        super().__init__()
+        self._desk = desk
+        self._view = pg.PlotWidget(enableMenu=False)
+        self._view.setAccessibleName(tr("Plot of eye closure, gate and score"))
+        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        plot = self._view.getPlotItem()
+        plot.setMouseEnabled(False, False)
+        plot.hideButtons()
+        plot.hideAxis("left")
+        plot.setYRange(-0.13, 1.05, padding=0)
+        self._episodes, self._gaps = (pg.BarGraphItem(x0=[], x1=[], y0=0, y1=1) for _ in range(2))
+        self._blink, self._gate, self._score = (pg.PlotCurveItem(antialias=True) for _ in range(3))
+        self._threshold = pg.InfiniteLine(angle=0)
+        for item in (
+            self._gaps,
+            self._episodes,
+            self._threshold,
+            self._blink,
+            self._gate,
+            self._score,
+        ):
+            plot.addItem(item)
+        names = [
+            tr("Eyes shut"),
+            tr("Gate"),
+            tr("Score"),
+            tr("Threshold"),
+            tr("Episode"),
+            tr("Not observed"),
+        ]
+        marks = ["━", "▬", "━", "┅", "■", "■"]
+        self._keys = [label(f"{mark} {name}") for mark, name in zip(marks, names, strict=True)]
+        self.setLayout(
+            column(
+                row(*self._keys[: 3 if compact else None], None, spacing=14), self._view, spacing=0
+            )
+        )
+        self._restyle()
+        desk.restyled.connect(self._restyle)
+
+    def plot(
+        self,
+        trace: Trace,
+        episodes: list[tuple[float, float]],
+        threshold: float,
+        zero_s: float,
+        span_s: tuple[float, float],
+    ) -> None:
+        """Times are shown counting from `zero_s`, over `span_s`."""
+        times = trace["time_s"] - zero_s
+        gate = np.where(trace["gate"], _GATE_AT, np.nan)
+        for curve, values in (
+            (self._blink, trace["blink"]),
+            (self._score, trace["score"]),
+            (self._gate, gate),
+        ):
+            curve.setData(times, values.astype(float), connect="finite")
+        edges = np.flatnonzero(np.diff(np.isnan(trace["score"]), prepend=False, append=False))
+        gaps = np.append(times, times[-1:])[edges].reshape(-1, 2)
+        for bars, spans in (
+            (self._gaps, gaps),
+            (self._episodes, np.reshape(episodes, (-1, 2)) - zero_s),
+        ):
+            bars.setVisible(bool(len(spans)))
+            if len(spans):
+                bars.setOpts(x0=spans[:, 0], x1=spans[:, 1])
+        self._threshold.setValue(threshold)
+        self._view.setXRange(*span_s, padding=0)
+
+    def _restyle(self) -> None:
+        c = self._desk.colours
+        self._view.setBackground(c.card)
+        axis = self._view.getAxis("bottom")
+        axis.setPen(c.line)
+        axis.setTextPen(c.faint)
+        axis.setStyle(maxTickLevel=0)
+        # Qt draws antialiased lines far more slowly once they are wider than a pixel.
+        self._blink.setPen(pg.mkPen(c.faint, width=1))
+        self._score.setPen(pg.mkPen(c.accent, width=2))
+        self._gate.setPen(pg.mkPen(c.text, width=4))
+        self._threshold.setPen(pg.mkPen(c.faint, style=Qt.PenStyle.DashLine))
+        shade = QColor(c.amber)
+        shade.setAlpha(110)
+        self._episodes.setOpts(brush=shade, pen=pg.mkPen(None))
+        self._gaps.setOpts(brush=c.blind_wash, pen=pg.mkPen(None))
+        shades = (c.faint, c.text, c.accent, c.faint, QColor(c.amber).darker(140).name(), c.blind)
+        for key, colour in zip(self._keys, shades, strict=True):
+            key.setStyleSheet(f"color: {colour}; font-size: 9pt")

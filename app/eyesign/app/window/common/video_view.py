@@ -1,0 +1,170 @@
+"""Shows a frame with its overlay, and lets the user pick a face or draw the bed area on it."""
+
+import cv2
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common import overlay
+from eyesign.app.window.common.overlay import Shown
+from eyesign.app.window.context import Desk
+from eyesign.core.types import Aim, Area
+
+_SMALLEST_AREA = 0.05
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class VideoView(QWidget):
+    aimed = Signal(Aim)
+    pressed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.shown: Shown | None = None
+        self.aim = Aim()
+        self._stale, self._caption = False, ""
+        self._aiming = False
+        self._cursor = QPointF(0.5, 0.5)
+        self._anchor: QPointF | None = None
+        self.setAccessibleName(tr("Video"))
+        self.setMinimumSize(160, 90)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def present(self, shown: Shown | None, stale: bool = False, caption: str = "") -> None:
+        """A stale frame is greyed out, so that it cannot pass for a live one."""
+        if shown is not self.shown or (stale, caption) != (self._stale, self._caption):
+            self.shown, self._stale, self._caption = shown, stale, caption
+            self.update()
+
+    def set_aiming(self, aiming: bool) -> None:
+        """Only now do clicks choose a face: a stray one must not change who is watched."""
+        if aiming != self._aiming:
+            self._aiming, self._anchor = aiming, None
+            self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if aiming else Qt.FocusPolicy.NoFocus)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._desk.colours.screen))
+            if self.shown:
+                self._paint_frame(painter, self.shown)
+            hint = tr(
+                "Click the face to watch, or drag around the bed. "
+                "Keys: arrows, Shift to drag, Enter."
+            )
+            if caption := hint if self._aiming else self._caption:
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                box = painter.boundingRect(
+                    QRectF(self.rect()).adjusted(24, 0, -24, 0), flags, caption
+                )
+                if self._aiming:
+                    box.moveBottom(self.height() - 16)
+                painter.fillRect(box.adjusted(-12, -8, 12, 8), QColor(0, 0, 0, 170))
+                painter.setPen(QColor("#dde4e2"))
+                painter.drawText(box, flags, caption)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit()
+        if self._aiming and self.shown:
+            self._anchor = self._cursor = self._fraction(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is not None:
+            self._cursor = self._fraction(event.position())
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is not None:
+            self._cursor = self._fraction(event.position())
+            self._choose()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._aiming and (move := _ARROWS.get(Qt.Key(event.key()))):
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._anchor is None:
+                self._anchor = self._cursor
+            self._cursor = _clamped(self._cursor + QPointF(*move) * 0.025)
+            self.update()
+        elif self._aiming and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self) -> None:
+        box = QRectF(
+            self._cursor if self._anchor is None else self._anchor, self._cursor
+        ).normalized()
+        self._anchor = None
+        x, y, area = self._cursor.x(), self._cursor.y(), self.aim.area
+        if min(box.width(), box.height()) >= _SMALLEST_AREA:
+            self.aimed.emit(Aim(Area(box.left(), box.top(), box.right(), box.bottom())))
+        else:
+            inside = area.left <= x <= area.right and area.top <= y <= area.bottom
+            self.aimed.emit(Aim(area if inside else Area(), (x, y)))
+
+    def _picture_box(self) -> QRectF:
+        assert self.shown
+        height, width = self.shown.frame.image.shape[:2]
+        scale = min(self.width() / width, self.height() / height)
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
+        return QRectF((self.width() - width) // 2, (self.height() - height) // 2, width, height)
+
+    def _fraction(self, position: QPointF) -> QPointF:
+        return _clamped(_unit_to(self._picture_box()).inverted()[0].map(position))
+
+    def _paint_frame(self, painter: QPainter, shown: Shown) -> None:
+        box, ratio, image = self._picture_box(), self.devicePixelRatioF(), shown.frame.image
+        width, height = round(box.width() * ratio), round(box.height() * ratio)
+        # OpenCV scales several times faster than Qt's painter.
+        pixels = cv2.resize(image, (width, height))
+        if self._stale:
+            pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA)
+        painter.drawImage(
+            box, QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32)
+        )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        scale = box.width() / image.shape[1]
+        to_view = QTransform(scale, 0, 0, scale, box.x() + scale / 2, box.y() + scale / 2)
+        if not self._stale:
+            overlay.draw(painter, shown, to_view, self._desk.settings.overlay)
+        self._paint_aim(painter, _unit_to(box))
+        if self._stale or self._desk.settings.night:
+            painter.fillRect(box, QColor(0, 0, 0, 140))
+
+    def _paint_aim(self, painter: QPainter, to_view: QTransform) -> None:
+        painter.setPen(QPen(QColor(255, 255, 255, 200), 1.5, Qt.PenStyle.DashLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        area = self.aim.area
+        if self._anchor is not None:
+            painter.drawRect(to_view.mapRect(QRectF(self._anchor, self._cursor).normalized()))
+        elif area != Area():
+            corners = QPointF(area.left, area.top), QPointF(area.right, area.bottom)
+            painter.drawRect(to_view.mapRect(QRectF(*corners)))
+        if self._aiming and self.hasFocus():
+            painter.drawEllipse(to_view.map(self._cursor), 12, 12)
+
+
+def _unit_to(box: QRectF) -> QTransform:
+    return QTransform(box.width(), 0, 0, box.height(), box.x(), box.y())
+
+
+def _clamped(point: QPointF) -> QPointF:
+    return QPointF(min(max(point.x(), 0), 1), min(max(point.y(), 0), 1))

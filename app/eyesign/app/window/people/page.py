@@ -1,0 +1,133 @@
+"""The People page: each person's profile, teaching, and deleting their data."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.widgets import (
+    button,
+    card,
+    choice,
+    column,
+    confirm,
+    frame,
+    label,
+    listing,
+    row,
+)
+from eyesign.app.window.context import Desk
+from eyesign.app.window.people.teach_panel import TeachPanel
+from eyesign.core.journal import backup, people
+from eyesign.core.journal.database import Journal
+from eyesign.core.types import Eyes
+
+
+class PeoplePage(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._people: list[people.Person] = []
+        self.list = listing(tr("People"))
+        self.list.currentRowChanged.connect(self._open)
+        self._name = label(role="title", wrap=True)
+        sides: dict[str, object] = {
+            tr("Both eyes"): Eyes.BOTH,
+            tr("Their left eye only"): Eyes.LEFT,
+            tr("Their right eye only"): Eyes.RIGHT,
+        }
+        self.eyes = choice(tr("Eyes to judge"), sides, self._set_eyes)
+        self.teaching = TeachPanel(desk)
+        self.delete = button(tr("Delete all their data…"), self._delete)
+        hint = label(
+            tr("Choose one eye if the other is covered or does not close."), "faint", wrap=True
+        )
+        self._profile = frame(
+            column(
+                row((self._name, 1), button(tr("Rename…"), self._rename), self.delete),
+                card(tr("Eyes to judge"), row(self.eyes, (hint, 1), spacing=16)),
+                self.teaching,
+                None,
+                spacing=10,
+            )
+        )
+        self._nobody = label(
+            tr("Add a person to keep their log apart and to teach eyesign their sign."), "faint"
+        )
+        left = frame(column(button(tr("Add a person…"), self._add), (self.list, 1)), width=236)
+        self.setLayout(row(left, (self._profile, 1), (self._nobody, 1), spacing=14))
+        desk.changed.connect(self._reload)
+
+    @property
+    def _person(self) -> people.Person:
+        return self._people[self.list.currentRow()]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reload()
+
+    def _reload(self, name: str | None = None) -> None:
+        if not self.isVisible():
+            return
+        name = name or self._name.text()
+        with self._desk.journal() as journal:
+            self._people = people.everyone(journal)
+        names = [person.name or "" for person in self._people]
+        self.list.blockSignals(True)
+        self.list.clear()
+        self.list.addItems(names)
+        self.list.setCurrentRow(names.index(name) if name in names else 0)
+        self.list.blockSignals(False)
+        self._open()
+
+    def _open(self) -> None:
+        self._profile.setVisible(bool(self._people))
+        self._nobody.setVisible(not self._people)
+        if self._people and (name := self._person.name):
+            self._name.setText(name)
+            self.eyes.setCurrentIndex(list(Eyes).index(self._person.eyes))
+            self.teaching.open(name)
+
+    def _add(self) -> None:
+        if name := dialogs.ask_name(self):
+            with self._desk.journal() as journal:
+                person = people.named(journal, name)
+            self._reload(person.name)
+
+    def _rename(self) -> None:
+        name = self._name.text()
+        if new_name := dialogs.ask_name(self, name):
+            with self._desk.journal() as journal:
+                people.rename(journal, name, new_name)
+            self._name.setText(new_name)
+            self._desk.person_changed(name, new_name)
+
+    def _set_eyes(self) -> None:
+        with self._desk.journal() as journal:
+            people.save(journal, replace(self._person, eyes=Eyes(self.eyes.currentData())))
+        self._desk.person_changed(self._name.text(), self._name.text())
+
+    def _delete(self) -> None:
+        name, desk = self._name.text(), self._desk
+        if any(channel.person == name for channel in desk.channels):
+            desk.noticed.emit(tr("Stop watching {name} first.").format(name=name))
+            return
+        question = tr(
+            "Delete the log, notes, clips and teaching of {name}? This cannot be undone. "
+            "Your own video files, exports and backups stay."
+        )
+        if confirm(self, question.format(name=name), tr("Delete")):
+            desk.in_background(partial(_erase, name), lambda _: self._erased(name))
+
+    def _erased(self, name: str) -> None:
+        self._desk.person_changed(name, None)
+        if copies := backup.leftovers():
+            text = tr("These older copies may still hold their data: {paths}")
+            self._desk.noticed.emit(text.format(paths=", ".join(map(str, copies))))
+
+
+def _erase(name: str) -> None:
+    with Journal() as journal:
+        backup.erase_person(journal, name)

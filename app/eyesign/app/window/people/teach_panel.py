@@ -1,0 +1,164 @@
+"""Sensitivity and teaching for one person. Each shows its effect before it can be applied."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import button, card, column, label, named, row
+from eyesign.app.window.context import Desk
+from eyesign.core.config import Method
+from eyesign.core.journal import people
+
+if TYPE_CHECKING:
+    from eyesign.app.services.teaching import Coach
+    from eyesign.models.detectors.teaching import Effect, Proposal, Refusal
+
+
+class TeachPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._wanted: object = None
+        self._coach: Coach | None = None
+        self._proposal: Proposal | None = None
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Sensitivity"))
+        self.slider.setPageStep(1)
+        self.slider.setRange(people.SENSITIVITIES[0], people.SENSITIVITIES[-1])
+        self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
+        self.slider.setFixedWidth(240)
+        self.slider.valueChanged.connect(self._try_sensitivity)
+        self._level, self.sensitivity_effect = label(), label(role="faint", wrap=True)
+        self.set_sensitivity = button(tr("Use this sensitivity"), self._set_sensitivity, "primary")
+        self.lesson_effect, self._taught = label(wrap=True), label(role="faint", wrap=True)
+        self.teach = button(tr("Teach"), self._teach, "primary")
+        self.go_back = button(tr("Go back to before the last teaching"), self._go_back)
+        about = tr(
+            "eyesign learns this person's own sign from the episodes that you mark as "
+            "real or false, or add, on the Review page."
+        )
+        self.setLayout(
+            column(
+                card(
+                    tr("Sensitivity"),
+                    row(self.slider, (self._level, 1), spacing=16),
+                    self.sensitivity_effect,
+                    row(self.set_sensitivity, None),
+                ),
+                card(
+                    tr("Teach"),
+                    label(about, "faint", wrap=True),
+                    self.lesson_effect,
+                    row(self.teach, self.go_back, None),
+                    self._taught,
+                ),
+                spacing=10,
+            )
+        )
+
+    def open(self, name: str) -> None:
+        self._coach = self._proposal = None
+        self._wanted = token = object()
+        for control in (self.slider, self.set_sensitivity, self.teach, self.go_back):
+            control.setEnabled(False)
+        self.lesson_effect.setText(tr("Checking the verdicts…"))
+        self.sensitivity_effect.clear()
+        self._taught.clear()
+        study = partial(_study, self._desk.method, name)
+        self._desk.in_background(study, partial(self._studied, token), self.lesson_effect.setText)
+
+    def _studied(self, token: object, result: "tuple[Coach, Proposal]") -> None:
+        if token is not self._wanted:
+            return
+        self._coach, self._proposal = coach, proposal = result
+        self.slider.setEnabled(True)
+        self.slider.setValue(coach.person.sensitivity)
+        self._try_sensitivity()
+        lines = [_refusal(proposal.refusal)] if proposal.refusal else []
+        if proposal.lesson:
+            checked = tr("Tried on episodes that it was not taught, teaching {effect}.")
+            now = tr("At present, eyesign {effect}.")
+            lines[:0] = [
+                checked.format(effect=_effect(proposal.effect)),
+                now.format(effect=_effect(proposal.before)),
+            ]
+        self.lesson_effect.setText("\n".join(lines))
+        self.teach.setEnabled(proposal.refusal is None)
+        self.go_back.setEnabled(coach.is_taught)
+        taught = tr(
+            "What was taught is in use. It applies to live watching, "
+            "and to videos that you analyse from now on."
+        )
+        self._taught.setText(
+            taught if coach.is_taught else tr("Nothing that was taught is in use.")
+        )
+
+    def _try_sensitivity(self) -> None:
+        levels = [
+            tr("Only the clearest squeezes"),
+            tr("Fewer alerts, and more may be missed"),
+            tr("Usual"),
+            tr("More alerts, and more may be false"),
+            tr("Even faint squeezes"),
+        ]
+        value = self.slider.value()
+        self._level.setText(levels[value - self.slider.minimum()])
+        if not self._coach:
+            return
+        effect, refusal = self._coach.try_sensitivity(value)
+        text = tr("There are no verdicts yet to check this against.")
+        if self._coach.examples:
+            text = tr("This setting {effect}.").format(effect=_effect(effect))
+        self.sensitivity_effect.setText(f"{text} {_refusal(refusal)}" if refusal else text)
+        self.set_sensitivity.setEnabled(not refusal and value != self._coach.person.sensitivity)
+
+    def _set_sensitivity(self) -> None:
+        assert self._coach
+        with self._desk.journal() as journal:
+            people.save(journal, replace(self._coach.person, sensitivity=self.slider.value()))
+        self._announce()
+
+    def _teach(self) -> None:
+        assert self._coach and self._proposal
+        with self._desk.journal() as journal:
+            self._coach.apply(journal, self._proposal)
+        self._announce()
+
+    def _go_back(self) -> None:
+        assert self._coach
+        with self._desk.journal() as journal:
+            self._coach.go_back(journal)
+        self._announce()
+
+    def _announce(self) -> None:
+        assert self._coach and self._coach.person.name
+        self._desk.person_changed(self._coach.person.name, self._coach.person.name)
+
+
+def _study(method: Method, name: str) -> "tuple[Coach, Proposal]":
+    from eyesign.app.services.teaching import Coach
+
+    coach = Coach(method, name)
+    return coach, coach.propose()
+
+
+def _effect(effect: "Effect") -> str:
+    text = tr(
+        "keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones"
+    )
+    return text.format(**vars(effect))
+
+
+def _refusal(refusal: "Refusal") -> str:
+    from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Refusal
+
+    return {
+        Refusal.TOO_FEW: tr("Mark at least {count} episodes as real or false first.").format(
+            count=FEWEST_EXAMPLES
+        ),
+        Refusal.SLEEP: tr("It cannot be used, because it would alert on relaxed sleep."),
+        Refusal.WORSE: tr("It cannot be used, because it would make more mistakes than now."),
+    }[refusal]

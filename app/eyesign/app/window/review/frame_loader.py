@@ -1,0 +1,117 @@
+"""Decodes and fits the frames that the player asks for, newest request first."""
+
+import threading
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+from eyesign.app.window.common.overlay import Fitter, Shown
+from eyesign.app.window.context import Desk, explain
+from eyesign.core.face.following import Follower
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.review.analysis import aim_of
+from eyesign.core.review.playback import Playback
+from eyesign.core.types import Face, Floats, Frame, Tracker
+from eyesign.models import loading
+
+# After a jump this long, the face is looked for afresh.
+_JUMP_S = 1.0
+
+
+@dataclass(frozen=True)
+class Request:
+    entry: Entry
+    time_s: float
+    frames: int = 0
+    """How many frames to step from that time."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    request: Request
+    shown: Shown | None
+    problem: str = ""
+
+
+class Reel:
+    def __init__(self, desk: Desk) -> None:
+        self.answer: Answer | None = None
+        self._desk = desk
+        self._request: Request | None = None
+        self._wake = threading.Event()
+        self._stopping = False
+        self._resources = ExitStack()
+        self._playback: Playback | None = None
+        self._entry: Entry | None = None
+        self._tracker: Tracker | None = None
+        self._follower: Follower | None = None
+        self._fitter = Fitter()
+        self._fitted_s = 0.0
+        self._thread = threading.Thread(target=self._run, name="reel", daemon=True)
+        self._thread.start()
+
+    def ask(self, request: Request) -> None:
+        self._request = request
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        self._thread.join(10)
+
+    def _run(self) -> None:
+        with self._resources:
+            self._resources.callback(self._close_playback)
+            while self._wake.wait() and not self._stopping:
+                self._wake.clear()
+                request = self._request
+                assert request
+                try:
+                    self._serve(request)
+                except Exception as error:
+                    self.answer, self._entry = Answer(request, None, explain(error)), None
+
+    def _serve(self, request: Request) -> None:
+        if request.entry != self._entry or not self._playback:
+            self._close_playback()
+            self._playback, self._entry, self._follower = (
+                Playback(request.entry),
+                request.entry,
+                None,
+            )
+        frame = self._playback.step(request.time_s, request.frames)
+        mode, last = self._desk.settings.overlay, self.answer and self.answer.shown
+        if frame is None or mode == "off":
+            self.answer = Answer(request, Shown(frame) if frame else None)
+        elif (
+            last
+            and last.frame is frame
+            and (mode == "responses") == bool(last.responses)
+            and self._follower
+        ):
+            self.answer = Answer(request, last)
+        else:
+            if abs(frame.time_s - self._fitted_s) > _JUMP_S or not self._follower:
+                # Finding the face takes a moment, and the picture need not wait for it.
+                _ = frame.image
+                self.answer, self._follower = Answer(request, Shown(frame)), None
+                if self._request and abs(self._request.time_s - frame.time_s) > _JUMP_S:
+                    return
+            self._fitted_s = frame.time_s
+            self.answer = Answer(
+                request, self._fitter.show(frame, self._hint(request.entry, frame), mode)
+            )
+
+    def _close_playback(self) -> None:
+        if self._playback:
+            self._playback.close()
+
+    def _hint(self, entry: Entry, frame: Frame) -> Floats | None:
+        if not self._tracker:
+            kind = loading.usable(self._desk.method)[0].tracker
+            self._tracker = self._resources.enter_context(closing(loading.load_tracker(kind)))
+        if not self._follower:
+            aim = aim_of(entry)
+            self._follower = Follower(self._tracker, aim.area, aim.spot)
+            self._fitter.reset()
+        face = self._follower.locate(frame.image, frame.time_s)
+        return face.points if isinstance(face, Face) else None

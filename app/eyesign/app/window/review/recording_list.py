@@ -1,0 +1,140 @@
+"""The list of recordings, the buttons that add to it, and the progress of their analysis."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QListWidgetItem, QProgressBar, QWidget
+
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.widgets import (
+    button,
+    choice,
+    column,
+    frame,
+    label,
+    listing,
+    named,
+    row,
+)
+from eyesign.app.window.context import Desk
+from eyesign.app.window.review.analyser import Analyser
+from eyesign.core.journal import recordings
+from eyesign.core.journal.job_queue import Job
+from eyesign.core.journal.recordings import Entry
+
+_FAILURES_SHOWN = 3
+
+
+class Shelf(QWidget):
+    opened = Signal(object)
+    """The selected `Entry` or None, whenever it or its content may have changed."""
+
+    def __init__(self, desk: Desk, analyser: Analyser) -> None:
+        super().__init__()
+        self._desk, self._analyser = desk, analyser
+        self._entries: list[Entry] = []
+        self._counts: dict[str, tuple[int, float]] = {}
+        self._name: str | None = None
+        self.person = choice(tr("Person in the videos to open"), {}, self._pick_person)
+        self.list = listing(tr("Recordings"))
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.currentRowChanged.connect(lambda: self.opened.emit(self.selected))
+        self.status, self.failures = label(role="faint", wrap=True), label(wrap=True)
+        self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Analysis"))
+        self.cancel = button(tr("Cancel"), lambda: analyser.withdraw(analyser.waiting))
+        dismiss = button(tr("OK"), lambda: analyser.withdraw(analyser.failed[:_FAILURES_SHOWN]))
+        self._progress = frame(column(self._bar, row((self.status, 1), self.cancel)))
+        self._failed = frame(column(self.failures, row(None, dismiss)), "warning", 8)
+        self.setLayout(
+            column(
+                row(label(tr("Videos of"), "heading"), (self.person, 1)),
+                row(
+                    button(tr("Open files…"), self._ask_files),
+                    button(tr("Open folder…"), self._ask_folder),
+                ),
+                self._progress,
+                self._failed,
+                (self.list, 1),
+            )
+        )
+        analyser.progressed.connect(self._show_progress)
+        self._show_progress()
+
+    @property
+    def selected(self) -> Entry | None:
+        return self._entries[self.list.currentRow()] if self.list.currentRow() >= 0 else None
+
+    def add(self, paths: list[str]) -> None:
+        if paths:
+            self._analyser.add([Path(path) for path in paths], Job(Path(), self._name))
+
+    def move_by(self, direction: int) -> None:
+        """To the next recording down or up the list that has an episode."""
+        beyond = range(
+            self.list.currentRow() + direction,
+            len(self._entries) if direction > 0 else -1,
+            direction,
+        )
+        for index in beyond:
+            if self._counts.get(self._entries[index].id, (0,))[0]:
+                self.list.setCurrentRow(index)
+                return
+
+    def reload(self) -> None:
+        selected = self.selected
+        dialogs.fill_people(self.person, self._desk, self._name)
+        self._name = self.person.currentData()
+        with self._desk.journal() as journal:
+            self._entries = recordings.everything(journal)[::-1]
+            self._counts = recordings.episode_counts(journal)
+        ids = [entry.id for entry in self._entries]
+        scrolled = self.list.verticalScrollBar().value()
+        self.list.blockSignals(True)
+        self.list.clear()
+        for entry in self._entries:
+            self.list.addItem(
+                QListWidgetItem(_describe(entry, *self._counts.get(entry.id, (0, 0.0))))
+            )
+        self.list.setCurrentRow(ids.index(selected.id) if selected and selected.id in ids else 0)
+        self.list.blockSignals(False)
+        self.list.verticalScrollBar().setValue(scrolled)
+        self.opened.emit(self.selected)
+
+    def _pick_person(self) -> None:
+        self._name = dialogs.picked_person(self.person, self._desk, self._name)
+
+    def _ask_files(self) -> None:
+        self.add([str(path) for path in dialogs.ask_videos(self)])
+
+    def _ask_folder(self) -> None:
+        folder = QFileDialog.getExistingDirectory(self, tr("Open a folder of videos"))
+        self.add([folder] if folder else [])
+
+    def _show_progress(self) -> None:
+        analyser = self._analyser
+        self._progress.setVisible(bool(analyser.waiting))
+        self._bar.setValue(round(1000 * analyser.share) if analyser.current else 0)
+        text = tr("Files to go: {count}").format(count=len(analyser.waiting))
+        if (left_s := analyser.left_s) is not None:
+            text += "\n" + tr("About {time} left").format(time=strings.span(round(left_s)))
+        self.status.setText(text)
+        self._failed.setVisible(bool(analyser.failed))
+        failures = analyser.failed[:_FAILURES_SHOWN]
+        self.failures.setText(
+            "\n".join(f"{job.path.name}: {tr(job.problem or '')}" for job in failures)
+        )
+
+
+def _describe(entry: Entry, episodes: int, unobserved_s: float) -> str:
+    if entry.owner:
+        outcome = tr("being watched") if entry.live else tr("not finished")
+    elif entry.problem:
+        outcome = tr("not read whole")
+    elif unobserved_s >= entry.duration_s - 0.01:
+        outcome = tr("nothing observed")
+    else:
+        outcome = tr("alerts: {count}").format(count=episodes)
+    when = f"{strings.date_and_time(entry.started)} · {strings.span(round(entry.duration_s))}"
+    return f"{entry.name}\n{when}\n{strings.person(entry.person)} · {outcome}"

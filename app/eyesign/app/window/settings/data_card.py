@@ -1,0 +1,92 @@
+"""Backing up, restoring and deleting everything."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.widgets import button, card, column, confirm, label, row
+from eyesign.app.window.context import Desk
+from eyesign.core import settings
+from eyesign.core.journal import backup, recordings
+from eyesign.core.journal.database import Journal
+from eyesign.core.system import paths
+
+
+class DataCard(QWidget):
+    replaced = Signal()
+    """The settings in memory have been replaced along with the journal."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.back_up = button(tr("Back up…"), self._back_up)
+        self.restore = button(tr("Restore…"), self._restore)
+        self.erase = button(tr("Delete everything…"), self._erase)
+        where = label(
+            tr("The log, settings and clips are kept in {path}").format(path=paths.home()),
+            "faint",
+            wrap=True,
+        )
+        self.setLayout(
+            column(card(tr("Your data"), where, row(self.back_up, self.restore, None, self.erase)))
+        )
+
+    def _back_up(self) -> None:
+        if target := dialogs.ask_target(self, f"eyesign-backup-{date.today()}.zip"):
+
+            def work() -> str:
+                with Journal() as journal:
+                    backup.back_up(journal, target)
+                return tr("Saved {path}").format(path=target)
+
+            self._desk.in_background(work, self._desk.noticed.emit)
+
+    def _restore(self) -> None:
+        if not self._is_idle():
+            return
+        name, _ = QFileDialog.getOpenFileName(self, tr("Restore a backup"), filter="*.zip")
+        question = tr("Replace the log, settings and clips with those in this backup?")
+        if name and confirm(self, question, tr("Restore")):
+            done = tr("The backup was restored. What it replaced is kept as {path}")
+            self._replace(lambda journal: done.format(path=backup.restore(journal, Path(name))))
+
+    def _erase(self) -> None:
+        def work(journal: Journal) -> str:
+            backup.erase_everything(journal)
+            return tr("Everything was deleted.")
+
+        question = tr(
+            "Delete every person, the whole log, all clips and the settings? "
+            "This cannot be undone. "
+            "Your own video files, exports and backups stay."
+        )
+        if self._is_idle() and confirm(self, question, tr("Delete")):
+            self._replace(work)
+
+    def _is_idle(self) -> bool:
+        with self._desk.journal() as journal:
+            owners = {entry.owner for entry in recordings.everything(journal) if entry.owner}
+        busy = any(recordings.is_running(owner) for owner in owners)
+        if busy:
+            self._desk.noticed.emit(tr("Stop watching and analysing first."))
+        return not busy
+
+    def _replace(self, work: Callable[[Journal], str]) -> None:
+        def run() -> str:
+            with Journal() as journal:
+                return work(journal)
+
+        def done(outcome: str) -> None:
+            stored, notice = settings.load()
+            # The station holds this same object.
+            vars(self._desk.settings).update(vars(stored), night=self._desk.settings.night)
+            self._desk.noticed.emit(notice or outcome)
+            self._desk.changed.emit()
+            self.replaced.emit()
+
+        self._desk.in_background(run, done)

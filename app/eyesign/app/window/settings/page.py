@@ -1,0 +1,161 @@
+"""The Settings page. Every change is saved as it is made."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox
+
+from eyesign.app import qt
+from eyesign.app.host import autostart
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import (
+    button,
+    card,
+    choice,
+    column,
+    frame,
+    label,
+    named,
+    refill,
+    row,
+)
+from eyesign.app.window.context import Desk
+from eyesign.app.window.settings.data_card import DataCard
+from eyesign.core.monitor import notifier
+from eyesign.core.settings import LIMITS
+
+
+class SettingsPage(QScrollArea):
+    def __init__(self, desk: Desk, show_guide: Callable[[], object]) -> None:
+        super().__init__(widgetResizable=True)
+        self._desk, self._show_guide = desk, show_guide
+        self.setAccessibleName(tr("Settings"))
+        self._build()
+
+    def _build(self) -> None:
+        stored = self._desk.settings
+        self.urls = named(
+            QPlainTextEdit("\n".join(stored.notify_urls)), tr("Notification addresses")
+        )
+        self.urls.setPlaceholderText("ntfys://ntfy.sh/a-long-random-topic")
+        self.urls.setTabChangesFocus(True)
+        self.urls.setFixedHeight(58)
+        self.urls.textChanged.connect(
+            lambda: self._set("notify_urls", self.urls.toPlainText().split())
+        )
+        heartbeat = named(
+            QLineEdit(stored.heartbeat_url, placeholderText="https://…"), tr("Heartbeat address")
+        )
+        heartbeat.editingFinished.connect(
+            lambda: self._set("heartbeat_url", heartbeat.text().strip())
+        )
+        self.test = button(tr("Send a test"), self._test)
+        self.outcome = label(wrap=True)
+        languages: dict[str, object] = {tr("The computer's"): ""} | {
+            name: code for code, name in qt.LANGUAGES.items()
+        }
+        language = choice(
+            tr("Language"), languages, lambda: self._set_language(language.currentData())
+        )
+        refill(language, languages, stored.language)
+        self.at_login = QCheckBox(tr("Start eyesign when I log in"))
+        self.at_login.setChecked(autostart.is_on())
+        self.at_login.toggled.connect(autostart.switch)
+        self.data = DataCard(self._desk)
+        self.data.replaced.connect(self._build)
+        alarms = card(
+            tr("Alarms"),
+            self._number(tr("Sound when the face is out of sight for"), "face_grace_s", tr(" s")),
+            self._number(tr("Sound when the camera is lost for"), "camera_grace_s", tr(" s")),
+            self._number(tr("A sound pause lasts"), "sound_pause_min", tr(" min")),
+            self._number(tr("A watching pause lasts"), "watch_pause_min", tr(" min")),
+            label(
+                tr("Sensitivity is set for each person, on the People page."), "faint", wrap=True
+            ),
+        )
+        clips = card(
+            tr("Clips"),
+            self._switch(tr("Save a clip of each episode, with 5 s before and after"), "clips"),
+            self._number(tr("Keep clips for"), "clip_days", tr(" days")),
+            self._number(tr("Keep at most"), "clip_gigabytes", " GB"),
+        )
+        general = card(
+            tr("General"),
+            self.at_login,
+            row(label(tr("Language")), None, language),
+            row(button(tr("Show the guide again"), self._show_guide), None),
+        )
+        rooms = card(
+            tr("Other rooms"),
+            label(
+                tr(
+                    "Send alerts and faults to these Apprise addresses "
+                    "(ntfy, MQTT and others), one to a line."
+                ),
+                wrap=True,
+            ),
+            self.urls,
+            self._switch(tr("Include the person's name"), "notify_with_name"),
+            self._switch(tr("Include a picture of the eyes"), "notify_with_picture"),
+            label(
+                tr(
+                    "Call this address every 30 s while watching, "
+                    "so that another device can notice when the calls stop."
+                ),
+                wrap=True,
+            ),
+            heartbeat,
+            row(self.test, (self.outcome, 1)),
+        )
+        self.setWidget(
+            frame(
+                row((column(alarms, clips, general, None), 1), (column(rooms, self.data, None), 1))
+            )
+        )
+
+    def _number(self, text: str, name: str, unit: str) -> QLayout:
+        box = named(QSpinBox(suffix=unit), text)
+        box.setKeyboardTracking(False)
+        box.setRange(*LIMITS[name])
+        box.setValue(getattr(self._desk.settings, name))
+        box.setFixedWidth(110)
+        box.valueChanged.connect(partial(self._set, name))
+        return row(label(text), None, box)
+
+    def _switch(self, text: str, name: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setChecked(getattr(self._desk.settings, name))
+        box.toggled.connect(partial(self._set, name))
+        return box
+
+    def _set(self, name: str, value: object) -> None:
+        setattr(self._desk.settings, name, value)
+        self._desk.save_settings()
+
+    def _set_language(self, code: str) -> None:
+        self._set("language", code)
+        self._desk.noticed.emit(tr("The language changes the next time that eyesign starts."))
+
+    def _test(self) -> None:
+        self.outcome.setText(tr("Sending…"))
+        stored = self._desk.settings
+        self._desk.in_background(
+            partial(_try_all, stored.notify_urls, stored.heartbeat_url), self.outcome.setText
+        )
+
+
+def _try_all(urls: list[str], heartbeat_url: str) -> str:
+    message = notifier.Message("eyesign", tr("This is a test."))
+    failures = []
+    for line, url in enumerate(urls, 1):
+        if not notifier.is_understood(url):
+            failures.append(
+                tr("Line {line} is not an address that Apprise knows.").format(line=line)
+            )
+        elif not notifier.send(url, message):
+            failures.append(tr("Sending to line {line} failed.").format(line=line))
+    if heartbeat_url and not notifier.beat(heartbeat_url):
+        failures.append(tr("The heartbeat address did not answer."))
+    if not urls and not heartbeat_url:
+        return tr("There is no address to try.")
+    return " ".join(failures) or tr("Sent. Check that it arrived.")

@@ -1,0 +1,1 @@
+"""What surrounds the pages: banner, notices, tray icon, guide and export."""

@@ -1,0 +1,132 @@
+"""The first-run guide: what eyesign can tell, then camera, placement, sound and name."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QLineEdit, QStackedLayout, QWidget
+
+from eyesign.app.host.speaker import Speaker
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import Part, button, column, frame, label, named, row
+from eyesign.app.window.context import Desk
+from eyesign.app.window.live.source_list import SourceList
+from eyesign.app.window.live.tile import Tile, placement
+from eyesign.core.journal.people import MAX_NAME
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.settings import Channel
+
+_CAMERA, _PLACEMENT, _LAST = 1, 2, 4
+
+
+class Guide(QDialog):
+    """It is not modal, so that an alert can be answered while it is open."""
+
+    def __init__(self, parent: QWidget, desk: Desk, speaker: Speaker) -> None:
+        super().__init__(parent)
+        self._desk, self._speaker = desk, speaker
+        self._address: str | None = None
+        self._tile: Tile | None = None
+        self.sources = SourceList(desk)
+        self.sources.picker.picked.connect(self._picked)
+        self._stage, self.advice, self._device = (
+            column(),
+            label(role="heading", wrap=True),
+            label(wrap=True),
+        )
+        self.name = named(QLineEdit(maxLength=MAX_NAME), tr("Name"))
+        self._steps = QStackedLayout()
+        self._add(
+            tr("Welcome to eyesign"),
+            strings.limits(),
+            label(tr("The video never leaves this computer.")),
+            None,
+        )
+        self._add(
+            tr("Choose a camera"), tr("You can add up to three more later."), self.sources, None
+        )
+        self._add(
+            tr("Place the camera"),
+            tr("It should see both eyes from the front, in the light that the room has at night."),
+            (self._stage, 1),
+            self.advice,
+        )
+        self._add(
+            tr("Test the sound"),
+            tr("Set the volume so that you hear both tones from where you will be."),
+            button(tr("Rising tone: a strong eye closure"), lambda: speaker.play([Tone.CHIME])),
+            button(tr("Falling tone: eyesign cannot see"), lambda: speaker.play([Tone.FAULT])),
+            self._device,
+            None,
+        )
+        self._add(
+            tr("Who is being watched?"),
+            tr("The name keeps their log apart from other people's. A nickname will do."),
+            self.name,
+            None,
+        )
+        self._back = button(tr("Back"), lambda: self._go(self._steps.currentIndex() - 1))
+        self.next = button("", lambda: self._go(self._steps.currentIndex() + 1), "primary")
+        self.next.setDefault(True)
+        self._count = label(role="faint")
+        controls = row(
+            button(tr("Skip the guide"), self.reject), None, self._count, self._back, self.next
+        )
+        layout = column((self._steps, 1), controls, spacing=16)
+        layout.setContentsMargins(24, 24, 24, 20)
+        self.setLayout(layout)
+        self.setWindowTitle("eyesign")
+        self.resize(600, 480)
+        self._timer = QTimer(self, interval=66)
+        self._timer.timeout.connect(self._refresh)
+        self._timer.start()
+        self.finished.connect(self._finish)
+        self._go(0)
+
+    def _add(self, title: str, text: str, *parts: Part) -> None:
+        self._steps.addWidget(
+            frame(column(label(title, "title"), label(text, wrap=True), *parts, spacing=14))
+        )
+
+    def _picked(self, channel: Channel) -> None:
+        for earlier in self._desk.channels:
+            if earlier.address == self._address != channel.address:
+                self._desk.drop(earlier)
+        self._address = channel.address
+        self._go(_PLACEMENT)
+
+    def _go(self, step: int) -> None:
+        if step > _LAST:
+            self.accept()
+            return
+        self._steps.setCurrentIndex(step)
+        self._count.setText(f"{step + 1} / {_LAST + 1}")
+        self._back.setEnabled(step > 0)
+        self.next.setEnabled(step != _CAMERA or self._address is not None)
+        self.next.setText(tr("Finish") if step == _LAST else tr("Next"))
+        (self.name if step == _LAST else self.next).setFocus()
+        device = self._speaker.device()
+        silent = tr("There is no loudspeaker, so alerts will be silent.")
+        self._device.setText(
+            tr("Sound plays on {device}.").format(device=device) if device else silent
+        )
+
+    def _refresh(self) -> None:
+        for watch, status in self._desk.station.overview.watches:
+            if watch.channel.address != self._address:
+                continue
+            if not self._tile or self._tile.watch is not watch:
+                if self._tile:
+                    self._tile.deleteLater()
+                self._tile = Tile(self._desk, watch)
+                self._stage.addWidget(self._tile)
+            self._tile.refresh(status, outlined=False, aiming=False, stalled=False)
+            self._tile.show_frame(None)
+            self.advice.setText(placement(status))
+
+    def _finish(self, result: int) -> None:
+        self._timer.stop()
+        self._desk.settings.guided = True
+        self._desk.save_settings()
+        if result and self._tile and (name := self.name.text().strip()):
+            self._desk.watch(replace(self._tile.watch.channel, person=name))

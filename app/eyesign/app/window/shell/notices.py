@@ -1,0 +1,68 @@
+"""The strips under the banner: warnings that hold now, and notices that wait to be dismissed."""
+
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import button, column, frame, label, row
+from eyesign.app.window.context import Desk
+from eyesign.core.config import TrackerKind
+from eyesign.models import loading
+from eyesign.models.trackers import bundle
+
+_KEPT = 20
+
+
+class Notices(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._waiting: list[str] = []
+        self.warning, self.notice = label(wrap=True), label(wrap=True)
+        self._download = button(tr("Download it (4 MB)"), self._fetch_bundle)
+        fallback = tr(
+            "Google's face model is missing, so the built-in tracker is used. It is less accurate."
+        )
+        self._warning = frame(row(self.warning), "warning", 7)
+        self._notice = frame(row((self.notice, 1), button(tr("OK"), self._dismiss)), "notice", 5)
+        self.fallback = frame(row((label(fallback, wrap=True), 1), self._download), "notice", 5)
+        self.setLayout(column(self._warning, self.fallback, self._notice, spacing=4))
+        for strip in (self._warning, self._notice, self.fallback):
+            strip.hide()
+        desk.noticed.connect(self.add)
+        self._check_bundle()
+
+    def add(self, text: str) -> None:
+        self._waiting = [text, *(other for other in self._waiting if other != text)][:_KEPT]
+        self._show()
+
+    def warn(self, warnings: list[str]) -> None:
+        self.warning.setText("  ".join(warnings))
+        self._warning.setVisible(bool(warnings))
+        self.setVisible(bool(warnings or self._waiting or not self.fallback.isHidden()))
+
+    def _dismiss(self) -> None:
+        del self._waiting[:1]
+        self._show()
+
+    def _show(self) -> None:
+        self.notice.setText(tr(self._waiting[0]) if self._waiting else "")
+        self._notice.setVisible(bool(self._waiting))
+
+    def _check_bundle(self) -> None:
+        method = self._desk.method
+        missing = method.tracker is TrackerKind.MEDIAPIPE and loading.usable(method)[1] is not None
+        self.fallback.setVisible(missing)
+        self._download.setEnabled(True)
+
+    def _fetch_bundle(self) -> None:
+        def fetched(_: None) -> None:
+            self._check_bundle()
+            for channel in self._desk.channels:
+                self._desk.station.watch(channel)
+
+        def failed(cause: str) -> None:
+            self._check_bundle()
+            self.add(cause)
+
+        self._download.setEnabled(False)
+        self._desk.in_background(bundle.ensure, fetched, failed)

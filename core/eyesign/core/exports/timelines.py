@@ -1,0 +1,157 @@
+"""The exports that lie along one video's timeline: ELAN, BORIS and WebVTT."""
+
+import html
+import mimetypes
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from eyesign.core.exports import sheets
+from eyesign.core.exports.rows import Cell, iso, provenance, verdict_of, xml_safe
+from eyesign.core.journal.query import Log
+from eyesign.core.journal.recordings import Entry
+
+_NOTE_MS = 2000
+
+
+@dataclass(frozen=True)
+class _Cue:
+    start_ms: int
+    end_ms: int
+    code: str
+    detail: str
+    note: str
+
+
+def write_vtt(log: Log, path: Path) -> None:
+    entry = log.recordings[0][0]
+    blocks = ["WEBVTT", f"NOTE {_cue_text(provenance(entry))}"]
+    for cue in _cues(log):
+        title = (
+            "Strong eye closure"
+            if cue.code == "closure"
+            else cue.code.replace("_", " ").capitalize()
+        )
+        timing = f"{_vtt_time(cue.start_ms)} --> {_vtt_time(cue.end_ms)}"
+        blocks.append(timing + "\n" + _cue_text(f"{title} ({cue.detail})\n{cue.note}"))
+    path.write_text("\n\n".join(blocks) + "\n", encoding="utf-8", newline="\n")
+
+
+def write_boris(log: Log, path: Path) -> None:
+    """BORIS has no end column: a state event is a row for its start and a row for its stop."""
+    entry = log.recordings[0][0]
+    table: list[tuple[float, Cell, str, str, str]] = []
+    reached: dict[str, int] = {}
+    for cue in _cues(log):
+        # BORIS pairs the rows of one code in turn, so its events may not overlap or even touch.
+        start_ms = max(cue.start_ms, reached.get(cue.code, -1) + 1)
+        edges = [start_ms] if cue.code == "care_note" else [start_ms, max(cue.end_ms, start_ms + 1)]
+        reached[cue.code] = edges[-1]
+        table += [(ms / 1000, entry.person or "", cue.code, cue.detail, cue.note) for ms in edges]
+    header = ("time", "subject", "code", "modifier", "comment")
+    events = (header, sorted(table, key=lambda row: row[0]))
+    sheets.write_xlsx(path, {"Events": events, "About": (("about",), [[provenance(entry)]])})
+
+
+def write_eaf(log: Log, path: Path) -> None:
+    entry = log.recordings[0][0]
+    root = Element(
+        "ANNOTATION_DOCUMENT",
+        {
+            "AUTHOR": "",
+            "DATE": iso(time.time()),
+            "FORMAT": "3.0",
+            "VERSION": "3.0",
+            "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
+            "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
+        },
+    )
+    header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+    _link_video(header, entry, path.parent)
+    order, count = SubElement(root, "TIME_ORDER"), 0
+    for name, annotations in _tiers(log).items():
+        participant = xml_safe(entry.person or "")
+        tier = SubElement(
+            root, "TIER", TIER_ID=name, LINGUISTIC_TYPE_REF="eyesign", PARTICIPANT=participant
+        )
+        for start_ms, end_ms, text in annotations:
+            count += 1
+            slots = {"TIME_SLOT_REF1": f"ts{2 * count - 1}", "TIME_SLOT_REF2": f"ts{2 * count}"}
+            for slot, ms in zip(slots.values(), (start_ms, end_ms), strict=True):
+                SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(ms))
+            aligned = SubElement(
+                SubElement(tier, "ANNOTATION"),
+                "ALIGNABLE_ANNOTATION",
+                slots,
+                ANNOTATION_ID=f"a{count}",
+            )
+            SubElement(aligned, "ANNOTATION_VALUE").text = xml_safe(text)
+    order[:] = sorted(order, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
+    SubElement(header, "PROPERTY", NAME="eyesign").text = xml_safe(provenance(entry))
+    SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(count)
+    SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="eyesign", TIME_ALIGNABLE="true")
+    indent(root)
+    with path.open("wb") as file:
+        ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)
+
+
+def _cues(log: Log) -> list[_Cue]:
+    entry, items = log.recordings[0]
+    cues = []
+    for item in items:
+        start_ms, end_ms = round(item.start_s * 1000), round(item.end_s * 1000)
+        detail = item.reason or verdict_of(item) or ""
+        cues.append(_Cue(start_ms, max(end_ms, start_ms + 1), item.kind, detail, item.note))
+    for note in log.notes:
+        at_ms = round((note.moment - entry.started) * 1000)
+        cues.append(_Cue(at_ms, at_ms + _NOTE_MS, "care_note", note.care, note.text))
+    return sorted(cues, key=lambda cue: cue.start_ms)
+
+
+def _tiers(log: Log) -> dict[str, list[tuple[int, int, str]]]:
+    """Annotations on one tier may not overlap, so one that would goes on a further tier."""
+    tiers: dict[str, list[tuple[int, int, str]]] = {
+        name: [] for name in ("episodes", "verdicts", "notes", "unobserved", "care")
+    }
+    for cue in _cues(log):
+        texts = {
+            "closure": {"episodes": "closure", "verdicts": cue.detail, "notes": cue.note},
+            "unobserved": {"unobserved": cue.detail},
+            "care_note": {"care": f"{cue.detail}: {cue.note}" if cue.note else cue.detail},
+        }[cue.code]
+        for name, text in texts.items():
+            tier, copy = tiers[name], 1
+            while text and tier and tier[-1][1] > cue.start_ms:
+                copy += 1
+                tier = tiers.setdefault(f"{name} {copy}", [])
+            tier += [(cue.start_ms, cue.end_ms, text)] if text else []
+    return tiers
+
+
+def _link_video(header: Element, entry: Entry, folder: Path) -> None:
+    if not entry.path:
+        return
+    kind = mimetypes.guess_type(entry.path)[0] or "video/*"
+    media = SubElement(
+        header, "MEDIA_DESCRIPTOR", MEDIA_URL=Path(entry.path).absolute().as_uri(), MIME_TYPE=kind
+    )
+    # Windows has no relative path from one drive to another.
+    with suppress(ValueError):
+        relative = Path(os.path.relpath(entry.path, folder)).as_posix()
+        media.set(
+            "RELATIVE_MEDIA_URL", quote(relative if relative.startswith("../") else f"./{relative}")
+        )
+
+
+def _cue_text(text: str) -> str:
+    """An empty line would end the cue."""
+    lines = html.escape(xml_safe(text), quote=False).splitlines()
+    return "\n".join(line for line in lines if line.strip())
+
+
+def _vtt_time(ms: int) -> str:
+    return f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"

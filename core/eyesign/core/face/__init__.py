@@ -1,0 +1,1 @@
+"""Finds one person's face in frames, follows it and crops the eyes."""

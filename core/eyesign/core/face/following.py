@@ -1,0 +1,174 @@
+"""Stays with one person's face, and says so when it cannot tell which that is."""
+
+import math
+
+from eyesign.core.face import quality, search
+from eyesign.core.face.fit_cache import Coast
+from eyesign.core.face.geometry import place_of
+from eyesign.core.face.reid import Album, look_of
+from eyesign.core.types import Area, Face, Floats, Image, Place, Reason, Tracker
+
+_WHOLE = Area()
+_GLANCE_EVERY_S = 0.5
+_TRY_EVERY_S, _VIEWS_PER_TRY = 0.19, 6
+_FULL_SEARCH_EVERY_S = 2.0
+# A lost face is expected back within this many spans of where it was.
+_NEAR_SPANS = 1.5
+# Likeness at which a face that turns up elsewhere is taken for the same person.
+_SAME_PERSON = 0.8
+# Beside a much larger face, one of so few pixels is a toy, a picture or a trick of the light.
+_SPECK_SPAN = 36
+# Whoever is alone in a drawn bed area for this long is its occupant.
+_OCCUPANT_S = 60.0
+
+
+class Follower:
+    """`area` limits where the face may be. `spot`, in fractions of the picture, picks a face."""
+
+    def __init__(
+        self, tracker: Tracker, area: Area = _WHOLE, spot: tuple[float, float] | None = None
+    ) -> None:
+        self._tracker = tracker
+        self.aim(area, spot)
+
+    def aim(self, area: Area, spot: tuple[float, float] | None) -> None:
+        """Start again, on what may be another person."""
+        self._area, self._spot = area, spot
+        self._place: Place | None = None
+        self._tracking = False
+        self._coast: Coast | None = None
+        self._shape: tuple[int, ...] = ()
+        self._own, self._visitors = Album(), Album()
+        self._turn = 0
+        self._glanced_s = self._searched_s = self._fitted_s = self._tried_s = -math.inf
+        self._doubt_since_s: float | None = None
+
+    def locate(self, image: Image, time_s: float) -> Face | Reason:
+        if image.shape != self._shape:
+            self._shape, self._views = image.shape, search.sweep(image, self._area)
+            self._place, self._tracking, self._searched_s = None, False, -math.inf
+        if self._tracking and self._coast and (face := self._coast.face_in(image, time_s)):
+            self._fitted_s = time_s
+            return face
+        face = self._keep(image) if self._tracking else None
+        if face is None:
+            self._tracking, self._coast = False, None
+            found = self._acquire(image, time_s)
+            if isinstance(found, Reason):
+                return found
+            face, self._tracking, self._doubt_since_s = found, True, None
+        self._place, self._coast = place_of(face.points), Coast(image, face, time_s, self._coast)
+        self._fitted_s = time_s
+        if time_s - self._glanced_s >= _GLANCE_EVERY_S:
+            self._glanced_s = time_s
+            self._glance(image, self._place)
+        return face if self._tracking else Reason.WHICH_FACE
+
+    def _keep(self, image: Image) -> Face | None:
+        assert self._place
+        face = self._tracker.track(image, self._place)
+        if face is None:
+            return None
+        place = place_of(face.points)
+        # Heads do not leap: the tracker has slipped, perhaps on to somebody else.
+        leapt = (
+            not search.same_face(place, self._place)
+            or not 0.7 < place.span / self._place.span < 1.4
+        )
+        return None if leapt or not self._inside(place) else face
+
+    def _glance(self, image: Image, place: Place) -> None:
+        """Learn the looks of this face and of anybody else, a view at a time."""
+        look = look_of(image, place)
+        if self._is_visitor(look):
+            self._tracking = False
+            return
+        self._own.add(look)
+        self._turn += 1
+        view = self._views[0 if self._turn % 2 else self._turn // 2 % len(self._views)]
+        for other in search.others_in(self._tracker, image, view, place):
+            self._visitors.add(look_of(image, other))
+
+    def _acquire(self, image: Image, time_s: float) -> Face | Reason:
+        long_gone = time_s - self._fitted_s > 1
+        resting = long_gone and 0 <= time_s - self._tried_s < _TRY_EVERY_S
+        if resting or quality.is_black(image):
+            return self._absence()
+        self._tried_s = time_s
+        if self._place and (near := search.upright(self._tracker, image, self._place)):
+            face = self._fit(image, near)
+            if face and self._is_ours(image, place_of(face.points)):
+                return face
+        if time_s - self._searched_s >= _FULL_SEARCH_EVERY_S and self._worth_searching(image):
+            self._searched_s = time_s
+            return self._search(image, time_s)
+        return self._absence()
+
+    def _absence(self) -> Reason:
+        return Reason.NO_FACE if self._doubt_since_s is None else Reason.WHICH_FACE
+
+    def _worth_searching(self, image: Image) -> bool:
+        """A full search is slow, so an empty room is scanned a few views at a time."""
+        if self._searched_s == -math.inf or self._doubt_since_s is not None:
+            return True
+        self._turn += _VIEWS_PER_TRY - 1
+        turns = {0} | {(self._turn + n) % len(self._views) for n in range(_VIEWS_PER_TRY - 1)}
+        return bool(search.faces_in(self._tracker, image, [self._views[n] for n in sorted(turns)]))
+
+    def _search(self, image: Image, time_s: float) -> Face | Reason:
+        found = search.faces_in(self._tracker, image, self._views)
+        largest = max((place.span for place in found), default=0)
+        fits = [self._fit(image, p) for p in found if p.span > min(_SPECK_SPAN, largest / 4)]
+        places = [place_of(face.points) for face in fits if face]
+        strangers = [place for place in places if not self._is_visitor(look_of(image, place))]
+        ours = [place for place in strangers if self._is_ours(image, place)]
+        if len(ours) > 1 and self._spot:
+            ours = [min(ours, key=self._spans_from_spot)]
+        waited = self._doubt_since_s is not None and time_s - self._doubt_since_s >= _OCCUPANT_S
+        if not ours and waited and self._area != _WHOLE:
+            ours = strangers
+        # The tracker still holds the face that it fitted last.
+        if len(ours) == 1 and (face := fits[0] if len(fits) == 1 else self._fit(image, ours[0])):
+            for place in places:
+                if not search.same_face(place, ours[0]):
+                    self._visitors.add(look_of(image, place))
+            return face
+        if not strangers:
+            self._doubt_since_s = None
+            return Reason.NO_FACE
+        if self._doubt_since_s is None:
+            self._doubt_since_s = time_s
+        return Reason.WHICH_FACE
+
+    def _fit(self, image: Image, place: Place) -> Face | None:
+        self._tracker.reset()
+        face = self._tracker.track(image, place)
+        return face if face and self._inside(place_of(face.points)) else None
+
+    def _is_ours(self, image: Image, place: Place) -> bool:
+        look = look_of(image, place)
+        if self._is_visitor(look):
+            return False
+        if self._place is None:
+            return self._spot is None or self._spans_from_spot(place) < _NEAR_SPANS
+        moved = math.dist(search.middle(place), search.middle(self._place)) / self._place.span
+        if moved < _NEAR_SPANS and 0.65 < place.span / self._place.span < 1.5:
+            return True
+        return self._own.likeness(look) >= _SAME_PERSON
+
+    def _is_visitor(self, look: Floats) -> bool:
+        own = self._own.likeness(look)
+        return own > 0 and self._visitors.likeness(look) > max(own + 0.1, 0.6)
+
+    def _spans_from_spot(self, place: Place) -> float:
+        assert self._spot
+        spot = (self._spot[0] * self._shape[1], self._spot[1] * self._shape[0])
+        return math.dist(search.middle(place), spot) / place.span
+
+    def _inside(self, place: Place) -> bool:
+        x, y = search.middle(place)
+        area = self._area
+        return (
+            area.left <= x / self._shape[1] <= area.right
+            and area.top <= y / self._shape[0] <= area.bottom
+        )

@@ -1,0 +1,89 @@
+"""Face geometry: where a face is, and levelled views of it."""
+
+import math
+from typing import cast
+
+import cv2
+import numpy as np
+
+from eyesign.core.types import Floats, Image, Place
+
+VIEW = 256
+"""Side in pixels of the square views that trackers search."""
+
+# Outer eye corners are about this much further apart than the eyes are from the mouth.
+_SPAN_PER_DROP = 1.25
+# The eye crop in spans: its width, its height, and how far its centre lies above the eye line.
+_CROP_WIDTH, _CROP_HEIGHT, _CROP_RISE = 1.5, 0.75, 0.04
+
+
+def place_of(points: Floats) -> Place:
+    """The place of 68 landmarks."""
+    right, left = points[36], points[45]
+    centre = (right + left) / 2
+    # A turned head's eyes draw together, but its mouth stays as far below them. The corners of the
+    # mouth drop when it opens, so that measure is only a floor, set well under its usual value.
+    drop = float(np.linalg.norm((points[48] + points[54]) / 2 - centre))
+    span = max(float(np.linalg.norm(left - right)), 0.85 * _SPAN_PER_DROP * drop)
+    angle = math.atan2(left[1] - right[1], left[0] - right[0])
+    return Place(float(centre[0]), float(centre[1]), span, angle)
+
+
+def view_matrix(
+    place: Place, size: tuple[int, int], spans: tuple[float, float], drop: float
+) -> Floats:
+    """The 2 x 3 map from pixels of a levelled view to pixels of the picture.
+
+    The view has `size` pixels, covers `spans`, and is centred `drop` spans below the eye line.
+    """
+    cos, sin = math.cos(place.angle), math.sin(place.angle)
+    turn = np.array([[cos, -sin], [sin, cos]]) * place.span
+    linear = turn * (np.array(spans) / size)
+    centre = np.array([place.x, place.y]) + turn[:, 1] * drop
+    return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(
+        np.float32
+    )
+
+
+def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True) -> Image:
+    """The view that `matrix` describes.
+
+    A `smooth` view is averaged as it is reduced, so that fine detail does not alias, and repeats
+    the picture's edge. Any other is black out there, where streaks would hide faces from trackers.
+    """
+    corners = mapped(np.array([(-1, -1), (size[0], -1), (-1, size[1]), size]), matrix)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    bounds = np.array(image.shape[1::-1])
+    reduction = float(np.linalg.norm(matrix[:, 0]))
+    if smooth and reduction > 2.25 and bounds.min() >= 2:
+        # Halving the part that is needed is far quicker than sampling it finely.
+        first = (low - 4).clip(0, bounds - 2).astype(int)
+        last = first + ((high + 6).clip(first + 2, bounds).astype(int) - first) // 2 * 2
+        part = image[first[1] : last[1], first[0] : last[0]]
+        half = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        to_half = np.column_stack([matrix[:, :2], matrix[:, 2] - first - 0.5]) / 2
+        return cut(cast(Image, half), to_half.astype(np.float32), size)
+    fine = 2 if smooth and reduction > 1.25 else 1
+    finer = matrix.astype(np.float64)
+    finer[:, :2] /= fine
+    finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2
+    repeats = smooth and (low.min() < 0 or (high > bounds - 1).any())
+    view = cv2.warpAffine(
+        image,
+        finer,
+        (size[0] * fine, size[1] * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        # Being ready to repeat the edge doubles the time.
+        borderMode=cv2.BORDER_REPLICATE if repeats else cv2.BORDER_CONSTANT,
+    )
+    return cast(Image, view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA))
+
+
+def mapped(points: Floats, matrix: Floats) -> Floats:
+    """N x 2 points through a 2 x 3 map."""
+    return (points @ matrix[:, :2].T + matrix[:, 2]).astype(np.float32)
+
+
+def eye_crop(image: Image, place: Place, size: tuple[int, int]) -> Image:
+    """Eyes and brows, levelled. It covers the same part of the face whatever `size` is."""
+    return cut(image, view_matrix(place, size, (_CROP_WIDTH, _CROP_HEIGHT), -_CROP_RISE), size)

@@ -1,0 +1,37 @@
+"""A rough memory of how a face looks: enough to tell two people in one room apart, no more."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from eyesign.core.face.geometry import cut, view_matrix
+from eyesign.core.types import Floats, Image, Place
+
+_SIZE = (40, 48)
+_KEPT = 60
+# A look this close to a remembered one adds nothing to the album.
+_FAMILIAR = 0.93
+
+
+def look_of(image: Image, place: Place) -> Floats:
+    """A unit vector of the face's mid-sized detail, which changes little with the light."""
+    view = cut(image, view_matrix(place, _SIZE, (1.4, 1.68), 0.3), _SIZE)
+    grey = np.log(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(np.float32) + 8)
+    detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 3)
+    return np.asarray(detail.ravel() / (np.linalg.norm(detail) + 1e-6), np.float32)
+
+
+class Album:
+    """Looks of one face. It stays in memory and is never stored."""
+
+    def __init__(self) -> None:
+        self._looks: deque[Floats] = deque(maxlen=_KEPT)
+
+    def add(self, look: Floats) -> None:
+        if self.likeness(look) < _FAMILIAR:
+            self._looks.append(look)
+
+    def likeness(self, look: Floats) -> float:
+        """Correlation with the closest remembered look, or 0 if there is none."""
+        return max((float(known @ look) for known in self._looks), default=0.0)

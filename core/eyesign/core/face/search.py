@@ -1,0 +1,100 @@
+"""Looks for faces of any size and orientation, which trackers by themselves do not find."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
+from eyesign.core.types import Area, Floats, Image, Place, Tracker
+
+QUARTER_TURNS = (0.0, math.pi / 2, -math.pi / 2, math.pi)
+# In a tile this wide, eye corners 60 px apart are still found.
+_SMALLEST_TILE = 480
+_TILE_STRIDE = 0.68
+# A close look covers this many spans, and a face's middle lies this far below its eyes.
+_CLOSE_SPANS, _MIDDLE = 3.4, 0.35
+_SIZE = (VIEW, VIEW)
+
+
+def sweep(image: Image, area: Area) -> list[Floats]:
+    """Maps of the views that together cover an area. The first is all of it, upright."""
+    height, width = image.shape[:2]
+    left, right = area.left * width, area.right * width
+    top, bottom = area.top * height, area.bottom * height
+    whole = max(right - left, bottom - top)
+    finest = min(whole, max(_SMALLEST_TILE, max(width, height) / 4))
+    levels = 1 + math.ceil(math.log2(whole / finest) - 0.45)
+    return [
+        view_matrix(Place(x, y, side, angle), _SIZE, (1, 1), 0)
+        for side in np.geomspace(whole, finest, levels)
+        for angle in QUARTER_TURNS
+        for y in _centres(top, bottom, side)
+        for x in _centres(left, right, side)
+    ]
+
+
+def faces_in(tracker: Tracker, image: Image, views: list[Floats]) -> list[Place]:
+    """The distinct faces in some views, each the right way up."""
+    glimpses = [glimpse for view in views for glimpse in _look(tracker, image, view)]
+    examined: list[Place] = []
+    faces: list[Place] = []
+    for glimpse, _ in sorted(glimpses, key=lambda glimpse: -glimpse[1]):
+        if any(same_face(glimpse, other) for other in examined + faces):
+            continue
+        examined.append(glimpse)
+        place = upright(tracker, image, glimpse)
+        if place and not any(same_face(place, other) for other in faces):
+            faces.append(place)
+    return faces
+
+
+def upright(tracker: Tracker, image: Image, glimpse: Place) -> Place | None:
+    """Look closely from four sides. An upside-down face is found too, but less surely."""
+    x, y = middle(glimpse)
+    closer = [
+        found
+        for turn in QUARTER_TURNS
+        for found in _look(
+            tracker,
+            image,
+            view_matrix(
+                Place(x, y, glimpse.span * _CLOSE_SPANS, glimpse.angle + turn), _SIZE, (1, 1), 0
+            ),
+        )
+        if same_face(found[0], glimpse)
+    ]
+    return max(closer, key=lambda found: found[1])[0] if closer else None
+
+
+def others_in(tracker: Tracker, image: Image, view: Floats, followed: Place) -> list[Place]:
+    """The faces in one view besides the followed one."""
+    glimpses = [place for place, _ in _look(tracker, image, view) if not same_face(place, followed)]
+    places = [upright(tracker, image, glimpse) for glimpse in glimpses]
+    return [place for place in places if place and not same_face(place, followed)]
+
+
+def middle(place: Place) -> tuple[float, float]:
+    drop = _MIDDLE * place.span
+    return place.x - math.sin(place.angle) * drop, place.y + math.cos(place.angle) * drop
+
+
+def same_face(one: Place, other: Place) -> bool:
+    return math.dist(middle(one), middle(other)) < 0.9 * max(one.span, other.span)
+
+
+def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[Place, float]]:
+    scale, turn = math.hypot(view[0, 0], view[1, 0]), math.atan2(view[1, 0], view[0, 0])
+    found = []
+    for place, confidence in tracker.find(cut(image, view, _SIZE, smooth=False)):
+        x, y = mapped(np.array([[place.x, place.y]], np.float32), view)[0].tolist()
+        moved = replace(place, x=x, y=y, span=place.span * scale, angle=place.angle + turn)
+        found.append((moved, confidence))
+    return found
+
+
+def _centres(low: float, high: float, side: float) -> list[float]:
+    if side >= 0.9 * (high - low):
+        return [(low + high) / 2]
+    count = 1 + math.ceil((high - low - side) / (side * _TILE_STRIDE))
+    return [float(centre) for centre in np.linspace(low + side / 2, high - side / 2, count)]

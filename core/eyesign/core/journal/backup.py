@@ -1,0 +1,104 @@
+"""Backs up, restores and erases all that eyesign has stored."""
+
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import clips, recordings
+from eyesign.core.journal.database import Journal, JournalError, check, explained, version_of
+from eyesign.core.settings import settings_path
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import replacing
+
+_JOURNAL = "journal.sqlite"
+_BEFORE_RESTORE = "before-restore"
+
+
+def back_up(journal: Journal, target: Path) -> None:
+    """Write the journal, settings and clips into one zip file."""
+    home = paths.home()
+    with (
+        replacing(target) as temporary,
+        zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive,
+        tempfile.TemporaryDirectory(dir=home) as scratch,
+    ):
+        journal.run("VACUUM INTO ?", str(Path(scratch) / _JOURNAL))
+        archive.write(Path(scratch) / _JOURNAL, _JOURNAL)
+        if settings_path().exists():
+            archive.write(settings_path(), settings_path().name)
+        for clip in clips.everything():
+            archive.write(clip, clip.relative_to(home), zipfile.ZIP_STORED)
+
+
+def restore(journal: Journal, backup: Path) -> Path:
+    """Replace what is stored with a backup. Returns the backup made of what was there."""
+    home = paths.home()
+    with explained(), tempfile.TemporaryDirectory(dir=home) as scratch:
+        unpacked = Path(scratch)
+        try:
+            with zipfile.ZipFile(backup) as archive:
+                archive.getinfo(_JOURNAL)
+                archive.extractall(unpacked)
+        except (zipfile.BadZipFile, zlib.error, KeyError) as error:
+            raise EyesignError(f"{backup.name} is not an eyesign backup, or is damaged.") from error
+        with closing(sqlite3.connect(unpacked / _JOURNAL)) as source:
+            try:
+                version_of(source)
+                check(source)
+            except JournalError as error:
+                raise EyesignError(f"{backup.name} cannot be restored: {error}.") from error
+            kept = home / f"{_BEFORE_RESTORE}-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
+            back_up(journal, kept)
+            source.backup(journal.connection)
+        journal.migrate()
+        shutil.rmtree(clips.folder(), ignore_errors=True)
+        for path in (clips.folder(), settings_path()):
+            if (restored := unpacked / path.name).exists():
+                for part in [restored, *restored.rglob("*")]:
+                    part.chmod(0o700 if part.is_dir() else 0o600)
+                restored.replace(path)
+    return kept
+
+
+def erase_person(journal: Journal, name: str) -> None:
+    """The person's profile, lessons, notes, log and clips. Their video files are not eyesign's."""
+    theirs = [entry for entry in recordings.everything(journal) if entry.person == name]
+    journal.run("DELETE FROM people WHERE name = ?", name)
+    for entry in theirs:
+        shutil.rmtree(clips.folder() / entry.id, ignore_errors=True)
+    _compact(journal)
+
+
+def erase_recording(journal: Journal, entry_id: str) -> None:
+    recordings.delete(journal, entry_id)
+    shutil.rmtree(clips.folder() / entry_id, ignore_errors=True)
+
+
+def erase_everything(journal: Journal) -> None:
+    with journal.transaction():
+        for table in ("people", "recordings", "notes", "sound_pauses", "queue"):
+            journal.run(f"DELETE FROM {table}")
+    shutil.rmtree(clips.folder(), ignore_errors=True)
+    for path in [settings_path(), *leftovers()]:
+        path.unlink(missing_ok=True)
+    # It is emptied and not removed, since it may be open.
+    for log in paths.home().glob("eyesign.log*"):
+        log.write_bytes(b"")
+    _compact(journal)
+
+
+def leftovers() -> list[Path]:
+    """Old copies that eyesign kept for safety. They may hold anybody's data."""
+    return [*paths.home().glob(f"{_BEFORE_RESTORE}-*.zip"), *paths.home().glob("*.damaged-*")]
+
+
+def _compact(journal: Journal) -> None:
+    # Deleted rows would otherwise linger in the write-ahead log.
+    journal.run("VACUUM")
+    journal.run("PRAGMA wal_checkpoint(TRUNCATE)")

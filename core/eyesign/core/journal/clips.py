@@ -1,0 +1,39 @@
+"""Where the clips of live episodes are kept, and for how long."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from eyesign.core.system import paths
+
+MARGIN_S = 5.0
+"""A clip starts this long before its episode and ends this long after."""
+
+
+def folder() -> Path:
+    return paths.home() / "clips"
+
+
+def path_for(entry_id: str, start_s: float) -> Path:
+    """The name says when in its recording the clip starts."""
+    return folder() / entry_id / f"{round(start_s * 1000)}.mkv"
+
+
+def everything() -> list[Path]:
+    return list(folder().glob("*/*.mkv"))
+
+
+def clips_of(entry_id: str) -> list[tuple[float, Path]]:
+    """Each clip of a recording with its start, in order."""
+    found = (folder() / entry_id).glob("*.mkv")
+    return sorted((int(p.stem) / 1000, p) for p in found if p.stem.lstrip("-").isdigit())
+
+
+def prune(now: float, days: float, gigabytes: float) -> None:
+    """Delete the clips that are too old, and then the oldest until the rest fit."""
+    room = gigabytes * 1e9
+    # Another feed, or another copy of eyesign, may be deleting them too.
+    with suppress(FileNotFoundError):
+        for clip in sorted(everything(), key=lambda path: -path.stat().st_mtime):
+            room -= clip.stat().st_size
+            if room < 0 or now - clip.stat().st_mtime > days * 86400:
+                clip.unlink()

@@ -1,0 +1,111 @@
+"""The part of the journal that is to be exported or summarised."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import events, notes, people, recordings
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.events import Item
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.system import dates
+
+AROUND_S = 30 * 60
+"""How long before and after a care note its episodes are counted."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """None leaves that filter off."""
+
+    person: str | None = None
+    recording: str | None = None
+    """An entry's id, name or path."""
+    first_day: date | None = None
+    last_day: date | None = None
+
+    @property
+    def start(self) -> float:
+        return dates.start_of(self.first_day) if self.first_day else -math.inf
+
+    @property
+    def end(self) -> float:
+        return dates.end_of(self.last_day) if self.last_day else math.inf
+
+
+@dataclass(frozen=True)
+class Log:
+    selection: Selection
+    recordings: list[tuple[Entry, list[Item]]]
+    notes: list[notes.Note]
+    sound_pauses: list[tuple[float, float]]
+    uncut: list[tuple[Entry, list[Item]]]
+    """Every item of the recordings that come within `AROUND_S` of the chosen days."""
+
+    @property
+    def whole_recordings(self) -> list[tuple[Entry, list[Item]]]:
+        """The chosen recordings, with what they hold on other days too."""
+        chosen = {entry.id for entry, _ in self.recordings}
+        return [(entry, found) for entry, found in self.uncut if entry.id in chosen]
+
+
+def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Log:
+    """An episode belongs to the day on which it starts; unobserved time, to all it touches."""
+    start, end = selection.start, selection.end
+    named = _named(journal, selection)
+    near = [e for e in named if e.started < end + AROUND_S and e.ended >= start - AROUND_S]
+    chosen = [e for e in near if e.started < end and e.ended >= start]
+    if only_latest and chosen:
+        order = recordings.latest_first(journal)
+        near = chosen = [min(chosen, key=lambda entry: order.index(entry.id))]
+    uncut = {entry: events.reviewed(journal, entry) for entry in near}
+    cut = [(e, [i for i in uncut[e] if _is_in(e, i, start, end)]) for e in chosen]
+    kept_notes = notes.between(journal, start, end)
+    pauses = notes.pauses_between(journal, start, end)
+    if selection.person:
+        person = people.find(journal, selection.person)
+        kept_notes = [note for note in kept_notes if person and note.person == person.name]
+    if selection.recording or only_latest:
+        kept_notes = [
+            note
+            for note in kept_notes
+            if any(e.started <= note.moment <= e.ended and e.person == note.person for e in chosen)
+        ]
+    if selection.person or selection.recording or only_latest:
+        live = [entry for entry in chosen if entry.live]
+        pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
+    return Log(selection, cut, kept_notes, pauses, list(uncut.items()))
+
+
+def of_person(log: Log, name: str | None) -> Log:
+    """Just one person's part of a log. None picks what has been given no name."""
+    cut, uncut = (
+        [(entry, found) for entry, found in part if entry.person == name]
+        for part in (log.recordings, log.uncut)
+    )
+    theirs = [note for note in log.notes if note.person == name]
+    return replace(log, recordings=cut, uncut=uncut, notes=theirs)
+
+
+def _is_in(entry: Entry, item: Item, start: float, end: float) -> bool:
+    last_s = item.end_s - 1e-3 if item.reason else item.start_s
+    return entry.started + item.start_s < end and entry.started + last_s >= start
+
+
+def _named(journal: Journal, selection: Selection) -> list[Entry]:
+    """A name that matches nothing is a mistake, and must not pass for a quiet night."""
+    found = recordings.everything(journal)
+    if selection.person is not None:
+        if not (person := people.find(journal, selection.person)):
+            raise EyesignError(f"The journal has nobody called “{selection.person}”.")
+        found = [entry for entry in found if entry.person == person.name]
+    if (wanted := selection.recording) is not None:
+        path = str(Path(wanted).absolute())
+        found = [e for e in found if wanted == e.id or path == e.path] or [
+            e for e in found if wanted.casefold() in (e.name.casefold(), e.id[:12])
+        ]
+        if not found:
+            raise EyesignError(f"The journal has no recording called “{wanted}”.")
+    return found

@@ -1,0 +1,163 @@
+"""The journal's recordings: one entry for each analysed file and each spell of live watching."""
+
+import os
+import sqlite3
+import time
+from dataclasses import dataclass, fields
+
+import psutil
+
+from eyesign.core.journal import evidence, people
+from eyesign.core.journal.database import Journal
+from eyesign.core.types import Kind, Reason
+
+NOBODY = "nobody"
+"""The owner of an analysis that was stopped part-way."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    """A file's fingerprint, so that it is known again when moved. Random for live watching."""
+    name: str
+    person: str | None
+    started: float
+    live: bool
+    path: str | None
+    model: str
+    settings: str
+    """JSON of all that shaped the result besides the model."""
+    covered_s: float = 0.0
+    """How far watching or analysis has got."""
+    length_s: float = 0.0
+    owner: str | None = None
+    """The process that is writing this entry, until it has finished."""
+    problem: str | None = None
+
+    @property
+    def duration_s(self) -> float:
+        return max(self.covered_s, self.length_s)
+
+    @property
+    def ended(self) -> float:
+        return self.started + self.duration_s
+
+
+_COLUMNS = [field.name for field in fields(Entry)]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM recordings"
+
+
+def this_process() -> str:
+    return f"{os.getpid()} {_born_s(psutil.Process()):.1f}"
+
+
+def is_running(owner: str) -> bool:
+    if owner == NOBODY:
+        return False
+    pid, born_s = owner.split()
+    try:
+        process = psutil.Process(int(pid))
+        return (
+            abs(_born_s(process) - float(born_s)) < 3 and process.status() != psutil.STATUS_ZOMBIE
+        )
+    except psutil.Error:
+        return False
+
+
+def everything(journal: Journal) -> list[Entry]:
+    """In the order in which they were filmed."""
+    return [_entry(row) for row in journal.run(f"{_SELECT} ORDER BY started, name")]
+
+
+def get(journal: Journal, entry_id: str) -> Entry | None:
+    rows = journal.run(f"{_SELECT} WHERE id = ?", entry_id)
+    return _entry(rows[0]) if rows else None
+
+
+def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
+    """By id: how many episodes the detector found, and the seconds that it did not observe."""
+    rows = journal.run(
+        "SELECT recording, sum(reason IS NULL), total((end_s - start_s) * (reason IS NOT NULL)) "
+        "FROM events GROUP BY recording"
+    )
+    return {entry_id: (episodes, unobserved_s) for entry_id, episodes, unobserved_s in rows}
+
+
+def latest_first(journal: Journal) -> list[str]:
+    """Ids, by when each was last watched or analysed."""
+    return [row["id"] for row in journal.run("SELECT id FROM recordings ORDER BY updated DESC")]
+
+
+def save(journal: Journal, entry: Entry) -> None:
+    """Add an entry or record its progress. Its person and start belong to the user after that."""
+    progress = [name for name in _COLUMNS if name not in ("id", "person", "started")]
+    with journal.transaction():
+        values = {name: getattr(entry, name) for name in _COLUMNS}
+        known = get(journal, entry.id)
+        values["person"] = known.person if known else people.named(journal, entry.person).name
+        journal.run(
+            f"INSERT INTO recordings ({', '.join(_COLUMNS)}, updated) "
+            f"VALUES ({'?, ' * len(_COLUMNS)}?) ON CONFLICT (id) DO UPDATE SET "
+            + ", ".join(f"{name} = excluded.{name}" for name in [*progress, "updated"]),
+            *values.values(),
+            time.time(),
+        )
+
+
+def assign(journal: Journal, entry_id: str, name: str | None) -> None:
+    person = people.named(journal, name)
+    journal.run("UPDATE recordings SET person = ? WHERE id = ?", person.name, entry_id)
+
+
+def set_start(journal: Journal, entry_id: str, started: float) -> None:
+    journal.run("UPDATE recordings SET started = ? WHERE id = ?", started, entry_id)
+
+
+def forget_results(journal: Journal, entry_id: str, from_s: float) -> None:
+    """Clear the detector's output from some time on. Verdicts stay."""
+    with journal.transaction():
+        trace = evidence.trace_of(journal, entry_id)
+        for table in ("traces", "calm"):
+            journal.run(f"DELETE FROM {table} WHERE recording = ?", entry_id)
+        if len(kept := trace[trace["time_s"] < from_s - 1e-3]):
+            evidence.add_trace(journal, entry_id, kept)
+        for table in ("events", "evidence"):
+            journal.run(
+                f"DELETE FROM {table} WHERE recording = ? AND start_s >= ?", entry_id, from_s
+            )
+        journal.run("UPDATE events SET end_s = min(end_s, ?) WHERE recording = ?", from_s, entry_id)
+
+
+def delete(journal: Journal, entry_id: str) -> None:
+    journal.run("DELETE FROM recordings WHERE id = ?", entry_id)
+
+
+def close_abandoned(journal: Journal, now: float) -> list[Entry]:
+    """Log the time since a crash as unobserved, and return the entries that it cut short."""
+    with journal.transaction():
+        rows = journal.run(f"{_SELECT} WHERE live AND owner IS NOT NULL")
+        abandoned = [_entry(row) for row in rows if not is_running(row["owner"])]
+        for entry in abandoned:
+            end_s = max(now - entry.started, entry.covered_s + 0.001)
+            journal.run(
+                "INSERT OR REPLACE INTO events (recording, kind, start_s, end_s, reason) "
+                "VALUES (?, ?, ?, ?, ?)",
+                entry.id,
+                Kind.UNOBSERVED,
+                entry.covered_s,
+                end_s,
+                Reason.NOT_RUNNING,
+            )
+            journal.run(
+                "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?", end_s, entry.id
+            )
+    return abandoned
+
+
+def _born_s(process: psutil.Process) -> float:
+    # Process numbers are used again. Time since boot tells them apart, whatever the clock does.
+    return process.create_time() - psutil.boot_time()
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    return Entry(**{**dict(row), "live": bool(row["live"])})

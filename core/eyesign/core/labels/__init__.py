@@ -1,0 +1,1 @@
+"""Labelled videos, and the scoring of a detector against them."""

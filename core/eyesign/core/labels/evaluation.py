@@ -1,0 +1,88 @@
+"""Scores a detector's episodes against labels."""
+
+from dataclasses import astuple, dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyesign.core.labels.files import LabelledVideo
+from eyesign.core.types import Event, Kind
+
+MARGIN_S = 0.15
+INSTANTS_HZ = 30
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts that add up over videos. The last four count instants."""
+
+    closures: int = 0
+    found: int = 0
+    false_alerts: int = 0
+    duration_s: float = 0.0
+    unobserved_s: float = 0.0
+    true_positives: int = 0
+    false_positives: int = 0
+    false_negatives: int = 0
+    true_negatives: int = 0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def precision(self) -> float | None:
+        return _share(self.true_positives, self.false_positives)
+
+    @property
+    def recall(self) -> float | None:
+        return _share(self.true_positives, self.false_negatives)
+
+    @property
+    def f1(self) -> float | None:
+        return _share(2 * self.true_positives, self.false_positives + self.false_negatives)
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        specificity = _share(self.true_negatives, self.false_positives)
+        if self.recall is None or specificity is None:
+            return None
+        return (self.recall + specificity) / 2
+
+
+def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally:
+    """An instant counts as detected when it lies within an episode."""
+    episodes = [(event.start_s, event.end_s) for event in events if event.kind is Kind.CLOSURE]
+    labelled = video.closures + video.unsure
+    times = np.arange(round(duration_s * INSTANTS_HZ)) / INSTANTS_HZ
+    positive = _within(times, video.closures, 0)
+    negative = ~_within(times, labelled, MARGIN_S)
+    detected = _within(times, episodes, 0)
+    return Tally(
+        closures=len(video.closures),
+        found=sum(_touches(closure, episodes) for closure in video.closures),
+        false_alerts=sum(not _touches(episode, labelled) for episode in episodes),
+        duration_s=duration_s,
+        unobserved_s=sum(e.end_s - e.start_s for e in events if e.kind is Kind.UNOBSERVED),
+        true_positives=int((positive & detected).sum()),
+        false_positives=int((negative & detected).sum()),
+        false_negatives=int((positive & ~detected).sum()),
+        true_negatives=int((negative & ~detected).sum()),
+    )
+
+
+def _touches(span: Span, others: list[Span]) -> bool:
+    return any(span[0] <= end + MARGIN_S and start - MARGIN_S <= span[1] for start, end in others)
+
+
+def _within(times: NDArray[np.float64], spans: list[Span], margin_s: float) -> NDArray[np.bool_]:
+    inside = np.zeros(len(times), bool)
+    for start, end in spans:
+        inside[slice(*np.searchsorted(times, [start - margin_s, end + margin_s]))] = True
+    return inside
+
+
+def _share(part: int, rest: int) -> float | None:
+    return part / (part + rest) if part + rest else None

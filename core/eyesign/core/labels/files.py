@@ -1,0 +1,167 @@
+"""Labelled intervals of videos, as `evaluate` and `train` take them: a table or an ELAN file."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+from xml.etree import ElementTree
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.labels.tables import Row, read_limited, read_table
+
+_CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d*)?|\.\d+) ?s?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_FROM_VERDICT = {"real": "closure", "false": "none", "unreviewed": "unsure"}
+
+
+@dataclass
+class LabelledVideo:
+    """All time outside `closures` and `unsure` is negative."""
+
+    path: Path
+    person: str
+    split: str
+    closures: list[tuple[float, float]] = field(default_factory=list)
+    unsure: list[tuple[float, float]] = field(default_factory=list)
+
+    def add(self, label: str, start: str, end: str) -> None:
+        label = label.strip().casefold()
+        label = _FROM_VERDICT.get(label, label)
+        if label not in ("closure", "unsure", "none"):
+            raise ValueError(f"the label “{label}” is not closure, unsure or none")
+        if label == "none":
+            return
+        start_s, end_s = seconds(start), seconds(end)
+        if end_s <= start_s:
+            raise ValueError(
+                f"it ends at {end_s:g} s, which is not after its start at {start_s:g} s"
+            )
+        spans = self.closures if label == "closure" else self.unsure
+        if (start_s, end_s) not in spans:
+            spans.append((start_s, end_s))
+
+
+def read_labels(path: Path, split: str | None = None) -> list[LabelledVideo]:
+    """Videos are looked for relative to the labels' own folder."""
+    videos = [_from_elan(path)] if path.suffix.lower() == ".eaf" else _from_table(path)
+    if not videos:
+        raise EyesignError(f"{path.name} has no rows of labels.")
+    chosen = [video for video in videos if split is None or video.split == split.casefold()]
+    if not chosen:
+        known = ", ".join(sorted({video.split for video in videos}))
+        raise EyesignError(f"{path.name} has no split named {split}, only {known}.")
+    return chosen
+
+
+def seconds(text: str) -> float:
+    """From `75.5`, `75,5`, `1:15.5` or `0:01:15.5`."""
+    match = _CLOCK.fullmatch(unicodedata.normalize("NFKC", text).strip().replace(",", "."))
+    if not match:
+        raise ValueError(f"“{text}” is not a time such as 75.5 or 1:15.5")
+    hours, minutes, rest = (float(part or 0) for part in match.groups())
+    if (match[2] and rest >= 60) or (match[1] and minutes >= 60):
+        raise ValueError(f"“{text}” has more than 59 minutes or seconds")
+    return round(hours * 3600 + minutes * 60 + rest, 6)
+
+
+def _from_table(path: Path) -> list[LabelledVideo]:
+    videos: dict[Path, LabelledVideo] = {}
+    rows = read_table(path, ("video", "start_s", "end_s", "label"))
+    has_points = any("." in row["start_s"] + row["end_s"] for _, row in rows)
+    for number, row in rows:
+        try:
+            for text in (row["start_s"], row["end_s"]):
+                if has_points and _THOUSANDS.fullmatch(text):
+                    raise ValueError(f"the comma in “{text}” could mark thousands or decimals")
+            described = _described(row, path.parent)
+            video = videos.setdefault(described.path, described)
+            if row.get("split") and video.split != described.split:
+                raise ValueError(f"an earlier row puts this video in the split {video.split}")
+            video.add(row["label"], row["start_s"], row["end_s"])
+        except ValueError as error:
+            raise EyesignError(f"{path.name}, row {number}: {error}.") from error
+    return list(videos.values())
+
+
+def _described(row: Row, folder: Path) -> LabelledVideo:
+    if not row["video"]:
+        raise ValueError("it names no video")
+    path = folder / row["video"].replace("\\", "/")
+    if not path.exists() and path.parent.is_dir():
+        alike = [p for p in path.parent.iterdir() if _folded(p.name) == _folded(path.name)]
+        path = alike[0] if len(alike) == 1 else path
+    person = row.get("person", "").removeprefix("'") or path.name
+    return LabelledVideo(path, person, (row.get("split") or "train").casefold())
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _from_elan(path: Path) -> LabelledVideo:
+    try:
+        document = ElementTree.fromstring(read_limited(path))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise EyesignError(f"{path.name} is not an ELAN file: {error}") from error
+    media = document.find("HEADER/MEDIA_DESCRIPTOR")
+    if media is None:
+        raise EyesignError(f"{path.name} is not linked to a video.")
+    video = LabelledVideo(_linked(media, path.parent), path.stem, "train")
+    origin_ms = media.get("TIME_ORIGIN", "0")
+    slots = {
+        slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE") for slot in document.iter("TIME_SLOT")
+    }
+    tiers = {tier.get("TIER_ID", "").casefold(): tier for tier in document.iter("TIER")}
+    annotations = {each.get("ANNOTATION_ID"): each for each in document.iterfind(".//ANNOTATION/*")}
+    judged: list[tuple[float, float]] = []
+    for name, tier in _label_tiers(path, tiers).items():
+        video.person = tier.get("PARTICIPANT") or video.person
+        for number, annotation in enumerate(tier.iterfind("ANNOTATION/*"), 1):
+            # An annotation on a dependent tier takes its times from the one that it refers to.
+            timed = annotation
+            for _ in tiers:
+                timed = annotations.get(timed.get("ANNOTATION_REF", ""), timed)
+            try:
+                start, end = (
+                    (int(slots.get(timed.get(ref)) or "") + int(origin_ms)) / 1000
+                    for ref in ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
+                )
+                if name.startswith("verdicts"):
+                    judged.append((start, end))
+                elif any(first < end and start < last for first, last in judged):
+                    continue
+                video.add(annotation.findtext("ANNOTATION_VALUE") or name, str(start), str(end))
+            except ValueError as error:
+                where = f"{path.name}, tier {name}, annotation {number}"
+                raise EyesignError(f"{where}: {error}.") from error
+    return video
+
+
+def _label_tiers(
+    path: Path, tiers: dict[str, ElementTree.Element]
+) -> dict[str, ElementTree.Element]:
+    """Verdicts and then episodes in eyesign's own export, or else every tier that has labels."""
+    if "verdicts" in tiers:
+        own = ("verdicts", "episodes")
+        return {name: tiers[name] for kind in own for name in tiers if name.startswith(kind)}
+    words = {"closure", "unsure", "none"}
+    chosen = {
+        name: tier
+        for name, tier in tiers.items()
+        if words
+        & {(value.text or name).strip().casefold() for value in tier.iter("ANNOTATION_VALUE")}
+    }
+    annotated = any(tier.find("ANNOTATION") is not None for tier in tiers.values())
+    if annotated and not chosen:
+        raise EyesignError(f"{path.name} has no annotation that reads closure, unsure or none.")
+    return chosen
+
+
+def _linked(media: ElementTree.Element, folder: Path) -> Path:
+    """ELAN keeps an absolute and a relative link, and files get moved with their labels."""
+    urls = [url for key in ("RELATIVE_MEDIA_URL", "MEDIA_URL") if (url := media.get(key))]
+    places = [folder / url2pathname(urlsplit(url, allow_fragments=False).path) for url in urls]
+    places += [folder / PureWindowsPath(place).name for place in places]
+    return next((place for place in places if place.is_file()), places[0] if places else folder)

@@ -1,1 +1,0 @@
-"""Live watching: sources, feeds, the watchdog, alarms, clips and notifications."""

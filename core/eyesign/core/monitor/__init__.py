@@ -1,0 +1,1 @@
+"""Live watching: cameras, the watchdog, alarms, clips and notifications."""

@@ -1,0 +1,132 @@
+"""Saves a clip of each live episode, with the seconds before and after it."""
+
+import threading
+from collections import deque
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from queue import Empty, Full, Queue
+
+import av
+import cv2
+import numpy as np
+
+from eyesign.core.journal import clips
+from eyesign.core.journal.evidence import jpeg
+from eyesign.core.types import Event, Frame
+
+_FRAME_S = 1 / 16
+_LONGEST_SIDE = 1280
+# An episode is known a moment after it starts, so a little more than the margin is held.
+_HELD_S = clips.MARGIN_S + 2
+_MILLISECOND = Fraction(1, 1000)
+
+
+class ClipRecorder:
+    def __init__(self) -> None:
+        self.problem: str | None = None
+        self._frames: Queue[Frame] = Queue(16)
+        self._offered_s = -1.0
+        self._wanted: tuple[str, float, Event] | None = None
+        self._saved_s = -1.0
+        self._held: deque[tuple[float, bytes]] = deque()
+        self._clip: _Clip | None = None
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="clips", daemon=True)
+        self._thread.start()
+
+    def offer(self, frame: Frame) -> None:
+        if frame.time_s - self._offered_s >= _FRAME_S:
+            self._offered_s = frame.time_s
+            with suppress(Full):
+                self._frames.put_nowait(frame)
+
+    def cover(self, entry_id: str, origin_s: float, episode: Event) -> None:
+        """Make sure of a clip around this episode, whose times count from `origin_s`."""
+        self._wanted = (entry_id, origin_s, episode)
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def join(self, timeout_s: float) -> None:
+        self._thread.join(timeout_s)
+
+    def _run(self) -> None:
+        while not (self._stopping.is_set() and self._frames.empty()):
+            with suppress(Empty):
+                self._hold(self._frames.get(timeout=0.1))
+            try:
+                self._save()
+            except (OSError, av.FFmpegError) as error:
+                self.problem, self._wanted = f"A clip could not be saved: {error.strerror}", None
+                self._close()
+        self._close()
+
+    def _hold(self, frame: Frame) -> None:
+        height, width = frame.image.shape[:2]
+        scale = min(1.0, _LONGEST_SIDE / max(height, width))
+        size = (int(width * scale) // 2 * 2, int(height * scale) // 2 * 2)
+        small = np.asarray(cv2.resize(frame.image, size), np.uint8)
+        self._held.append((frame.time_s, jpeg(small)))
+        while self._held[0][0] < frame.time_s - _HELD_S:
+            self._held.popleft()
+
+    def _save(self) -> None:
+        if not (wanted := self._wanted) or not self._held:
+            return
+        entry_id, origin_s, episode = wanted
+        from_s = origin_s + episode.start_s - clips.MARGIN_S - _FRAME_S
+        until_s = origin_s + episode.end_s + clips.MARGIN_S + _FRAME_S
+        if self._clip and self._clip.path.parent.name != entry_id:
+            self._close()
+        if not self._clip and self._saved_s >= until_s - _FRAME_S:
+            return
+        for time_s, picture in list(self._held):
+            if time_s > until_s:
+                self._saved_s = time_s
+                self._close()
+                return
+            if time_s >= from_s and (not self._clip or time_s > self._saved_s):
+                self._clip = self._clip or _Clip(
+                    clips.path_for(entry_id, time_s - origin_s), time_s
+                )
+                self._clip.add(time_s, picture)
+                self._saved_s, self.problem = time_s, None
+
+    def _close(self) -> None:
+        clip, self._clip = self._clip, None
+        if clip:
+            # What reached the disk plays without its ending.
+            with suppress(OSError, av.FFmpegError):
+                clip.close()
+
+
+class _Clip:
+    """Matroska in short clusters, flushed as they are made, so that a crash loses only the last."""
+
+    def __init__(self, path: Path, start_s: float) -> None:
+        self.path, self._start_s = path, start_s
+        for folder in (path.parent.parent, path.parent):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        path.touch(mode=0o600)
+        self._container = av.open(
+            str(path), "w", container_options={"cluster_time_limit": "300", "flush_packets": "1"}
+        )
+        options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "24", "g": "30"}
+        self._stream = self._container.add_stream("h264", rate=15, options=options)
+        self._stream.codec_context.time_base = _MILLISECOND
+        self._stream.codec_context.thread_count = 1
+
+    def add(self, time_s: float, picture: bytes) -> None:
+        bgr = np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+        if not self._stream.codec_context.is_open:
+            self._stream.height, self._stream.width = bgr.shape[:2]
+        frame = av.VideoFrame.from_ndarray(bgr, format="bgr24")
+        frame.pts, frame.time_base = round((time_s - self._start_s) * 1000), _MILLISECOND
+        self._container.mux(self._stream.encode(frame))
+
+    def close(self) -> None:
+        try:
+            self._container.mux(self._stream.encode())
+        finally:
+            self._container.close()

@@ -1,0 +1,220 @@
+"""The two threads behind one tile: one captures frames, the other judges them."""
+
+import logging
+import math
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from queue import Empty, Full, Queue
+from typing import TypeVar
+
+from eyesign.core.detection.pipeline import Judge, Observer
+from eyesign.core.detection.spec import Equipment
+from eyesign.core.errors import EyesignError
+from eyesign.core.face.following import Follower
+from eyesign.core.face.quality import why_faceless
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Aim, Frame, Reason, Step
+from eyesign.core.video import sources
+from eyesign.core.video.freeze import FreezeCheck
+
+STALE_S = 1.5
+"""Without a new frame or step for this long, a feed is blind."""
+_SLOW_START_S = 30.0
+_STUCK_S = 8.0
+_RETRY_S = 1.0
+# A thread that is stuck in a driver cannot be killed, only left behind. This many may be.
+_MAX_THREADS = 6
+_POLL_S = 0.1
+_LOAD_MEMORY_S = 2.0
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Shift:
+    """One thread's spell at one of the two jobs."""
+
+    active: float
+    """When it last showed signs of life."""
+    ready: bool = False
+    trouble: str | None = None
+    over: threading.Event = field(default_factory=threading.Event)
+
+    def is_stuck(self, now: float) -> bool:
+        return now - self.active > (_STUCK_S if self.ready else _SLOW_START_S)
+
+
+class Feed:
+    """Times count from `origin` on the clock, or from the first frame of a file."""
+
+    def __init__(self, address: str, equipment: Equipment, aim: Aim, clock: Clock) -> None:
+        self.is_file = sources.is_file(address)
+        self.origin = clock.now()
+        self.steps: Queue[Step] = Queue(1024)
+        self.latest: Frame | None = None
+        """The newest frame, for showing."""
+        self.on_frame: Callable[[Frame], None] | None = None
+        """Called on the capture thread, so it must not wait."""
+        self.paused = False
+        self.load = 0.0
+        """The share of the last few seconds that the worker spent working."""
+        self.finished = False
+        """A file has been judged to its end, or can be judged no further."""
+        self._address, self._clock = address, clock
+        self._equipment, self._aim = equipment, aim
+        self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
+        self._freeze = FreezeCheck()
+        self._arrived: float | None = None
+        self._judged = self.origin
+        self._threads: list[threading.Thread] = []
+        self._capturing = self._start(self._capture)
+        self._working = self._start(self._work)
+
+    @property
+    def trouble(self) -> str | None:
+        """The cause of the present fault, in words."""
+        return self._working.trouble or self._capturing.trouble
+
+    @property
+    def has_delivered(self) -> bool:
+        return self._arrived is not None
+
+    def equip(self, equipment: Equipment, aim: Aim) -> None:
+        self._equipment, self._aim = equipment, aim
+        self._working.over.set()
+        self._working = self._start(self._work)
+
+    def watch_over(self, now: float, woke: bool) -> Reason | None:
+        """The watchdog's round: replace a thread that is stuck, and say why no steps come."""
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        if woke:
+            # The worker was only asleep. The camera seldom survives that, and is reopened below.
+            self._working.active = now
+        if len(self._threads) < _MAX_THREADS and not self.finished:
+            if self._working.is_stuck(now):
+                self.equip(self._equipment, self._aim)
+                self._working.trouble = "the analysis stopped responding"
+            if self._capturing.is_stuck(now) and not self.is_file:
+                self._capturing.over.set()
+                self._capturing = self._start(self._capture)
+                self._capturing.trouble = "the camera does not answer"
+        if now - self._judged < STALE_S:
+            return None
+        if self._working.trouble or (self._working.ready and now - self._working.active > 3):
+            return Reason.FAILED
+        if self._capturing.trouble:
+            return Reason.CAMERA_LOST
+        if self._arrived is None or (self.is_file and not self._working.ready):
+            return Reason.STARTING
+        if now - self._arrived >= STALE_S - 0.3 and not self.is_file:
+            return Reason.CAMERA_LOST
+        return Reason.TOO_SLOW if self._working.ready else Reason.STARTING
+
+    def stop(self) -> None:
+        self._capturing.over.set()
+        self._working.over.set()
+
+    def join(self, timeout_s: float) -> None:
+        for thread in self._threads:
+            thread.join(timeout_s)
+
+    def _start(self, job: Callable[[_Shift], None]) -> _Shift:
+        shift = _Shift(self._clock.now())
+        thread = threading.Thread(target=self._persist, args=(job, shift), name="feed", daemon=True)
+        self._threads.append(thread)
+        thread.start()
+        return shift
+
+    def _persist(self, job: Callable[[_Shift], None], shift: _Shift) -> None:
+        """Try again after every failure. A file would only fail again, so it ends instead."""
+        while not shift.over.is_set():
+            try:
+                job(shift)
+            except EyesignError as error:
+                shift.trouble = str(error)
+            except Exception as error:
+                log.exception("A feed's thread failed")
+                shift.trouble = f"something went wrong inside eyesign ({type(error).__name__})"
+            if self.is_file:
+                if job == self._capture:
+                    _put(self._frames, None, shift)
+                elif not shift.over.is_set():
+                    self.finished = True
+                return
+            shift.ready, shift.active = False, self._clock.now()
+            shift.over.wait(_RETRY_S)
+
+    def _capture(self, shift: _Shift) -> None:
+        opened = self._clock.now()
+        with closing(sources.open_frames(self._address, self._clock)) as frames:
+            for captured in frames:
+                if shift.over.is_set():
+                    return
+                frame = self._checked(captured)
+                self._arrived = shift.active = self._clock.now()
+                shift.ready, shift.trouble = True, None
+                self._hand_over(frame, shift)
+                frozen = frame.fault is Reason.FROZEN or frame.fault is Reason.BLACK
+                if frozen and not self.is_file and shift.active - opened > _STUCK_S:
+                    return
+
+    def _checked(self, captured: Frame) -> Frame:
+        image, fault = captured.image, captured.fault
+        if fault is None and self._freeze.is_frozen(captured):
+            fault = why_faceless(image, Reason.FROZEN)
+        time_s = captured.time_s - (0 if self.is_file else self.origin)
+        return Frame(time_s, lambda: image, fault, captured.key)
+
+    def _hand_over(self, frame: Frame, shift: _Shift) -> None:
+        if self.paused:
+            self.latest, frame = None, replace(frame, fault=Reason.PAUSED)
+        else:
+            self.latest = frame
+            if on_frame := self.on_frame:
+                on_frame(frame)
+        if not self.is_file:
+            with suppress(Empty):
+                self._frames.get_nowait()
+        _put(self._frames, frame, shift)
+
+    def _work(self, shift: _Shift) -> None:
+        equipment, aim = self._equipment, self._aim
+        judge = Judge(equipment.make_detector())
+        with closing(equipment.make_tracker()) as tracker:
+            follower = Follower(tracker, aim.area, aim.spot)
+            observer = Observer(follower, equipment.rate_hz, judge.detector.crop_size)
+            idle_s = 0.0
+            while not shift.over.is_set():
+                asked = self._clock.now()
+                # A worker that waits for a frame is not stuck, however long none comes.
+                shift.active, shift.ready = math.inf, True
+                try:
+                    frame = self._frames.get(timeout=_POLL_S)
+                except Empty:
+                    idle_s += _POLL_S
+                    self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
+                    continue
+                shift.active = began = self._clock.now()
+                if frame is None:
+                    return
+                waited = Reason.CAMERA_LOST if idle_s > 2 * _POLL_S else Reason.TOO_SLOW
+                for observation in observer.observe(
+                    frame, Reason.DAMAGED if self.is_file else waited
+                ):
+                    _put(self.steps, judge.score(observation), shift)
+                    self._judged, shift.trouble = self._clock.now(), None
+                idle_s = 0.0
+                self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
+                self.load = 1 - (1 - self.load) * math.exp(
+                    (began - self._clock.now()) / _LOAD_MEMORY_S
+                )
+
+
+def _put(queue: Queue[T], item: T, shift: _Shift) -> None:
+    while not shift.over.is_set():
+        with suppress(Full):
+            queue.put(item, timeout=_POLL_S)
+            return

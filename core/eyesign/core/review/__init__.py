@@ -1,0 +1,1 @@
+"""Looking back: analysis of files, playback, verdicts, history and teaching's examples."""

@@ -1,0 +1,73 @@
+"""Gives the exact frame of a recording at any time, from its file or from its saved clips."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from eyesign.core.journal.recordings import Entry
+from eyesign.core.review.footage import footage_at
+from eyesign.core.types import Frame
+from eyesign.core.video.reader import CutShortError, Recording
+
+# Decoding this far ahead is quicker than seeking back to a keyframe.
+_READ_AHEAD_S = 1.5
+_PAST_THE_END_S = 0.3
+_EXACT_S = 1e-4
+
+
+class Playback:
+    """Times are the recording's. One thread owns it."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._recording: Recording | None = None
+        self._offset_s = 0.0
+        self._frames: Iterator[Frame] = iter(())
+        self._current: Frame | None = None
+        self._next: Frame | None = None
+
+    def frame_at(self, time_s: float) -> Frame | None:
+        """The frame that is showing at this time, or None where there is no video."""
+        if not (footage := footage_at(self._entry, time_s + _EXACT_S)):
+            return None
+        if not self._recording or self._recording.path != footage[0]:
+            self._open(*footage)
+        current = self._current
+        if not current or not -_EXACT_S <= time_s - current.time_s <= _READ_AHEAD_S:
+            self._seek(time_s)
+        while self._next and self._next.time_s <= time_s + _EXACT_S:
+            self._current, self._next = self._next, next(self._frames, None)
+        if self._current and not self._next and time_s > self._current.time_s + _PAST_THE_END_S:
+            return None
+        return self._current
+
+    def step(self, time_s: float, frames: int) -> Frame | None:
+        """The frame that many after the one at this time, or before it if negative."""
+        frame = self.frame_at(time_s)
+        for _ in range(abs(frames)):
+            if frame and frames < 0:
+                frame = self.frame_at(max(0.0, frame.time_s - 5 * _EXACT_S)) or frame
+            elif frame and self._next:
+                frame = self.frame_at(self._next.time_s)
+        return frame
+
+    def close(self) -> None:
+        if self._recording:
+            self._recording.close()
+        self._recording = self._current = self._next = None
+
+    def _open(self, path: Path, offset_s: float) -> None:
+        self.close()
+        self._recording, self._offset_s = Recording(path), offset_s
+
+    def _seek(self, time_s: float) -> None:
+        self._frames = self._read(time_s - self._offset_s)
+        self._current = next(self._frames, None)
+        self._next = next(self._frames, None)
+
+    def _read(self, start_s: float) -> Iterator[Frame]:
+        assert self._recording
+        with suppress(CutShortError):
+            for frame in self._recording.frames(start_s):
+                yield replace(frame, time_s=frame.time_s + self._offset_s)

@@ -1,0 +1,1 @@
+"""Clocks, dates, folders, safe writes and threads. It knows nothing of faces."""

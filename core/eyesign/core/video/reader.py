@@ -1,0 +1,268 @@
+"""Reads a video file from start to end, and says so when part of it cannot be read."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import av
+
+from eyesign.core.errors import SourceError
+from eyesign.core.types import Frame, Reason
+from eyesign.core.video.decoding import Converter, blank, check_size
+
+# Headers are often wrong by a few frames.
+_SHORTFALL_S = 0.5
+# Cameras that were never set count from 1904, 1970 or 2000, or wrap into the future.
+_EARLIEST_YEAR = 2001
+
+
+class CutShortError(SourceError):
+    """The file ends before its header says that it should. What came before was read."""
+
+    def __init__(self, read_s: float, promised_s: float) -> None:
+        super().__init__(
+            f"the file is incomplete: it ends after {read_s:.1f} s of about {promised_s:.1f} s"
+        )
+        self.promised_s = promised_s
+
+
+class Recording:
+    """An open video file. Times count from its first frame."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._container = _open(path)
+        try:
+            self._stream = _video_stream(self._container)
+        except SourceError:
+            self.close()
+            raise
+        self._convert = Converter(self._stream)
+        self._frame_s = 1 / float(self._stream.guessed_rate or 25)
+        self._origin_s: float | None = None
+        self._shift_s = 0.0
+        self._landing = False
+        self._bytes_read = 0
+        self._recent_s: deque[float] = deque(maxlen=4)
+        self._last_s: float | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+    @property
+    def duration_s(self) -> float | None:
+        """The length that the header promises, if it does."""
+        if self._container.format.name == "avi" and self._stream.frames and self._stream.time_base:
+            # FFmpeg shrinks an AVI file's duration to fit what is left of it.
+            return float(self._stream.frames * self._stream.time_base)
+        if self._container.duration is None:
+            return None
+        duration_s: float = self._container.duration / av.time_base
+        if self._container.format.name.startswith(("matroska", "asf")):
+            # These store the time at which the file ends, not its length.
+            duration_s -= max(0, self._container.start_time or 0) / av.time_base
+        return duration_s
+
+    @property
+    def pixels(self) -> int:
+        return self._stream.width * self._stream.height
+
+    @property
+    def started(self) -> datetime:
+        """When filming began: from the metadata or, failing that, the file's own date."""
+        tags = {key.lower(): value for key, value in self._container.metadata.items()}
+        for key in ("com.apple.quicktime.creationdate", "creation_time"):
+            try:
+                moment = datetime.fromisoformat(tags.get(key, ""))
+            except ValueError:
+                continue
+            if moment.year >= _EARLIEST_YEAR and moment.timestamp() < time.time() + 86400:
+                return moment.astimezone()
+        written = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
+        return written - timedelta(seconds=self.duration_s or 0)
+
+    @property
+    def end_s(self) -> float:
+        """When the latest frame that was read ends."""
+        return 0.0 if self._last_s is None else self._last_s + self._frame_s
+
+    def frames(
+        self, start_s: float | None = None, slot_of: Callable[[float], int] | None = None
+    ) -> Iterator[Frame]:
+        """Every frame to the end of the file, from the last keyframe at or before `start_s`.
+
+        With `slot_of`, only the first frame of each slot of time is sure to come.
+        Raises `CutShortError` after the last frame of an incomplete file.
+        """
+        if start_s is not None:
+            self._seek(start_s)
+        damaged, decoded, reached_s = False, False, 0.0
+        for packet in self._packets():
+            if packet.pts is not None and packet.time_base:
+                ticks = packet.pts + (packet.duration or 0)
+                reached_s = max(reached_s, float(ticks * packet.time_base))
+            # A seek may land between keyframes, where nothing can be decoded.
+            self._landing = self._landing and not (
+                packet.stream is self._stream and packet.is_keyframe
+            )
+            if packet.stream is not self._stream or self._landing:
+                continue
+            if slot_of:
+                spare = self._is_spare(packet, slot_of)
+                self._stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+            try:
+                pictures = self._stream.decode(packet)
+            except av.FFmpegError:
+                damaged = True
+                if self._origin_s is not None or packet.is_keyframe:
+                    yield Frame(self._time_of_lost(packet), blank, Reason.DAMAGED)
+                continue
+            for picture in pictures:
+                check_size(picture.width, picture.height)
+                decoded = True
+                self._bytes_read = max(self._bytes_read, (packet.pos or 0) + packet.size)
+                # Later pictures are predicted from a damaged one until the next keyframe.
+                damaged = picture.is_corrupt or (damaged and not picture.key_frame)
+                fault = Reason.DAMAGED if damaged else None
+                convert = partial(self._convert, picture)
+                yield Frame(self._time_of(picture), convert, fault, picture.key_frame)
+            damaged = damaged or packet.is_corrupt
+        if not decoded:
+            raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")
+        # Sound may outlast the picture, so the promise is checked against every track.
+        reached_s = max(self.end_s, reached_s - (self._container.start_time or 0) / av.time_base)
+        if self._promised_s() > reached_s + _SHORTFALL_S:
+            raise CutShortError(self.end_s, self._promised_s())
+
+    def _promised_s(self) -> float:
+        # A transport stream has no header, and its video may give way to another or to zeros.
+        size = self._container.size or 0
+        if self._container.format.name == "mpegts" and 0 < self._bytes_read < 0.8 * size:
+            return max(self.duration_s or 0, self.end_s * size / self._bytes_read)
+        return self.duration_s or 0
+
+    def _is_spare(self, packet: "av.Packet[Any]", slot_of: Callable[[float], int]) -> bool:
+        """Whether an earlier frame of its slot has been read, so that it need not be decoded."""
+        # Other codecs may predict from a frame that they mark as disposable.
+        sure = self._stream.codec_context.name == "h264" and self._container.format.name != "avi"
+        if not sure or packet.pts is None or not packet.time_base or self._origin_s is None:
+            return False
+        time_s = float(packet.pts * packet.time_base) - self._origin_s + self._shift_s
+        spare = any(t < time_s and slot_of(t) == slot_of(time_s) for t in self._recent_s)
+        self._recent_s.append(time_s)
+        return spare
+
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
+        try:
+            yield from self._container.demux()
+        except av.FFmpegError as error:
+            promised_s = self._promised_s()
+            if promised_s > self.end_s:
+                raise CutShortError(self.end_s, promised_s) from error
+            raise SourceError(f"reading stopped at {self.end_s:.1f} s: {error.strerror}") from error
+
+    def _seek(self, time_s: float) -> None:
+        if self._origin_s is None:
+            next(self.frames())
+        # Some containers land after the place asked for, so back off until one does not.
+        for lead_s in (0, 2, 10, 60, time_s + 1):
+            target = round(
+                ((self._origin_s or 0) + time_s - lead_s) / (self._stream.time_base or 1)
+            )
+            self._jump(target)
+            try:
+                landed = next(self.frames())
+            except SourceError:
+                continue
+            if landed.time_s <= time_s + 1e-6:
+                break
+        self._jump(target)
+
+    def _jump(self, target: int) -> None:
+        try:
+            self._container.seek(max(0, target), stream=self._stream)
+        except av.FFmpegError as error:
+            raise SourceError("this kind of file can only be read from its start") from error
+        self._shift_s, self._last_s, self._landing = 0.0, None, True
+
+    def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
+        if packet.dts is None or packet.pts is None or not packet.time_base:
+            return self._last_s or 0.0
+        if self._origin_s is None:
+            self._origin_s = float(packet.pts * packet.time_base)
+        # Packets arrive in decoding order, so only that time is sure not to overtake a picture.
+        time_s = float(packet.dts * packet.time_base) - self._origin_s + self._shift_s
+        self._last_s = max(time_s, self._last_s or 0.0)
+        return self._last_s
+
+    def _time_of(self, picture: av.VideoFrame) -> float:
+        # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.
+        ticks = picture.dts if self._container.format.name == "avi" else picture.pts
+        if ticks is None or not self._stream.time_base:
+            time_s = self.end_s
+            self._origin_s = self._origin_s or 0.0
+        else:
+            stamp_s = float(ticks * self._stream.time_base)
+            if self._origin_s is None:
+                self._origin_s = stamp_s
+            time_s = stamp_s - self._origin_s + self._shift_s
+        if self._last_s is not None and time_s < self._last_s:
+            # Joined recordings start their clock again. A slight step back is only jitter.
+            restarted = time_s < self._last_s - _SHORTFALL_S
+            self._shift_s += self.end_s - time_s if restarted else 0
+            time_s = self.end_s if restarted else self._last_s
+        self._last_s = time_s
+        return time_s
+
+
+def _open(path: Path) -> av.container.InputContainer:
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except OSError as error:
+        raise SourceError(f"cannot be opened: {(error.strerror or '').lower()}") from error
+    if not head:
+        raise SourceError("the file is empty")
+    try:
+        # An absolute path is never taken for a URL, and a playlist may not reach the network.
+        options = {"protocol_whitelist": "file"}
+        return av.open(str(path.absolute()), options=options, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        if head[4:8] == b"ftyp":
+            raise SourceError(
+                "the file is incomplete: recording or copying stopped before its index was written"
+            ) from error
+        raise SourceError("it is not a video, or its beginning is damaged") from error
+
+
+def _video_stream(container: av.container.InputContainer) -> av.VideoStream:
+    kind = container.format.name
+    # FFmpeg would play a text file as a film of its lines.
+    if kind in ("tty", "bin"):
+        raise SourceError("it is not a video")
+    if kind == "image2" or (
+        kind.endswith("_pipe") and not container.name.endswith(("mjpeg", "mjpg"))
+    ):
+        raise SourceError("it is a photo, not a video")
+    cover = av.stream.Disposition.attached_pic
+    streams = [stream for stream in container.streams.video if not stream.disposition & cover]
+    if not streams:
+        raise SourceError("it holds no video" + (", only sound" if container.streams.audio else ""))
+    stream = streams[0]
+    if stream.codec_context is None:
+        raise SourceError("its video is in a format that eyesign cannot decode")
+    check_size(stream.width, stream.height)
+    # Otherwise the decoder paints over damage without a word.
+    stream.codec_context.options = {"err_detect": "explode"}
+    stream.codec_context.thread_count = 1
+    return stream

@@ -1,0 +1,58 @@
+"""One way to name and open anything that can be watched: a camera, a stream or a file."""
+
+import re
+import time
+from collections.abc import Generator
+from pathlib import Path
+
+from eyesign.core.errors import SourceError
+from eyesign.core.settings import Channel
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Frame
+from eyesign.core.video import cameras, streams
+from eyesign.core.video.reader import Recording
+
+_ADDRESS_HINT = "A stream's address starts with rtsp://, rtsps://, http:// or https://"
+
+
+def channel_for(text: str) -> Channel:
+    """From what a user typed: a camera's number, a stream's URL or a file's path."""
+    if text.isdecimal():
+        for camera in cameras.cameras():
+            if camera.number == int(text):
+                return Channel(camera.address, camera.name)
+        return Channel(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
+    if "://" in text:
+        if text.strip().partition("://")[0].lower() not in streams.SCHEMES:
+            raise SourceError(_ADDRESS_HINT)
+        return Channel(text.strip(), streams.public_name(text))
+    if re.search(":.*@", text) and not Path(text).exists():
+        # It may be a mistyped address, whose password must not be logged as a file's name.
+        raise SourceError(_ADDRESS_HINT)
+    return Channel(str(Path(text).absolute()), Path(text).name)
+
+
+def is_file(address: str) -> bool:
+    return not address.startswith(cameras.PREFIX) and "://" not in address
+
+
+def open_frames(address: str, clock: Clock) -> Generator[Frame, None, None]:
+    """A file's frames count from 0. A camera's and a stream's are timed by `clock`."""
+    if address.startswith(cameras.PREFIX):
+        return cameras.camera_frames(address, clock)
+    if is_file(address):
+        return _played(Path(address), clock)
+    return streams.stream_frames(address, clock)
+
+
+def _played(path: Path, clock: Clock) -> Generator[Frame, None, None]:
+    with Recording(path) as recording:
+        began = clock.now()
+        for frame in recording.frames():
+            early_s = began + frame.time_s - clock.now()
+            if abs(early_s) > 0.5:
+                # Neither race to catch up after a wait, nor sit through a hole in the file.
+                began -= early_s
+            elif early_s > 0:
+                time.sleep(early_s)
+            yield frame

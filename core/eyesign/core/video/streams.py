@@ -1,0 +1,120 @@
+"""Network cameras: RTSP and HTTP streams."""
+
+import re
+import time
+from collections.abc import Generator
+from functools import partial
+from urllib.parse import quote
+
+import av
+
+from eyesign.core.errors import SourceError
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Frame, Reason
+from eyesign.core.video.decoding import Converter, check_size
+
+SCHEMES = ("rtsp", "rtsps", "http", "https")
+_OPEN_S, _READ_S = 4.0, 3.0
+_OPTIONS = {
+    "rtsp_transport": "tcp",
+    "allowed_media_types": "video",
+    "analyzeduration": "500000",
+    # A playlist from the network may not make eyesign read this computer's files.
+    "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,crypto",
+}
+_HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
+_AUTHORITY = re.compile("[/?#]")
+# A frame that is this late by the stream's own clock sets that clock anew.
+_LATE_S = 1.0
+
+
+def public_name(url: str) -> str:
+    """Scheme, host and port only. Cameras take passwords in the path and the query too."""
+    scheme, _, host, _ = _parts(url)
+    return f"{scheme}://{host}"
+
+
+def _parts(url: str) -> tuple[str, str, str, str]:
+    """Scheme, credentials, host and the rest. People type `@`, `/` and `#` in passwords as is."""
+    scheme, _, rest = url.strip().partition("://")
+    authority = _AUTHORITY.split(rest)[0]
+    credentials, _, host = authority.rpartition("@")
+    tail = rest[len(authority) :]
+    # A later `@` ends the password, unless a host has plainly come already.
+    plain = _HOST.fullmatch(host) and ("." in host or "[" in host or "=" in tail.partition("@")[0])
+    if "@" in tail and not plain:
+        credentials, _, rest = rest.rpartition("@")
+        host = _AUTHORITY.split(rest)[0]
+        tail = rest[len(host) :]
+    return scheme.lower(), credentials, host, tail
+
+
+def _encoded(url: str) -> str:
+    scheme, credentials, host, rest = _parts(url)
+    login = quote(credentials, safe=":%") + "@" if credentials else ""
+    return f"{scheme}://{login}{host}{rest}"
+
+
+class Timing:
+    """Places a stream's timestamps on our clock, whatever resets and jumps they make."""
+
+    def __init__(self) -> None:
+        self._offset_s: float | None = None
+
+    def place(self, stamp_s: float | None, now: float) -> float:
+        if stamp_s is None:
+            return now
+        # The frame that came soonest after its stamp shows the true offset.
+        if self._offset_s is None or not 0 <= now - (stamp_s + self._offset_s) < _LATE_S:
+            self._offset_s = now - stamp_s
+        return stamp_s + self._offset_s
+
+
+def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
+    """Frames timed by `clock`, until the stream fails."""
+    try:
+        with av.open(
+            _encoded(url), options=_OPTIONS, timeout=(_OPEN_S, _READ_S), metadata_errors="ignore"
+        ) as container:
+            if not container.streams.video:
+                raise SourceError("the stream holds no video")
+            yield from _decode(container, clock)
+    except av.FFmpegError as error:
+        # The exception's own text holds the URL, and so the password.
+        raise _explained(error) from None
+    raise SourceError("the stream ended")
+
+
+def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[Frame, None, None]:
+    stream = container.streams.video[0]
+    convert, timing = Converter(stream), Timing()
+    # Motion JPEG has no timestamps, and FFmpeg makes them up.
+    stamped = "jpeg" not in container.format.name
+    # A file on a web server would arrive all at once.
+    finite, began = bool(container.duration) or (container.size or 0) > 0, None
+    for packet in container.demux(stream):
+        try:
+            pictures = stream.decode(packet)
+        except av.InvalidDataError:
+            continue
+        for picture in pictures:
+            check_size(picture.width, picture.height)
+            stamp_s = picture.time if picture.pts is not None else None
+            if finite and stamp_s is not None:
+                began = clock.now() - stamp_s if began is None else began
+                time.sleep(min(max(0, began + stamp_s - clock.now()), _LATE_S))
+            time_s = timing.place(stamp_s if stamped else None, clock.now())
+            fault = Reason.DAMAGED if picture.is_corrupt else None
+            yield Frame(time_s, partial(convert, picture), fault, picture.key_frame)
+
+
+def _explained(error: av.FFmpegError) -> SourceError:
+    if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+        return SourceError("the camera refused the user name or password")
+    if isinstance(error, av.HTTPNotFoundError):
+        return SourceError("the camera has no stream at this address")
+    if isinstance(error, av.ExitError | TimeoutError):
+        return SourceError("the camera does not answer")
+    if isinstance(error, av.InvalidDataError):
+        return SourceError("this address does not give video")
+    return SourceError(f"the camera cannot be reached ({(error.strerror or '').lower()})")

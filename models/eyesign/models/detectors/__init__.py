@@ -1,0 +1,1 @@
+"""The detectors that `--detector` chooses between, and teaching."""

@@ -1,0 +1,98 @@
+"""A trained detector on disk: `encoder.onnx`, `head.onnx` and `manifest.json`."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.system.atomic import replacing
+from eyesign.core.types import Floats
+from eyesign.models.detectors.signals import WINDOW
+
+SHIPPED = Path(__file__).parents[1] / "weights" / "detector"
+
+_FORMAT = 1
+_MANIFEST = "manifest.json"
+_GRAPHS = ("encoder.onnx", "head.onnx")
+
+
+def write_model(
+    folder: Path,
+    encoder: bytes,
+    head: bytes,
+    crop_size: tuple[int, int],
+    rate_hz: float,
+    threshold: float,
+) -> None:
+    files = dict(zip(_GRAPHS, (encoder, head), strict=True))
+    manifest = {
+        "format": _FORMAT,
+        "input": {
+            "width": crop_size[0],
+            "height": crop_size[1],
+            "colour": "grey",
+            "window": WINDOW,
+        },
+        "rate_hz": rate_hz,
+        "threshold": threshold,
+        "sha256": {name: hashlib.sha256(graph).hexdigest() for name, graph in files.items()},
+    }
+    files[_MANIFEST] = (json.dumps(manifest, indent=2) + "\n").encode()
+    for name, content in files.items():
+        with replacing(folder / name) as temporary:
+            temporary.write_bytes(content)
+
+
+class Model:
+    """The graphs of one folder, checked against its manifest and ready to run on one thread."""
+
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        try:
+            manifest = json.loads((folder / _MANIFEST).read_bytes())
+            if manifest["format"] != _FORMAT:
+                raise EyesignError(f"The model in {folder} is for another version of eyesign.")
+            self.crop_size = int(manifest["input"]["width"]), int(manifest["input"]["height"])
+            self.rate_hz, self.threshold = float(manifest["rate_hz"]), float(manifest["threshold"])
+            if not (0 < self.threshold < 1 and 1 <= self.rate_hz <= 120):
+                raise ValueError("its threshold or rate is out of range")
+            graphs = [_checked(folder / name, manifest["sha256"][name]) for name in _GRAPHS]
+        except OSError as error:
+            raise EyesignError(
+                f"Cannot read the model {error.filename}: {error.strerror}"
+            ) from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise EyesignError(
+                f"{folder / _MANIFEST} is not a model's manifest: {error}"
+            ) from error
+        self.identity = f"network {hashlib.sha256(b''.join(graphs)).hexdigest()[:12]}"
+        self._encoder, self._head = map(_session, graphs)
+        if self._encoder.get_inputs()[0].shape[:0:-1] != list(self.crop_size):
+            raise EyesignError(f"{folder / _MANIFEST} gives the wrong input size for its encoder.")
+
+    def encode(self, crops: Floats) -> tuple[Floats, Floats]:
+        """N x height x width grey levels, to each eye's embedding and `Estimate` logits."""
+        embeddings, estimates = self._encoder.run(None, {"crops": crops})
+        return embeddings, estimates
+
+    def judge(self, embeddings: Floats, inputs: Floats) -> float:
+        """The logit of one window's last step."""
+        feed = {"embeddings": embeddings[None], "inputs": inputs[None]}
+        return float(self._head.run(None, feed)[0][0])
+
+
+def _checked(path: Path, sha256: str) -> bytes:
+    graph = path.read_bytes()
+    if hashlib.sha256(graph).hexdigest() != sha256:
+        raise EyesignError(f"{path} is damaged: its checksum is not the one in {_MANIFEST}.")
+    return graph
+
+
+def _session(graph: bytes) -> Any:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

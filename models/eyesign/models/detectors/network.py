@@ -1,0 +1,133 @@
+"""The default detector: an encoder for each step, and a head over the last 20."""
+
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from eyesign.core.config import GateKind
+from eyesign.core.detection.gate import Gate
+from eyesign.core.types import Eyes, Floats, Image, Reading
+from eyesign.models.detectors.baseline import RestingLook
+from eyesign.models.detectors.folder import SHIPPED, Model
+from eyesign.models.detectors.signals import (
+    WINDOW,
+    Estimate,
+    combine,
+    expit,
+    eye_shapes,
+    head_inputs,
+)
+from eyesign.models.detectors.teaching import Lesson, features_of
+
+# While the gate is shut, one step in this many is encoded: for cover, and for the resting look.
+_GLANCE_EVERY = 4
+# Steps in a row that it takes to call the eyes covered, or seen again.
+_COVER_STEPS = 3
+# A step scored above this, and the second after it, stay out of the resting look.
+_RESTLESS, _SETTLING_STEPS = 0.5, 15
+_SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What the encoder made of one step."""
+
+    embedding: Floats
+    signals: Floats
+    chances: Floats
+    """Each `Estimate`, 0-1, for the two judged eyes."""
+
+
+@dataclass
+class _Step:
+    crop: Image
+    shapes: Floats | None
+    look: _Look | None = None
+
+
+class NetworkDetector:
+    """`folder` is one written by `eyesign train`. A lesson for another model is ignored."""
+
+    def __init__(
+        self,
+        folder: Path | None = None,
+        gate: GateKind = GateKind.ADAPTIVE,
+        eyes: Eyes = Eyes.BOTH,
+        lesson: Lesson | None = None,
+    ) -> None:
+        self._model = model = Model(folder or SHIPPED)
+        self.rate_hz, self.threshold = model.rate_hz, model.threshold
+        self.crop_size, self.identity = model.crop_size, model.identity
+        self._gate, self._sides = Gate(gate), _SIDES[eyes]
+        self._lesson = lesson if lesson and lesson.model == self.identity else None
+        self.reset()
+
+    def reset(self) -> None:
+        self._rest = RestingLook()
+        self._settling = 0
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        self._gate.interrupt()
+        self._window: deque[_Step] = deque(maxlen=WINDOW)
+        self._count = 0
+        self._covered = self._suspicious = False
+        self._dissent = 0
+
+    def step(self, crop: Image, shapes: Floats | None) -> Reading:
+        step = _Step(crop, None if shapes is None else eye_shapes(shapes)[self._sides])
+        glance = self._count % _GLANCE_EVERY == 0
+        self._count += 1
+        self._settling = max(0, self._settling - 1)
+        self._window.append(step)
+        if glance or step.shapes is None or self._suspicious or self._covered or self._dissent:
+            self._suspicious = self._look_at(step).chances[:, Estimate.CLOSURE].min() > 0.3
+        scores = (
+            self._look_at(step).chances[:, Estimate.BLINK :] if step.shapes is None else step.shapes
+        )
+        blink, brow_down = scores[:, :2].mean(0).tolist()
+        gate = self._gate.step(blink, brow_down, self._suspicious)
+        if not (gate or step.look):
+            return Reading(blink, gate, 0.0)
+
+        look = self._look_at(step)
+        if self._hidden(look):
+            self._window.clear()
+            return Reading(blink, gate, 0.0, self._covered)
+        logit = self._judge(tracked=shapes is not None) if gate else -np.inf
+        if expit(logit) > _RESTLESS:
+            self._settling = _SETTLING_STEPS
+        if glance and not self._settling:
+            self._rest.add(look.signals)
+        if not gate:
+            return Reading(blink, gate, 0.0)
+        features = features_of(logit, look.signals, look.embedding)
+        score = self._lesson.scores(features[None])[0] if self._lesson else expit(logit)
+        return Reading(blink, gate, float(score), features=features)
+
+    def _hidden(self, look: _Look) -> bool:
+        """Whether this step cannot be judged. Only a few such steps in a row count as covered."""
+        hidden = bool(look.chances[:, Estimate.COVERED].min() > (0.3 if self._covered else 0.6))
+        self._dissent = self._dissent + 1 if hidden != self._covered else 0
+        if self._dissent >= _COVER_STEPS:
+            self._covered, self._dissent = hidden, 0
+        return hidden or self._covered
+
+    def _judge(self, tracked: bool) -> float:
+        looks = [self._look_at(step) for step in self._window]
+        looks = looks[:1] * (WINDOW - len(looks)) + looks
+        signals = np.array([look.signals for look in looks])
+        inputs = head_inputs(signals, self._rest.look, self._rest.trust, tracked)
+        return self._model.judge(np.array([look.embedding for look in looks]), inputs)
+
+    def _look_at(self, step: _Step) -> _Look:
+        if step.look is None:
+            grey = cv2.cvtColor(step.crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
+            embeddings, estimates = (
+                part[0, self._sides] for part in self._model.encode(grey[None])
+            )
+            step.look = _Look(*combine(embeddings, estimates, step.shapes), expit(estimates))
+        return step.look

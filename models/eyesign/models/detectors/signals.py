@@ -1,0 +1,88 @@
+"""What the encoder estimates for each eye, and how that becomes the head's input.
+
+Training and watching both go through this file, so that the head meets the same numbers in both.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from eyesign.core.face.blendshapes import NAMES
+from eyesign.core.types import Floats
+
+
+class Estimate(IntEnum):
+    """The encoder's outputs for one eye, as logits. The last four imitate MediaPipe."""
+
+    COVERED = 0
+    CLOSURE = 1
+    SHUT = 2
+    TENSION = 3
+    BLINK = 4
+    BROW_DOWN = 5
+    SQUINT = 6
+    BROW_UP = 7
+
+
+# MediaPipe's `cheekSquint` is always 0. Cheeks that rise in a squeeze show as `mouthSmile` instead.
+_SHAPES = ("eyeBlink{}", "browDown{}", "eyeSquint{}", "browInnerUp", "mouthSmile{}")
+_SHAPE_INDICES = np.array(
+    [[NAMES.index(n.format(side)) for n in _SHAPES] for side in ("Right", "Left")]
+)
+_LOGIT_SCALE = 4.0
+
+WINDOW = 20
+"""Steps that the head sees at once."""
+EYE_SIGNALS = 12
+"""Three scaled logits, four estimated BlendShapes and the tracker's five."""
+SIGNALS = 2 * EYE_SIGNALS
+INPUTS = SIGNALS + EYE_SIGNALS + 2
+"""The head's inputs beside the embedding: signals, their change from rest, and two flags."""
+
+
+def expit(logits: ArrayLike) -> Floats:
+    """The logistic function. SciPy has one, but importing it takes a third of a second."""
+    return np.asarray(np.exp(-np.logaddexp(0, np.negative(logits))), np.float32)
+
+
+def eye_shapes(shapes: Floats) -> Floats:
+    """... x 52 BlendShapes to ... x 2 x 5: right and left, `Estimate.BLINK` on, and the smile."""
+    return shapes[..., _SHAPE_INDICES]
+
+
+def imitated_shapes(estimates: Floats) -> Floats:
+    """The encoder's stand-in for `eye_shapes`. It cannot see the mouth."""
+    chances = expit(estimates[..., Estimate.BLINK :])
+    return np.concatenate([chances, np.zeros_like(chances[..., :1])], axis=-1)
+
+
+def combine(embeddings: Floats, estimates: Floats, shapes: Floats | None) -> tuple[Floats, Floats]:
+    """One embedding and `SIGNALS` for a face, from each of its eyes' (... x 2 x values).
+
+    The signals are the two eyes' means, then their distances apart, so sides do not matter.
+    A hidden eye is replaced by the other. `shapes` is from `eye_shapes`, if the tracker has any.
+    """
+    imitated = imitated_shapes(estimates)
+    logits = np.clip(estimates[..., Estimate.CLOSURE : Estimate.BLINK] / _LOGIT_SCALE, -2, 2)
+    eyes = np.concatenate(
+        [logits, imitated[..., :-1], imitated if shapes is None else shapes], axis=-1
+    )
+    visible = 1.001 - expit(estimates[..., Estimate.COVERED, None])
+    shares = visible / visible.sum(-2, keepdims=True)
+    apart = np.abs(eyes[..., 0, :] - eyes[..., 1, :]) * 2 * shares.min(-2)
+    signals = np.concatenate([(eyes * shares).sum(-2), apart], axis=-1)
+    return (embeddings * shares).sum(-2), signals
+
+
+def head_inputs(signals: Floats, rest: Floats, trust: float, tracked: bool) -> Floats:
+    """Steps x `INPUTS`. `rest` is the resting look, and `trust` how well it is known, 0-1."""
+    change = trust * (signals[:, :EYE_SIGNALS] - rest)
+    flags = np.broadcast_to(np.array([trust, tracked], np.float32), (len(signals), 2))
+    return np.concatenate([signals, change, flags], axis=1, dtype=np.float32)
+
+
+def plainly_relaxed(signals: Floats) -> NDArray[np.bool_]:
+    """For steps x signals: whether the encoder is sure that the eyes are shut without effort."""
+    closure, shut, tension = signals[:, :3].T.astype(np.float32) * _LOGIT_SCALE
+    return np.asarray((closure < -3.5) & (shut > 1) & (tension < -2.5))

@@ -1,0 +1,1 @@
+"""The face trackers that `--tracker` chooses between."""

@@ -1,0 +1,74 @@
+"""Google's Face Landmarker bundle, which is downloaded once and never shipped in the source."""
+
+import hashlib
+import http.client
+import os
+import urllib.request
+from pathlib import Path
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import replacing
+
+URL = (
+    "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/"
+    "face_landmarker.task"
+)
+SHA256 = "64184e229b263107bc2b804c6625db1341ff2bb731874b0bcc2fe6544e0bc9ff"
+_SIZE = 3_758_596
+_NAME = "face_landmarker.task"
+_TIMEOUT_S = 20
+
+
+def path() -> Path:
+    """Where the bundle is, or belongs. A packaged app may carry its own copy."""
+    packaged = Path(__file__).parents[1] / "weights" / _NAME
+    if packaged.exists() and not os.environ.get("EYESIGN_MODELS"):
+        return packaged
+    return paths.models() / _NAME
+
+
+def how_to_get() -> str:
+    return f"Run `eyesign doctor --download`, or save {URL} as {path()}."
+
+
+def read() -> bytes:
+    try:
+        content = path().read_bytes()
+    except OSError as error:
+        raise EyesignError(f"Google's face model cannot be read. {how_to_get()}") from error
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise EyesignError(f"Google's face model is damaged or is another version. {how_to_get()}")
+    return content
+
+
+def ensure() -> None:
+    """Download the bundle unless a sound copy is there already."""
+    try:
+        read()
+    except EyesignError:
+        if os.environ.get("EYESIGN_MODELS"):
+            raise EyesignError(
+                f"EYESIGN_MODELS is set, so nothing is downloaded. Save {URL} as {path()}."
+            ) from None
+        download(URL, paths.models() / _NAME)
+
+
+def download(url: str, target: Path) -> None:
+    try:
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response:
+            content = response.read(_SIZE + 1)
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, http.client.HTTPException) as error:
+        cause = getattr(error, "reason", error)
+        raise EyesignError(
+            f"Google's face model could not be downloaded ({cause}). Check the internet "
+            f"connection and try again, or save {url} as {target}."
+        ) from error
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise EyesignError(
+            "Google's face model did not arrive whole (wrong checksum), so it was not kept. "
+            "Try again, on another network if this one has a sign-in page."
+        )
+    with replacing(target) as temporary:
+        temporary.write_bytes(content)

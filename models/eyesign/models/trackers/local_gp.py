@@ -1,0 +1,84 @@
+"""The tracker that needs no download: Viola-Jones finds a face, and the local GP follows it."""
+
+import math
+from dataclasses import replace
+from typing import cast
+
+import cv2
+import numpy as np
+
+from eyesign.core.face.geometry import place_of
+from eyesign.core.types import Face, Floats, Image, Place
+from eyesign.models.landmarks.bank import shipped_bank
+from eyesign.models.landmarks.doubt import is_lost
+from eyesign.models.landmarks.fitter import COARSE, MIDDLE, Fitter
+from eyesign.models.landmarks.live import LiveFitter
+from eyesign.models.landmarks.shapes import JAW, eye_opening
+from eyesign.models.landmarks.viola_jones import ViolaJones, shape_at
+
+# Views are searched at half size, where a span of a tenth of the view makes a box this wide.
+_SMALLEST_BOX = 22
+# A quick and credulous search will do, because `track` rejects whatever is no face.
+_SIZE_STEP, _FEWEST_VOTES = 1.2, 2
+# Global processes are fitted only once, so they place a first shape quickly.
+_FIRST_STAGES = (COARSE, replace(MIDDLE, faces=None))
+# MediaPipe, whose crops the detector learned from, puts the eye corners this much further apart.
+_WIDENING = 1.04
+# How fast the distance between the corners is relearned, per fit, with open and with narrow eyes.
+_OPEN_RATE, _NARROW_RATE, _NARROW_OPENING = 0.3, 0.01, 0.2
+
+
+class LocalGpTracker:
+    def __init__(self) -> None:
+        self._bank = shipped_bank()
+        self._finder = ViolaJones()
+        self._placer = Fitter(self._bank, _FIRST_STAGES)
+        self._live = LiveFitter(self._bank)
+        self._place: Place | None = None
+        self._span_per_jaw: float | None = None
+
+    def find(self, view: Image) -> list[tuple[Place, float]]:
+        grey = cast(Image, cv2.cvtColor(view, cv2.COLOR_RGB2GRAY))
+        half = cast(Image, cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return [
+            (Place(2 * place.x, 2 * place.y, 2 * place.span, place.angle), votes)
+            for place, votes in self._finder.places(half, _SMALLEST_BOX, _SIZE_STEP, _FEWEST_VOTES)
+        ]
+
+    def track(self, image: Image, place: Place) -> Face | None:
+        last = self._place
+        following = last and math.dist((last.x, last.y), (place.x, place.y)) < last.span / 2
+        fit = self._live.fit(image) if following else None
+        if fit is None:
+            # A jerk of the head can outrun the fine processes, but not the coarse ones.
+            self._live.reset()
+            fit = self._live.fit(image, self._placer.fit(image, shape_at(place, self._bank.mean)))
+            if fit is None or is_lost(fit.doubt, new=True):
+                self.reset()
+                return None
+        points = self._with_steady_corners(fit.points)
+        self._place = place_of(points)
+        return Face(points)
+
+    def reset(self) -> None:
+        self._place = self._span_per_jaw = None
+
+    def close(self) -> None:
+        """It holds nothing but memory."""
+
+    def _with_steady_corners(self, fitted: Floats) -> Floats:
+        """A squeeze buries the outer eye corners, whose fit slides inwards and would zoom the crop.
+
+        So while the eyes are narrow, the corners keep their distance relative to the jaw's width.
+        """
+        across = fitted[45] - fitted[36]
+        span = float(np.linalg.norm(across))
+        jaw = float((fitted[JAW] @ across).std()) / span
+        rate = _NARROW_RATE if eye_opening(fitted).min() < _NARROW_OPENING else _OPEN_RATE
+        known = self._span_per_jaw or span / jaw
+        self._span_per_jaw = known + rate * (span / jaw - known)
+        outwards = across * (_WIDENING * self._span_per_jaw * jaw / span - 1) / 2
+        points = fitted.copy()
+        points[36] -= outwards
+        points[45] += outwards
+        return points

@@ -1,0 +1,139 @@
+"""MediaPipe's Face Landmarker, run on an upright view around one face."""
+
+import io
+import math
+import os
+import sys
+import threading
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
+from eyesign.core.types import Face, Floats, Image, Place
+from eyesign.models.trackers import bundle
+
+# MediaPipe would load matplotlib and PortAudio for helpers that eyesign never calls, and they
+# take most of its start-up. So it is shown empty modules in their place.
+_UNUSED = {"matplotlib", "matplotlib.pyplot", "sounddevice"} - set(sys.modules)
+sys.modules.update({name: ModuleType(name) for name in _UNUSED})
+try:
+    import mediapipe as mp
+    from mediapipe.tasks.python import BaseOptions, vision
+finally:
+    for _name in _UNUSED:
+        del sys.modules[_name]
+
+# The mesh vertices nearest to the 68 iBUG points: jaw, brows, nose, eyes, outer and inner lips.
+# fmt: off
+_IBUG = (
+    127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 356,
+    70, 63, 105, 66, 107, 336, 296, 334, 293, 300,
+    168, 197, 5, 4, 75, 97, 2, 326, 305,
+    33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380,
+    61, 39, 37, 0, 267, 269, 291, 405, 314, 17, 84, 181, 78, 82, 13, 312, 308, 317, 14, 87,
+)
+# fmt: on
+# The view leaves the face room to move. At this size the mesh network gets its full 256 pixels.
+_SIZE, _SPANS, _DROP = (384, 384), (3.6, 3.6), 0.35
+# Eye centres, which the face detector gives, are this much closer than the outer corners.
+_SPAN_PER_EYE_GAP = 1.45
+# The landmarker smooths over time, so it is told the usual time between steps.
+_TICK_MS = 67
+_loading = threading.Lock()
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Drop the notes that MediaPipe prints while it loads. No setting turns them off."""
+    if sys.stderr is None:
+        yield
+        return
+    with _loading, Path(os.devnull).open("wb") as nowhere:
+        kept = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)
+
+
+class MediaPipeTracker:
+    @_hushed()
+    def __init__(self) -> None:
+        model = bundle.read()
+        with zipfile.ZipFile(io.BytesIO(model)) as parts:
+            finder = BaseOptions(model_asset_buffer=parts.read("face_detector.tflite"))
+        self._finder = vision.FaceDetector.create_from_options(
+            vision.FaceDetectorOptions(base_options=finder)
+        )
+        # More than one face would turn smoothing off, and so change the BlendShapes.
+        self._landmarker = vision.FaceLandmarker.create_from_options(
+            vision.FaceLandmarkerOptions(
+                base_options=BaseOptions(model_asset_buffer=model),
+                running_mode=vision.RunningMode.VIDEO,
+                num_faces=1,
+                output_face_blendshapes=True,
+            )
+        )
+        self._clock_ms = 0
+        self._anchor: Place | None = None
+        self._holding = False
+
+    def find(self, view: Image) -> list[tuple[Place, float]]:
+        found = []
+        for detection in self._finder.detect(mp.Image(mp.ImageFormat.SRGB, view)).detections:
+            right, left = (complex(point.x, point.y) * VIEW for point in detection.keypoints[:2])
+            centre, across = (right + left) / 2, left - right
+            span = max(abs(across) * _SPAN_PER_EYE_GAP, detection.bounding_box.width * 0.55)
+            place = Place(centre.real, centre.imag, span, math.atan2(across.imag, across.real))
+            found.append((place, float(detection.categories[0].score)))
+        return found
+
+    def track(self, image: Image, place: Place) -> Face | None:
+        # The view stays put while it can: smoothing would take its every move for the face's.
+        moved = self._anchor is None or _strayed(place, self._anchor)
+        if self._anchor is None or moved:
+            self._anchor = place
+        matrix = view_matrix(self._anchor, _SIZE, _SPANS, _DROP)
+        view = cut(image, matrix, _SIZE, smooth=False)
+        # A first fit starts from a rough box. The second starts from the first, and is steadier.
+        if moved:
+            self._fit(view, matrix)
+        return self._fit(view, matrix)
+
+    def reset(self) -> None:
+        self._anchor = None
+        if self._holding:
+            # The landmarker forgets a face only by losing it.
+            self._fit(np.zeros((*_SIZE, 3), np.uint8), np.eye(2, 3, dtype=np.float32))
+
+    def close(self) -> None:
+        self._finder.close()
+        self._landmarker.close()
+
+    def _fit(self, view: Image, matrix: Floats) -> Face | None:
+        self._clock_ms += _TICK_MS
+        result = self._landmarker.detect_for_video(
+            mp.Image(mp.ImageFormat.SRGB, view), self._clock_ms
+        )
+        self._holding = bool(result.face_landmarks)
+        if not self._holding:
+            return None
+        mesh = result.face_landmarks[0]
+        points = np.array([(mesh[n].x, mesh[n].y) for n in _IBUG], np.float32) * _SIZE[0] - 0.5
+        shapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
+        return Face(mapped(points, matrix), shapes)
+
+
+def _strayed(place: Place, anchor: Place) -> bool:
+    return (
+        math.hypot(place.x - anchor.x, place.y - anchor.y) > 0.5 * anchor.span
+        or not 0.75 < place.span / anchor.span < 1.3
+        or math.cos(place.angle - anchor.angle) < math.cos(math.radians(30))
+    )

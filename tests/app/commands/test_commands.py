@@ -1,0 +1,137 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from eyesign.core.journal import events, recordings
+from eyesign.core.journal.database import Journal
+from support.running import eyesign, read_csv
+from support.servers import free_port, inbox
+from support.videos import aged, write_video
+
+
+def episodes(path):
+    return [
+        (float(r["start_s"]), float(r["end_s"])) for r in read_csv(path) if r["kind"] == "closure"
+    ]
+
+
+def test_the_squeeze_alerts_and_no_blink_clip_does(data, bundle, tmp_path):
+    blinks = sorted((data / "clips").glob("blinks_zju_*"))
+    done = eyesign(
+        "analyze", data / "clips/woman_eye_routine.mp4", *blinks, "--out", tmp_path, "--frames"
+    )
+    assert (done.returncode, done.stderr, len(blinks)) == (0, "", 20)
+    assert episodes(tmp_path / "woman_eye_routine.mp4.events.csv") == [
+        pytest.approx((6.5, 8.2), abs=0.3)
+    ]
+    assert [clip.name for clip in blinks if episodes(tmp_path / f"{clip.name}.events.csv")] == []
+    steps = read_csv(tmp_path / "woman_eye_routine.mp4.frames.csv")
+    assert list(steps[0]) == ["time_s", "face", "blink", "gate", "score"]
+    assert (steps[110]["time_s"], steps[110]["gate"]) == ("7.333", "1") and float(
+        steps[110]["score"]
+    ) > 0.5
+
+
+def test_a_batch_names_what_failed_and_does_the_rest(squeeze_video, calm, tmp_path):
+    for folder in ("in/a", "in/b"):
+        (tmp_path / folder).mkdir(parents=True)
+    aged(shutil.copy(squeeze_video, tmp_path / "in/a/night.mp4"))
+    write_video(tmp_path / "in/b/night.mp4", calm)
+    (tmp_path / "in/empty.mp4").touch()
+    out = tmp_path / "out"
+    done = eyesign("analyze", tmp_path / "in", "--out", out, "--person", "Aiko")
+    assert done.returncode == 1 and "empty.mp4: the file is empty" in done.stderr
+    assert "empty" not in done.stdout
+    # Later and alone, the namesake still keeps to its own file.
+    assert eyesign("analyze", tmp_path / "in/b/night.mp4", "--out", out).returncode == 0
+    counts = {path.name: len(episodes(path)) for path in out.iterdir()}
+    assert counts == {"night.mp4.events.csv": 1, "night (2).mp4.events.csv": 0}
+    assert eyesign("analyze", tmp_path / "in/a", "--out", tmp_path / "again").returncode == 0
+    assert len(episodes(tmp_path / "again/night.mp4.events.csv")) == 1
+    assert (
+        eyesign(
+            "export", "--format", "csv", "--out", out / "log.csv", "--person", "aiko"
+        ).returncode
+        == 0
+    )
+    assert len(episodes(out / "log.csv")) == 1
+
+
+def test_a_video_without_a_face_never_reads_as_calm(data, bundle, tmp_path):
+    done = eyesign("analyze", data / "clips/no_face_bottles.mp4", "--out", tmp_path)
+    assert "nothing could be observed" in done.stdout
+    assert {row["kind"] for row in read_csv(tmp_path / "no_face_bottles.mp4.events.csv")} == {
+        "unobserved"
+    }
+
+
+def test_evaluate_scores_the_rule_and_names_a_missing_video(squeeze_video, tmp_path):
+    rows = f"video;start_s;end_s;label\n{squeeze_video};0,65;2,33;closure\ngone.mp4;;;none\n"
+    (tmp_path / "labels.csv").write_text(rows)
+    done = eyesign("evaluate", tmp_path / "labels.csv", "--detector", "rule")
+    assert done.returncode == 1 and "gone.mp4: cannot be opened" in done.stderr
+    assert "Episodes found: 1 of 1\nFalse alerts: 0" in done.stdout
+
+
+def test_without_googles_bundle_the_built_in_tracker_runs_and_says_so(tmp_path):
+    done = eyesign(
+        "demo", "--headless", env=os.environ | {"EYESIGN_MODELS": str(tmp_path)}, cwd=tmp_path
+    )
+    assert (done.returncode, done.stdout.count("ALERT")) == (0, 2)
+    assert "local-gp" in done.stderr and "doctor --download" in done.stderr
+    with Journal() as journal:
+        [entry] = recordings.everything(journal)
+        assert json.loads(entry.settings)["tracker"] == "local-gp" and "missing" in entry.settings
+        assert sum(not item.reason for item in events.detected(journal, entry)) == 2
+
+
+def test_watching_names_sources_that_never_work(bundle, tmp_path):
+    stream = f"rtsp://nurse:secret@127.0.0.1:{free_port()}/cot"
+    done = eyesign("watch", tmp_path / "gone.mp4", stream, "--headless", "--duration", 4)
+    assert done.returncode == 1 and "secret" not in done.stdout + done.stderr
+    assert "gone.mp4: cannot be opened" in done.stderr and "cannot be reached" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "analyze",
+        "analyze a.mp4 --gate open",
+        "analyze a.mp4 --jobs 0",
+        "analyze a.mp4 --detector rule --tracker local-gp",
+        "watch a b c d e --headless",
+        "watch ftp://127.0.0.1/a --headless",
+        "export --format doc --out a",
+        "export --format csv --out a --from 01/02/2026",
+    ],
+)
+def test_wrong_usage_exits_with_2(arguments):
+    assert eyesign(*arguments.split()).returncode == 2
+
+
+def test_help_imports_nothing_heavy():
+    script = (
+        "import sys, eyesign.app.cli; print({'numpy', 'cv2', 'PySide6', 'av'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_name_that_is_not_utf8_is_analysed_and_exported(squeeze_video, tmp_path):
+    video = aged(shutil.copy(squeeze_video, tmp_path / os.fsdecode(b"caf\xe9.mp4")))
+    assert eyesign("analyze", video, "--out", tmp_path).returncode == 0
+    assert len(episodes(tmp_path / f"{video.name}.events.csv")) == 1
+    eyesign("export", "--format", "csv", "--out", tmp_path / "log.csv")
+    assert read_csv(tmp_path / "log.csv")[0]["recording"] == "caf?.mp4"
+
+
+def test_the_demo_alerts_twice_and_wakes_nobody_in_another_room(bundle, home):
+    with inbox() as (address, messages):
+        stored = {"notify_urls": [f"json://{address}"], "heartbeat_url": f"http://{address}"}
+        (home / "settings.json").write_text(json.dumps(stored))
+        assert eyesign("demo", "--headless").stdout.count("ALERT") == 2
+    assert messages == []

@@ -1,0 +1,75 @@
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+
+from eyesign.app.host import autostart
+from eyesign.app.host.host import Vigil
+from eyesign.app.host.speaker import RATE, samples_of
+from eyesign.core.monitor.alarms import Tone
+from support.bedside import Bedside
+
+
+@pytest.fixture
+def vigil(monkeypatch, bundle, qapp):
+    bedside = Bedside(monkeypatch)
+    bedside.plug_in()
+    made = Vigil(bedside.station, None)
+    made.played, made.bedside = [], bedside
+    monkeypatch.setattr(made.speaker, "play", made.played.extend)
+    yield made
+    made.close()
+    bedside.close()
+
+
+def test_a_missing_or_changed_loudspeaker_is_reported(vigil, monkeypatch):
+    def poll_with(device):
+        monkeypatch.setattr(vigil.speaker, "device", lambda: device)
+        vigil.bedside.idle(1)
+        return vigil.poll(), vigil.warnings
+
+    assert poll_with("Speakers") == ([], [])
+    assert poll_with(None) == ([], ["There is no loudspeaker, so alerts will be silent."])
+    assert poll_with("Headphones") == (["Sound now plays on Headphones. Test it."], [])
+
+
+def test_a_low_battery_is_shown_and_sounded(vigil, monkeypatch):
+    monkeypatch.setattr(
+        psutil, "sensors_battery", lambda: SimpleNamespace(percent=12, power_plugged=False)
+    )
+    vigil.poll()
+    assert "12%" in vigil.warnings[0] and vigil.played == [Tone.FAULT]
+
+
+def test_a_dead_station_is_shown_and_sounded(vigil):
+    vigil.bedside.station.stop()
+    vigil.bedside.clock.time += 6
+    vigil.poll()
+    assert vigil.stalled and "not watching" in vigil.warnings[0] and vigil.played == [Tone.FAULT]
+
+
+@pytest.mark.parametrize(
+    ("tone", "rises"), [(Tone.CHIME, True), (Tone.INSISTENT, True), (Tone.FAULT, False)]
+)
+def test_closure_tones_rise_and_the_fault_tone_falls(tone, rises):
+    wave = np.frombuffer(samples_of(tone), np.int16)
+    first, second = (
+        np.abs(np.fft.rfft(wave[at : at + RATE // 10])).argmax() for at in (0, RATE // 3)
+    )
+    assert (second > first) == rises
+
+
+@pytest.mark.posix
+def test_start_at_login_is_a_desktop_entry(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_config_path", lambda: tmp_path)
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setattr("sys.executable", "/opt/my $apps/100%/python")
+    autostart.switch(True)
+    assert autostart.is_on()
+    assert (
+        r'Exec="/opt/my \\$apps/100%%/python" "-P"'
+        in (tmp_path / "autostart/eyesign.desktop").read_text()
+    )
+    autostart.switch(False)
+    assert not autostart.is_on()

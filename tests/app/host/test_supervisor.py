@@ -1,0 +1,77 @@
+import subprocess
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from eyesign.app.host import supervisor
+from eyesign.core.journal import events, recordings
+from eyesign.core.journal.database import Journal
+from eyesign.core.types import Reason
+from support.running import PROGRAM, wait_until
+from support.servers import mjpeg_camera
+
+
+def processes_of(url):
+    return [p for p in psutil.process_iter(["cmdline"]) if url in (p.info["cmdline"] or [])]
+
+
+def guards_of(url):
+    return [process for process in processes_of(url) if "guard" in process.info["cmdline"]]
+
+
+def read_until_alert(output):
+    assert any("ALERT" in line for line in output)
+
+
+@contextmanager
+def watching(images):
+    with mjpeg_camera(images) as address:
+        url = f"http://{address}/video"
+        command = [*PROGRAM, "watch", url, "--headless", "--duration", "150"]
+        watcher = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        try:
+            yield watcher, url
+        finally:
+            for process in guards_of(url) + processes_of(url):
+                with suppress(psutil.Error):
+                    process.kill()
+            watcher.communicate()
+
+
+def test_after_kill_9_watching_restarts_and_nothing_that_was_shown_is_lost(squeeze):
+    with watching(squeeze) as (watcher, url):
+        read_until_alert(watcher.stdout)
+        wait_until(lambda: guards_of(url))
+        watcher.kill()
+        watcher.wait()
+        read_until_alert(watcher.stdout)
+        with Journal() as journal:
+            first, second = recordings.everything(journal)
+            found = events.detected(journal, first)
+        assert any(not item.reason for item in found)
+        assert found[-1].reason is Reason.NOT_RUNNING
+        assert first.ended == pytest.approx(second.started, abs=8)
+
+
+def test_a_lost_guard_is_replaced_and_a_stop_on_purpose_restarts_nothing(calm):
+    with watching(calm) as (watcher, url):
+        [first] = wait_until(lambda: guards_of(url))
+        first.kill()
+        wait_until(lambda: [other for other in guards_of(url) if other.pid != first.pid])
+        assert any("watching" in line for line in watcher.stdout)
+        watcher.terminate()
+        assert watcher.wait(60) == 0
+        wait_until(lambda: not processes_of(url))
+        with Journal() as journal:
+            assert [entry.owner for entry in recordings.everything(journal)] == [None]
+
+
+@pytest.mark.posix
+def test_a_hung_watcher_is_killed(monkeypatch):
+    monkeypatch.setattr(supervisor, "_HUNG_S", 1)
+    silent = [PROGRAM[0], "-c", "import time; time.sleep(60)"]
+    with subprocess.Popen(silent, stdout=subprocess.PIPE, text=True) as hung:
+        monkeypatch.setattr("sys.stdin", hung.stdout)
+        assert not supervisor._dismissed(hung.pid)
+        assert hung.wait() == -9

@@ -1,0 +1,190 @@
+import html
+import json
+from dataclasses import replace
+from datetime import date, datetime
+
+import openpyxl
+import pympi
+import pytest
+import webvtt
+from PySide6.QtPdf import QPdfDocument
+
+from eyesign.app.services.exporting import export
+from eyesign.core.config import Format
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import events, notes
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.query import Selection
+from eyesign.core.labels.files import read_labels
+from support import logs
+from support.running import read_csv
+
+NAME = "=愛子 <b>&"
+EPISODES = [(10.0 * n, 10.0 * n + 1.5) for n in range(1, 10)]
+
+
+@pytest.fixture
+def night(journal, zone, tmp_path):
+    zone("Asia/Tokyo")
+    started = datetime(2026, 5, 1, 23, 59).timestamp()
+    logs.record(journal, started - 86400, 60, [(5, 6)], person="Ben", name="earlier.mp4")
+    video = tmp_path / "夜 #1.mp4"
+    video.touch()
+    entry = logs.record(
+        journal, started, 200, EPISODES, [(120, 150)], NAME, live=True, path=str(video)
+    )
+    for index, note in enumerate(logs.AWKWARD):
+        logs.judge(journal, entry, index, Verdict.FALSE if index == 1 else Verdict.REAL, note=note)
+    added = replace(
+        events.new_mark(entry.id, 91, 93),
+        anchor_start_s=92,
+        added=True,
+        verdict=Verdict.REAL,
+        note="bell\x0b",
+    )
+    events.save_mark(journal, added)
+    journal.run("UPDATE events SET acknowledged = ? WHERE start_s = 10", started + 15)
+    notes.add(journal, notes.Note(NAME, started + 100, notes.Care.SUCTION, "@home"))
+    notes.save_pause(journal, started + 30, started + 90)
+    return entry
+
+
+def exported(form, tmp_path, selection=None):
+    path = tmp_path / f"out.{'xlsx' if form is Format.BORIS else form}"
+    export(form, selection or Selection(NAME), path)
+    return path
+
+
+def sheet_rows(sheet):
+    header, *body = sheet.values
+    assert all(cell.data_type != "f" for row in sheet for cell in row)
+    return [dict(zip(header, row, strict=True)) for row in body]
+
+
+def check_table(rows, text=lambda note: note):
+    kinds = [row["kind"] for row in rows]
+    assert [kinds.count(k) for k in ("closure", "unobserved", "care_note", "sound_pause")] == [
+        10,
+        1,
+        1,
+        1,
+    ]
+    episodes = [row for row in rows if row["kind"] == "closure"]
+    assert [row["note"] for row in episodes[:8]] == [text(note) for note in logs.AWKWARD]
+    assert [row["verdict"] for row in episodes[:2] + episodes[-2:]] == [
+        "real",
+        "false",
+        "unreviewed",
+        "real",
+    ]
+    first = episodes[0]
+    assert (float(first["start_s"]), float(first["end_s"]), first["person"]) == (
+        10,
+        11.5,
+        text(NAME),
+    )
+    assert first["start_time"] == "2026-05-01T23:59:10.000+09:00"
+    assert first["acknowledged_time"] == "2026-05-01T23:59:15.000+09:00"
+    assert (first["model"], first["time_zone"]) == ("model-1", "JST (UTC+09:00)")
+    assert episodes[-1]["found_by"] == "person"
+
+
+def test_csv_opens_in_excel_without_running_formulas(night, tmp_path):
+    path = exported(Format.CSV, tmp_path)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfkind,")
+    check_table(read_csv(path), lambda text: f"'{text}" if text[0] in "=＝-" else text)
+
+
+def test_xlsx(night, tmp_path):
+    workbook = openpyxl.load_workbook(exported(Format.XLSX, tmp_path))
+    rows = sheet_rows(workbook["Log"])
+    check_table(rows)
+    assert rows[0]["local_time"] == datetime(2026, 5, 1, 23, 59, 10)
+    assert sheet_rows(workbook["Recordings"])[0]["unobserved_s"] == 30
+
+
+def test_json(night, tmp_path):
+    content = json.loads(exported(Format.JSON, tmp_path).read_bytes())
+    check_table(content["events"])
+    assert content["recordings"][0]["settings"]["threshold"] == 0.5
+
+
+def test_elan(night, tmp_path):
+    path = exported(Format.EAF, tmp_path, Selection())
+    document = pympi.Elan.Eaf(str(path), suppress_version_warning=True)
+    tier = document.get_annotation_data_for_tier
+    assert tier("verdicts")[:2] == [(10000, 11500, "real"), (20000, 21500, "false")]
+    assert tier("verdicts 2") == [(91000, 93000, "real")]
+    assert [text for *_, text in tier("notes")] == [*logs.AWKWARD, "bell "]
+    assert tier("unobserved") == [(120000, 150000, "no face")]
+    assert "model-1" in dict(document.properties)["eyesign"]
+    [video] = read_labels(path)
+    assert (str(video.path), len(video.closures), video.unsure) == (night.path, 8, [(90, 91.5)])
+
+
+def test_boris(night, tmp_path):
+    rows = sheet_rows(openpyxl.load_workbook(exported(Format.BORIS, tmp_path)).worksheets[0])
+    assert rows[0] == {
+        "time": 10,
+        "subject": NAME,
+        "code": "closure",
+        "modifier": "real",
+        "comment": "=1+1",
+    }
+    times = [row["time"] for row in rows if row["code"] == "closure"]
+    assert len(times) == len(set(times)) == 20 and times == sorted(times)
+    assert [row["time"] for row in rows if row["code"] == "unobserved"] == [120, 150]
+
+
+def test_webvtt(night, tmp_path):
+    cues = webvtt.read(str(exported(Format.VTT, tmp_path))).captions
+    assert (len(cues), cues[0].start, cues[0].end) == (12, "00:00:10.000", "00:00:11.500")
+    assert html.unescape(cues[1].text) == "Strong eye closure (false)\n<b>&"
+    assert cues[3].text.endswith("two\nlines")
+    assert (cues[-1].start, cues[-1].text) == ("00:02:00.000", "Unobserved (no face)")
+
+
+def test_labels_go_back_into_training(night, tmp_path):
+    [video] = read_labels(exported(Format.LABELS, tmp_path))
+    assert (str(video.path), video.person) == (night.path, NAME)
+    assert (20, 21.5) not in video.closures + video.unsure
+    assert (len(video.closures), video.unsure) == (8, [(90, 91.5), (120, 150)])
+
+
+def test_pdf(night, tmp_path, qapp):
+    document = QPdfDocument()
+    document.load(str(exported(Format.PDF, tmp_path, Selection())))
+    text = " ".join(
+        " ".join(document.getAllText(n).text() for n in range(document.pageCount())).split()
+    )
+    for wanted in (
+        "<b>&",
+        "=1+1",
+        "23:59:15",
+        "No face in view",
+        "Sound pauses",
+        "model-1",
+        "JST",
+        "Ben",
+    ):
+        assert wanted in text
+
+
+def test_filters(night, tmp_path):
+    def starts(selection):
+        return [row["start_s"] for row in read_csv(exported(Format.CSV, tmp_path, selection))]
+
+    assert starts(Selection(recording="EARLIER.mp4")) == starts(Selection("ben")) == ["5.0"]
+    assert starts(Selection(first_day=date(2026, 5, 2)))[:2] == ["", "60.0"]
+    with pytest.raises(EyesignError, match="nobody called “Aiko”"):
+        starts(Selection("Aiko"))
+
+
+def test_a_failed_export_leaves_the_old_file_and_never_replaces_a_video(night, tmp_path):
+    (tmp_path / "out.labels").write_text("old")
+    with pytest.raises(EyesignError, match="no labels"):
+        exported(Format.LABELS, tmp_path, Selection("Ben"))
+    with pytest.raises(EyesignError, match="is a video"):
+        export(Format.CSV, Selection(), tmp_path / "夜 #1.mp4")
+    assert (tmp_path / "out.labels").read_text() == "old"
+    assert len(list(tmp_path.iterdir())) == 2

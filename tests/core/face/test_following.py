@@ -1,0 +1,141 @@
+import cv2
+import numpy as np
+import pytest
+
+from eyesign.core.face.following import Follower
+from eyesign.core.face.geometry import eye_crop, place_of
+from eyesign.core.face.quality import Advice, advice_for
+from eyesign.core.types import Aim, Area, Reason, Sight
+from eyesign.models.trackers.mediapipe import MediaPipeTracker
+from support.running import closures, events_in
+from support.videos import read_frames, there_and_back
+
+# Her outer eye corners are this many pixels apart in the clip.
+SPAN = 177
+
+
+@pytest.fixture(scope="module")
+def plain(squeeze):
+    return closures(events_in(squeeze))[0]
+
+
+@pytest.fixture(scope="module")
+def man(data):
+    return read_frames(data / "clips/man_talking.mp4", 0, 1.5)
+
+
+def room(*faces, size=(720, 1280)):
+    """Each face is an image, its scale, and where its top left corner goes."""
+    picture = np.full((*size, 3), 120, np.uint8)
+    for image, scale, x, y in faces:
+        small = cv2.resize(
+            np.ascontiguousarray(image), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+        )
+        picture[y : y + small.shape[0], x : x + small.shape[1]] = small
+    return picture
+
+
+def dim(image):
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) * 0.25
+    noisy = grey + np.random.default_rng(int(image.sum())).normal(0, 4, grey.shape)
+    return cv2.cvtColor(noisy.clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2RGB)
+
+
+BEDSIDES = {
+    "on one side": lambda image: np.ascontiguousarray(np.rot90(image)),
+    "upside down": lambda image: np.ascontiguousarray(np.rot90(image, 2)),
+    "far": lambda image: room((image, 60 / SPAN, 1400, 700), size=(1080, 1920)),
+    "far, on the other side": lambda i: room(
+        (np.rot90(i, 3), 60 / SPAN, 300, 150), size=(1080, 1920)
+    ),
+    "dim, grey and noisy": dim,
+}
+
+
+@pytest.mark.parametrize("name", BEDSIDES)
+def test_a_bedside_view_gives_the_same_episode(name, squeeze, plain):
+    events = events_in(map(BEDSIDES[name], squeeze))
+    assert len(events) == 1
+    assert closures(events)[0] == pytest.approx(plain, abs=0.21)
+
+
+def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
+    child = there_and_back(man, 200)
+    alone = [room((face, 0.6, 100, 200)) for face in child[:30]]
+    both = [
+        room((face, 0.6, 100, 200), (visitor, 1, 700, 50))
+        for face, visitor in zip(child[30:], squeeze, strict=False)
+    ]
+    hidden = [room((visitor, 1, 700, 50)) for visitor in squeeze]
+    back = [room((face, 0.6, 100, 200), (squeeze[40], 1, 700, 50)) for face in child[:30]]
+    events = events_in(alone + both + hidden + back)
+    assert closures(events) == []
+    assert events[0].start_s == pytest.approx(4.1, abs=0.2)
+    assert events[-1].end_s == pytest.approx(7.2, abs=0.4)
+
+
+def test_the_child_still_alerts_beside_a_visitor(man, calm, squeeze):
+    alone = [room((face, 0.6, 100, 200)) for face in calm[:30]]
+    visitors = there_and_back(man, len(squeeze))
+    both = [
+        room((a, 0.6, 100, 200), (b, 1, 700, 50)) for a, b in zip(squeeze, visitors, strict=True)
+    ]
+    assert closures(events_in(alone + both)) == [pytest.approx((1.65, 3.33), abs=0.25)]
+
+
+def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, squeeze):
+    frames = [room((face, 0.6, 100, 200)) for face in man] + [
+        room((face, 0.6, 800, 200)) for face in squeeze
+    ]
+    events = events_in(frames)
+    assert closures(events) == []
+    assert events[-1].reason is Reason.WHICH_FACE
+
+
+def test_a_child_who_was_moved_is_found_again(calm, squeeze):
+    moved = [room((face, 0.6, 800, 200)) for face in there_and_back(calm, 60) + squeeze]
+    events = events_in([room((face, 0.6, 100, 200)) for face in calm] + moved)
+    assert closures(events) == [pytest.approx((4.15, 5.83), abs=0.25)]
+
+
+@pytest.mark.parametrize(
+    ("aim", "episodes", "reasons"),
+    [
+        (Aim(), 0, {Reason.WHICH_FACE}),
+        (Aim(spot=(0.7, 0.5)), 1, set()),
+        (Aim(spot=(0.2, 0.5)), 0, set()),
+        (Aim(Area(0.5, 0, 1, 1)), 1, set()),
+    ],
+)
+def test_of_two_faces_the_caregiver_chooses(aim, episodes, reasons, man, squeeze):
+    others = there_and_back(man, len(squeeze))
+    events = events_in(
+        (room((a, 0.7, 80, 130), (b, 0.7, 720, 130)) for a, b in zip(others, squeeze, strict=True)),
+        aim,
+    )
+    assert len(closures(events)) == episodes
+    assert {event.reason for event in events if event.reason} == reasons
+
+
+def test_covered_eyes_and_a_black_picture_are_unobserved(calm):
+    masked = [image.copy() for image in calm]
+    for image in masked:
+        image[205:300, 110:390] = (40, 50, 90)
+    events = events_in(calm + masked + calm + [np.zeros_like(calm[0])] * 30)
+    assert events[0].reason in (Reason.EYES_COVERED, Reason.NO_FACE)
+    assert events[0].start_s == pytest.approx(1.5, abs=0.5)
+    assert (events[-1].reason, events[-1].start_s) == (Reason.BLACK, pytest.approx(4.5, abs=0.1))
+
+
+def test_the_placement_check_says_what_to_change(calm, data):
+    tracker = MediaPipeTracker()
+
+    def advice(image):
+        face = Follower(tracker).locate(image, 0)
+        return advice_for(Sight(face, eye_crop(image, place_of(face.points), (84, 48))))
+
+    assert advice(calm[0]) == []
+    assert advice(room((calm[0], 0.25, 100, 100), size=(360, 480))) == [Advice.CLOSER]
+    assert advice(calm[0] // 9) == [Advice.MORE_LIGHT]
+    assert Advice.FROM_THE_FRONT in advice(read_frames(data / "clips/man_side_view.mp4", 1, 1.1)[0])
+    tracker.close()

@@ -1,0 +1,160 @@
+import random
+from datetime import date, time
+
+import openpyxl
+import pympi
+import pytest
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.labels.evaluation import tally
+from eyesign.core.labels.files import LabelledVideo, read_labels, seconds
+from eyesign.core.system.dates import clock, parse_day
+from eyesign.core.types import Event, Kind, Reason
+
+HEADER = "video,person,split,start_s,end_s,label\n"
+
+
+def expected(folder):
+    return [
+        LabelledVideo(folder / "a.mp4", "Aiko", "dev", [(6.5, 68.25)], [(70, 71)]),
+        LabelledVideo(folder / "b.mp4", "Ben", "train"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER
+        + "a.mp4,Aiko,dev,6.5,68.25,closure\na.mp4,Aiko,dev,70,71,unsure\nb.mp4,Ben,train,,,none\n",
+        "\ufeffNight labels;;\r\n\r\nVideo;Person;Split;Start_S;End (s);LABEL\r\n"
+        "a.mp4;Aiko;Dev;6,5;1:08,25;Closure\r\n;;;;;\r\na.mp4; Aiko ;DEV;0:01:10;71;UNSURE\r\n"
+        "b.mp4;Ben;train;;;None",
+        "label\tend_s\tstart_s\tvideo\tperson\tsplit\tcomment\n"
+        'closure\t68.25\t6.5\ta.mp4\tAiko\tdev\t"x\ny"\n'
+        "unsure\t71\t70\ta.mp4\tAiko\tdev\nnone\t\t\tb.mp4\tBen\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
+    (tmp_path / "labels.csv").write_bytes(text.encode())
+    assert read_labels(tmp_path / "labels.csv") == expected(tmp_path)
+
+
+def test_a_workbook_with_a_title_and_cells_formatted_as_times(tmp_path):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.create_sheet("labels")
+    for row in (
+        ["Labels"],
+        [],
+        HEADER.strip().split(","),
+        ["a.mp4", "Aiko", "dev", 6.5, time(0, 1, 8, 250000), "closure"],
+        ["a.mp4", "Aiko", "dev", 70, 71, "unsure"],
+        ["b.mp4", "Ben", "train", None, None, "none"],
+    ):
+        sheet.append(row)
+    workbook.save(tmp_path / "labels.xlsx")
+    assert read_labels(tmp_path / "labels.xlsx") == expected(tmp_path)
+
+
+def test_an_elan_file_finds_its_video_beside_it(tmp_path):
+    document = pympi.Elan.Eaf()
+    document.add_linked_file("file:///C:/gone/a.mp4", mimetype="video/mp4")
+    document.add_tier("eyes", part="Aiko")
+    document.add_tier("speech")
+    document.add_annotation("eyes", 6500, 68250, "Closure")
+    document.add_annotation("eyes", 70000, 71000, "unsure")
+    document.add_annotation("speech", 0, 1000, "good morning")
+    document.to_file(str(tmp_path / "a.eaf"))
+    (tmp_path / "a.mp4").touch()
+    wanted = LabelledVideo(tmp_path / "a.mp4", "Aiko", "train", [(6.5, 68.25)], [(70, 71)])
+    assert read_labels(tmp_path / "a.eaf") == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER + "\na.mp4,A,dev,soon,2,closure", "row 3: “soon” is not a time"),
+        (HEADER + "a.mp4,A,dev,3,2,closure", "row 2: it ends at 2 s"),
+        (HEADER + "a.mp4,A,dev,nan,2,closure", "row 2: “nan” is not a time"),
+        (HEADER + "a.mp4,A,dev,1,2,blink", "row 2: the label “blink”"),
+        (HEADER + "a.mp4,A,dev,1,5,2,5,closure", "row 2: it has more cells"),
+        (HEADER + "a.mp4,A,dev,,,none\na.mp4,A,train,,,none", "row 3: an earlier row"),
+        (HEADER + "a.mp4,A,train,,,none", "no split named dev, only train"),
+        (HEADER + 'a.mp4,A,dev,1,2,"closure\nb.mp4,A,dev,1,2,closure', "never closed"),
+        (HEADER + 'a.mp4,A,dev,1.5,"1,077",closure', "thousands or decimals"),
+        ("video,start_s,label\n", "no column named end_s"),
+        (HEADER, "no rows"),
+    ],
+)
+def test_a_bad_table_is_named_with_its_row(text, message, tmp_path):
+    (tmp_path / "labels.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(EyesignError, match=message):
+        read_labels(tmp_path / "labels.csv", "dev")
+
+
+def test_mangled_tables_give_labels_or_a_message(tmp_path):
+    chance, outcomes = random.Random(0), set()
+    for _ in range(400):
+        content = bytearray((HEADER + "a.mp4,A,dev,1:05.5,70,closure\n" * 2).encode())
+        for _ in range(chance.randrange(3)):
+            content[chance.randrange(len(content))] = chance.choice(b'\0\xff",;:\n-9 /')
+        (tmp_path / "labels.csv").write_bytes(content)
+        try:
+            videos = read_labels(tmp_path / "labels.csv")
+            outcomes.add(all(0 <= a < b for video in videos for a, b in video.closures))
+        except EyesignError:
+            outcomes.add("refused")
+    assert outcomes == {True, "refused"}
+
+
+def test_times_are_read_as_they_are_shown():
+    chance = random.Random(0)
+    for value in [59.96, 3599.99, *(chance.uniform(0, 50_000) for _ in range(300))]:
+        assert seconds(clock(value)) == pytest.approx(value, abs=0.051)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2026-03-04", "2026/3/4", "20260304", "4 March 2026", "Mar 4, 2026", "２０２６年3月4日"],
+)
+def test_a_date_may_be_spelled_any_clear_way(text):
+    assert parse_day(text) == date(2026, 3, 4)
+
+
+@pytest.mark.parametrize("text", ["03/04/2026", "March 2026", "26-03-26", "soon", "2026-02-30"])
+def test_an_unclear_date_is_refused(text):
+    with pytest.raises(EyesignError, match="2026-03-31"):
+        parse_day(text)
+
+
+def test_episodes_are_scored_by_the_labels_rules(tmp_path):
+    video = LabelledVideo(tmp_path, "A", "dev", [(1, 2), (8, 9)], [(4, 5)])
+    spans = [(1.5, 2.1), (4.5, 5.1), (6, 7)]
+    events = [Event(Kind.CLOSURE, *span) for span in spans]
+    total = tally(video, [*events, Event(Kind.UNOBSERVED, 8, 10, reason=Reason.NO_FACE)], 10)
+    assert (total.closures, total.found, total.false_alerts, total.unobserved_s) == (2, 1, 1, 2)
+    assert (total.true_positives, total.false_positives, total.false_negatives) == (15, 30, 45)
+    assert total.f1 == pytest.approx(30 / 105)
+
+
+def test_every_sheet_of_labels_is_read(tmp_path):
+    workbook = openpyxl.Workbook()
+    for name in ("a.mp4", "b.mp4"):
+        sheet = workbook.create_sheet()
+        sheet.append(["video", "start_s", "end_s", "label"])
+        sheet.append([name, 1, 2, "closure"])
+    workbook.save(tmp_path / "labels.xlsx")
+    assert [v.path.name for v in read_labels(tmp_path / "labels.xlsx")] == ["a.mp4", "b.mp4"]
+
+
+def test_elan_labels_may_be_on_a_dependent_tier_or_added_without_a_verdict(tmp_path):
+    document = pympi.Eaf()
+    document.add_linked_file("a.mp4", mimetype="video/mp4")
+    document.add_linguistic_type("link", "Symbolic_Association", timealignable=False)
+    document.add_tier("episodes")
+    document.add_tier("verdicts", "link", parent="episodes")
+    for start_ms in (1000, 3000, 5000):
+        document.add_annotation("episodes", start_ms, start_ms + 500, "closure")
+    for at_ms, verdict in ((1200, "real"), (3200, "false")):
+        document.add_ref_annotation("verdicts", "episodes", at_ms, verdict)
+    document.to_file(str(tmp_path / "a.eaf"))
+    assert read_labels(tmp_path / "a.eaf")[0].closures == [(1, 1.5), (5, 5.5)]

@@ -1,0 +1,311 @@
+"""Fault injection. Seconds here are the hand-turned clock's, so nothing depends on real speed."""
+
+import os
+import sqlite3
+import threading
+from dataclasses import replace
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+
+from eyesign.core.config import Method
+from eyesign.core.journal import clips, database, notes
+from eyesign.core.journal.database import Journal
+from eyesign.core.monitor import notifier
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.snapshot import Alerted, State
+from eyesign.core.settings import Channel
+from eyesign.core.types import Reason
+from eyesign.core.video.reader import Recording
+from eyesign.models import loading
+from support.bedside import Bedside
+from support.running import wait_until
+from support.servers import inbox
+
+
+def alerts(news):
+    return [item for item in news if isinstance(item, Alerted)]
+
+
+def episodes(bedside):
+    return [(entry, item) for entry, found in bedside.log() for item in found if not item.reason]
+
+
+def test_a_squeeze_alerts_while_it_lasts_and_stays_until_acknowledged(bedside, cot, squeeze, calm):
+    bedside.play(cot, squeeze[:45])
+    news = bedside.news()
+    assert alerts(news)[0].eyes and Tone.CHIME in news
+    assert len(episodes(bedside)) == 1
+    bedside.play(cot, squeeze[45:] + calm)
+    assert bedside.status(cot).state is State.ALERT and not alerts(bedside.news())
+    bedside.station.acknowledge(bedside.watch(cot))
+    [(_, episode)] = episodes(bedside)
+    assert episode.acknowledged == bedside.clock.wall()
+    assert bedside.status(cot).state is State.WATCHING
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("unplugged", Reason.CAMERA_LOST),
+        ("stalled", Reason.CAMERA_LOST),
+        ("frozen", Reason.FROZEN),
+        ("black", Reason.BLACK),
+    ],
+)
+def test_a_blind_camera_is_sounded_within_five_seconds_and_recovers(
+    fault, reason, bedside, cot, calm, squeeze
+):
+    if fault == "unplugged":
+        cot.unplug()
+    if fault in ("unplugged", "stalled"):
+        bedside.idle(5)
+    else:
+        bedside.play(cot, [calm[-1] * (fault == "frozen")], seconds=5, noisy=False)
+    assert (bedside.status(cot).state, bedside.status(cot).reason) == (State.CAMERA_LOST, reason)
+    assert Tone.FAULT in bedside.news()
+    assert bedside.unobserved_s(reason) >= 2
+    # It comes back under another number, as replugged cameras do.
+    cot.plugged, cot.info.index = True, 7
+    if fault == "stalled":
+        bedside.idle(5)
+        wait_until(lambda: cot.openings == 2)
+    bedside.play(cot, calm + squeeze)
+    assert len(alerts(bedside.news())) == 1
+    assert not bedside.status(cot).fault and bedside.status(cot).reason is None
+
+
+def test_a_child_lying_still_is_not_a_frozen_camera(bedside, cot, calm):
+    bedside.play(cot, calm[-1:], seconds=8)
+    assert bedside.status(cot).state is State.WATCHING and bedside.news() == []
+
+
+def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
+    bedside.settings.face_grace_s = 6
+    # A face seen for under two seconds is only a glimpse, which leaves start-up in the count.
+    bedside.play(cot, calm, seconds=2)
+    pillow = [np.full_like(calm[0], 150)]
+    bedside.play(cot, pillow, seconds=5)
+    assert bedside.status(cot).state is State.FACE_NOT_VISIBLE and bedside.news() == []
+    bedside.play(cot, pillow, seconds=2)
+    assert bedside.news() == [Tone.FAULT]
+
+
+@pytest.mark.parametrize("failure", ["raises", "hangs"])
+def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squeeze):
+    broken, struck, release = threading.Event(), threading.Event(), threading.Event()
+
+    def flaky_tracker():
+        tracker = loading.load_tracker(Method().tracker)
+        track = tracker.track
+
+        def maybe(image, place):
+            if broken.is_set():
+                struck.set()
+                assert failure == "hangs" and release.wait(90)
+            return track(image, place)
+
+        tracker.track = maybe
+        return tracker
+
+    bedside = Bedside(
+        monkeypatch,
+        equip=lambda name: replace(loading.equip(Method(), name), make_tracker=flaky_tracker),
+    )
+    try:
+        cot = bedside.plug_in()
+        bedside.play(cot, calm)
+        broken.set()
+        bedside.play(cot, calm, seconds=1, judged=False)
+        assert struck.wait(90)
+        wait_until(lambda: failure == "hangs" or bedside.watch(cot).feed.trouble)
+        bedside.play(cot, calm, seconds=4, judged=False)
+        assert bedside.status(cot).reason is Reason.FAILED and Tone.FAULT in bedside.news()
+        broken.clear()
+        bedside.play(cot, calm, seconds=5, judged=False)
+        bedside.play(cot, squeeze)
+        assert len(alerts(bedside.news())) == 1
+        assert bedside.unobserved_s(Reason.FAILED) >= 1
+    finally:
+        release.set()
+        bedside.close()
+
+
+def test_a_night_of_sleep_is_sounded_and_logged(bedside, cot, calm):
+    wait_until(lambda: bedside.station.overview.at == bedside.clock.time)
+    bedside.clock.time += 8 * 3600
+    wait_until(lambda: bedside.station.overview.at == bedside.clock.time)
+    assert Tone.FAULT in bedside.news()
+    wait_until(lambda: cot.openings == 2)
+    bedside.play(cot, calm)
+    assert bedside.status(cot).state is State.WATCHING
+    assert bedside.unobserved_s(Reason.ASLEEP) == pytest.approx(8 * 3600, abs=1)
+
+
+@pytest.mark.parametrize("change_s", [3600, -3600])
+def test_a_changed_clock_gives_no_alarm_and_the_right_time(change_s, bedside, cot, calm, squeeze):
+    bedside.clock.offset += change_s
+    bedside.play(cot, calm)
+    assert bedside.news() == []
+    began = bedside.clock.wall()
+    bedside.play(cot, squeeze)
+    [(entry, episode)] = episodes(bedside)
+    assert entry.started + episode.start_s == pytest.approx(began + 0.7, abs=0.3)
+    assert sum(entry.duration_s for entry, _ in bedside.log()) == pytest.approx(6.2, abs=0.2)
+
+
+def test_a_switch_to_infrared_gives_no_alert_and_squeezes_still_do(bedside, cot, calm, squeeze):
+    def infrared(images):
+        return [cv2.cvtColor(image[..., 0], cv2.COLOR_GRAY2RGB) for image in images]
+
+    bedside.play(cot, [calm[0] // 5] * 6 + [255 - (255 - calm[0]) // 4] * 4 + infrared(calm))
+    assert bedside.news() == []
+    bedside.play(cot, infrared(squeeze))
+    assert len(alerts(bedside.news())) == 1
+
+
+def test_a_sound_pause_keeps_logging_and_ends_by_itself(bedside, cot, squeeze, calm):
+    bedside.station.pause_sound(5)
+    bedside.sync()
+    bedside.play(cot, squeeze)
+    assert [type(item) for item in bedside.news()] == [Alerted] and len(episodes(bedside)) == 1
+    bedside.play(cot, calm, seconds=2.5)
+    assert bedside.news() == [Tone.CHIME]
+    with Journal() as journal:
+        [(started, ended)] = notes.pauses_between(journal, 0, 1e10)
+    assert ended - started == pytest.approx(5)
+
+
+def test_a_watching_pause_is_unobserved_and_ends_by_itself(bedside, cot, squeeze, calm):
+    bedside.station.pause_watching(bedside.watch(cot), 5)
+    bedside.sync()
+    bedside.play(cot, squeeze + calm)
+    assert bedside.status(cot).state is State.PAUSED and bedside.news() == []
+    assert bedside.watch(cot).feed.latest is None
+    bedside.play(cot, calm)
+    assert bedside.status(cot).state is State.WATCHING
+    assert bedside.unobserved_s(Reason.PAUSED) == pytest.approx(5, abs=0.4)
+
+
+def test_one_failing_feed_leaves_the_others_running_and_a_fifth_is_refused(bedside, cot, squeeze):
+    for n in range(4):
+        bedside.station.watch(Channel(f"camera:gone{n}", f"gone{n}"))
+    assert bedside.news() == ["eyesign watches at most 4 feeds at a time."]
+    wait_until(lambda: all(watch.feed.trouble for watch, _ in bedside.station.overview.watches[1:]))
+    bedside.play(cot, squeeze)
+    states = [status.state for _, status in bedside.station.overview.watches]
+    assert states == [State.ALERT] + [State.CAMERA_LOST] * 3
+
+
+def test_with_a_full_disk_alarms_sound_and_the_log_catches_up(monkeypatch, calm, squeeze):
+    full, connect = threading.Event(), sqlite3.connect
+
+    class Cramped(sqlite3.Connection):
+        def execute(self, sql, *values):
+            if full.is_set() and sql == "COMMIT":
+                # SQLite's own limit on size fails exactly as a full disk does.
+                super().execute("PRAGMA max_page_count = 1")
+                super().execute("CREATE TABLE filler AS SELECT zeroblob(1e6)")
+            return super().execute(sql, *values)
+
+    monkeypatch.setattr(database.sqlite3, "connect", partial(connect, factory=Cramped))
+    bedside = Bedside(monkeypatch)
+    try:
+        cot = bedside.plug_in()
+        bedside.play(cot, calm)
+        full.set()
+        bedside.play(cot, squeeze)
+        bedside.station.add_note(notes.Note("Aiko", 5, notes.Care.TURNING))
+        assert Tone.CHIME in bedside.news()
+        assert "disk is full" in bedside.station.overview.logging_problem and not episodes(bedside)
+        full.clear()
+        assert len(episodes(bedside)) == 1 and not bedside.station.overview.logging_problem
+        with Journal() as journal:
+            assert len(notes.between(journal, 0, 10)) == 1
+    finally:
+        bedside.close()
+
+
+def test_watching_starts_despite_a_damaged_journal(monkeypatch, squeeze):
+    database.journal_path().write_bytes(b"rubbish" * 1000)
+    bedside = Bedside(monkeypatch)
+    try:
+        bedside.play(bedside.plug_in(), squeeze)
+        assert "was damaged" in bedside.news()[0] and len(episodes(bedside)) == 1
+    finally:
+        bedside.close()
+
+
+def test_a_clip_has_five_seconds_either_side_and_survives_a_crash(
+    bedside, cot, calm, squeeze, tmp_path
+):
+    bedside.play(cot, squeeze)
+    assert clips.everything() == []
+    bedside.settings.clips = True
+    bedside.sync()
+
+    def play(images, seconds=None):
+        bedside.play(cot, images, seconds)
+        wait_until(bedside.watch(cot).recorder._frames.empty)
+
+    for _ in range(6):
+        play(calm, 1)
+    for start in range(0, 90, 30):
+        play(squeeze[start : start + 30])
+    entry, episode = episodes(bedside)[1]
+    [(start_s, path)] = wait_until(lambda: clips.clips_of(entry.id))
+    assert start_s == pytest.approx(episode.start_s - 5, abs=0.2)
+    play(calm, 1)
+    (tmp_path / "crashed.mkv").write_bytes(path.read_bytes())
+    with Recording(tmp_path / "crashed.mkv") as crashed:
+        assert list(crashed.frames())[-1].time_s > 6
+    for _ in range(5):
+        play(calm, 1)
+    wait_until(lambda: bedside.watch(cot).recorder._clip is None)
+    with Recording(path) as whole:
+        assert start_s + list(whole.frames())[-1].time_s == pytest.approx(
+            episode.end_s + 5, abs=0.2
+        )
+    assert path.stat().st_mode & 0o077 == 0
+    clips.prune(path.stat().st_mtime, days=1, gigabytes=1)
+    assert path.exists()
+    clips.prune(path.stat().st_mtime, days=1, gigabytes=1e-6)
+    assert not path.exists()
+
+
+def test_other_rooms_hear_of_alerts_and_faults_without_name_or_picture(
+    bedside, cot, squeeze, monkeypatch
+):
+    monkeypatch.setattr(notifier, "RETRY_AFTER_S", (0.3,))
+    with inbox(refusals=1) as (phone, messages), inbox() as (monitor, beats):
+        bedside.settings.notify_urls = [f"json://me:secret@{phone}"]
+        bedside.settings.heartbeat_url = f"http://{monitor}/alive"
+        bedside.play(cot, squeeze)
+        wait_until(lambda: messages and beats)
+        cot.unplug()
+        bedside.idle(5)
+        wait_until(lambda: len(messages) == 2)
+        assert b"Strong eye closure at" in messages[0] and b"camera lost" in messages[1]
+        assert b"Aiko" not in b"".join(messages) and b"image/jpeg" not in messages[0]
+        bedside.settings.notify_with_name = bedside.settings.notify_with_picture = True
+        bedside.station.acknowledge(bedside.watch(cot))
+        cot.plugged = True
+        bedside.play(cot, squeeze)
+        wait_until(lambda: any(b"Aiko" in body and b"image/jpeg" in body for body in messages))
+    bedside.idle(31)
+    problems = wait_until(lambda: bedside.station.overview.other_problems)
+    assert "failed" in problems[0] and "secret" not in str(problems)
+
+
+def test_old_clips_are_deleted_only_by_the_users_own_settings(bedside):
+    old = clips.path_for("night", 0)
+    old.parent.mkdir(parents=True)
+    old.touch()
+    os.utime(old, (0, 0))
+    bedside.idle(61)
+    assert old.exists()
+    bedside.settings.clips = True
+    bedside.sync()
+    assert not old.exists()

@@ -1,0 +1,144 @@
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+
+import av
+import pytest
+
+from eyesign.core.config import Method
+from eyesign.core.errors import SourceError
+from eyesign.core.monitor.monitor import Station
+from eyesign.core.monitor.snapshot import Alerted, State
+from eyesign.core.settings import Settings
+from eyesign.core.system.clock import Clock
+from eyesign.core.video.sources import channel_for
+from eyesign.core.video.streams import stream_frames
+from eyesign.models import loading
+from support.running import eyesign, wait_until
+from support.servers import free_port, reply, serving
+from support.videos import numbered, write_video
+
+PASSWORD = "s3cr@t!"
+
+
+@pytest.fixture
+def mediamtx():
+    if not (program := shutil.which("mediamtx")):
+        required = os.environ.get("EYESIGN_REQUIRE_DATA") == "1"
+        (pytest.fail if required else pytest.skip)("the RTSP server mediamtx is not installed")
+    return program
+
+
+@contextmanager
+def rtsp_camera(program, folder, port, images):
+    """A real RTSP server, fed these images round and round. It is killed at the end."""
+    others = "".join(f"{name}: no\n" for name in ("rtmp", "hls", "webrtc", "srt"))
+    (folder / "server.yml").write_text(
+        f"logLevel: error\n{others}rtspAddress: 127.0.0.1:{port}\nrtspTransports: [tcp]\n"
+        "authInternalUsers:\n- {user: any, permissions: [{action: publish}]}\n"
+        f"- {{user: nurse, pass: '{PASSWORD}', permissions: [{{action: read}}]}}\npaths:\n  cot:\n"
+    )
+    server = subprocess.Popen([program, "server.yml"], cwd=folder)
+
+    def listening():
+        assert server.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    def publish():
+        url, options = f"rtsp://127.0.0.1:{port}/cot", {"rtsp_transport": "tcp"}
+        with (
+            suppress(av.FFmpegError),
+            av.open(url, "w", format="rtsp", container_options=options) as out,
+        ):
+            stream = out.add_stream(
+                "h264", 15, {"preset": "ultrafast", "tune": "zerolatency", "g": "15"}
+            )
+            stream.height, stream.width = images[0].shape[:2]
+            began = time.monotonic()
+            for n, image in zip(range(15 * 200), itertools.cycle(images[::2]), strict=False):
+                out.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+                time.sleep(max(0, began + n / 15 - time.monotonic()))
+
+    try:
+        wait_until(listening)
+        threading.Thread(target=publish, daemon=True).start()
+        yield
+    finally:
+        server.kill()
+        server.wait()
+
+
+def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_path, home):
+    port, station = free_port(), Station(Settings(), partial(loading.equip, Method()))
+
+    def alerts():
+        return sum(isinstance(item, Alerted) for item in list(station.news))
+
+    try:
+        with rtsp_camera(mediamtx, tmp_path, port, squeeze):
+            station.watch(channel_for(f"rtsp://nurse:{PASSWORD}@127.0.0.1:{port}/cot"))
+            wait_until(alerts)
+            with pytest.raises(SourceError, match="user name or password"):
+                next(stream_frames(f"rtsp://nurse:wrong@127.0.0.1:{port}/cot", Clock()))
+        wait_until(lambda: station.overview.watches[0][1].fault)
+        station.acknowledge(station.overview.watches[0][0])
+        wait_until(lambda: station.overview.watches[0][1].state is State.CAMERA_LOST)
+        before = alerts()
+        with rtsp_camera(mediamtx, tmp_path, port, squeeze):
+            wait_until(lambda: alerts() > before)
+    finally:
+        station.stop()
+    eyesign("export", "--format", "json", "--out", home / "log.json")
+    assert "camera lost" in (home / "log.json").read_text()
+    assert not any(b"s3cr" in path.read_bytes() for path in home.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda request: time.sleep(6), "does not answer"),
+        (partial(reply, status=404), "no stream at this address"),
+        (partial(reply, body=b"<html>Sign in</html>" * 50), "does not give video"),
+    ],
+)
+def test_a_bad_server_is_given_up_on_with_the_cause(answer, cause):
+    with serving(answer) as address, pytest.raises(SourceError, match=cause) as caught:
+        next(stream_frames(f"http://nurse:secret@{address}/video", Clock()))
+    assert "secret" not in str(caught.value)
+
+
+def test_a_file_on_a_web_server_keeps_its_own_pace(tmp_path):
+    body = write_video(tmp_path / "a.mkv", numbered(30)).read_bytes()
+    with (
+        serving(partial(reply, body=body)) as address,
+        closing(stream_frames(f"http://{address}/a.mkv", Clock())) as frames,
+    ):
+        times = [frame.time_s for frame in itertools.islice(frames, 30)]
+    assert times[-1] - times[0] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("rtsp://admin:1234/abc@10.0.0.2/live", "rtsp://10.0.0.2"),
+        ("rtsp://admin:p@ss/w#rd@cot:554/live", "rtsp://cot:554"),
+        ("rtsp://me@mail.org:pw@[::1]:554/live", "rtsp://[::1]:554"),
+        ("http://admin:pw@10.0.0.2/video?user=me@mail.org", "http://10.0.0.2"),
+        ("rtsp://cot/user=admin&password=p@ss1&channel=1", "rtsp://cot"),
+    ],
+)
+def test_the_host_is_told_from_a_password_on_either_side_of_it(typed, name):
+    assert channel_for(typed).name == name
+
+
+@pytest.mark.parametrize("typed", ["admin:secret@10.0.0.2", "rtsp:/admin:secret@10.0.0.2/live"])
+def test_a_mistyped_address_is_not_taken_for_a_file(typed):
+    with pytest.raises(SourceError, match="starts with rtsp://"):
+        channel_for(typed)

@@ -1,0 +1,158 @@
+import json
+import shutil
+from contextlib import closing
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from eyesign.core.config import GateKind
+from eyesign.core.detection.pipeline import Judge, Observer
+from eyesign.core.errors import EyesignError
+from eyesign.core.face.following import Follower
+from eyesign.core.types import Eyes, Face, Kind, Observation, Reason, Sight
+from eyesign.core.video.reader import Recording
+from eyesign.models.detectors.folder import SHIPPED, Model
+from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.detectors.rule import RuleDetector
+from eyesign.models.detectors.teaching import Lesson
+from eyesign.models.trackers.mediapipe import MediaPipeTracker
+
+
+def sights_in(path):
+    with closing(MediaPipeTracker()) as tracker, Recording(path) as recording:
+        observer = Observer(Follower(tracker), 15, Model().crop_size)
+        return [step.seen for frame in recording.frames() for step in observer.observe(frame)]
+
+
+@pytest.fixture(scope="module")
+def routine(data, bundle):
+    """A real woman who squints, winks, shuts her eyes, and squeezes them from 6.5 to 8.2 s."""
+    return sights_in(data / "clips" / "woman_eye_routine.mp4")
+
+
+@pytest.fixture(scope="module")
+def awake(routine):
+    return routine[:8] * 4
+
+
+@pytest.fixture(scope="module")
+def squeeze(routine):
+    return routine[105:117]
+
+
+def spans(sights, detector=None, kind=Kind.CLOSURE):
+    judge = Judge(detector or NetworkDetector())
+    results = [judge.judge(Observation(n / 15, sight)) for n, sight in enumerate(sights)]
+    events = [event for result in results for event in result.ended] + judge.events.finish()
+    assert all(event.reason in (None, Reason.EYES_COVERED) for event in events)
+    return [(event.start_s, event.end_s) for event in events if event.kind is kind]
+
+
+def near(*expected):
+    return [pytest.approx(span, abs=0.3) for span in expected]
+
+
+def without_shapes(sights):
+    return [Sight(Face(sight.face.points), sight.crop) for sight in sights]
+
+
+def painted(sights, columns, colour):
+    crops = [sight.crop.copy() for sight in sights]
+    for crop in crops:
+        crop[16:53, columns] = colour
+    return [Sight(sight.face, crop) for sight, crop in zip(sights, crops, strict=True)]
+
+
+@pytest.mark.parametrize("prepare", [list, without_shapes])
+def test_a_real_squeeze_is_the_only_episode(routine, prepare):
+    assert spans(prepare(routine)) == near((6.5, 8.2))
+
+
+def test_the_rule_finds_it_too(routine):
+    assert spans(routine, RuleDetector()) == near((6.5, 8.2))
+
+
+def test_the_demo_has_two_squeezes(bundle):
+    sights = sights_in(files("eyesign.models") / "demo.mp4")
+    assert spans(sights) == near((5.0, 7.0), (17.2, 19.1))
+    assert spans(without_shapes(sights)) == near((5.0, 7.0), (17.2, 19.1))
+
+
+def test_a_squeeze_of_four_tenths_of_a_second_is_found(awake, squeeze):
+    assert spans(awake + squeeze[:6] + awake) == near((2.13, 2.53))
+
+
+def test_a_long_squeeze_is_one_episode_and_never_becomes_the_resting_look(awake, squeeze):
+    assert spans(awake + squeeze * 75 + awake + squeeze) == near((2.1, 62.1), (64.3, 65.1))
+
+
+def test_watching_may_start_in_mid_squeeze(awake, squeeze):
+    assert spans(squeeze * 5 + awake) == near((0, 4))
+
+
+@pytest.mark.parametrize("colour", [(10, 10, 20), (190, 140, 120), (240, 240, 240)])
+def test_covered_eyes_are_unobserved_though_the_gate_is_shut(awake, colour):
+    sights = awake + painted(awake, slice(None), colour) + awake
+    assert spans(sights, kind=Kind.UNOBSERVED) == near((2.3, 4.4))
+    assert spans(sights) == []
+
+
+def test_a_squeeze_is_seen_in_the_eye_that_is_not_covered(awake, squeeze):
+    sights = painted(awake + squeeze + awake, slice(0, 48), (190, 140, 120))
+    assert spans(sights, kind=Kind.UNOBSERVED) == []
+    assert spans(sights) == near((2.1, 2.9))
+
+
+def test_one_eye_can_be_judged_alone(awake, squeeze):
+    # The person's right eye is on the left of the picture.
+    crops = [np.hstack([sight.crop[:, :56], awake[0].crop[:, 56:]]) for sight in squeeze]
+    wink = without_shapes(awake) + [Sight(Face(awake[0].face.points), crop) for crop in crops]
+    found = {eyes: len(spans(wink, NetworkDetector(eyes=eyes))) for eyes in Eyes}
+    assert found == {Eyes.RIGHT: 1, Eyes.LEFT: 0, Eyes.BOTH: 0}
+
+
+def test_the_encoder_mostly_rests_while_the_eyes_are_open(awake, monkeypatch):
+    calls, encode = [], Model.encode
+    monkeypatch.setattr(Model, "encode", lambda *given: calls.append(1) or encode(*given))
+    spans(awake)
+    assert len(calls) == len(awake) / 4
+
+
+def test_a_lesson_changes_scores_but_not_features_and_only_for_its_own_model(squeeze):
+    def reading(lesson):
+        detector = NetworkDetector(gate=GateKind.OFF, lesson=lesson)
+        return detector.step(squeeze[0].crop, squeeze[0].face.shapes)
+
+    plain = reading(None)
+    lesson = plain.features[None], np.array([-1], np.float32)
+    taught = reading(Lesson(NetworkDetector().identity, *lesson))
+    assert taught.score < 0.1 < 0.5 < plain.score
+    assert np.array_equal(taught.features, plain.features)
+    assert reading(Lesson("another model", *lesson)).score == plain.score
+
+
+def manifest_with(**changes):
+    return json.dumps(json.loads((SHIPPED / "manifest.json").read_text()) | changes)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("head.onnx", "cut short", "head.onnx is damaged"),
+        ("encoder.onnx", None, "Cannot read the model"),
+        ("manifest.json", "[", "not a model's manifest"),
+        ("manifest.json", "[]", "not a model's manifest"),
+        ("manifest.json", manifest_with(format=2), "another version"),
+        ("manifest.json", manifest_with(rate_hz=0), "out of range"),
+        ("manifest.json", manifest_with(input={"width": 9, "height": 9}), "wrong input size"),
+    ],
+    ids=range(7),
+)
+def test_a_broken_model_folder_is_named(tmp_path, name, content, cause):
+    folder = shutil.copytree(SHIPPED, tmp_path / "モデル")
+    (folder / name).unlink()
+    if content:
+        (folder / name).write_text(content)
+    with pytest.raises(EyesignError, match=cause):
+        NetworkDetector(folder)
