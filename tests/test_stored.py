@@ -12,8 +12,8 @@ from eyesign.core.config import Format, GateKind
 from eyesign.core.journal import evidence, job_queue, people, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection
-from eyesign.core.settings import Channel
-from eyesign.core.types import Aim, Area, Eyes
+from eyesign.core.settings import SourceConfig
+from eyesign.core.types import Area, Eyes, Target
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.landmarks.bank import load_bank
@@ -61,10 +61,10 @@ def test_the_profile_its_lesson_and_the_evidence(stored):
 
 def test_the_settings(home):
     shutil.copy(FIRST / "settings.json", home)
-    aim = Aim(Area(0, 0, 0.5, 1), (0.2, 0.3))
-    cot = Channel("rtsp://cot.local/live", "rtsp://cot.local", "Demo", aim)
+    target = Target(Area(0, 0, 0.5, 1), (0.2, 0.3))
+    cot = SourceConfig("rtsp://cot.local/live", "rtsp://cot.local", "Demo", target)
     wanted = settings.Settings(
-        channels=[cot],
+        sources=[cot],
         watching=[cot.address],
         face_grace_s=5,
         camera_grace_s=4,
@@ -88,11 +88,11 @@ def test_the_settings(home):
 def test_a_trained_detector_gives_the_scores_that_it_gave():
     """A tiny one with random weights, which heeds every one of the head's inputs."""
     detector, chance = NetworkDetector(FIRST / "detector", GateKind.OFF), np.random.RandomState(0)
-    readings = [
+    predictions = [
         detector.step(chance.randint(256, size=(16, 28, 3)).astype(np.uint8), chance.rand(52))
         for _ in range(30)
     ]
-    scores = [reading.score for reading in readings[::7]]
+    scores = [prediction.score for prediction in predictions[::7]]
     assert scores == pytest.approx([0.4956, 0.3641, 0.4348, 0.4124, 0.2854], abs=0.002)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from care_videos import LENGTH_S, SCENES, arguments, care_video, fresh_home, repeated
 
-from eyesign.core.video.reader import Recording
+from eyesign.core.video.reader import VideoReader
 from support.running import PROGRAM, closures, events_in, read_csv
 
 BASELINE = [sys.executable, Path(__file__).with_name("baseline.py")]
@@ -49,8 +49,8 @@ def main():
             f" {baseline_s / seconds:.1f} times as fast, {LENGTH_S / seconds:.0f} times real time",
             flush=True,
         )
-    with Recording(video) as recording:
-        plain = closures(events_in(recording.frames()))
+    with VideoReader(video) as reader:
+        plain = closures(events_in(reader.frames()))
     print(f"Episodes: {len(found)}, and {len(plain)} in a plain run on one thread")
     print(f"Edges differ by at most {np.abs(np.subtract(found, plain)).max():.3f} s")
     long_s, long_megabytes, _ = analysed(repeated(video, 10))

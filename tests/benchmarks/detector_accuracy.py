@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from eyesign.core.config import GateKind, TrackerKind
 from eyesign.core.detection.episodes import MIN_EPISODE_S
 from eyesign.core.labels.evaluation import Tally, tally
-from eyesign.core.types import Sight
+from eyesign.core.types import TrackedFace
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
 
@@ -33,10 +33,10 @@ def report_clips(name, detector, clips, threshold=None):
             delays += [
                 s + (np.ceil(MIN_EPISODE_S * RATE_HZ) - 1) / RATE_HZ - start for s in starts[:1]
             ]
-        for step in (step for step in steps if step.reading):
+        for step in (step for step in steps if step.prediction):
             if not any(start <= step.time_s <= end for start, end in video.unsure):
                 gates[any(a <= step.time_s <= b for a, b in video.closures)].append(
-                    step.reading.gate
+                    step.prediction.gate
                 )
     tallies = list(people.values())
     whole = sum(tallies, Tally())
@@ -53,11 +53,11 @@ def report_clips(name, detector, clips, threshold=None):
 
 def report_photos(name, detector, photos, threshold=None):
     runs = [judged(detector, photo, threshold) for photo in photos]
-    seen = [steps for steps, _ in runs if steps[-1].reading]
+    seen = [steps for steps, _ in runs if steps[-1].prediction]
     alerting = sum(bool(episodes_in(events)) for _, events in runs)
     print(
         f"  {name}: {share(alerting, len(runs))} alert; "
-        f"face seen in {len(seen)}, gate open in {sum(steps[-1].reading.gate for steps in seen)}"
+        f"face seen in {len(seen)}, gate open in {sum(steps[-1].prediction.gate for steps in seen)}"
     )
 
 
@@ -67,21 +67,23 @@ def report_sleep(detector, minutes, threshold=None):
         steps, events = judged(detector, minute, threshold)
         alerts += len(episodes_in(events))
         sleepers += bool(episodes_in(events))
-        observed += sum(step.reading is not None for step in steps)
+        observed += sum(step.prediction is not None for step in steps)
     print(
         f"  sleep: {alerts} alerts from {sleepers} faces in {observed / RATE_HZ / 60:.0f} min seen"
     )
 
 
 def report_speed(folder, clips):
-    sights = [o.seen for clip in clips for o in clip.observations if isinstance(o.seen, Sight)][
-        :2000
-    ]
+    tracked_faces = [
+        o.seen for clip in clips for o in clip.samples if isinstance(o.seen, TrackedFace)
+    ][:2000]
     for gate in (GateKind.ADAPTIVE, GateKind.OFF):
         detector, start = NetworkDetector(folder, gate), time.thread_time()
-        for sight in sights:
-            detector.step(sight.crop, sight.face.shapes)
-        print(f"gate {gate}: {(time.thread_time() - start) / len(sights) * 1000:.2f} ms a step")
+        for tracked in tracked_faces:
+            detector.step(tracked.crop, tracked.face.blendshapes)
+        print(
+            f"gate {gate}: {(time.thread_time() - start) / len(tracked_faces) * 1000:.2f} ms a step"
+        )
 
 
 def main():

@@ -14,13 +14,13 @@ import cv2
 import numpy as np
 
 from eyesign.core.config import TrackerKind
-from eyesign.core.detection.pipeline import Judge, Observer
-from eyesign.core.face.following import Follower
-from eyesign.core.face.geometry import place_of
+from eyesign.core.detection.pipeline import FaceSampler, Scorer
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.face.geometry import pose_of
 from eyesign.core.labels.evaluation import Tally, tally
 from eyesign.core.labels.files import LabelledVideo, read_labels
-from eyesign.core.types import Frame, Kind, Sight
-from eyesign.core.video.reader import Recording
+from eyesign.core.types import EventKind, Frame, TrackedFace
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_tracker
@@ -44,21 +44,21 @@ def arguments(description):
 @dataclass
 class Seen:
     video: LabelledVideo
-    observations: list
+    samples: list
     duration_s: float
 
 
 def judged(detector, seen, threshold=None):
     """The steps and events that the pipeline's second half makes of one video."""
     detector.reset()
-    judge = Judge(detector, threshold)
-    results = [judge.judge(observation) for observation in seen.observations]
+    judge = Scorer(detector, threshold)
+    results = [judge.judge(sample) for sample in seen.samples]
     events = [event for result in results for event in result.ended] + judge.events.finish()
     return [result.step for result in results], events
 
 
 def episodes_in(events):
-    return [event for event in events if event.kind is Kind.CLOSURE]
+    return [event for event in events if event.kind is EventKind.CLOSURE]
 
 
 def total(detector, clips):
@@ -107,17 +107,17 @@ class DevFootage:
         return pickle.loads(path.read_bytes())
 
     def _observe(self, tracker, video, frames):
-        observer = Observer(Follower(tracker), RATE_HZ, self._crop_size)
-        observations = [each for frame in frames for each in observer.observe(frame)]
-        return Seen(video, observations, observations[-1].time_s + 1 / RATE_HZ)
+        sampler = FaceSampler(FaceFollower(tracker), RATE_HZ, self._crop_size)
+        samples = [each for frame in frames for each in sampler.sample(frame)]
+        return Seen(video, samples, samples[-1].time_s + 1 / RATE_HZ)
 
     def _recordings(self):
         for video in read_labels(self._data / "clips" / "labels.csv", "dev"):
-            with Recording(video.path) as recording:
-                yield video, recording.frames()
+            with VideoReader(video.path) as reader:
+                yield video, reader.frames()
 
     def clips(self):
-        return self._cached("clips", self._recordings())
+        return self._cached("clips", self._readers())
 
     def dim_clips(self):
         """Grey, at 35% of the brightness, with noise of 5 grey levels."""
@@ -125,15 +125,19 @@ class DevFootage:
         def dim(frame):
             return lambda: _noisy(cv2.convertScaleAbs(_grey(frame.image), alpha=0.35), 5)
 
-        videos = self._recordings()
+        videos = self._readers()
         return self._cached("dim", ((v, (Frame(f.time_s, dim(f)) for f in fs)) for v, fs in videos))
 
     def small_clips(self):
         """At 10 frames a second, and shrunk until the eye corners are at most 60 pixels apart."""
 
         def small(clip, frames):
-            sights = [each.seen for each in clip.observations if isinstance(each.seen, Sight)]
-            scale = min(1, 60 / np.median([place_of(s.face.points).span for s in sights] or [60]))
+            tracked_faces = [
+                each.seen for each in clip.samples if isinstance(each.seen, TrackedFace)
+            ]
+            scale = min(
+                1, 60 / np.median([pose_of(s.face.points).span for s in tracked_faces] or [60])
+            )
             due = 0
             for frame in frames:
                 if frame.time_s * 10 > due - 0.01:
@@ -141,7 +145,7 @@ class DevFootage:
                     yield Frame(due / 10, image.copy)
                     due += 1
 
-        pairs = zip(self.clips(), self._recordings(), strict=True)
+        pairs = zip(self.clips(), self._readers(), strict=True)
         return self._cached("small", ((v, small(clip, frames)) for clip, (v, frames) in pairs))
 
     def _photos(self, label):

@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import mapped, place_of
-from eyesign.core.video.reader import Recording
+from eyesign.core.face.geometry import mapped, pose_of
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.fitter import Fitter
 from eyesign.models.landmarks.live import LiveFitter
@@ -52,12 +52,12 @@ def error(points, true):
 def tremor(track):
     """The median second difference of the points over time, in spans: smooth motion has none."""
     jerks = np.linalg.norm(np.diff(track, 2, axis=0), axis=2).mean(axis=1)
-    return np.median(jerks) / place_of(track[0]).span
+    return np.median(jerks) / pose_of(track[0]).span
 
 
 def stretch(path, start_s):
-    with Recording(path) as recording:
-        for frame in recording.frames(start_s):
+    with VideoReader(path) as reader:
+        for frame in reader.frames(start_s):
             if frame.time_s >= start_s + STRETCH_S:
                 return
             yield frame.image
@@ -81,7 +81,7 @@ def real_clips(data, bank):
                     continue
                 pairs.append((fit.points, reference))
                 if number % SCRATCH_EVERY == SCRATCH_EVERY // 2:
-                    start = shape_at(place_of(reference), bank.mean)
+                    start = shape_at(pose_of(reference), bank.mean)
                     scratch = timed(scratch_ms, fitter.fit, image, start)
                     compared.append((error(fit.points, reference), error(scratch, reference)))
             ours, theirs = np.array(pairs).swapaxes(0, 1)

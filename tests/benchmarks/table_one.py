@@ -8,7 +8,7 @@ import torch
 from dev_footage import DevFootage, arguments, total
 
 from eyesign.core.config import GateKind
-from eyesign.core.types import Face, Sight
+from eyesign.core.types import Face, TrackedFace
 from eyesign.models.detectors.folder import Model, write_model
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
@@ -23,11 +23,13 @@ SEEDS = (1, 2, 3)
 
 def without_shapes(clip):
     def stripped(seen):
-        return Sight(Face(seen.face.points), seen.crop) if isinstance(seen, Sight) else seen
+        return (
+            TrackedFace(Face(seen.face.points), seen.crop)
+            if isinstance(seen, TrackedFace)
+            else seen
+        )
 
-    return replace(
-        clip, observations=[replace(o, seen=stripped(o.seen)) for o in clip.observations]
-    )
+    return replace(clip, samples=[replace(o, seen=stripped(o.seen)) for o in clip.samples])
 
 
 def errors(tally):

@@ -7,8 +7,8 @@ import numpy as np
 from dev_footage import DevFootage, arguments
 
 from eyesign.core.config import GateKind
-from eyesign.core.face.geometry import eye_crop, place_of
-from eyesign.core.types import Face, Sight
+from eyesign.core.face.geometry import eye_crop, pose_of
+from eyesign.core.types import Face, TrackedFace
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Example, effect, teach
 from eyesign.training.rendering import expressions
@@ -19,14 +19,14 @@ from eyesign.training.rendering.scene import Shot, render
 PEOPLE, EPISODES, STEPS = 60, 10, 10
 
 
-def example(detector, lead_in, sights, real):
+def example(detector, lead_in, tracked_faces, real):
     detector.reset()
-    readings = [detector.step(each.crop, each.face.shapes) for each in lead_in + sights][
-        len(lead_in) :
-    ]
-    readings = [reading for reading in readings if reading.features is not None]
-    features = np.array([reading.features for reading in readings], np.float16)
-    return Example(features, np.array([reading.score for reading in readings]), real)
+    predictions = [
+        detector.step(each.crop, each.face.blendshapes) for each in lead_in + tracked_faces
+    ][len(lead_in) :]
+    predictions = [prediction for prediction in predictions if prediction.features is not None]
+    features = np.array([prediction.features for prediction in predictions], np.float16)
+    return Example(features, np.array([prediction.score for prediction in predictions]), real)
 
 
 def rendered_person(rig, rng, detector):
@@ -45,19 +45,22 @@ def rendered_person(rig, rng, detector):
             light=tuple(shot.light + rng.normal(0, 0.2, 3)),
         )
 
-        def sights(look):
+        def tracked_faces(look):
             image, points = render(rig, head, look, moved, background, (75, 52), 75)
             noisy = np.clip(image + rng.normal(0, 3, (STEPS, *image.shape)), 0, 255).astype(
                 np.uint8
             )
             return [
-                Sight(Face(points), eye_crop(n, place_of(points), detector.crop_size))
+                TrackedFace(Face(points), eye_crop(n, pose_of(points), detector.crop_size))
                 for n in noisy
             ]
 
         peak = asleep.towards(expression, rng.uniform(0.85, 1.15))
         return example(
-            detector, sights(asleep) * 2, sights(replace(peak, shut=expression.shut)), real
+            detector,
+            tracked_faces(asleep) * 2,
+            tracked_faces(replace(peak, shut=expression.shut)),
+            real,
         )
 
     episodes = [episode(each, each is sign) for each in [sign, habit] * EPISODES]
@@ -69,8 +72,12 @@ def real_people(footage, detector):
     people = defaultdict(list)
     for label in ("squeeze", "looking_down", "open_expression"):
         for photo in footage.photos(label):
-            sights = [o.seen for o in photo.observations[:STEPS] if isinstance(o.seen, Sight)]
-            people[photo.video.person].append(example(detector, [], sights, label == "squeeze"))
+            tracked_faces = [
+                o.seen for o in photo.samples[:STEPS] if isinstance(o.seen, TrackedFace)
+            ]
+            people[photo.video.person].append(
+                example(detector, [], tracked_faces, label == "squeeze")
+            )
     return [(episodes, np.zeros((0, 1), np.float16)) for episodes in people.values()]
 
 

@@ -19,13 +19,13 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import HISTORY, REVIEW, MainWindow
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import evidence
 from eyesign.core.journal.database import Journal
 from eyesign.core.settings import Settings
-from eyesign.core.video.sources import channel_for
+from eyesign.core.video.sources import source_for
 from support import logs
 
 WARM_UP_S, MEASURED_S = 8, 30
@@ -62,11 +62,11 @@ def wait(seconds):
 
 
 def live(window, videos):
-    station, captured, shown = window.desk.station, {}, {}
+    monitor, captured, shown = window.context.monitor, {}, {}
     for video in videos:
-        station.watch(channel_for(str(video)))
+        monitor.watch(source_for(str(video)))
     wait(WARM_UP_S)
-    watches = [watch for watch, _ in station.overview.watches]
+    watches = [watch for watch, _ in monitor.snapshot.watches]
     view = window.watch.tiles[watches[0]].view
     paint = view._paint_frame
 
@@ -85,11 +85,11 @@ def live(window, videos):
         f"{len(videos)} live: {len(shown) / MEASURED_S:.1f} frames/s shown, "
         f"{np.mean([fitted for _, fitted in shown.values()]):.0%} with overlay, {cores:.2f} cores, "
         f"capture to screen {np.percentile(delays, 95) * 1000:.0f} ms at the 95th percentile, "
-        f"steps/s {np.round(judged_s / MEASURED_S * watches[0].equipment.rate_hz, 1)}",
+        f"steps/s {np.round(judged_s / MEASURED_S * watches[0].pipeline.rate_hz, 1)}",
         flush=True,
     )
     for watch in watches:
-        station.drop(watch.channel.address)
+        monitor.drop(watch.source.address)
     wait(1)
 
 
@@ -103,10 +103,10 @@ def year_of_nights():
     with Journal() as journal:
         for day in range(365, 0, -1):
             started = (datetime.now() - timedelta(days=day)).timestamp()
-            entry = logs.record(journal, started, 12 * 3600, episodes, gaps, live=True)
-        journal.run("DELETE FROM traces WHERE recording = ?", entry.id)
-        evidence.add_trace(journal, entry.id, trace)
-    return entry
+            recording = logs.record(journal, started, 12 * 3600, episodes, gaps, live=True)
+        journal.run("DELETE FROM traces WHERE recording = ?", recording.id)
+        evidence.add_trace(journal, recording.id, trace)
+    return recording
 
 
 def looking_back(window):
@@ -123,7 +123,7 @@ def looking_back(window):
 
     page = window.open_page(REVIEW)
     wait(1)
-    page.shelf.opened.emit(night)
+    page.recordings.opened.emit(night)
     times = []
     for factor in [1.2] * 40 + [1 / 1.2] * 40:
         began = time.perf_counter()
@@ -141,7 +141,7 @@ def main(options, home):
     # As the command line arranges it.
     threadpool_limits(1)
     cv2.setNumThreads(1)
-    window = MainWindow(Desk(Settings(), Method()))
+    window = MainWindow(AppContext(Settings(), PipelineConfig()))
     window.show()
     asleep = care_video(options, "asleep")
     for videos in ([video], [asleep], [video, asleep] * 2):

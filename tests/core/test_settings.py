@@ -1,14 +1,16 @@
 import pytest
 
 from eyesign.core import settings
-from eyesign.core.settings import Channel, Settings
-from eyesign.core.types import Aim, Area
+from eyesign.core.settings import Settings, SourceConfig
+from eyesign.core.types import Area, Target
 
 
 @pytest.mark.posix
 def test_settings_come_back_and_are_private():
-    channel = Channel("rtsp://a:b@cot", "rtsp://cot", "愛子", Aim(Area(0, 0, 0.5, 1), (0.2, 0.3)))
-    saved = Settings([channel], [channel.address], face_grace_s=5, notify_urls=["json://x"])
+    source = SourceConfig(
+        "rtsp://a:b@cot", "rtsp://cot", "愛子", Target(Area(0, 0, 0.5, 1), (0.2, 0.3))
+    )
+    saved = Settings([source], [source.address], face_grace_s=5, notify_urls=["json://x"])
     settings.save(saved)
     assert settings.load() == (saved, None)
     assert settings.settings_path().stat().st_mode & 0o077 == 0

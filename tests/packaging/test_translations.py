@@ -16,9 +16,9 @@ def test_every_text_has_a_compiled_japanese_translation_with_the_same_fields(qap
     written = script["translations"](qt.RESOURCES / "eyesign_ja.ts")
     assert sorted(written) == script["texts"](), "run packaging/translate.py"
     try:
-        qt.speak("ja")
+        qt.set_language("ja")
         assert {text: qt.tr(text) for text in written} == written
     finally:
-        qt.speak("en")
+        qt.set_language("en")
     assert [text for text in written if fields(text) != fields(written[text])] == []
     assert qt.tr("Watching") == "Watching"

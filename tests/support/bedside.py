@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.monitor import Station
-from eyesign.core.settings import Channel, Settings
+from eyesign.core.monitor.monitor import Monitor
+from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import cameras
 from eyesign.models import loading
@@ -37,7 +37,7 @@ class Device:
 
     def __init__(self, name, number):
         self.info = SimpleNamespace(index=number, name=name, path=f"usb:{name}")
-        self.channel = Channel(f"camera:usb:{name}", name)
+        self.source = SourceConfig(f"camera:usb:{name}", name)
         self.plugged, self.openings = True, 0
         self.captures = []
 
@@ -81,31 +81,35 @@ class Capture:
 class Bedside:
     fps, frames_per_sync = 15, 4
 
-    def __init__(self, patch, settings=None, equip=None):
+    def __init__(self, patch, settings=None, load_pipeline=None):
         self.devices, self.clock = [], HandClock()
         self.settings = settings or Settings()
         patch.setattr(cv2, "VideoCapture", partial(Capture, self.devices))
         patch.setattr(
             cameras, "enumerate_cameras", lambda _: [d.info for d in self.devices if d.plugged]
         )
-        self.station = Station(self.settings, equip or partial(loading.equip, Method()), self.clock)
+        self.monitor = Monitor(
+            self.settings,
+            load_pipeline or partial(loading.load_pipeline, PipelineConfig()),
+            self.clock,
+        )
         self._noise = np.random.default_rng(0)
 
     def plug_in(self, name="Cot", person="Aiko"):
         device = Device(name, len(self.devices))
         self.devices.append(device)
-        self.station.watch(Channel(device.channel.address, name, person))
+        self.monitor.watch(SourceConfig(device.source.address, name, person))
         self.sync()
         return device
 
     def watch(self, device):
         return next(
-            w for w, _ in self.station.overview.watches if w.channel.name == device.info.name
+            w for w, _ in self.monitor.snapshot.watches if w.source.name == device.info.name
         )
 
     def status(self, device):
         return next(
-            s for _, s in self.station.overview.watches if s.channel.name == device.info.name
+            s for _, s in self.monitor.snapshot.watches if s.source.name == device.info.name
         )
 
     def play(self, device, images, seconds=None, noisy=True, judged=True):
@@ -137,17 +141,18 @@ class Bedside:
 
     def sync(self):
         for _ in range(2):
-            assert self.station.settled().wait(90)
+            assert self.monitor.settled().wait(90)
 
     def news(self):
         self.sync()
-        return [self.station.news.popleft() for _ in range(len(self.station.news))]
+        return [self.monitor.news.popleft() for _ in range(len(self.monitor.news))]
 
     def log(self):
         self.sync()
         with Journal() as journal:
             return [
-                (entry, events.reviewed(journal, entry)) for entry in recordings.everything(journal)
+                (recording, events.reviewed(journal, recording))
+                for recording in recordings.everything(journal)
             ]
 
     def unobserved_s(self, reason):
@@ -158,4 +163,4 @@ class Bedside:
     def close(self):
         for device in self.devices:
             device.unplug()
-        self.station.stop()
+        self.monitor.stop()

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.recorder import Scribe
-from eyesign.core.journal.recordings import Entry
-from eyesign.core.types import Aim, Reading, Reason, Step
+from eyesign.core.journal.recorder import EventRecorder
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.types import GapReason, Prediction, Step, Target
 
-SETTINGS = json.dumps({"threshold": 0.5, "eyes": "both", "aim": json.loads(Aim().to_json())})
+SETTINGS = json.dumps({"threshold": 0.5, "eyes": "both", "aim": json.loads(Target().to_json())})
 RATE = 10
 AWKWARD = [
     "=1+1",
@@ -26,22 +26,24 @@ AWKWARD = [
 
 def record(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **about):
     """An entry with these episodes and these stretches of no face, each a (start_s, end_s)."""
-    entry = Entry(uuid.uuid4().hex, "night.mp4", person, started, False, None, "model-1", SETTINGS)
-    scribe = Scribe(replace(entry, **about), 0.5, RATE)
+    recording = Recording(
+        uuid.uuid4().hex, "night.mp4", person, started, False, None, "model-1", SETTINGS
+    )
+    recorder = EventRecorder(replace(recording, **about), 0.5, RATE)
     for start_s, end_s in sorted([*episodes, *gaps]):
         if (start_s, end_s) in gaps:
             for time_s in (start_s, end_s - 1 / RATE):
-                scribe.add(Step(time_s, None, None, Reason.NO_FACE))
+                recorder.add(Step(time_s, None, None, GapReason.NO_FACE))
         else:
             for n in range(round((end_s - start_s) * RATE)):
-                scribe.add(_seen(start_s + n / RATE, 0.9))
+                recorder.add(_seen(start_s + n / RATE, 0.9))
         if end_s + 1 < length_s:
-            scribe.add(_seen(end_s + 0.9, 0.0))
+            recorder.add(_seen(end_s + 0.9, 0.0))
     if not gaps or max(gaps)[1] < length_s:
-        scribe.add(_seen(length_s - 1 / RATE, 0.0))
-    scribe.finish()
-    scribe.write(journal)
-    return recordings.get(journal, scribe.written.id)
+        recorder.add(_seen(length_s - 1 / RATE, 0.0))
+    recorder.finish()
+    recorder.write(journal)
+    return recordings.get(journal, recorder.written.id)
 
 
 def record_many(count):
@@ -50,10 +52,10 @@ def record_many(count):
             record(journal, n, 10, [(1, 2)])
 
 
-def judge(journal, entry, index, verdict, **changes):
-    episode = [item for item in events.reviewed(journal, entry) if not item.reason][index]
-    events.save_mark(journal, replace(episode.as_mark(), verdict=verdict, **changes))
+def judge(journal, recording, index, verdict, **changes):
+    episode = [item for item in events.reviewed(journal, recording) if not item.reason][index]
+    events.save_annotation(journal, replace(episode.as_annotation(), verdict=verdict, **changes))
 
 
 def _seen(time_s, score):
-    return Step(time_s, None, Reading(score, score > 0, score), None)
+    return Step(time_s, None, Prediction(score, score > 0, score), None)

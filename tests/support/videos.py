@@ -6,13 +6,13 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from eyesign.core.video.reader import Recording
+from eyesign.core.video.reader import VideoReader
 
 
 def read_frames(path, start_s, end_s):
     """Images at 30 fps, whatever the file's own rate."""
-    with Recording(path) as recording:
-        frames = [f for f in recording.frames() if start_s - 0.1 <= f.time_s <= end_s]
+    with VideoReader(path) as reader:
+        frames = [f for f in reader.frames() if start_s - 0.1 <= f.time_s <= end_s]
         times = [frame.time_s for frame in frames]
         wanted = np.searchsorted(times, np.arange(start_s, end_s, 1 / 30) + 1e-4) - 1
         return [frames[max(0, index)].image for index in wanted]

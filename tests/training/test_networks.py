@@ -103,5 +103,5 @@ def test_onnx_and_torch_agree(tmp_path, size, difference):
         for ours, theirs in zip(model.encode(crops.numpy()), encoder(crops), strict=True):
             rounding = 0.1 * theirs.std().item() if size is gc2sa.GRAFTED else 0
             assert np.abs(ours - theirs.numpy()).mean() < 1e-4 + rounding
-        logit = model.judge(*(part[0].numpy() for part in window))
+        logit = model.logit(*(part[0].numpy() for part in window))
         assert logit == pytest.approx(window_head(*window).item(), abs=1e-4)

@@ -10,7 +10,7 @@ import torch
 from eyesign.app.commands.train_detector import train_detector
 from eyesign.core.config import GateKind
 from eyesign.core.errors import EyesignError
-from eyesign.core.video.reader import Recording
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.networks import gc2sa
@@ -25,8 +25,8 @@ pytestmark = pytest.mark.usefixtures("bundle")
 def multiface(tmp_path_factory):
     """The demo's eyes shut, squeezing and squeezed, from a camera in front and one behind."""
     folder = tmp_path_factory.mktemp("多面")
-    with Recording(DEMO) as recording:
-        images = [f.image for f in recording.frames(16) if 16.9 <= f.time_s < 17.5][::2]
+    with VideoReader(DEMO) as reader:
+        images = [f.image for f in reader.frames(16) if 16.9 <= f.time_s < 17.5][::2]
     for camera in ("400002", "400055"):
         frames = folder / "002643814" / "images" / "E027_Scrunch_Face_Squeeze_Eyes" / camera
         frames.mkdir(parents=True)

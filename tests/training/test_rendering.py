@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.geometry import place_of
+from eyesign.core.face.geometry import pose_of
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, material, synthesis
@@ -32,7 +32,7 @@ def test_mediapipe_finds_the_eyes_where_the_renderer_says_they_are(rig, bundle):
         for _ in range(4):
             image, points = random_face(rig, rng, expression=expressions.awake(rng))
             errors = np.linalg.norm(footage.face_in(tracker, image).points - points, axis=1)
-            assert errors[36:48].mean() < 0.05 * place_of(points).span
+            assert errors[36:48].mean() < 0.05 * pose_of(points).span
 
 
 def test_lids_meet_in_any_squeeze_and_only_one_pair_in_a_wink(rig):

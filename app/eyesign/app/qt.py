@@ -33,7 +33,7 @@ def offscreen_application() -> QCoreApplication:
     return QCoreApplication.instance() or QGuiApplication(["eyesign", *platform])
 
 
-def speak(language: str) -> None:
+def set_language(language: str) -> None:
     """Use one of `LANGUAGES` from now on, or the computer's own if it is empty."""
     while _translators:
         QCoreApplication.removeTranslator(_translators.pop())

@@ -34,7 +34,7 @@ class Format(StrEnum):
 
 
 @dataclass(frozen=True)
-class Method:
+class PipelineConfig:
     detector: DetectorKind = DetectorKind.NETWORK
     gate: GateKind = GateKind.ADAPTIVE
     tracker: TrackerKind = TrackerKind.MEDIAPIPE

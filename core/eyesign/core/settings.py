@@ -1,14 +1,14 @@
 """The user's settings, kept as one JSON file."""
 
 import json
-from dataclasses import asdict, astuple, dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing, set_aside
-from eyesign.core.types import Aim
+from eyesign.core.types import Target
 
 VERSION = 1
 MAX_FEEDS = 4
@@ -25,7 +25,7 @@ LIMITS = {
 
 
 @dataclass(frozen=True)
-class Channel:
+class SourceConfig:
     """What one tile watches."""
 
     address: str
@@ -33,7 +33,7 @@ class Channel:
     name: str
     """Fit to show and to log: it holds no password."""
     person: str | None = None
-    aim: Aim = field(default_factory=Aim)
+    target: Target = field(default_factory=Target)
 
     @property
     def is_demo(self) -> bool:
@@ -42,7 +42,7 @@ class Channel:
 
 @dataclass
 class Settings:
-    channels: list[Channel] = field(default_factory=list)
+    sources: list[SourceConfig] = field(default_factory=list)
     """Every camera and stream that has been used, so that each keeps its person and aim."""
     watching: list[str] = field(default_factory=list)
     """The addresses that come back at the next start."""
@@ -63,11 +63,15 @@ class Settings:
     guided: bool = False
     """The first-run guide has been seen."""
 
-    def remember(self, channel: Channel) -> None:
-        self.channels = [*(c for c in self.channels if c.address != channel.address), channel]
+    def remember(self, source: SourceConfig) -> None:
+        self.sources = [*(c for c in self.sources if c.address != source.address), source]
 
-    def recall(self, channel: Channel) -> Channel:
-        return next((c for c in self.channels if c.address == channel.address), channel)
+    def recall(self, source: SourceConfig) -> SourceConfig:
+        return next((c for c in self.sources if c.address == source.address), source)
+
+
+_KEYS = {each.name: each.name for each in fields(Settings)} | {"sources": "channels"}
+"""Each setting's key in the file."""
 
 
 def settings_path() -> Path:
@@ -80,7 +84,7 @@ def load() -> tuple[Settings, str | None]:
         try:
             content = json.loads(settings_path().read_bytes())
             stored = _parse(content)
-            unknown = ", ".join(sorted(set(content) - {"version", *vars(stored)}))
+            unknown = ", ".join(sorted(set(content) - {"version", *_KEYS.values()}))
             return stored, f"These settings are unknown and ignored: {unknown}" if unknown else None
         except FileNotFoundError:
             return Settings(), None
@@ -95,9 +99,11 @@ def load() -> tuple[Settings, str | None]:
 
 
 def save(settings: Settings) -> None:
-    content = {"version": VERSION, **asdict(settings)}
+    content: dict[str, object] = {"version": VERSION}
+    content |= {_KEYS[name]: value for name, value in vars(settings).items()}
     content["channels"] = [
-        {**asdict(channel), "aim": astuple(channel.aim)} for channel in settings.channels
+        {"address": s.address, "name": s.name, "person": s.person, "aim": astuple(s.target)}
+        for s in settings.sources
     ]
     try:
         path = settings_path()
@@ -113,22 +119,22 @@ def _parse(content: Any) -> Settings:
     if content.get("version", VERSION) > VERSION:
         raise ValueError("a newer eyesign wrote them")
     settings = Settings()
-    for name in (each.name for each in fields(Settings) if each.name in content):
-        value = content[name]
+    for name, key in _KEYS.items():
+        value = content.get(key, getattr(settings, name))
         if type(value) is not type(getattr(settings, name)):
-            raise TypeError(f"{name} has the wrong type")
+            raise TypeError(f"{key} has the wrong type")
         if name in LIMITS and not LIMITS[name][0] <= value <= LIMITS[name][1]:
             raise ValueError(f"{name} is out of range")
         if isinstance(value, list):
-            value = [_channel(one) if name == "channels" else _text(one) for one in value]
+            value = [_source(one) if key == "channels" else _text(one) for one in value]
         setattr(settings, name, value)
     return settings
 
 
-def _channel(content: Any) -> Channel:
+def _source(content: Any) -> SourceConfig:
     person = content["person"] and _text(content["person"])
-    aim = Aim.from_stored(content["aim"])
-    return Channel(_text(content["address"]), _text(content["name"]), person, aim)
+    target = Target.from_stored(content["aim"])
+    return SourceConfig(_text(content["address"]), _text(content["name"]), person, target)
 
 
 def _text(value: Any) -> str:

@@ -15,7 +15,7 @@ Image = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 
 
-class Reason(StrEnum):
+class GapReason(StrEnum):
     """Why a stretch of time was not observed."""
 
     NO_FACE = "no face"
@@ -36,7 +36,7 @@ class Reason(StrEnum):
     NOT_RUNNING = "eyesign not running"
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     CLOSURE = "closure"
     UNOBSERVED = "unobserved"
 
@@ -55,7 +55,7 @@ class Frame:
 
     time_s: float
     convert: Callable[[], Image]
-    fault: Reason | None = None
+    fault: GapReason | None = None
     """Why the picture cannot be trusted, if its source knows."""
     key: bool = True
     """It was captured or encoded afresh, not predicted from other frames."""
@@ -66,7 +66,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Place:
+class FacePose:
     """Where a face is, in pixels of the picture."""
 
     x: float
@@ -89,7 +89,7 @@ class Area:
 
 
 @dataclass(frozen=True)
-class Aim:
+class Target:
     """Whom to watch: where the bed is, and the spot that was clicked, in the same fractions."""
 
     area: Area = Area()
@@ -109,12 +109,12 @@ class Aim:
 class Face:
     points: Floats
     """68 x 2 pixels, 0-based, in iBUG order: 36-41 are the person's right eye, 42-47 the left."""
-    shapes: Floats | None = None
+    blendshapes: Floats | None = None
     """MediaPipe's 52 BlendShapes in the order of `blendshapes.NAMES`, if the tracker has them."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prediction:
     """A detector's judgement of one step."""
 
     blink: float
@@ -129,7 +129,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Sight:
+class TrackedFace:
     """The followed face in one frame."""
 
     face: Face
@@ -137,49 +137,49 @@ class Sight:
 
 
 @dataclass(frozen=True)
-class Observation:
+class FaceSample:
     """What was seen at one step of the detector's clock, or why nothing was."""
 
     time_s: float
-    seen: Sight | Reason
+    seen: TrackedFace | GapReason
 
 
 @dataclass(frozen=True)
 class Step:
-    """One judged step. It has either a `reading` or the `reason` why it was not observed."""
+    """One judged step. It has either a `prediction` or the `reason` why it was not observed."""
 
     time_s: float
-    sight: Sight | None
-    reading: Reading | None
-    reason: Reason | None
+    tracked: TrackedFace | None
+    prediction: Prediction | None
+    reason: GapReason | None
 
     @property
-    def value(self) -> float | Reason:
-        return self.reading.score if self.reading else self.reason or Reason.NO_FACE
+    def value(self) -> float | GapReason:
+        return self.prediction.score if self.prediction else self.reason or GapReason.NO_FACE
 
 
 @dataclass(frozen=True)
 class Event:
     """An episode or an unobserved stretch. While it goes on, `end_s` is the latest time seen."""
 
-    kind: Kind
+    kind: EventKind
     start_s: float
     end_s: float
     peak_score: float | None = None
-    reason: Reason | None = None
+    reason: GapReason | None = None
 
 
 class Tracker(Protocol):
     """Finds and follows one face. One feed's thread owns it."""
 
-    def find(self, view: Image) -> list[tuple[Place, float]]:
+    def find(self, view: Image) -> list[tuple[FacePose, float]]:
         """Faces and confidences (higher is surer) in a square view of `faces.VIEW` pixels.
 
         It need only find faces within 45 degrees of upright, with a span over a tenth of the view.
         """
 
-    def track(self, image: Image, place: Place) -> Face | None:
-        """Fit the face last seen at `place`, at any angle, or return None if it is gone."""
+    def track(self, image: Image, pose: FacePose) -> Face | None:
+        """Fit the face last seen at `pose`, at any angle, or return None if it is gone."""
 
     def reset(self) -> None:
         """Forget the last face."""
@@ -197,7 +197,7 @@ class Detector(Protocol):
     identity: str
     """Names the model and its hash, for the journal."""
 
-    def step(self, crop: Image, shapes: Floats | None) -> Reading: ...
+    def step(self, crop: Image, blendshapes: Floats | None) -> Prediction: ...
 
     def interrupt(self) -> None:
         """Steps were missed: forget the window, but not the face's resting look."""

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from eyesign.core.config import DetectorKind, Method, TrackerKind
-from eyesign.core.detection.spec import Equipment
+from eyesign.core.config import DetectorKind, PipelineConfig, TrackerKind
+from eyesign.core.detection.spec import PipelineSpec
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
@@ -12,20 +12,20 @@ from eyesign.core.types import Detector, Eyes, Tracker
 from eyesign.models.trackers import bundle
 
 
-def usable(method: Method) -> tuple[Method, str | None]:
+def usable(config: PipelineConfig) -> tuple[PipelineConfig, str | None]:
     """The method that can run on this computer, and a notice if it is not the one asked for."""
     notice = None
-    if method.tracker is TrackerKind.MEDIAPIPE:
+    if config.tracker is TrackerKind.MEDIAPIPE:
         try:
             bundle.read()
         except EyesignError as error:
-            if method.detector is DetectorKind.RULE:
+            if config.detector is DetectorKind.RULE:
                 raise
-            method = replace(method, tracker=TrackerKind.LOCAL_GP)
+            config = replace(config, tracker=TrackerKind.LOCAL_GP)
             notice = f"Using the built-in local-gp face tracker, which is less accurate. {error}"
-    elif method.detector is DetectorKind.RULE:
+    elif config.detector is DetectorKind.RULE:
         raise EyesignError("The rule detector needs the BlendShapes of --tracker mediapipe.")
-    return method, notice
+    return config, notice
 
 
 def load_tracker(kind: TrackerKind) -> Tracker:
@@ -43,25 +43,27 @@ def load_tracker(kind: TrackerKind) -> Tracker:
     return FanTracker()
 
 
-def load_detector(method: Method, eyes: Eyes = Eyes.BOTH, lesson: str | None = None) -> Detector:
+def load_detector(
+    config: PipelineConfig, eyes: Eyes = Eyes.BOTH, lesson: str | None = None
+) -> Detector:
     """`lesson` is what teaching stored for this person, if anything."""
-    if method.detector is DetectorKind.RULE:
+    if config.detector is DetectorKind.RULE:
         from eyesign.models.detectors.rule import RuleDetector
 
-        return RuleDetector(method.gate, eyes)
+        return RuleDetector(config.gate, eyes)
     from eyesign.models.detectors.network import NetworkDetector
 
     if lesson is None:
-        return NetworkDetector(method.model, method.gate, eyes)
+        return NetworkDetector(config.model, config.gate, eyes)
     from eyesign.models.detectors.teaching import Lesson
 
-    return NetworkDetector(method.model, method.gate, eyes, Lesson.from_json(lesson))
+    return NetworkDetector(config.model, config.gate, eyes, Lesson.from_json(lesson))
 
 
-def equip(method: Method, name: str | None) -> Equipment:
+def load_pipeline(config: PipelineConfig, name: str | None) -> PipelineSpec:
     """All that is needed to watch the person of this name, with their profile and lesson."""
-    method, notice = usable(method)
-    detector = load_detector(method)
+    config, notice = usable(config)
+    detector = load_detector(config)
     try:
         with Journal(wait_s=2) as journal:
             person = people.named(journal, name)
@@ -69,10 +71,10 @@ def equip(method: Method, name: str | None) -> Equipment:
     except JournalError:
         # Watching with the usual settings is better than not watching.
         person, lesson = people.Person(name), None
-    return Equipment(
-        make_tracker=partial(load_tracker, method.tracker),
-        make_detector=partial(load_detector, method, person.eyes, lesson),
-        method=method,
+    return PipelineSpec(
+        make_tracker=partial(load_tracker, config.tracker),
+        make_detector=partial(load_detector, config, person.eyes, lesson),
+        config=config,
         person=person,
         model=detector.identity,
         lesson=lesson,

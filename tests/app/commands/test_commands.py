@@ -84,9 +84,12 @@ def test_without_googles_bundle_the_built_in_tracker_runs_and_says_so(tmp_path):
     assert (done.returncode, done.stdout.count("ALERT")) == (0, 2)
     assert "local-gp" in done.stderr and "doctor --download" in done.stderr
     with Journal() as journal:
-        [entry] = recordings.everything(journal)
-        assert json.loads(entry.settings)["tracker"] == "local-gp" and "missing" in entry.settings
-        assert sum(not item.reason for item in events.detected(journal, entry)) == 2
+        [recording] = recordings.everything(journal)
+        assert (
+            json.loads(recording.settings)["tracker"] == "local-gp"
+            and "missing" in recording.settings
+        )
+        assert sum(not item.reason for item in events.detected(journal, recording)) == 2
 
 
 def test_watching_names_sources_that_never_work(bundle, tmp_path):

@@ -5,17 +5,17 @@ import psutil
 import pytest
 
 from eyesign.app.host import autostart
-from eyesign.app.host.host import Vigil
+from eyesign.app.host.host import Host
 from eyesign.app.host.speaker import RATE, samples_of
 from eyesign.core.monitor.alarms import Tone
 from support.bedside import Bedside
 
 
 @pytest.fixture
-def vigil(monkeypatch, bundle, qapp):
+def host(monkeypatch, bundle, qapp):
     bedside = Bedside(monkeypatch)
     bedside.plug_in()
-    made = Vigil(bedside.station, None)
+    made = Host(bedside.monitor, None)
     made.played, made.bedside = [], bedside
     monkeypatch.setattr(made.speaker, "play", made.played.extend)
     yield made
@@ -23,30 +23,30 @@ def vigil(monkeypatch, bundle, qapp):
     bedside.close()
 
 
-def test_a_missing_or_changed_loudspeaker_is_reported(vigil, monkeypatch):
+def test_a_missing_or_changed_loudspeaker_is_reported(host, monkeypatch):
     def poll_with(device):
-        monkeypatch.setattr(vigil.speaker, "device", lambda: device)
-        vigil.bedside.idle(1)
-        return vigil.poll(), vigil.warnings
+        monkeypatch.setattr(host.speaker, "device", lambda: device)
+        host.bedside.idle(1)
+        return host.poll(), host.warnings
 
     assert poll_with("Speakers") == ([], [])
     assert poll_with(None) == ([], ["There is no loudspeaker, so alerts will be silent."])
     assert poll_with("Headphones") == (["Sound now plays on Headphones. Test it."], [])
 
 
-def test_a_low_battery_is_shown_and_sounded(vigil, monkeypatch):
+def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
     monkeypatch.setattr(
         psutil, "sensors_battery", lambda: SimpleNamespace(percent=12, power_plugged=False)
     )
-    vigil.poll()
-    assert "12%" in vigil.warnings[0] and vigil.played == [Tone.FAULT]
+    host.poll()
+    assert "12%" in host.warnings[0] and host.played == [Tone.FAULT]
 
 
-def test_a_dead_station_is_shown_and_sounded(vigil):
-    vigil.bedside.station.stop()
-    vigil.bedside.clock.time += 6
-    vigil.poll()
-    assert vigil.stalled and "not watching" in vigil.warnings[0] and vigil.played == [Tone.FAULT]
+def test_a_dead_station_is_shown_and_sounded(host):
+    host.bedside.monitor.stop()
+    host.bedside.clock.time += 6
+    host.poll()
+    assert host.stalled and "not watching" in host.warnings[0] and host.played == [Tone.FAULT]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from eyesign.app.host import supervisor
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Reason
+from eyesign.core.types import GapReason
 from support.running import PROGRAM, wait_until
 from support.servers import mjpeg_camera
 
@@ -50,7 +50,7 @@ def test_after_kill_9_watching_restarts_and_nothing_that_was_shown_is_lost(squee
             first, second = recordings.everything(journal)
             found = events.detected(journal, first)
         assert any(not item.reason for item in found)
-        assert found[-1].reason is Reason.NOT_RUNNING
+        assert found[-1].reason is GapReason.NOT_RUNNING
         assert first.ended == pytest.approx(second.started, abs=8)
 
 
@@ -64,7 +64,7 @@ def test_a_lost_guard_is_replaced_and_a_stop_on_purpose_restarts_nothing(calm):
         assert watcher.wait(60) == 0
         wait_until(lambda: not processes_of(url))
         with Journal() as journal:
-            assert [entry.owner for entry in recordings.everything(journal)] == [None]
+            assert [recording.owner for recording in recordings.everything(journal)] == [None]
 
 
 @pytest.mark.posix

@@ -30,23 +30,25 @@ def night(journal, zone, tmp_path):
     logs.record(journal, started - 86400, 60, [(5, 6)], person="Ben", name="earlier.mp4")
     video = tmp_path / "夜 #1.mp4"
     video.touch()
-    entry = logs.record(
+    recording = logs.record(
         journal, started, 200, EPISODES, [(120, 150)], NAME, live=True, path=str(video)
     )
     for index, note in enumerate(logs.AWKWARD):
-        logs.judge(journal, entry, index, Verdict.FALSE if index == 1 else Verdict.REAL, note=note)
+        logs.judge(
+            journal, recording, index, Verdict.FALSE if index == 1 else Verdict.REAL, note=note
+        )
     added = replace(
-        events.new_mark(entry.id, 91, 93),
+        events.new_annotation(recording.id, 91, 93),
         anchor_start_s=92,
         added=True,
         verdict=Verdict.REAL,
         note="bell\x0b",
     )
-    events.save_mark(journal, added)
+    events.save_annotation(journal, added)
     journal.run("UPDATE events SET acknowledged = ? WHERE start_s = 10", started + 15)
     notes.add(journal, notes.Note(NAME, started + 100, notes.Care.SUCTION, "@home"))
     notes.save_pause(journal, started + 30, started + 90)
-    return entry
+    return recording
 
 
 def exported(form, tmp_path, selection=None):

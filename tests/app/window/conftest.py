@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
 from eyesign.core import settings
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 
 
 class User:
@@ -17,7 +17,7 @@ class User:
         self.qtbot, self._patch, self.window = qtbot, patch, None
 
     def start(self):
-        self.window = MainWindow(Desk(settings.load()[0], Method()))
+        self.window = MainWindow(AppContext(settings.load()[0], PipelineConfig()))
         self.window.show()
         self.focus(self.window)
         return self.window

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent
 
 from eyesign.app.services.exporting import SUFFIXES
 from eyesign.app.window.main_window import HISTORY, PEOPLE, REVIEW, SETTINGS
-from eyesign.core.config import Format, Method
+from eyesign.core.config import Format, PipelineConfig
 from eyesign.core.journal import clips, events, job_queue, notes, people, recordings
 from eyesign.core.journal.events import Verdict
 from eyesign.models import loading
@@ -30,18 +30,20 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     window = user.start()
     user.press("Ctrl+2")
     page = window.open_page(REVIEW)
-    page.shelf.person.setCurrentIndex(1)
-    page.shelf.person.activated.emit(1)
+    page.recordings.person.setCurrentIndex(1)
+    page.recordings.person.activated.emit(1)
     user.will_pick(folder)
     user.click("Open folder")
     user.wait(lambda: window.analyser.share > 0.2)
     user.look("analysing")
     user.wait(lambda: not window.analyser.waiting and page.episodes.list.count() == 5)
-    assert page.shelf.failures.text() == "broken.mp4: the file is empty"
+    assert page.recordings.failures.text() == "broken.mp4: the file is empty"
     user.click("OK")
 
     def episodes():
-        return [item for item in events.reviewed(journal, page.shelf.selected) if not item.reason]
+        return [
+            item for item in events.reviewed(journal, page.recordings.selected) if not item.reason
+        ]
 
     user.focus(page.episodes.list)
     user.press("R", "R", "F", "Ctrl+Z", "U", "P", "R", "R", "R", "T")
@@ -75,9 +77,9 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     assert "keeps 5 of 5" in teaching.sensitivity_effect.text()
     user.look("teach")
     user.click("Teach")
-    assert loading.equip(Method(), "Aiko").lesson
+    assert loading.load_pipeline(PipelineConfig(), "Aiko").lesson
     user.click("Go back")
-    assert loading.equip(Method(), "Aiko").lesson is None
+    assert loading.load_pipeline(PipelineConfig(), "Aiko").lesson is None
 
     history = window.open_page(HISTORY)
     user.wait(lambda: history.history and history.history.total.confirmed == 5)
@@ -105,8 +107,8 @@ def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeez
     assert len(job_queue.jobs(journal)) == 1
     window = user.start()
     user.wait(lambda: not job_queue.jobs(journal) and not window.analyser.waiting)
-    assert [entry.owner for entry in recordings.everything(journal)] == [None]
-    window.open_page(REVIEW).shelf.add(
+    assert [recording.owner for recording in recordings.everything(journal)] == [None]
+    window.open_page(REVIEW).recordings.add(
         [str(aged(shutil.copy(squeeze_video, tmp_path / "copy.mp4")))]
     )
     user.click("Cancel")
@@ -116,13 +118,13 @@ def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeez
 def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     started = datetime(2026, 5, 1, 20).timestamp()
     episodes = [(3600.0 + 900 * n, 3601.0 + 900 * n) for n in range(40)]
-    entry = logs.record(journal, started, 12 * 3600, episodes, [(600, 3000)], live=True)
+    recording = logs.record(journal, started, 12 * 3600, episodes, [(600, 3000)], live=True)
     notes.add(journal, notes.Note("Aiko", started + 9000, notes.Care.TURNING))
-    clip = clips.path_for(entry.id, 3595)
+    clip = clips.path_for(recording.id, 3595)
     clip.parent.mkdir(parents=True)
     write_video(clip, numbered(330))
     window = user.start()
-    window.desk.settings.overlay = "off"
+    window.context.settings.overlay = "off"
     page = window.open_page(REVIEW)
 
     def number():
@@ -136,7 +138,7 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     user.press("K")
     user.wait(lambda: number() < 160)
     user.press("K", *"+" * 12)
-    assert page.timeline.span_s == pytest.approx(12 * 3600 / 2**12)
+    assert page.timeline.width_s == pytest.approx(12 * 3600 / 2**12)
     edge = QPoint(round(page.timeline._x_at(3601)), 50)
     user.qtbot.mousePress(page.timeline, Qt.MouseButton.LeftButton, pos=edge)
     user.qtbot.mouseMove(page.timeline, edge + QPoint(30, 0))
@@ -149,7 +151,7 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     page.details.started.editingFinished.emit()
     page.details.person.setCurrentIndex(0)
     page.details.person.activated.emit(0)
-    changed = recordings.get(journal, entry.id)
+    changed = recordings.get(journal, recording.id)
     assert (changed.started, changed.person) == (started + 3600, None)
 
 
@@ -158,7 +160,7 @@ def test_history_settings_backup_and_deletion(user, journal, tmp_path):
     for day in range(1, 29):
         started = datetime(2026, 2, day, 21).timestamp()
         starts = np.sort(chance.choice(np.arange(40.0, 300) * 100, 9, replace=False)).tolist()
-        entry = logs.record(
+        recording = logs.record(
             journal,
             started,
             9 * 3600,
@@ -167,7 +169,7 @@ def test_history_settings_backup_and_deletion(user, journal, tmp_path):
         )
         notes.add(journal, notes.Note("Aiko", started + 9000, notes.Care.SUCTION))
         for index in range(6):
-            logs.judge(journal, entry, index, Verdict.REAL)
+            logs.judge(journal, recording, index, Verdict.REAL)
     window = user.start()
     history = window.open_page(HISTORY)
     user.click("Month")

@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractButton, QFrame, QInputDialog, QLabel, QWidget
 
 from eyesign.app.present.colours import DAY
-from eyesign.app.services.monitoring import Plan
+from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.main_window import WATCH
 from eyesign.core import settings
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import State
-from eyesign.core.settings import Channel
-from eyesign.core.types import Reason
+from eyesign.core.settings import SourceConfig
+from eyesign.core.types import GapReason
 from support.running import read_csv
 from support.servers import free_port, mjpeg_camera
 from support.videos import there_and_back, write_video
@@ -31,7 +31,7 @@ def has_colour(widget, colour):
 
 def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkeypatch):
     window, heard = user.start(), []
-    monkeypatch.setattr(window.vigil.speaker, "play", heard.extend)
+    monkeypatch.setattr(window.host.speaker, "play", heard.extend)
     user.look("start")
     user.will_pick(write_video(tmp_path / "<b>cot.mp4", calm + squeeze + calm))
     user.click("Video file")
@@ -45,7 +45,7 @@ def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkey
     user.look("alert")
     user.focus(side.note)
     user.qtbot.keyClicks(side.note, "was sick")
-    user.wait(lambda: window.desk.station.overview.watches[0][1].finished)
+    user.wait(lambda: window.context.monitor.snapshot.watches[0][1].finished)
     user.qtbot.wait(200)
     assert window.banner.state is State.ALERT
     assert has_colour(window.watch.plot._view, DAY.accent)
@@ -63,19 +63,19 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
     user, squeeze_video, squeeze, calm, tmp_path
 ):
     window = user.start()
-    lost = Channel(f"rtsp://127.0.0.1:{free_port()}/cot", "Room 3", "Chi")
+    lost = SourceConfig(f"rtsp://127.0.0.1:{free_port()}/cot", "Room 3", "Chi")
     with mjpeg_camera(there_and_back(calm, 88)) as address:
-        live = Channel(f"http://{address}/video", "Room 4", "Dai")
-        for channel in (
-            Channel(str(squeeze_video), "Room 1", "Aiko"),
-            Channel(str(write_video(tmp_path / "b.mp4", calm + squeeze)), "Room 2", "Ben"),
+        live = SourceConfig(f"http://{address}/video", "Room 4", "Dai")
+        for source in (
+            SourceConfig(str(squeeze_video), "Room 1", "Aiko"),
+            SourceConfig(str(write_video(tmp_path / "b.mp4", calm + squeeze)), "Room 2", "Ben"),
             lost,
             live,
         ):
-            window.desk.watch(channel)
+            window.context.watch(source)
 
         def statuses():
-            return [status for _, status in window.desk.station.overview.watches]
+            return [status for _, status in window.context.monitor.snapshot.watches]
 
         user.wait(
             lambda: (
@@ -106,7 +106,7 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         user.will_answer("Stop and close")
         assert window.close()
     user.wait(lambda: not {"feed", "station", "overlay"} & {t.name for t in threading.enumerate()})
-    assert Plan().resolve(settings.load()[0]) == [lost, live]
+    assert WatchOptions().resolve(settings.load()[0]) == [lost, live]
 
 
 def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
@@ -130,11 +130,11 @@ def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
         user.wait(lambda: window.banner.text.text() == "Aiko")
         [tile] = window.watch.tiles.values()
         user.wait(lambda: tile.view.shown and tile.view.shown.points is not None)
-        shown, sight = tile.view.shown, window.desk.station.overview.watches[0][1].sight
-        assert not sight or 0.5 < np.abs(shown.points - sight.face.points).mean() < 15
+        shown, tracked = tile.view.shown, window.context.monitor.snapshot.watches[0][1].tracked
+        assert not tracked or 0.5 < np.abs(shown.points - tracked.face.points).mean() < 15
         user.close()
     stored = settings.load()[0]
-    assert stored.guided and stored.channels[0].person == "Aiko"
+    assert stored.guided and stored.sources[0].person == "Aiko"
 
 
 def test_a_click_says_who_is_who(user, calm, squeeze):
@@ -144,15 +144,15 @@ def test_a_click_says_who_is_who(user, calm, squeeze):
         for a, b in zip(there_and_back(calm, 93), squeeze, strict=True)
     ]
     with mjpeg_camera(both) as address:
-        window.desk.watch(Channel(f"http://{address}/video", "Room"))
+        window.context.watch(SourceConfig(f"http://{address}/video", "Room"))
         user.wait(lambda: "Click the face" in window.banner.text.text())
         user.look("who")
         [tile] = window.watch.tiles.values()
         spot = QPoint(tile.view.width() // 2 + 160, tile.view.height() // 2)
         user.qtbot.mouseClick(tile.view, Qt.MouseButton.LeftButton, pos=spot)
         user.wait(lambda: window.banner.state is State.ALERT)
-        assert settings.load()[0].channels[0].aim.spot[0] > 0.6
-        assert window.desk.station.overview.watches[0][1].reason is not Reason.WHICH_FACE
+        assert settings.load()[0].sources[0].target.spot[0] > 0.6
+        assert window.context.monitor.snapshot.watches[0][1].reason is not GapReason.WHICH_FACE
         user.close()
 
 
@@ -160,7 +160,7 @@ def test_the_overlay_gives_way_on_a_busy_computer_and_says_so(user, calm, monkey
     monkeypatch.setattr("eyesign.app.window.live.live_overlay._OVERLOADED", 0.0)
     window = user.start()
     with mjpeg_camera(calm) as address:
-        window.desk.watch(Channel(f"http://{address}/video", "Room"))
+        window.context.watch(SourceConfig(f"http://{address}/video", "Room"))
         user.wait(
             lambda: (
                 "overlay is off" in window.notices.warning.text()

@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.core.face.following import Follower
-from eyesign.core.face.geometry import eye_crop, place_of
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.face.quality import Advice, advice_for
-from eyesign.core.types import Aim, Area, Reason, Sight
+from eyesign.core.types import Area, GapReason, Target, TrackedFace
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from support.running import closures, events_in
 from support.videos import read_frames, there_and_back
@@ -89,7 +89,7 @@ def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, squeeze
     ]
     events = events_in(frames)
     assert closures(events) == []
-    assert events[-1].reason is Reason.WHICH_FACE
+    assert events[-1].reason is GapReason.WHICH_FACE
 
 
 def test_a_child_who_was_moved_is_found_again(calm, squeeze):
@@ -99,19 +99,19 @@ def test_a_child_who_was_moved_is_found_again(calm, squeeze):
 
 
 @pytest.mark.parametrize(
-    ("aim", "episodes", "reasons"),
+    ("target", "episodes", "reasons"),
     [
-        (Aim(), 0, {Reason.WHICH_FACE}),
-        (Aim(spot=(0.7, 0.5)), 1, set()),
-        (Aim(spot=(0.2, 0.5)), 0, set()),
-        (Aim(Area(0.5, 0, 1, 1)), 1, set()),
+        (Target(), 0, {GapReason.WHICH_FACE}),
+        (Target(spot=(0.7, 0.5)), 1, set()),
+        (Target(spot=(0.2, 0.5)), 0, set()),
+        (Target(Area(0.5, 0, 1, 1)), 1, set()),
     ],
 )
-def test_of_two_faces_the_caregiver_chooses(aim, episodes, reasons, man, squeeze):
+def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, man, squeeze):
     others = there_and_back(man, len(squeeze))
     events = events_in(
         (room((a, 0.7, 80, 130), (b, 0.7, 720, 130)) for a, b in zip(others, squeeze, strict=True)),
-        aim,
+        target,
     )
     assert len(closures(events)) == episodes
     assert {event.reason for event in events if event.reason} == reasons
@@ -122,17 +122,17 @@ def test_covered_eyes_and_a_black_picture_are_unobserved(calm):
     for image in masked:
         image[205:300, 110:390] = (40, 50, 90)
     events = events_in(calm + masked + calm + [np.zeros_like(calm[0])] * 30)
-    assert events[0].reason in (Reason.EYES_COVERED, Reason.NO_FACE)
+    assert events[0].reason in (GapReason.EYES_COVERED, GapReason.NO_FACE)
     assert events[0].start_s == pytest.approx(1.5, abs=0.5)
-    assert (events[-1].reason, events[-1].start_s) == (Reason.BLACK, pytest.approx(4.5, abs=0.1))
+    assert (events[-1].reason, events[-1].start_s) == (GapReason.BLACK, pytest.approx(4.5, abs=0.1))
 
 
 def test_the_placement_check_says_what_to_change(calm, data):
     tracker = MediaPipeTracker()
 
     def advice(image):
-        face = Follower(tracker).locate(image, 0)
-        return advice_for(Sight(face, eye_crop(image, place_of(face.points), (84, 48))))
+        face = FaceFollower(tracker).locate(image, 0)
+        return advice_for(TrackedFace(face, eye_crop(image, pose_of(face.points), (84, 48))))
 
     assert advice(calm[0]) == []
     assert advice(room((calm[0], 0.25, 100, 100), size=(360, 480))) == [Advice.CLOSER]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.face.geometry import cut, mapped, view_matrix
-from eyesign.core.types import Place
+from eyesign.core.types import FacePose
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -10,8 +10,8 @@ def test_a_view_shows_the_place_that_its_matrix_names_at_any_scale(seed):
     rng, size = np.random.default_rng(seed), (24, 16)
     # Each pixel of this picture holds its own x and y.
     ramps = np.indices((401, 603), np.float32)[::-1].transpose(1, 2, 0).copy()
-    place = Place(*rng.uniform(-50, 550, 2), rng.uniform(10, 300), rng.uniform(0, 6.3))
-    matrix = view_matrix(place, size, (1.5, 1), 0)
+    pose = FacePose(*rng.uniform(-50, 550, 2), rng.uniform(10, 300), rng.uniform(0, 6.3))
+    matrix = view_matrix(pose, size, (1.5, 1), 0)
     wanted = mapped(np.indices(size).T.reshape(-1, 2), matrix)
     shown = cut(ramps, matrix, size).reshape(-1, 2)
     pixel = np.linalg.norm(matrix[:, 0])

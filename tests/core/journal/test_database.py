@@ -51,37 +51,40 @@ def test_a_newer_journal_is_left_alone():
 
 def test_a_name_is_one_person_in_any_case_and_stays_text(journal):
     name = "Émi'); DROP TABLE people; --"
-    entry = logs.record(journal, 0, 10, person=name)
+    recording = logs.record(journal, 0, 10, person=name)
     assert people.named(journal, f" {name.upper()} ").name == name
     people.rename(journal, name, "Emi")
-    assert recordings.get(journal, entry.id).person == "Emi"
+    assert recordings.get(journal, recording.id).person == "Emi"
 
 
 def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_path):
-    entry = logs.record(journal, 0, 10, [(1, 2)])
-    logs.judge(journal, entry, 0, Verdict.REAL)
-    clip = clips.path_for(entry.id, 0)
+    recording = logs.record(journal, 0, 10, [(1, 2)])
+    logs.judge(journal, recording, 0, Verdict.REAL)
+    clip = clips.path_for(recording.id, 0)
     clip.parent.mkdir(parents=True)
     clip.write_bytes(b"clip")
     settings.save(settings.Settings(night=True))
-    before = events.reviewed(journal, entry)
+    before = events.reviewed(journal, recording)
     backup.back_up(journal, tmp_path / "backup.zip")
     backup.erase_everything(journal)
     assert not recordings.everything(journal) and not clip.exists() and not settings.load()[0].night
     later = logs.record(journal, 50, 10, person="Ben")
     kept = backup.restore(journal, tmp_path / "backup.zip")
-    assert recordings.everything(journal) == [entry] and events.reviewed(journal, entry) == before
+    assert (
+        recordings.everything(journal) == [recording]
+        and events.reviewed(journal, recording) == before
+    )
     assert clip.read_bytes() == b"clip" and settings.load()[0].night
     backup.restore(journal, kept)
     assert recordings.everything(journal) == [later]
 
 
 def test_restoring_something_else_changes_nothing(journal, tmp_path):
-    entry = logs.record(journal, 0, 10)
+    recording = logs.record(journal, 0, 10)
     (tmp_path / "other.zip").write_bytes(b"not a zip")
     with pytest.raises(EyesignError, match="not an eyesign backup"):
         backup.restore(journal, tmp_path / "other.zip")
-    assert recordings.everything(journal) == [entry]
+    assert recordings.everything(journal) == [recording]
 
 
 def test_a_deleted_person_leaves_no_trace_on_the_disk(journal, home):

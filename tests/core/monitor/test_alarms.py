@@ -3,7 +3,7 @@ import random
 import pytest
 
 from eyesign.core.monitor.alarms import Alarm, FaultAlarm, Tone
-from eyesign.core.types import Reason
+from eyesign.core.types import GapReason
 from eyesign.core.video.streams import Timing, public_name
 
 
@@ -52,17 +52,17 @@ def test_blindness_beyond_its_grace_is_never_silent_for_long(seed):
     for now in range(3000):
         if chance.random() < 0.02:
             new = chance.choice(
-                [None, Reason.NO_FACE, Reason.CAMERA_LOST, Reason.FROZEN, Reason.PAUSED]
+                [None, GapReason.NO_FACE, GapReason.CAMERA_LOST, GapReason.FROZEN, GapReason.PAUSED]
             )
             reason, since = new, since if new is reason else now
         fault.see(reason, since, now, 60, 3)
         if fault.due(now):
             heard_at = now
-            assert reason is not Reason.PAUSED and (reason or now - since < 2)
+            assert reason is not GapReason.PAUSED and (reason or now - since < 2)
         if (
             reason
-            and reason is not Reason.PAUSED
-            and now - since >= (60 if reason is Reason.NO_FACE else 3)
+            and reason is not GapReason.PAUSED
+            and now - since >= (60 if reason is GapReason.NO_FACE else 3)
         ):
             assert now - heard_at <= 30
 
@@ -70,16 +70,16 @@ def test_blindness_beyond_its_grace_is_never_silent_for_long(seed):
 def test_a_glimpse_of_the_face_does_not_restart_the_grace_period():
     fault = FaultAlarm()
     for now in range(62):
-        fault.see(None if now % 10 == 5 else Reason.NO_FACE, now, now, 60, 3)
+        fault.see(None if now % 10 == 5 else GapReason.NO_FACE, now, now, 60, 3)
         assert fault.raised == (now >= 60)
 
 
 def test_a_lost_camera_sounds_even_if_a_hidden_face_was_acknowledged():
     fault = FaultAlarm()
-    fault.see(Reason.NO_FACE, 0, 60, 60, 3)
+    fault.see(GapReason.NO_FACE, 0, 60, 60, 3)
     fault.acknowledge(60)
     assert fault.due(70) is None
-    fault.see(Reason.CAMERA_LOST, 70, 73, 60, 3)
+    fault.see(GapReason.CAMERA_LOST, 70, 73, 60, 3)
     assert fault.due(73) is Tone.FAULT
 
 

@@ -10,15 +10,15 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import clips, database, notes
 from eyesign.core.journal.database import Journal
 from eyesign.core.monitor import notifier
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.snapshot import Alerted, State
-from eyesign.core.settings import Channel
-from eyesign.core.types import Reason
-from eyesign.core.video.reader import Recording
+from eyesign.core.monitor.snapshot import Alert, State
+from eyesign.core.settings import SourceConfig
+from eyesign.core.types import GapReason
+from eyesign.core.video.reader import VideoReader
 from eyesign.models import loading
 from support.bedside import Bedside
 from support.running import wait_until
@@ -26,11 +26,13 @@ from support.servers import inbox
 
 
 def alerts(news):
-    return [item for item in news if isinstance(item, Alerted)]
+    return [item for item in news if isinstance(item, Alert)]
 
 
 def episodes(bedside):
-    return [(entry, item) for entry, found in bedside.log() for item in found if not item.reason]
+    return [
+        (recording, item) for recording, found in bedside.log() for item in found if not item.reason
+    ]
 
 
 def test_a_squeeze_alerts_while_it_lasts_and_stays_until_acknowledged(bedside, cot, squeeze, calm):
@@ -40,7 +42,7 @@ def test_a_squeeze_alerts_while_it_lasts_and_stays_until_acknowledged(bedside, c
     assert len(episodes(bedside)) == 1
     bedside.play(cot, squeeze[45:] + calm)
     assert bedside.status(cot).state is State.ALERT and not alerts(bedside.news())
-    bedside.station.acknowledge(bedside.watch(cot))
+    bedside.monitor.acknowledge(bedside.watch(cot))
     [(_, episode)] = episodes(bedside)
     assert episode.acknowledged == bedside.clock.wall()
     assert bedside.status(cot).state is State.WATCHING
@@ -49,10 +51,10 @@ def test_a_squeeze_alerts_while_it_lasts_and_stays_until_acknowledged(bedside, c
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        ("unplugged", Reason.CAMERA_LOST),
-        ("stalled", Reason.CAMERA_LOST),
-        ("frozen", Reason.FROZEN),
-        ("black", Reason.BLACK),
+        ("unplugged", GapReason.CAMERA_LOST),
+        ("stalled", GapReason.CAMERA_LOST),
+        ("frozen", GapReason.FROZEN),
+        ("black", GapReason.BLACK),
     ],
 )
 def test_a_blind_camera_is_sounded_within_five_seconds_and_recovers(
@@ -98,7 +100,7 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
     broken, struck, release = threading.Event(), threading.Event(), threading.Event()
 
     def flaky_tracker():
-        tracker = loading.load_tracker(Method().tracker)
+        tracker = loading.load_tracker(PipelineConfig().tracker)
         track = tracker.track
 
         def maybe(image, place):
@@ -112,7 +114,9 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
 
     bedside = Bedside(
         monkeypatch,
-        equip=lambda name: replace(loading.equip(Method(), name), make_tracker=flaky_tracker),
+        load_pipeline=lambda name: replace(
+            loading.load_pipeline(PipelineConfig(), name), make_tracker=flaky_tracker
+        ),
     )
     try:
         cot = bedside.plug_in()
@@ -120,28 +124,28 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
         broken.set()
         bedside.play(cot, calm, seconds=1, judged=False)
         assert struck.wait(90)
-        wait_until(lambda: failure == "hangs" or bedside.watch(cot).feed.trouble)
+        wait_until(lambda: failure == "hangs" or bedside.watch(cot).feed.problem)
         bedside.play(cot, calm, seconds=4, judged=False)
-        assert bedside.status(cot).reason is Reason.FAILED and Tone.FAULT in bedside.news()
+        assert bedside.status(cot).reason is GapReason.FAILED and Tone.FAULT in bedside.news()
         broken.clear()
         bedside.play(cot, calm, seconds=5, judged=False)
         bedside.play(cot, squeeze)
         assert len(alerts(bedside.news())) == 1
-        assert bedside.unobserved_s(Reason.FAILED) >= 1
+        assert bedside.unobserved_s(GapReason.FAILED) >= 1
     finally:
         release.set()
         bedside.close()
 
 
 def test_a_night_of_sleep_is_sounded_and_logged(bedside, cot, calm):
-    wait_until(lambda: bedside.station.overview.at == bedside.clock.time)
+    wait_until(lambda: bedside.monitor.snapshot.at == bedside.clock.time)
     bedside.clock.time += 8 * 3600
-    wait_until(lambda: bedside.station.overview.at == bedside.clock.time)
+    wait_until(lambda: bedside.monitor.snapshot.at == bedside.clock.time)
     assert Tone.FAULT in bedside.news()
     wait_until(lambda: cot.openings == 2)
     bedside.play(cot, calm)
     assert bedside.status(cot).state is State.WATCHING
-    assert bedside.unobserved_s(Reason.ASLEEP) == pytest.approx(8 * 3600, abs=1)
+    assert bedside.unobserved_s(GapReason.ASLEEP) == pytest.approx(8 * 3600, abs=1)
 
 
 @pytest.mark.parametrize("change_s", [3600, -3600])
@@ -151,9 +155,11 @@ def test_a_changed_clock_gives_no_alarm_and_the_right_time(change_s, bedside, co
     assert bedside.news() == []
     began = bedside.clock.wall()
     bedside.play(cot, squeeze)
-    [(entry, episode)] = episodes(bedside)
-    assert entry.started + episode.start_s == pytest.approx(began + 0.7, abs=0.3)
-    assert sum(entry.duration_s for entry, _ in bedside.log()) == pytest.approx(6.2, abs=0.2)
+    [(recording, episode)] = episodes(bedside)
+    assert recording.started + episode.start_s == pytest.approx(began + 0.7, abs=0.3)
+    assert sum(recording.duration_s for recording, _ in bedside.log()) == pytest.approx(
+        6.2, abs=0.2
+    )
 
 
 def test_a_switch_to_infrared_gives_no_alert_and_squeezes_still_do(bedside, cot, calm, squeeze):
@@ -167,10 +173,10 @@ def test_a_switch_to_infrared_gives_no_alert_and_squeezes_still_do(bedside, cot,
 
 
 def test_a_sound_pause_keeps_logging_and_ends_by_itself(bedside, cot, squeeze, calm):
-    bedside.station.pause_sound(5)
+    bedside.monitor.pause_sound(5)
     bedside.sync()
     bedside.play(cot, squeeze)
-    assert [type(item) for item in bedside.news()] == [Alerted] and len(episodes(bedside)) == 1
+    assert [type(item) for item in bedside.news()] == [Alert] and len(episodes(bedside)) == 1
     bedside.play(cot, calm, seconds=2.5)
     assert bedside.news() == [Tone.CHIME]
     with Journal() as journal:
@@ -179,23 +185,23 @@ def test_a_sound_pause_keeps_logging_and_ends_by_itself(bedside, cot, squeeze, c
 
 
 def test_a_watching_pause_is_unobserved_and_ends_by_itself(bedside, cot, squeeze, calm):
-    bedside.station.pause_watching(bedside.watch(cot), 5)
+    bedside.monitor.pause_watching(bedside.watch(cot), 5)
     bedside.sync()
     bedside.play(cot, squeeze + calm)
     assert bedside.status(cot).state is State.PAUSED and bedside.news() == []
     assert bedside.watch(cot).feed.latest is None
     bedside.play(cot, calm)
     assert bedside.status(cot).state is State.WATCHING
-    assert bedside.unobserved_s(Reason.PAUSED) == pytest.approx(5, abs=0.4)
+    assert bedside.unobserved_s(GapReason.PAUSED) == pytest.approx(5, abs=0.4)
 
 
 def test_one_failing_feed_leaves_the_others_running_and_a_fifth_is_refused(bedside, cot, squeeze):
     for n in range(4):
-        bedside.station.watch(Channel(f"camera:gone{n}", f"gone{n}"))
+        bedside.monitor.watch(SourceConfig(f"camera:gone{n}", f"gone{n}"))
     assert bedside.news() == ["eyesign watches at most 4 feeds at a time."]
-    wait_until(lambda: all(watch.feed.trouble for watch, _ in bedside.station.overview.watches[1:]))
+    wait_until(lambda: all(watch.feed.problem for watch, _ in bedside.monitor.snapshot.watches[1:]))
     bedside.play(cot, squeeze)
-    states = [status.state for _, status in bedside.station.overview.watches]
+    states = [status.state for _, status in bedside.monitor.snapshot.watches]
     assert states == [State.ALERT] + [State.CAMERA_LOST] * 3
 
 
@@ -217,11 +223,11 @@ def test_with_a_full_disk_alarms_sound_and_the_log_catches_up(monkeypatch, calm,
         bedside.play(cot, calm)
         full.set()
         bedside.play(cot, squeeze)
-        bedside.station.add_note(notes.Note("Aiko", 5, notes.Care.TURNING))
+        bedside.monitor.add_note(notes.Note("Aiko", 5, notes.Care.TURNING))
         assert Tone.CHIME in bedside.news()
-        assert "disk is full" in bedside.station.overview.logging_problem and not episodes(bedside)
+        assert "disk is full" in bedside.monitor.snapshot.logging_problem and not episodes(bedside)
         full.clear()
-        assert len(episodes(bedside)) == 1 and not bedside.station.overview.logging_problem
+        assert len(episodes(bedside)) == 1 and not bedside.monitor.snapshot.logging_problem
         with Journal() as journal:
             assert len(notes.between(journal, 0, 10)) == 1
     finally:
@@ -254,17 +260,17 @@ def test_a_clip_has_five_seconds_either_side_and_survives_a_crash(
         play(calm, 1)
     for start in range(0, 90, 30):
         play(squeeze[start : start + 30])
-    entry, episode = episodes(bedside)[1]
-    [(start_s, path)] = wait_until(lambda: clips.clips_of(entry.id))
+    recording, episode = episodes(bedside)[1]
+    [(start_s, path)] = wait_until(lambda: clips.clips_of(recording.id))
     assert start_s == pytest.approx(episode.start_s - 5, abs=0.2)
     play(calm, 1)
     (tmp_path / "crashed.mkv").write_bytes(path.read_bytes())
-    with Recording(tmp_path / "crashed.mkv") as crashed:
+    with VideoReader(tmp_path / "crashed.mkv") as crashed:
         assert list(crashed.frames())[-1].time_s > 6
     for _ in range(5):
         play(calm, 1)
     wait_until(lambda: bedside.watch(cot).recorder._clip is None)
-    with Recording(path) as whole:
+    with VideoReader(path) as whole:
         assert start_s + list(whole.frames())[-1].time_s == pytest.approx(
             episode.end_s + 5, abs=0.2
         )
@@ -290,12 +296,12 @@ def test_other_rooms_hear_of_alerts_and_faults_without_name_or_picture(
         assert b"Strong eye closure at" in messages[0] and b"camera lost" in messages[1]
         assert b"Aiko" not in b"".join(messages) and b"image/jpeg" not in messages[0]
         bedside.settings.notify_with_name = bedside.settings.notify_with_picture = True
-        bedside.station.acknowledge(bedside.watch(cot))
+        bedside.monitor.acknowledge(bedside.watch(cot))
         cot.plugged = True
         bedside.play(cot, squeeze)
         wait_until(lambda: any(b"Aiko" in body and b"image/jpeg" in body for body in messages))
     bedside.idle(31)
-    problems = wait_until(lambda: bedside.station.overview.other_problems)
+    problems = wait_until(lambda: bedside.monitor.snapshot.other_problems)
     assert "failed" in problems[0] and "secret" not in str(problems)
 
 

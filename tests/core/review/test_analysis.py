@@ -4,22 +4,22 @@ from functools import partial
 
 import pytest
 
-from eyesign.core.config import GateKind, Method
+from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.journal import events, evidence, recordings
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.review import analysis
-from eyesign.core.types import Reason
-from eyesign.core.video.reader import Recording
+from eyesign.core.types import GapReason
+from eyesign.core.video.reader import VideoReader
 from eyesign.models import loading
 from support import logs
 from support.running import closures, events_in
 from support.videos import aged, there_and_back, write_video
 
 
-def analyse(journal, path, method=None, progress=lambda *_: None, **about):
-    equip = partial(loading.equip, method or Method())
-    return analysis.analyse(Job(path, **about), journal, equip, progress)
+def analyse(journal, path, config=None, progress=lambda *_: None, **about):
+    load_pipeline = partial(loading.load_pipeline, config or PipelineConfig())
+    return analysis.analyse(Job(path, **about), journal, load_pipeline, progress)
 
 
 def never(*_):
@@ -27,21 +27,21 @@ def never(*_):
 
 
 def test_threads_give_what_the_plain_pipeline_gives(journal, squeeze_video):
-    with Recording(squeeze_video) as recording:
-        plain = closures(events_in(recording.frames()))
-    entry = analyse(journal, squeeze_video)
-    assert closures(events.detected(journal, entry)) == plain
-    assert all(evidence.crops_of(journal, entry.id, plain[0][0]))
+    with VideoReader(squeeze_video) as reader:
+        plain = closures(events_in(reader.frames()))
+    recording = analyse(journal, squeeze_video)
+    assert closures(events.detected(journal, recording)) == plain
+    assert all(evidence.crops_of(journal, recording.id, plain[0][0]))
 
 
 def test_verdicts_survive_a_move_and_another_analysis(journal, squeeze_video, tmp_path):
-    entry = analyse(journal, squeeze_video, person="Aiko")
-    logs.judge(journal, entry, 0, Verdict.FALSE, note="a sneeze")
+    recording = analyse(journal, squeeze_video, person="Aiko")
+    logs.judge(journal, recording, 0, Verdict.FALSE, note="a sneeze")
     moved = aged(shutil.copy(squeeze_video, tmp_path / "moved.mp4"))
     assert analyse(journal, moved, progress=never) == replace(
-        entry, name="moved.mp4", path=str(moved)
+        recording, name="moved.mp4", path=str(moved)
     )
-    again = analyse(journal, moved, Method(gate=GateKind.OFF))
+    again = analyse(journal, moved, PipelineConfig(gate=GateKind.OFF))
     assert '"off"' in again.settings and recordings.everything(journal) == [again]
     assert again.person == "Aiko"
     [item] = events.reviewed(journal, again)
@@ -63,14 +63,14 @@ def test_a_stopped_analysis_goes_on_where_it_was(journal, calm, squeeze, tmp_pat
         analyse(journal, path, progress=stop_in_the_second_squeeze)
     assert (
         events.detected(journal, recordings.everything(journal)[0])[-1].reason
-        is Reason.NOT_ANALYSED
+        is GapReason.NOT_ANALYSED
     )
     seen = []
-    entry = analyse(journal, path, progress=lambda done_s, _: seen.append(done_s))
+    recording = analyse(journal, path, progress=lambda done_s, _: seen.append(done_s))
     assert 3 < seen[0] < 5.5
-    found = events.detected(journal, entry)
+    found = events.detected(journal, recording)
     assert [item.start_s for item in found] == pytest.approx([0.65, 5.75], abs=0.2)
-    times = evidence.trace_of(journal, entry.id)["time_s"]
+    times = evidence.trace_of(journal, recording.id)["time_s"]
     assert list(times * 15) == pytest.approx(range(len(times)))
 
 
@@ -81,15 +81,15 @@ def test_a_file_that_is_still_arriving_is_not_taken_as_finished(journal, squeeze
     with pytest.raises(analysis.StillCopyingError):
         analyse(journal, path, progress=lambda done_s, _: done_s > 1 and path.write_bytes(whole))
     assert "still being copied" in recordings.everything(journal)[0].problem
-    entry = analyse(journal, aged(path))
-    assert recordings.everything(journal) == [entry]
-    assert entry.problem is None and entry.duration_s == pytest.approx(3.1, abs=0.1)
+    recording = analyse(journal, aged(path))
+    assert recordings.everything(journal) == [recording]
+    assert recording.problem is None and recording.duration_s == pytest.approx(3.1, abs=0.1)
 
 
 def test_the_rest_of_a_cut_file_is_unobserved(journal, squeeze, tmp_path):
     path = write_video(tmp_path / "cut.mkv", squeeze + squeeze)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
-    entry = analyse(journal, aged(path))
-    last = events.detected(journal, entry)[-1]
-    assert "incomplete" in entry.problem
-    assert (last.reason, last.end_s) == (Reason.DAMAGED, pytest.approx(6.2, abs=0.1))
+    recording = analyse(journal, aged(path))
+    last = events.detected(journal, recording)[-1]
+    assert "incomplete" in recording.problem
+    assert (last.reason, last.end_s) == (GapReason.DAMAGED, pytest.approx(6.2, abs=0.1))

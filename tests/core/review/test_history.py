@@ -20,15 +20,15 @@ def history(journal, first, last):
 def test_rates_count_observed_time_and_leave_out_false_episodes(journal, zone):
     zone("Asia/Tokyo")
     episodes = [(100, 101), (200, 202), (300, 301), (3 * HOUR, 3 * HOUR + 4)]
-    entry = logs.record(
+    recording = logs.record(
         journal, datetime(2026, 5, 1, 22).timestamp(), 4 * HOUR, episodes, [(HOUR, 2 * HOUR)]
     )
-    logs.record(journal, entry.started, HOUR, [(5, 6)], person="Ben")
-    logs.judge(journal, entry, 0, Verdict.REAL)
-    logs.judge(journal, entry, 1, Verdict.FALSE)
-    logs.judge(journal, entry, 2, Verdict.UNSURE)
+    logs.record(journal, recording.started, HOUR, [(5, 6)], person="Ben")
+    logs.judge(journal, recording, 0, Verdict.REAL)
+    logs.judge(journal, recording, 1, Verdict.FALSE)
+    logs.judge(journal, recording, 2, Verdict.UNSURE)
     for offset_s in (250, 260):
-        notes.add(journal, Note("Aiko", entry.started + offset_s, Care.SUCTION))
+        notes.add(journal, Note("Aiko", recording.started + offset_s, Care.SUCTION))
     seen = history(journal, date(2026, 5, 1), date(2026, 5, 2))
     assert seen.total == Count(1, 2, pytest.approx(3 * HOUR))
     assert (seen.false, seen.recorded_s) == (1, pytest.approx(4 * HOUR))
@@ -72,8 +72,8 @@ def test_two_cameras_on_one_person_count_once(journal):
 
 def test_one_day_of_a_night_still_knows_what_came_before_midnight(journal):
     started = datetime(2026, 5, 1, 22).timestamp()
-    entry = logs.record(journal, started, 8 * HOUR, [(7000, 7001)], [(100, 700)])
-    logs.judge(journal, entry, 0, Verdict.REAL)
+    recording = logs.record(journal, started, 8 * HOUR, [(7000, 7001)], [(100, 700)])
+    logs.judge(journal, recording, 0, Verdict.REAL)
     notes.add(journal, Note("Aiko", started + 2 * HOUR + 60, Care.SUCTION))
     log = gather(journal, Selection("Aiko", None, date(2026, 5, 2), date(2026, 5, 2)))
     assert [len(found) for _, found in log.recordings + log.whole_recordings] == [0, 2]

@@ -9,18 +9,18 @@ import pytest
 
 from eyesign.core.detection.pipeline import step_due
 from eyesign.core.errors import SourceError
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.playback import Playback
-from eyesign.core.types import Reason
+from eyesign.core.types import GapReason
 from eyesign.core.video.discovery import videos_in
-from eyesign.core.video.reader import CutShortError, Recording
+from eyesign.core.video.reader import CutShortError, VideoReader
 from support.running import closures, events_in
 from support.videos import number_in, numbered, write_video
 
 
 def events_of(path):
-    with Recording(path) as recording:
-        return events_in(recording.frames())
+    with VideoReader(path) as reader:
+        return events_in(reader.frames())
 
 
 @pytest.fixture(scope="module")
@@ -112,16 +112,16 @@ def test_a_rotation_tag_is_applied_once(degrees, tmp_path):
     upright = np.zeros((64, 96, 3), np.uint8)
     upright[:16, :16] = 255
     rotated(degrees)(tmp_path / "turned.mp4", [upright] * 3)
-    with Recording(tmp_path / "turned.mp4") as recording:
-        image = next(recording.frames()).image
+    with VideoReader(tmp_path / "turned.mp4") as reader:
+        image = next(reader.frames()).image
     assert image.shape == upright.shape and image.flags.c_contiguous
     assert image[:12, :12].min() > 200
 
 
 def test_pixels_are_made_square(tmp_path):
     anamorphic(tmp_path / "wide.mp4", [np.zeros((100, 500, 3), np.uint8)] * 3)
-    with Recording(tmp_path / "wide.mp4") as recording:
-        assert next(recording.frames()).image.shape == (100, 500, 3)
+    with VideoReader(tmp_path / "wide.mp4") as reader:
+        assert next(reader.frames()).image.shape == (100, 500, 3)
 
 
 def only_sound(path):
@@ -159,15 +159,15 @@ def first_half(path, **options):
 )
 def test_an_unreadable_file_is_refused_with_its_cause(name, make, cause, tmp_path):
     make(tmp_path / name)
-    with pytest.raises(SourceError, match=cause), Recording(tmp_path / name) as recording:
-        list(recording.frames())
+    with pytest.raises(SourceError, match=cause), VideoReader(tmp_path / name) as reader:
+        list(reader.frames())
 
 
 def test_a_cut_file_gives_what_it_has_first(tmp_path):
     first_half(tmp_path / "half.mkv")
     numbers = []
-    with pytest.raises(CutShortError) as caught, Recording(tmp_path / "half.mkv") as recording:
-        numbers.extend(number_in(frame.image) for frame in recording.frames())
+    with pytest.raises(CutShortError) as caught, VideoReader(tmp_path / "half.mkv") as reader:
+        numbers.extend(number_in(frame.image) for frame in reader.frames())
     assert numbers[:100] == list(range(100))
     assert caught.value.promised_s == pytest.approx(10, abs=0.1)
 
@@ -181,7 +181,7 @@ def test_a_damaged_stretch_is_unobserved_and_the_rest_is_read(suffix, where, cal
     content[start : start + size] = bytes(size)
     path.write_bytes(content)
     events = events_of(path)
-    assert events and {event.reason for event in events} == {Reason.DAMAGED}
+    assert events and {event.reason for event in events} == {GapReason.DAMAGED}
     assert events[0].start_s == pytest.approx(4.5 * where, abs=0.6)
     assert events[-1].end_s < 4.5 * where + 1.2
 
@@ -189,8 +189,8 @@ def test_a_damaged_stretch_is_unobserved_and_the_rest_is_read(suffix, where, cal
 def test_joined_recordings_keep_counting_up(tmp_path):
     part = write_video(tmp_path / "part.ts", numbered(60)).read_bytes()
     (tmp_path / "joined.ts").write_bytes(part + part)
-    with Recording(tmp_path / "joined.ts") as recording:
-        times = [frame.time_s for frame in recording.frames()]
+    with VideoReader(tmp_path / "joined.ts") as reader:
+        times = [frame.time_s for frame in reader.frames()]
     assert times == pytest.approx(np.arange(120) / 30, abs=0.01)
 
 
@@ -198,8 +198,8 @@ def test_the_start_comes_from_the_metadata(tmp_path):
     def dated(container, _):
         container.metadata["creation_time"] = "2026-03-01T22:30:00Z"
 
-    with Recording(write_video(tmp_path / "a.mp4", numbered(3), adjust=dated)) as recording:
-        assert recording.started == datetime(2026, 3, 1, 22, 30, tzinfo=UTC)
+    with VideoReader(write_video(tmp_path / "a.mp4", numbered(3), adjust=dated)) as reader:
+        assert reader.started == datetime(2026, 3, 1, 22, 30, tzinfo=UTC)
 
 
 def test_a_folder_gives_its_videos_in_any_letter_case(tmp_path):
@@ -214,9 +214,9 @@ def test_playback_lands_on_the_exact_frame(suffix, tmp_path):
     path = write_video(
         tmp_path / f"numbered{suffix}", numbered(400), options={"bf": "3", "g": "50"}
     )
-    with Recording(path) as recording:
-        times = [frame.time_s for frame in recording.frames()]
-    playback = Playback(Entry("id", path.name, None, 0, False, str(path), "", ""))
+    with VideoReader(path) as reader:
+        times = [frame.time_s for frame in reader.frames()]
+    playback = Playback(Recording("id", path.name, None, 0, False, str(path), "", ""))
     for number in [399, 0, 50, 49, *np.random.default_rng(0).integers(400, size=25)]:
         assert number_in(playback.frame_at(times[number] + 0.01).image) == number
         assert number_in(playback.step(times[number], -1).image) == max(number - 1, 0)
@@ -232,8 +232,8 @@ def test_skipping_frames_never_loses_one_that_a_step_looks_at(rates, tmp_path):
     step_of = partial(step_due, rate_hz=15)
 
     def read(slot_of):
-        with Recording(path) as recording:
-            frames = list(recording.frames(None, slot_of))
+        with VideoReader(path) as reader:
+            frames = list(reader.frames(None, slot_of))
         return len(frames), {step_of(f.time_s): number_in(f.image) for f in reversed(frames)}
 
     (every, plain), (fewer, sparing) = read(None), read(step_of)
@@ -255,25 +255,25 @@ def test_a_transport_stream_whose_video_stops_is_incomplete(rest, calm, tmp_path
     first = write_video(tmp_path / "a.ts", calm).read_bytes()
     other = write_video(tmp_path / "b.ts", calm, muxing={"mpegts_start_pid": "512"}).read_bytes()
     (tmp_path / "joined.ts").write_bytes(first + (bytes(len(first)) if rest == "zeros" else other))
-    with Recording(tmp_path / "joined.ts") as recording, pytest.raises(CutShortError) as caught:
-        list(recording.frames())
+    with VideoReader(tmp_path / "joined.ts") as reader, pytest.raises(CutShortError) as caught:
+        list(reader.frames())
     assert caught.value.promised_s == pytest.approx(3, abs=0.3)
 
 
 def test_a_wmv_that_starts_late_is_whole(calm, tmp_path):
     times = [100 + n / 30 for n in range(len(calm))]
-    with Recording(write_video(tmp_path / "late.wmv", calm, times, "wmv2")) as recording:
-        assert len(list(recording.frames())) == len(calm)
+    with VideoReader(write_video(tmp_path / "late.wmv", calm, times, "wmv2")) as reader:
+        assert len(list(reader.frames())) == len(calm)
 
 
 def test_a_time_lapse_is_unobserved_for_its_frame_rate(calm, tmp_path):
     events = events_of(write_video(tmp_path / "lapse.mp4", calm[:6], list(range(6))))
-    assert (events[-1].reason, events[-1].end_s) == (Reason.FEW_FRAMES, pytest.approx(5))
+    assert (events[-1].reason, events[-1].end_s) == (GapReason.FEW_FRAMES, pytest.approx(5))
 
 
 def test_a_date_in_the_future_is_not_believed(calm, tmp_path):
     def stamp(container, _):
         container.metadata["creation_time"] = "2140-02-06T06:28:16Z"
 
-    with Recording(write_video(tmp_path / "a.mkv", calm[:2], adjust=stamp)) as recording:
-        assert recording.started < datetime.now(UTC)
+    with VideoReader(write_video(tmp_path / "a.mkv", calm[:2], adjust=stamp)) as reader:
+        assert reader.started < datetime.now(UTC)

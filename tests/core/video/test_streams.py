@@ -11,13 +11,13 @@ from functools import partial
 import av
 import pytest
 
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
-from eyesign.core.monitor.monitor import Station
-from eyesign.core.monitor.snapshot import Alerted, State
+from eyesign.core.monitor.monitor import Monitor
+from eyesign.core.monitor.snapshot import Alert, State
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
-from eyesign.core.video.sources import channel_for
+from eyesign.core.video.sources import source_for
 from eyesign.core.video.streams import stream_frames
 from eyesign.models import loading
 from support.running import eyesign, wait_until
@@ -76,25 +76,28 @@ def rtsp_camera(program, folder, port, images):
 
 
 def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_path, home):
-    port, station = free_port(), Station(Settings(), partial(loading.equip, Method()))
+    port, monitor = (
+        free_port(),
+        Monitor(Settings(), partial(loading.load_pipeline, PipelineConfig())),
+    )
 
     def alerts():
-        return sum(isinstance(item, Alerted) for item in list(station.news))
+        return sum(isinstance(item, Alert) for item in list(monitor.news))
 
     try:
         with rtsp_camera(mediamtx, tmp_path, port, squeeze):
-            station.watch(channel_for(f"rtsp://nurse:{PASSWORD}@127.0.0.1:{port}/cot"))
+            monitor.watch(source_for(f"rtsp://nurse:{PASSWORD}@127.0.0.1:{port}/cot"))
             wait_until(alerts)
             with pytest.raises(SourceError, match="user name or password"):
                 next(stream_frames(f"rtsp://nurse:wrong@127.0.0.1:{port}/cot", Clock()))
-        wait_until(lambda: station.overview.watches[0][1].fault)
-        station.acknowledge(station.overview.watches[0][0])
-        wait_until(lambda: station.overview.watches[0][1].state is State.CAMERA_LOST)
+        wait_until(lambda: monitor.snapshot.watches[0][1].fault)
+        monitor.acknowledge(monitor.snapshot.watches[0][0])
+        wait_until(lambda: monitor.snapshot.watches[0][1].state is State.CAMERA_LOST)
         before = alerts()
         with rtsp_camera(mediamtx, tmp_path, port, squeeze):
             wait_until(lambda: alerts() > before)
     finally:
-        station.stop()
+        monitor.stop()
     eyesign("export", "--format", "json", "--out", home / "log.json")
     assert "camera lost" in (home / "log.json").read_text()
     assert not any(b"s3cr" in path.read_bytes() for path in home.iterdir())
@@ -135,10 +138,10 @@ def test_a_file_on_a_web_server_keeps_its_own_pace(tmp_path):
     ],
 )
 def test_the_host_is_told_from_a_password_on_either_side_of_it(typed, name):
-    assert channel_for(typed).name == name
+    assert source_for(typed).name == name
 
 
 @pytest.mark.parametrize("typed", ["admin:secret@10.0.0.2", "rtsp:/admin:secret@10.0.0.2/live"])
 def test_a_mistyped_address_is_not_taken_for_a_file(typed):
     with pytest.raises(SourceError, match="starts with rtsp://"):
-        channel_for(typed)
+        source_for(typed)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from eyesign.core.config import GateKind
-from eyesign.core.detection.pipeline import Judge, Observer
+from eyesign.core.detection.pipeline import FaceSampler, Scorer
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.following import Follower
-from eyesign.core.types import Eyes, Face, Kind, Observation, Reason, Sight
-from eyesign.core.video.reader import Recording
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.types import EventKind, Eyes, Face, FaceSample, GapReason, TrackedFace
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
@@ -19,16 +19,16 @@ from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 
 
-def sights_in(path):
-    with closing(MediaPipeTracker()) as tracker, Recording(path) as recording:
-        observer = Observer(Follower(tracker), 15, Model().crop_size)
-        return [step.seen for frame in recording.frames() for step in observer.observe(frame)]
+def tracked_faces_in(path):
+    with closing(MediaPipeTracker()) as tracker, VideoReader(path) as reader:
+        sampler = FaceSampler(FaceFollower(tracker), 15, Model().crop_size)
+        return [step.seen for frame in reader.frames() for step in sampler.sample(frame)]
 
 
 @pytest.fixture(scope="module")
 def routine(data, bundle):
     """A real woman who squints, winks, shuts her eyes, and squeezes them from 6.5 to 8.2 s."""
-    return sights_in(data / "clips" / "woman_eye_routine.mp4")
+    return tracked_faces_in(data / "clips" / "woman_eye_routine.mp4")
 
 
 @pytest.fixture(scope="module")
@@ -41,11 +41,11 @@ def squeeze(routine):
     return routine[105:117]
 
 
-def spans(sights, detector=None, kind=Kind.CLOSURE):
-    judge = Judge(detector or NetworkDetector())
-    results = [judge.judge(Observation(n / 15, sight)) for n, sight in enumerate(sights)]
+def spans(tracked_faces, detector=None, kind=EventKind.CLOSURE):
+    judge = Scorer(detector or NetworkDetector())
+    results = [judge.judge(FaceSample(n / 15, tracked)) for n, tracked in enumerate(tracked_faces)]
     events = [event for result in results for event in result.ended] + judge.events.finish()
-    assert all(event.reason in (None, Reason.EYES_COVERED) for event in events)
+    assert all(event.reason in (None, GapReason.EYES_COVERED) for event in events)
     return [(event.start_s, event.end_s) for event in events if event.kind is kind]
 
 
@@ -53,15 +53,17 @@ def near(*expected):
     return [pytest.approx(span, abs=0.3) for span in expected]
 
 
-def without_shapes(sights):
-    return [Sight(Face(sight.face.points), sight.crop) for sight in sights]
+def without_shapes(tracked_faces):
+    return [TrackedFace(Face(tracked.face.points), tracked.crop) for tracked in tracked_faces]
 
 
-def painted(sights, columns, colour):
-    crops = [sight.crop.copy() for sight in sights]
+def painted(tracked_faces, columns, colour):
+    crops = [tracked.crop.copy() for tracked in tracked_faces]
     for crop in crops:
         crop[16:53, columns] = colour
-    return [Sight(sight.face, crop) for sight, crop in zip(sights, crops, strict=True)]
+    return [
+        TrackedFace(tracked.face, crop) for tracked, crop in zip(tracked_faces, crops, strict=True)
+    ]
 
 
 @pytest.mark.parametrize("prepare", [list, without_shapes])
@@ -74,9 +76,9 @@ def test_the_rule_finds_it_too(routine):
 
 
 def test_the_demo_has_two_squeezes(bundle):
-    sights = sights_in(files("eyesign.models") / "demo.mp4")
-    assert spans(sights) == near((5.0, 7.0), (17.2, 19.1))
-    assert spans(without_shapes(sights)) == near((5.0, 7.0), (17.2, 19.1))
+    tracked_faces = tracked_faces_in(files("eyesign.models") / "demo.mp4")
+    assert spans(tracked_faces) == near((5.0, 7.0), (17.2, 19.1))
+    assert spans(without_shapes(tracked_faces)) == near((5.0, 7.0), (17.2, 19.1))
 
 
 def test_a_squeeze_of_four_tenths_of_a_second_is_found(awake, squeeze):
@@ -93,21 +95,21 @@ def test_watching_may_start_in_mid_squeeze(awake, squeeze):
 
 @pytest.mark.parametrize("colour", [(10, 10, 20), (190, 140, 120), (240, 240, 240)])
 def test_covered_eyes_are_unobserved_though_the_gate_is_shut(awake, colour):
-    sights = awake + painted(awake, slice(None), colour) + awake
-    assert spans(sights, kind=Kind.UNOBSERVED) == near((2.3, 4.4))
-    assert spans(sights) == []
+    tracked_faces = awake + painted(awake, slice(None), colour) + awake
+    assert spans(tracked_faces, kind=EventKind.UNOBSERVED) == near((2.3, 4.4))
+    assert spans(tracked_faces) == []
 
 
 def test_a_squeeze_is_seen_in_the_eye_that_is_not_covered(awake, squeeze):
-    sights = painted(awake + squeeze + awake, slice(0, 48), (190, 140, 120))
-    assert spans(sights, kind=Kind.UNOBSERVED) == []
-    assert spans(sights) == near((2.1, 2.9))
+    tracked_faces = painted(awake + squeeze + awake, slice(0, 48), (190, 140, 120))
+    assert spans(tracked_faces, kind=EventKind.UNOBSERVED) == []
+    assert spans(tracked_faces) == near((2.1, 2.9))
 
 
 def test_one_eye_can_be_judged_alone(awake, squeeze):
     # The person's right eye is on the left of the picture.
-    crops = [np.hstack([sight.crop[:, :56], awake[0].crop[:, 56:]]) for sight in squeeze]
-    wink = without_shapes(awake) + [Sight(Face(awake[0].face.points), crop) for crop in crops]
+    crops = [np.hstack([tracked.crop[:, :56], awake[0].crop[:, 56:]]) for tracked in squeeze]
+    wink = without_shapes(awake) + [TrackedFace(Face(awake[0].face.points), crop) for crop in crops]
     found = {eyes: len(spans(wink, NetworkDetector(eyes=eyes))) for eyes in Eyes}
     assert found == {Eyes.RIGHT: 1, Eyes.LEFT: 0, Eyes.BOTH: 0}
 
@@ -120,16 +122,16 @@ def test_the_encoder_mostly_rests_while_the_eyes_are_open(awake, monkeypatch):
 
 
 def test_a_lesson_changes_scores_but_not_features_and_only_for_its_own_model(squeeze):
-    def reading(lesson):
+    def prediction(lesson):
         detector = NetworkDetector(gate=GateKind.OFF, lesson=lesson)
-        return detector.step(squeeze[0].crop, squeeze[0].face.shapes)
+        return detector.step(squeeze[0].crop, squeeze[0].face.blendshapes)
 
-    plain = reading(None)
+    plain = prediction(None)
     lesson = plain.features[None], np.array([-1], np.float32)
-    taught = reading(Lesson(NetworkDetector().identity, *lesson))
+    taught = prediction(Lesson(NetworkDetector().identity, *lesson))
     assert taught.score < 0.1 < 0.5 < plain.score
     assert np.array_equal(taught.features, plain.features)
-    assert reading(Lesson("another model", *lesson)).score == plain.score
+    assert prediction(Lesson("another model", *lesson)).score == plain.score
 
 
 def manifest_with(**changes):

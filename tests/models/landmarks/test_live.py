@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.core.face.geometry import mapped, place_of
-from eyesign.core.video.reader import Recording
+from eyesign.core.face.geometry import mapped, pose_of
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.gp import Processes
 from eyesign.models.landmarks.live import LiveFitter
@@ -63,7 +63,7 @@ def test_a_still_face_under_noise_keeps_its_points_and_its_factorisations(face, 
     frames = (cv2.convertScaleAbs(image + rng.normal(0, 3, image.shape)) for _ in range(40))
     track = np.array([live.fit(frame).points for frame in frames])
 
-    assert np.linalg.norm(np.diff(track, axis=0), axis=2).mean() < 0.002 * place_of(true).span
+    assert np.linalg.norm(np.diff(track, axis=0), axis=2).mean() < 0.002 * pose_of(true).span
     assert len(refits) <= 68
 
 
@@ -98,8 +98,8 @@ def test_the_response_map_is_bright_at_the_points(face):
 
 
 def test_the_lids_follow_a_real_squeeze(data):
-    with Recording(data / "clips" / "woman_eye_routine.mp4") as recording:
-        frames = list(takewhile(lambda frame: frame.time_s < 9, recording.frames(6)))[::2]
+    with VideoReader(data / "clips" / "woman_eye_routine.mp4") as reader:
+        frames = list(takewhile(lambda frame: frame.time_s < 9, reader.frames(6)))[::2]
     live = LiveFitter()
     live.fit(frames[0].image, StillFitter(shipped_bank()).fit(frames[0].image))
     track = np.array([live.fit(frame.image).points for frame in frames])

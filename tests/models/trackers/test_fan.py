@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import Place
+from eyesign.core.types import FacePose
 from eyesign.models.trackers.fan import FanTracker
 
 face_alignment = pytest.importorskip("face_alignment")
@@ -64,12 +64,12 @@ def test_points_come_back_in_pixels_of_the_picture(cache):
     for name, weights in zip(FILES, (one_box_finder(), spot_finder()), strict=True):
         torch.save(weights, cache / name)
     tracker, image = FanTracker(), np.zeros((480, 640, 3), np.uint8)
-    sideways = Place(300, 200, 100, np.pi / 2)
+    sideways = FacePose(300, 200, 100, np.pi / 2)
     assert tracker.track(image, sideways) is None
     image[226:235, 266:275] = 255
     face = tracker.track(image, sideways)
-    assert face.shapes is None
+    assert face.blendshapes is None
     np.testing.assert_allclose(face.points, np.tile((270, 230), (68, 1)), atol=8)
-    place, confidence = tracker.find(image[:256, :256].copy())[0]
+    pose, confidence = tracker.find(image[:256, :256].copy())[0]
     assert confidence > 0.9
-    assert place.span == pytest.approx(2 * 256 / 3.7, rel=0.01)
+    assert pose.span == pytest.approx(2 * 256 / 3.7, rel=0.01)

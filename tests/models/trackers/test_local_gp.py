@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
-from eyesign.app.services.monitoring import demo_channel
-from eyesign.core.config import Method
+from eyesign.app.services.monitoring import demo_source
+from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.face.following import Follower
-from eyesign.core.face.geometry import VIEW, cut, place_of, view_matrix
-from eyesign.core.types import Face, Kind, Place, Reason
-from eyesign.core.video.reader import Recording
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.face.geometry import VIEW, cut, pose_of, view_matrix
+from eyesign.core.types import EventKind, Face, FacePose, GapReason
+from eyesign.core.video.reader import VideoReader
 from eyesign.models.loading import load_detector
 from eyesign.models.trackers.local_gp import LocalGpTracker
 from support.photos import inner_error, lfpw_paths, photo_and_points
@@ -26,7 +26,7 @@ def tracker():
 def test_the_upright_view_of_a_face_is_the_surest(data, tracker):
     for image, points in map(photo_and_points, lfpw_paths(data, 6)):
         view = cut(
-            image, view_matrix(place_of(points), (VIEW, VIEW), (3.4, 3.4), 0.35), (VIEW, VIEW)
+            image, view_matrix(pose_of(points), (VIEW, VIEW), (3.4, 3.4), 0.35), (VIEW, VIEW)
         )
         turns = [np.ascontiguousarray(np.rot90(view, turn)) for turn in range(4)]
         upright, *others = [max((c for _, c in tracker.find(turn)), default=0) for turn in turns]
@@ -38,49 +38,49 @@ def test_finds_and_fits_a_face_at_any_angle(data, tracker, degrees):
     image, points = photo_and_points(lfpw_paths(data, 1)[0])
     matrix = cv2.getRotationMatrix2D(points[30], degrees, 1)
     matrix[:, 2] += 100
-    face = Follower(tracker).locate(cv2.warpAffine(image, matrix, (640, 480)), 0)
+    face = FaceFollower(tracker).locate(cv2.warpAffine(image, matrix, (640, 480)), 0)
     assert inner_error(face.points, cv2.transform(points[None], matrix)[0]) < 0.06
 
 
 def test_notices_when_the_face_is_gone(data, tracker):
-    follower = Follower(tracker)
-    with Recording(data / "clips" / "face_then_no_face.mov") as recording:
-        frames = islice(
-            takewhile(lambda frame: frame.time_s < 3, recording.frames(1.8)), 0, None, 4
-        )
+    follower = FaceFollower(tracker)
+    with VideoReader(data / "clips" / "face_then_no_face.mov") as reader:
+        frames = islice(takewhile(lambda frame: frame.time_s < 3, reader.frames(1.8)), 0, None, 4)
         seen = {frame.time_s: follower.locate(frame.image, frame.time_s) for frame in frames}
     assert {type(face) for time_s, face in seen.items() if time_s < 2.3} == {Face}
-    assert {face for time_s, face in seen.items() if time_s > 2.55} == {Reason.NO_FACE}
+    assert {face for time_s, face in seen.items() if time_s > 2.55} == {GapReason.NO_FACE}
 
 
 def test_bottles_are_no_face_even_when_it_is_told_that_they_are(data, tracker):
     rng = np.random.default_rng(0)
-    with Recording(data / "clips" / "no_face_bottles.mp4") as recording:
-        for frame in islice(recording.frames(), 0, 480, 80):
-            assert Follower(tracker).locate(frame.image, frame.time_s) is Reason.NO_FACE
+    with VideoReader(data / "clips" / "no_face_bottles.mp4") as reader:
+        for frame in islice(reader.frames(), 0, 480, 80):
+            assert FaceFollower(tracker).locate(frame.image, frame.time_s) is GapReason.NO_FACE
             height, width = frame.image.shape[:2]
             x, y, span = rng.uniform((0.2, 0.2, 0.08), (0.8, 0.8, 0.2)) * (width, height, width)
-            assert tracker.track(frame.image, Place(x, y, span, rng.uniform(0, math.tau))) is None
+            assert (
+                tracker.track(frame.image, FacePose(x, y, span, rng.uniform(0, math.tau))) is None
+            )
 
 
 def test_the_eye_crop_keeps_its_size_through_a_hard_squeeze(data, tracker):
-    follower = Follower(tracker)
-    with Recording(data / "clips" / "man_eye_routine_104.mp4") as recording:
-        frames = islice(takewhile(lambda f: f.time_s < 7.3, recording.frames(5)), 0, None, 2)
-        spans = {f.time_s: place_of(follower.locate(f.image, f.time_s).points).span for f in frames}
+    follower = FaceFollower(tracker)
+    with VideoReader(data / "clips" / "man_eye_routine_104.mp4") as reader:
+        frames = islice(takewhile(lambda f: f.time_s < 7.3, reader.frames(5)), 0, None, 2)
+        spans = {f.time_s: pose_of(follower.locate(f.image, f.time_s).points).span for f in frames}
     before = np.mean([span for time_s, span in spans.items() if time_s < 6])
     during = np.mean([span for time_s, span in spans.items() if time_s > 6.6])
     assert during / before == pytest.approx(1, abs=0.04)
 
 
 def episodes(tracker, path):
-    with Recording(path) as recording:
-        _, events = Pipeline(tracker, load_detector(Method())).run(recording.frames())
-    return [event for event in events if event.kind is Kind.CLOSURE], events
+    with VideoReader(path) as reader:
+        _, events = Pipeline(tracker, load_detector(PipelineConfig())).run(reader.frames())
+    return [event for event in events if event.kind is EventKind.CLOSURE], events
 
 
 def test_finds_both_squeezes_of_the_demo(tracker):
-    found, events = episodes(tracker, Path(demo_channel().address))
+    found, events = episodes(tracker, Path(demo_source().address))
     assert [episode.start_s for episode in found] == pytest.approx([5, 17.1], abs=0.5)
     assert events == found
 

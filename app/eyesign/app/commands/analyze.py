@@ -45,9 +45,9 @@ def analyze(
         raise typer.BadParameter("--area takes fractions from 0 to 1, such as 0 0 0.5 1.")
 
     from eyesign.app.terminal.batch import Batch
-    from eyesign.core.types import Aim, Area
+    from eyesign.core.types import Area, Target
 
-    method = options.checked_method(detector, gate, tracker, model)
-    batch = Batch(method, person, Aim(Area(*area)) if area else None, out, frames)
+    config = options.checked_config(detector, gate, tracker, model)
+    batch = Batch(config, person, Target(Area(*area)) if area else None, out, frames)
     if not batch.run(paths, jobs or min(os.cpu_count() or 1, 4)):
         raise typer.Exit(1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.config import DetectorKind, GateKind, Method, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
 from eyesign.core.errors import SourceError
 
 if TYPE_CHECKING:
@@ -30,11 +30,11 @@ def evaluate(
     from eyesign.core.labels.files import read_labels
 
     videos = read_labels(labels, split)
-    method = options.checked_method(detector, gate, tracker, model)
+    config = options.checked_config(detector, gate, tracker, model)
     total, scored = Tally(), 0
     for video in videos:
         try:
-            one = _score(video, method)
+            one = _score(video, config)
         except SourceError as error:
             options.warn(f"{video.path}: {error}")
             continue
@@ -49,26 +49,26 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def _score(video: "LabelledVideo", method: Method) -> "Tally":
+def _score(video: "LabelledVideo", config: PipelineConfig) -> "Tally":
     from eyesign.core.detection.pipeline import Pipeline
     from eyesign.core.labels.evaluation import tally
-    from eyesign.core.video.reader import Recording
+    from eyesign.core.video.reader import VideoReader
     from eyesign.models import loading
 
-    method, _ = loading.usable(method)
+    config, _ = loading.usable(config)
     with (
-        Recording(video.path) as recording,
-        closing(loading.load_tracker(method.tracker)) as tracker,
+        VideoReader(video.path) as reader,
+        closing(loading.load_tracker(config.tracker)) as tracker,
     ):
-        pipeline = Pipeline(tracker, loading.load_detector(method))
-        results = (result for frame in recording.frames() for result in pipeline.process(frame))
+        pipeline = Pipeline(tracker, loading.load_detector(config))
+        results = (result for frame in reader.frames() for result in pipeline.process(frame))
         events = [event for result in results for event in result.ended]
         # A spreadsheet may have read 1:15 as an hour and a quarter.
-        if late := [start for start, _ in video.closures + video.unsure if start > recording.end_s]:
+        if late := [start for start, _ in video.closures + video.unsure if start > reader.end_s]:
             raise SourceError(
-                f"a label starts at {late[0]:g} s, after its end at {recording.end_s:.1f} s"
+                f"a label starts at {late[0]:g} s, after its end at {reader.end_s:.1f} s"
             )
-        return tally(video, events + pipeline.judge.events.finish(), recording.end_s)
+        return tally(video, events + pipeline.judge.events.finish(), reader.end_s)
 
 
 def _report(total: "Tally") -> None:

@@ -43,8 +43,8 @@ def export(
         from eyesign.app.qt import offscreen_application
 
         offscreen_application()
-    log = exporting.export(form, Selection(person, recording, first_day, last_day), out)
-    if not log.recordings:
+    extract = exporting.export(form, Selection(person, recording, first_day, last_day), out)
+    if not extract.recordings:
         typer.echo("Nothing was watched or analysed in this selection.", err=True)
     typer.echo(f"Wrote {out}")
 

@@ -10,9 +10,9 @@ def guard(
     arguments: Annotated[list[str] | None, typer.Argument()] = None,
     until: float | None = None,
 ) -> None:
-    from eyesign.app.host.supervisor import stand_guard
+    from eyesign.app.host.supervisor import supervise
 
-    stand_guard(pid, arguments or [], until)
+    supervise(pid, arguments or [], until)
 
 
 def work(parent: int) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eyesign.core.config import DetectorKind, GateKind, Method, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
 
 DetectorOption = Annotated[
     DetectorKind, typer.Option(case_sensitive=False, help="The network, or the BlendShape rule.")
@@ -26,17 +26,17 @@ def warn(message: str) -> None:
     typer.echo(message, err=True)
 
 
-def checked_method(
+def checked_config(
     detector: DetectorKind, gate: GateKind, tracker: TrackerKind, model: Path | None
-) -> Method:
+) -> PipelineConfig:
     """Fails now, once, rather than for every input; and says if the tracker has to stand in."""
     from eyesign.models import loading
 
     if detector is DetectorKind.RULE and tracker is not TrackerKind.MEDIAPIPE:
         raise typer.BadParameter("--detector rule needs the BlendShapes of --tracker mediapipe.")
-    method = Method(detector, gate, tracker, model and model.absolute())
-    _, notice = loading.usable(method)
-    loading.load_detector(method)
+    config = PipelineConfig(detector, gate, tracker, model and model.absolute())
+    _, notice = loading.usable(config)
+    loading.load_detector(config)
     if notice:
         warn(notice)
-    return method
+    return config

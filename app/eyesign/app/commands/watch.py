@@ -11,7 +11,7 @@ from eyesign.core.config import DetectorKind, GateKind, TrackerKind
 from eyesign.core.errors import SourceError
 
 if TYPE_CHECKING:
-    from eyesign.app.services.monitoring import Plan
+    from eyesign.app.services.monitoring import WatchOptions
 
 Headless = Annotated[
     bool, typer.Option("--headless", help="Print alerts instead of opening the window.")
@@ -39,42 +39,42 @@ def watch(
     model: options.ModelOption = None,
 ) -> None:
     """Watch cameras or streams, or files at their own pace."""
-    from eyesign.app.services.monitoring import Plan
+    from eyesign.app.services.monitoring import WatchOptions
     from eyesign.core.settings import MAX_FEEDS
-    from eyesign.core.video.sources import channel_for
+    from eyesign.core.video.sources import source_for
 
     if len(sources) > MAX_FEEDS:
         raise typer.BadParameter(f"eyesign watches at most {MAX_FEEDS} sources at a time.")
     if person and len(person) not in (1, len(sources)):
         raise typer.BadParameter("Give --person once, or once for each source.")
     try:
-        channels = [channel_for(source) for source in sources]
+        configs = [source_for(source) for source in sources]
     except SourceError as error:
         raise typer.BadParameter(str(error)) from error
-    if len({channel.address for channel in channels}) < len(channels):
+    if len({source.address for source in configs}) < len(configs):
         raise typer.BadParameter("A source is named twice.")
     if person:
-        channels = [replace(c, person=person[n % len(person)]) for n, c in enumerate(channels)]
-    method = options.checked_method(detector, gate, tracker, model)
+        configs = [replace(c, person=person[n % len(person)]) for n, c in enumerate(configs)]
+    config = options.checked_config(detector, gate, tracker, model)
     until = None if duration is None else time.time() + duration
-    _run(Plan(channels, method, until), headless)
+    _run(WatchOptions(configs, config, until), headless)
 
 
 def demo(
     headless: Headless = False, tracker: options.TrackerOption = TrackerKind.MEDIAPIPE
 ) -> None:
     """Watch the rendered sample video: blinks, sleep and two squeezes."""
-    from eyesign.app.services.monitoring import Plan, demo_channel
+    from eyesign.app.services.monitoring import WatchOptions, demo_source
 
-    method = options.checked_method(DetectorKind.NETWORK, GateKind.ADAPTIVE, tracker, None)
-    _run(Plan([demo_channel()], method, guarded=False), headless)
+    config = options.checked_config(DetectorKind.NETWORK, GateKind.ADAPTIVE, tracker, None)
+    _run(WatchOptions([demo_source()], config, supervised=False), headless)
 
 
-def _run(plan: "Plan", headless: bool) -> None:
+def _run(asked: "WatchOptions", headless: bool) -> None:
     if headless:
         from eyesign.app.terminal.headless import watch_headless
 
-        raise typer.Exit(watch_headless(plan))
+        raise typer.Exit(watch_headless(asked))
     from eyesign.app.window.launch import open_window
 
-    raise typer.Exit(open_window(plan))
+    raise typer.Exit(open_window(asked))

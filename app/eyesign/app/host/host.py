@@ -7,11 +7,11 @@ import psutil
 import wakepy
 
 from eyesign.app.host.speaker import Speaker
-from eyesign.app.host.supervisor import Guard
+from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.qt import tr
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.monitor import Station
-from eyesign.core.monitor.snapshot import Alerted
+from eyesign.core.monitor.monitor import Monitor
+from eyesign.core.monitor.snapshot import Alert
 
 _ROUND_S = 1.0
 _STALLED_S = 5.0
@@ -19,14 +19,14 @@ _LOW_BATTERY = 20
 _REMIND_S = 120.0
 
 
-class Vigil:
+class Host:
     """`poll` is called many times a second, on the thread that runs Qt's events."""
 
-    def __init__(self, station: Station, guard: Guard | None) -> None:
+    def __init__(self, monitor: Monitor, supervisor: Supervisor | None) -> None:
         self.speaker = Speaker()
         self.warnings: list[str] = []
         """Conditions that hold right now."""
-        self._station, self._guard = station, guard
+        self._monitor, self._supervisor = monitor, supervisor
         self._awake: ExitStack | None = None
         self._may_sleep = False
         self._device: str | None = None
@@ -35,13 +35,13 @@ class Vigil:
     @property
     def stalled(self) -> bool:
         """The station has stopped, so nothing that it last said can be believed."""
-        overview = self._station.overview
-        return bool(overview.watches) and self._station.clock.now() - overview.at > _STALLED_S
+        snapshot = self._monitor.snapshot
+        return bool(snapshot.watches) and self._monitor.clock.now() - snapshot.at > _STALLED_S
 
-    def poll(self) -> list[Alerted | str]:
+    def poll(self) -> list[Alert | str]:
         """Play the station's tones, and return the rest of its news."""
-        news = [self._station.news.popleft() for _ in range(len(self._station.news))]
-        now = self._station.clock.now()
+        news = [self._monitor.news.popleft() for _ in range(len(self._monitor.news))]
+        now = self._monitor.clock.now()
         if now - self._checked >= _ROUND_S:
             self._checked = now
             news += self._round(now)
@@ -53,14 +53,14 @@ class Vigil:
         self._stand(watching=False)
 
     def _round(self, now: float) -> list[Tone | str]:
-        overview = self._station.overview
-        watching = any(not status.finished for _, status in overview.watches)
+        snapshot = self._monitor.snapshot
+        watching = any(not status.finished for _, status in snapshot.watches)
         self._stand(watching)
         news: list[Tone | str] = []
-        self.warnings = list(overview.other_problems)
-        if overview.logging_problem:
+        self.warnings = list(snapshot.other_problems)
+        if snapshot.logging_problem:
             stopped = tr("Logging has stopped, but alarms still sound. {cause}")
-            self.warnings.insert(0, stopped.format(cause=overview.logging_problem))
+            self.warnings.insert(0, stopped.format(cause=snapshot.logging_problem))
         if not watching:
             return news
         device, before = self.speaker.device(), self._device
@@ -75,7 +75,7 @@ class Vigil:
             )
         if urgent := self._urgent():
             self.warnings = urgent + self.warnings
-            if now - self._warned >= _REMIND_S and not overview.sound_pause_left_s:
+            if now - self._warned >= _REMIND_S and not snapshot.sound_pause_left_s:
                 self._warned = now
                 news.append(Tone.FAULT)
         return news
@@ -96,7 +96,7 @@ class Vigil:
         elif self._awake and not watching:
             self._awake.close()
             self._awake = None
-        if self._guard and not watching:
-            self._guard.dismiss()
-        elif self._guard and not self.stalled:
-            self._guard.beat()
+        if self._supervisor and not watching:
+            self._supervisor.dismiss()
+        elif self._supervisor and not self.stalled:
+            self._supervisor.beat()

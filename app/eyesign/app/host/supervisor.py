@@ -21,7 +21,7 @@ _HUNG_S = 15
 _RETRY_S = 5
 
 
-class Guard:
+class Supervisor:
     """The watcher's end. `arguments` are those that would start the same watching again."""
 
     def __init__(self, arguments: list[str], until: float | None) -> None:
@@ -45,7 +45,7 @@ class Guard:
                 process.communicate(_GOODBYE, timeout=3)
 
 
-def stand_guard(pid: int, arguments: list[str], until: float | None) -> None:
+def supervise(pid: int, arguments: list[str], until: float | None) -> None:
     # Ctrl-C reaches both processes, and it is the watcher that answers it.
     signal.signal(signal.SIGINT, lambda *_: None)
     if _dismissed(pid):

@@ -13,7 +13,7 @@ from eyesign.app.present import charts, strings, summary
 from eyesign.app.present.colours import DAY, Colours
 from eyesign.app.qt import tr
 from eyesign.core.exports.rows import xml_safe
-from eyesign.core.journal.query import Log, of_person
+from eyesign.core.journal.query import Extract, of_person
 from eyesign.core.review.history import History, history_of
 from eyesign.core.system import dates
 
@@ -30,23 +30,27 @@ _STYLE = f"""
 """
 
 
-def write_report(log: Log, path: Path) -> None:
+def write_report(extract: Extract, path: Path) -> None:
     document = QTextDocument()
     font = QFont()
     font.setPixelSize(12)
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(_STYLE)
-    names = {entry.person for entry, _ in log.recordings} | {note.person for note in log.notes}
+    names = {recording.person for recording, _ in extract.recordings} | {
+        note.person for note in extract.notes
+    }
     parts = [
-        _section(document, of_person(log, name), name, index)
-        for index, name in enumerate(sorted(names or {log.selection.person}, key=strings.person))
+        _section(document, of_person(extract, name), name, index)
+        for index, name in enumerate(
+            sorted(names or {extract.selection.person}, key=strings.person)
+        )
     ]
     document.setHtml("".join(parts))
     path.write_bytes(_printed(document))
 
 
-def _section(document: QTextDocument, log: Log, name: str | None, index: int) -> str:
-    history = history_of(log)
+def _section(document: QTextDocument, extract: Extract, name: str | None, index: int) -> str:
+    history = history_of(extract)
     period = f"{history.days[0]} – {history.days[-1]} · {dates.zone_at(time.time())}"
     title = tr("Strong eye closures: {name}").format(name=strings.person(name))
     figures = "".join(
@@ -64,15 +68,15 @@ def _section(document: QTextDocument, log: Log, name: str | None, index: int) ->
         _chart(document, tr("Length in seconds"), charts.durations, history, 100, index),
         _table(tr("Episodes per observed hour around care"), summary.care_table(history)),
     ]
-    return "".join(parts + [_table(caption, rows) for caption, rows in _listings(log).items()])
+    return "".join(parts + [_table(caption, rows) for caption, rows in _listings(extract).items()])
 
 
-def _listings(log: Log) -> dict[str, list[list[str]]]:
+def _listings(extract: Extract) -> dict[str, list[list[str]]]:
     items = sorted(
         (
-            (entry.started + item.start_s, entry, item)
-            for entry, found in log.recordings
-            for item in found
+            (recording.started + event.start_s, recording, event)
+            for recording, found in extract.recordings
+            for event in found
         ),
         key=lambda timed: timed[0],
     )
@@ -81,27 +85,29 @@ def _listings(log: Log) -> dict[str, list[list[str]]]:
     ]
     gaps = [[tr("Time"), tr("Length"), tr("Reason")]]
     blind_s: Counter[str] = Counter()
-    for moment, entry, item in items:
-        length_s = item.end_s - item.start_s
-        when = [_when(moment), strings.span(length_s)]
-        if item.reason:
-            blind_s[strings.reason(item.reason)] += round(length_s * 1000)
-            gaps += [[*when, strings.reason(item.reason)]] if length_s >= _LISTED_GAP_S else []
+    for moment, recording, event in items:
+        length_s = event.end_s - event.start_s
+        when = [_when(moment), strings.duration(length_s)]
+        if event.reason:
+            blind_s[strings.reason(event.reason)] += round(length_s * 1000)
+            gaps += [[*when, strings.reason(event.reason)]] if length_s >= _LISTED_GAP_S else []
         else:
-            seen = strings.time_of_day(item.acknowledged) if item.acknowledged else "–"
-            episodes.append([*when, strings.verdict(item.verdict), seen, entry.name, item.note])
-    methods = Counter((entry.model, entry.settings) for entry, _ in log.recordings)
+            seen = strings.time_of_day(event.acknowledged) if event.acknowledged else "–"
+            episodes.append(
+                [*when, strings.verdict(event.verdict), seen, recording.name, event.note]
+            )
+    methods = Counter((recording.model, recording.settings) for recording, _ in extract.recordings)
     return {
         tr("Episodes"): episodes,
         tr("Unobserved time"): [[tr("Reason"), tr("Length")]]
-        + [[reason, strings.span(ms / 1000)] for reason, ms in blind_s.most_common()],
+        + [[reason, strings.duration(ms / 1000)] for reason, ms in blind_s.most_common()],
         tr("Unobserved stretches of 10 s or more"): gaps,
         tr("Care notes"): [[tr("Time"), tr("Care"), tr("Note")]]
-        + [[_when(note.moment), strings.care(note.care), note.text] for note in log.notes],
+        + [[_when(note.moment), strings.care(note.care), note.text] for note in extract.notes],
         tr("Sound pauses"): [[tr("Time"), tr("Length")]]
-        + [[_when(start), strings.span(end - start)] for start, end in log.sound_pauses],
+        + [[_when(start), strings.duration(end - start)] for start, end in extract.sound_pauses],
         tr("How this was produced"): [[tr("Recordings"), tr("Model"), tr("Settings")]]
-        + [[str(count), *method] for method, count in methods.items()],
+        + [[str(count), *config] for config, count in methods.items()],
     }
 
 

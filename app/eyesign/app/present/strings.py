@@ -10,7 +10,7 @@ from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.notes import Care
 from eyesign.core.monitor.snapshot import State
 from eyesign.core.system import dates
-from eyesign.core.types import Reason
+from eyesign.core.types import GapReason
 
 
 def limits() -> str:
@@ -34,24 +34,24 @@ def state(which: State) -> str:
     }[which]
 
 
-def reason(which: Reason) -> str:
+def reason(which: GapReason) -> str:
     return {
-        Reason.NO_FACE: tr("No face in view"),
-        Reason.EYES_COVERED: tr("The eyes are covered"),
-        Reason.WHICH_FACE: tr("Cannot tell who is who"),
-        Reason.POOR_PICTURE: tr("Too dark, or the face is too small"),
-        Reason.BLACK: tr("The picture is black"),
-        Reason.FROZEN: tr("The picture is frozen"),
-        Reason.DAMAGED: tr("The video is damaged"),
-        Reason.FEW_FRAMES: tr("Too few frames a second"),
-        Reason.CAMERA_LOST: tr("No picture from the camera"),
-        Reason.ASLEEP: tr("The computer was asleep"),
-        Reason.TOO_SLOW: tr("The computer cannot keep up"),
-        Reason.FAILED: tr("The analysis failed"),
-        Reason.PAUSED: tr("Watching was paused"),
-        Reason.STARTING: tr("Getting ready"),
-        Reason.NOT_ANALYSED: tr("Not analysed"),
-        Reason.NOT_RUNNING: tr("eyesign was not running"),
+        GapReason.NO_FACE: tr("No face in view"),
+        GapReason.EYES_COVERED: tr("The eyes are covered"),
+        GapReason.WHICH_FACE: tr("Cannot tell who is who"),
+        GapReason.POOR_PICTURE: tr("Too dark, or the face is too small"),
+        GapReason.BLACK: tr("The picture is black"),
+        GapReason.FROZEN: tr("The picture is frozen"),
+        GapReason.DAMAGED: tr("The video is damaged"),
+        GapReason.FEW_FRAMES: tr("Too few frames a second"),
+        GapReason.CAMERA_LOST: tr("No picture from the camera"),
+        GapReason.ASLEEP: tr("The computer was asleep"),
+        GapReason.TOO_SLOW: tr("The computer cannot keep up"),
+        GapReason.FAILED: tr("The analysis failed"),
+        GapReason.PAUSED: tr("Watching was paused"),
+        GapReason.STARTING: tr("Getting ready"),
+        GapReason.NOT_ANALYSED: tr("Not analysed"),
+        GapReason.NOT_RUNNING: tr("eyesign was not running"),
     }[which]
 
 
@@ -86,7 +86,7 @@ def person(name: str | None) -> str:
     return name or tr("No name")
 
 
-def span(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 60:
         return tr("{seconds} s").format(seconds=f"{seconds:.1f}".removesuffix(".0"))
     hours, minutes = divmod(round(seconds / 60), 60)

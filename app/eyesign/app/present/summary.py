@@ -27,15 +27,15 @@ def headlines(history: History) -> list[tuple[str, str, str]]:
         ),
         (
             tr("Observed"),
-            strings.span(total.observed_s),
+            strings.duration(total.observed_s),
             tr("{recorded} of recorded time, {period} of these days").format(
                 recorded=f"{recorded:.0%}", period=f"{total.observed_s / history.period_s:.0%}"
             ),
         ),
         (
             tr("Median length"),
-            strings.span(statistics.median(lengths)) if lengths else "–",
-            tr("longest {length}").format(length=strings.span(max(lengths))) if lengths else "",
+            strings.duration(statistics.median(lengths)) if lengths else "–",
+            tr("longest {length}").format(length=strings.duration(max(lengths))) if lengths else "",
         ),
     ]
 

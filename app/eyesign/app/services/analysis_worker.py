@@ -7,7 +7,7 @@ from functools import partial
 
 import psutil
 
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal
@@ -49,7 +49,7 @@ def _work(job: Job, journal: Journal, window: psutil.Process) -> None:
 
     try:
         progress(0, 0)
-        analyse(job, journal, partial(loading.equip, Method()), progress)
+        analyse(job, journal, partial(loading.load_pipeline, PipelineConfig()), progress)
         outcome = None
     except _WithdrawnError:
         return

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from eyesign.core.config import GateKind, Method
+from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
 from eyesign.core.review import examples
@@ -11,32 +11,32 @@ from eyesign.models.detectors import teaching
 from eyesign.models.detectors.teaching import Effect, Example, Lesson, Proposal, Refusal
 
 
-class Coach:
+class TeachingService:
     """Making one may take seconds, if episodes that were added by hand have to be read."""
 
-    def __init__(self, method: Method, name: str) -> None:
-        self._equipment = equipment = loading.equip(replace(method, gate=GateKind.OFF), name)
-        self.person = equipment.person
+    def __init__(self, config: PipelineConfig, name: str) -> None:
+        self._pipeline = pipeline = loading.load_pipeline(replace(config, gate=GateKind.OFF), name)
+        self.person = pipeline.person
         with Journal() as journal:
-            judged = examples.judged(journal, equipment)
+            judged = examples.judged(journal, pipeline)
             self.examples = [Example(rows[:, 1:], rows[:, 0], real) for rows, real in judged]
-            self._calm = examples.calm(journal, equipment)
-        self._lesson = Lesson.from_json(equipment.lesson) if equipment.lesson else None
-        self._usual_threshold = equipment.threshold / self.person.threshold(1)
+            self._calm = examples.calm(journal, pipeline)
+        self._lesson = Lesson.from_json(pipeline.lesson) if pipeline.lesson else None
+        self._usual_threshold = pipeline.threshold / self.person.threshold(1)
 
     @property
     def is_taught(self) -> bool:
         return self._lesson is not None
 
     def propose(self) -> Proposal:
-        threshold, model = self._equipment.threshold, self._equipment.model
+        threshold, model = self._pipeline.threshold, self._pipeline.model
         return teaching.teach(self.examples, self._calm, threshold, self._lesson, model)
 
     def try_sensitivity(self, sensitivity: int) -> tuple[Effect, Refusal | None]:
         """Going back to the usual sensitivity is never refused."""
         threshold = replace(self.person, sensitivity=sensitivity).threshold(self._usual_threshold)
         after = teaching.effect(self.examples, self._lesson, threshold)
-        before = teaching.effect(self.examples, self._lesson, self._equipment.threshold)
+        before = teaching.effect(self.examples, self._lesson, self._pipeline.threshold)
         keener = sensitivity > self.person.sensitivity
         if sensitivity and keener and teaching.alerts_in_sleep(self._calm, self._lesson, threshold):
             return after, Refusal.SLEEP
@@ -45,9 +45,9 @@ class Coach:
     def apply(self, journal: Journal, proposal: Proposal) -> None:
         assert self.person.name and proposal.lesson and not proposal.refusal
         people.add_lesson(
-            journal, self.person.name, self._equipment.model, proposal.lesson.to_json()
+            journal, self.person.name, self._pipeline.model, proposal.lesson.to_json()
         )
 
     def go_back(self, journal: Journal) -> None:
         assert self.person.name
-        people.drop_lesson(journal, self.person.name, self._equipment.model)
+        people.drop_lesson(journal, self.person.name, self._pipeline.model)

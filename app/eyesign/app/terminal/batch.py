@@ -11,25 +11,25 @@ from pathlib import Path
 import rich.progress
 from rich.console import Console
 
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
 from eyesign.core.journal import events
 from eyesign.core.journal.database import Journal, JournalError, set_aside_if_damaged
 from eyesign.core.journal.job_queue import Job
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.analysis import analyse
 from eyesign.core.system.dates import clock
-from eyesign.core.types import Aim
+from eyesign.core.types import Target
 from eyesign.core.video.discovery import videos_in
 from eyesign.models import loading
 
 
 @dataclass
 class Batch:
-    method: Method
+    config: PipelineConfig
     person: str | None
-    aim: Aim | None
+    target: Target | None
     out: Path | None
     frames: bool
     _failed: bool = False
@@ -96,13 +96,15 @@ class Batch:
 
         try:
             with Journal(self._journal_path) as journal:
-                job = Job(video, self.person, self.aim)
-                entry = analyse(job, journal, partial(loading.equip, self.method), progress)
+                job = Job(video, self.person, self.target)
+                recording = analyse(
+                    job, journal, partial(loading.load_pipeline, self.config), progress
+                )
                 if stem:
-                    write_results(journal, entry, stem, self.frames)
-                summary = _summary(journal, entry)
-            if entry.problem:
-                self._fail(f"{video}: {entry.problem}. The rest is logged as unobserved")
+                    write_results(journal, recording, stem, self.frames)
+                summary = _summary(journal, recording)
+            if recording.problem:
+                self._fail(f"{video}: {recording.problem}. The rest is logged as unobserved")
             else:
                 renamed = f" (written as {stem.name})" if stem and stem.name != video.name else ""
                 print(f"{video}: {summary}{renamed}\n", end="", flush=True)
@@ -121,15 +123,17 @@ class Batch:
         self._bars.console.print(message)
 
 
-def _summary(journal: Journal, entry: Entry) -> str:
-    found = events.detected(journal, entry)
-    gaps = [item for item in found if item.reason]
+def _summary(journal: Journal, recording: Recording) -> str:
+    found = events.detected(journal, recording)
+    gaps = [event for event in found if event.reason]
     unobserved_s = sum(gap.end_s - gap.start_s for gap in gaps)
     reasons = ", ".join(sorted({str(gap.reason) for gap in gaps}))
-    if unobserved_s >= entry.duration_s - 0.01:
+    if unobserved_s >= recording.duration_s - 0.01:
         return f"nothing could be observed ({reasons})"
-    starts = [clock(item.start_s) for item in found if not item.reason]
-    summary = f"{len(starts)} episode{'' if len(starts) == 1 else 's'} in {clock(entry.duration_s)}"
+    starts = [clock(event.start_s) for event in found if not event.reason]
+    summary = (
+        f"{len(starts)} episode{'' if len(starts) == 1 else 's'} in {clock(recording.duration_s)}"
+    )
     if starts:
         summary += f", at {', '.join(starts[:8])}{', …' if starts[8:] else ''}"
     return f"{summary}; {clock(unobserved_s)} unobserved ({reasons})" if gaps else summary

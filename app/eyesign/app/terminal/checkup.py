@@ -7,16 +7,16 @@ from contextlib import closing
 from importlib import metadata
 from pathlib import Path
 
-from eyesign.app.services.monitoring import demo_channel
-from eyesign.core.config import Method
+from eyesign.app.services.monitoring import demo_source
+from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.journal import database
 from eyesign.core.system import paths
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Kind
+from eyesign.core.types import EventKind
 from eyesign.core.video import cameras
-from eyesign.core.video.reader import Recording
+from eyesign.core.video.reader import VideoReader
 from eyesign.models import loading
 from eyesign.models.trackers import bundle
 
@@ -51,7 +51,7 @@ def _cameras() -> Finding:
 
 
 def _face_model() -> Finding:
-    _, notice = loading.usable(Method())
+    _, notice = loading.usable(PipelineConfig())
     return notice is None, notice or str(bundle.path())
 
 
@@ -72,16 +72,16 @@ def _disk() -> Finding:
 
 
 def _detection() -> Finding:
-    method, _ = loading.usable(Method())
-    detector = loading.load_detector(method)
+    config, _ = loading.usable(PipelineConfig())
+    detector = loading.load_detector(config)
     with (
-        closing(loading.load_tracker(method.tracker)) as tracker,
-        Recording(Path(demo_channel().address)) as recording,
+        closing(loading.load_tracker(config.tracker)) as tracker,
+        VideoReader(Path(demo_source().address)) as reader,
     ):
         began = time.perf_counter()
-        _, events = Pipeline(tracker, detector).run(recording.frames())
-        speed = recording.end_s / (time.perf_counter() - began)
-    found = sum(event.kind is Kind.CLOSURE for event in events)
+        _, events = Pipeline(tracker, detector).run(reader.frames())
+        speed = reader.end_s / (time.perf_counter() - began)
+    found = sum(event.kind is EventKind.CLOSURE for event in events)
     if found != _DEMO_SQUEEZES:
         raise EyesignError(f"{detector.identity} found {found} of the sample's two squeezes.")
     verdict = "" if speed >= 1.5 else " That is too slow to watch live."

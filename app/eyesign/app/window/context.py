@@ -12,29 +12,29 @@ from PySide6.QtCore import QObject, Signal
 from eyesign.app.present import colours, strings
 from eyesign.app.qt import tr
 from eyesign.core import settings
-from eyesign.core.config import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.monitor.monitor import Station
-from eyesign.core.settings import Channel, Settings
+from eyesign.core.monitor.monitor import Monitor
+from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.video.sources import is_file
 from eyesign.models import loading
 
 T = TypeVar("T")
 
 
-class Desk(QObject):
+class AppContext(QObject):
     changed = Signal()
     """The journal's people or recordings are no longer what the pages last read."""
     noticed = Signal(str)
     restyled = Signal()
     _done = Signal(object)
 
-    def __init__(self, stored: Settings, method: Method) -> None:
+    def __init__(self, stored: Settings, config: PipelineConfig) -> None:
         super().__init__()
-        self.settings, self.method = stored, method
-        self.station = Station(stored, partial(loading.equip, method))
+        self.settings, self.config = stored, config
+        self.monitor = Monitor(stored, partial(loading.load_pipeline, config))
         self._threads: list[threading.Thread] = []
         self._closed = False
         self._done.connect(self._finish)
@@ -44,8 +44,8 @@ class Desk(QObject):
         return colours.NIGHT if self.settings.night else colours.DAY
 
     @property
-    def channels(self) -> list[Channel]:
-        return [status.channel for _, status in self.station.overview.watches]
+    def sources(self) -> list[SourceConfig]:
+        return [status.source for _, status in self.monitor.snapshot.watches]
 
     def journal(self) -> Journal:
         """For quick reads and writes on the window's own thread."""
@@ -57,7 +57,7 @@ class Desk(QObject):
             with self.journal() as journal:
                 names = [person.name for person in people.everyone(journal)]
         except JournalError:
-            names = [channel.person for channel in self.channels]
+            names = [source.person for source in self.sources]
         return {strings.person(name): name for name in [None, *names]}
 
     def save_settings(self) -> None:
@@ -66,42 +66,39 @@ class Desk(QObject):
         except EyesignError as error:
             self.noticed.emit(str(error))
 
-    def watch(self, channel: Channel) -> None:
+    def watch(self, source: SourceConfig) -> None:
         """Start a feed, or change one that is running."""
-        addresses = [known.address for known in self.channels]
-        for _, status in self.station.overview.watches:
+        addresses = [known.address for known in self.sources]
+        for _, status in self.monitor.snapshot.watches:
             if status.finished and not status.alerts:
-                self.drop(status.channel)
-                addresses.remove(status.channel.address)
-        self.station.watch(channel)
-        if (
-            not is_file(channel.address)
-            and len({*addresses, channel.address}) <= settings.MAX_FEEDS
-        ):
-            self.settings.remember(channel)
-            self.settings.watching = list(dict.fromkeys([*self.settings.watching, channel.address]))
+                self.drop(status.source)
+                addresses.remove(status.source.address)
+        self.monitor.watch(source)
+        if not is_file(source.address) and len({*addresses, source.address}) <= settings.MAX_FEEDS:
+            self.settings.remember(source)
+            self.settings.watching = list(dict.fromkeys([*self.settings.watching, source.address]))
             self.save_settings()
         self.once_settled(self.changed.emit)
 
-    def drop(self, channel: Channel) -> None:
-        self.station.drop(channel.address)
-        if channel.address in self.settings.watching:
-            self.settings.watching.remove(channel.address)
+    def drop(self, source: SourceConfig) -> None:
+        self.monitor.drop(source.address)
+        if source.address in self.settings.watching:
+            self.settings.watching.remove(source.address)
             self.save_settings()
         self.once_settled(self.changed.emit)
 
     def person_changed(self, name: str, new_name: str | None) -> None:
         """Their profile or name has changed. A new name of None means that they were deleted."""
-        stored = self.settings.channels
+        stored = self.settings.sources
         stored[:] = [replace(c, person=new_name) if c.person == name else c for c in stored]
         self.save_settings()
-        for channel in self.channels:
-            if channel.person == name:
-                self.station.watch(replace(channel, person=new_name))
+        for source in self.sources:
+            if source.person == name:
+                self.monitor.watch(replace(source, person=new_name))
         self.changed.emit()
 
     def once_settled(self, action: Callable[[], object]) -> None:
-        settled = self.station.settled()
+        settled = self.monitor.settled()
         self.in_background(partial(settled.wait, 60), lambda _: action())
 
     def in_background(
@@ -124,7 +121,7 @@ class Desk(QObject):
 
     def close(self) -> None:
         self._closed = True
-        self.station.stop()
+        self.monitor.stop()
         for thread in self._threads:
             thread.join(10)
 

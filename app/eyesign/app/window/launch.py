@@ -5,20 +5,20 @@ import os
 import signal
 import sys
 
-from eyesign.app.host.supervisor import Guard
-from eyesign.app.services.monitoring import Plan
+from eyesign.app.host.supervisor import Supervisor
+from eyesign.app.services.monitoring import WatchOptions
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError
 
 
-def open_window(plan: Plan | None = None) -> int:
-    plan = plan or Plan()
+def open_window(options: WatchOptions | None = None) -> int:
+    options = options or WatchOptions()
     _check_desktop()
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from eyesign.app import qt
-    from eyesign.app.window.context import Desk, explain
+    from eyesign.app.window.context import AppContext, explain
     from eyesign.app.window.main_window import MainWindow
 
     qt.prepare()
@@ -26,21 +26,25 @@ def open_window(plan: Plan | None = None) -> int:
     application.setStyle("Fusion")
     application.setDesktopFileName("eyesign")
     stored, notice = settings.load()
-    qt.speak(stored.language)
-    desk = Desk(stored, plan.method)
-    window = MainWindow(desk, Guard(sys.argv[1:], plan.until) if plan.guarded else None, plan.until)
-    sys.excepthook = lambda _, error, __: desk.noticed.emit(explain(error))
+    qt.set_language(stored.language)
+    context = AppContext(stored, options.config)
+    window = MainWindow(
+        context,
+        Supervisor(sys.argv[1:], options.until) if options.supervised else None,
+        options.until,
+    )
+    sys.excepthook = lambda _, error, __: context.noticed.emit(explain(error))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))
     window.show()
     if notice:
-        desk.noticed.emit(notice)
-    channels = plan.resolve(stored)
-    for channel in channels:
+        context.noticed.emit(notice)
+    sources = options.resolve(stored)
+    for source in sources:
         # What the command line names is watched this once, and does not come back by itself.
-        desk.station.watch(channel)
-    desk.once_settled(desk.changed.emit)
-    if not channels and not stored.guided:
+        context.monitor.watch(source)
+    context.once_settled(context.changed.emit)
+    if not sources and not stored.guided:
         window.show_guide()
     status = application.exec()
     window.quit()

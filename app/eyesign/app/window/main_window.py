@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
 
-from eyesign.app.host.host import Vigil
-from eyesign.app.host.supervisor import Guard
+from eyesign.app.host.host import Host
+from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.present import strings
 from eyesign.app.qt import RESOURCES, tr
 from eyesign.app.window.common import theme
 from eyesign.app.window.common.widgets import button, column, confirm, label, row, toggle
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.page import HistoryPage
 from eyesign.app.window.live.page import WatchPage
 from eyesign.app.window.people.page import PeoplePage
@@ -33,21 +33,23 @@ _REFRESH_MS = 50
 
 
 class MainWindow(QWidget):
-    def __init__(self, desk: Desk, guard: Guard | None = None, until: float | None = None) -> None:
+    def __init__(
+        self, context: AppContext, supervisor: Supervisor | None = None, until: float | None = None
+    ) -> None:
         super().__init__()
-        self.desk, self._until = desk, until
-        theme.apply(desk.colours)
-        self.vigil = Vigil(desk.station, guard)
-        self.banner, self.notices = Banner(desk), Notices(desk)
-        self.watch = WatchPage(desk, self.vigil.speaker)
-        self.analyser = Analyser(desk)
+        self.context, self._until = context, until
+        theme.apply(context.colours)
+        self.host = Host(context.monitor, supervisor)
+        self.banner, self.notices = Banner(context), Notices(context)
+        self.watch = WatchPage(context, self.host.speaker)
+        self.analyser = Analyser(context)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
             tr("Watch"): lambda: self.watch,
-            tr("Review"): partial(ReviewPage, desk, self.analyser),
-            tr("History"): partial(HistoryPage, desk),
-            tr("People"): partial(PeoplePage, desk),
-            tr("Settings"): partial(SettingsPage, desk, self.show_guide),
+            tr("Review"): partial(ReviewPage, context, self.analyser),
+            tr("History"): partial(HistoryPage, context),
+            tr("People"): partial(PeoplePage, context),
+            tr("Settings"): partial(SettingsPage, context, self.show_guide),
         }
         self._pages: dict[int, QWidget] = {}
         self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
@@ -56,7 +58,7 @@ class MainWindow(QWidget):
             tab.setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
             self._tabs.addButton(tab, index)
         self.night = toggle(tr("Night view"), self._set_night)
-        self.night.setChecked(desk.settings.night)
+        self.night.setChecked(context.settings.night)
         self.export = button(tr("Export…"), self._export)
         self.export.setShortcut(QKeySequence("Ctrl+E"))
         header = row(
@@ -74,14 +76,14 @@ class MainWindow(QWidget):
         self.setWindowIcon(QIcon(str(RESOURCES / "eyesign.svg")))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
-        self._tray = Tray(self, desk)
+        self._tray = Tray(self, context)
         self._may_close = self._closed = False
         self.open_page(WATCH)
         self._timer = QTimer(self, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
         self._timer.start()
         self._refresh()
-        desk.once_settled(self.analyser.resume)
+        context.once_settled(self.analyser.resume)
 
     def open_page(self, index: int) -> QWidget:
         if index not in self._pages:
@@ -93,7 +95,7 @@ class MainWindow(QWidget):
 
     def show_guide(self) -> Guide:
         self.open_page(WATCH)
-        guide = Guide(self, self.desk, self.vigil.speaker)
+        guide = Guide(self, self.context, self.host.speaker)
         guide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         guide.show()
         return guide
@@ -104,7 +106,7 @@ class MainWindow(QWidget):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        watching = any(not status.finished for _, status in self.desk.station.overview.watches)
+        watching = any(not status.finished for _, status in self.context.monitor.snapshot.watches)
         question = tr("eyesign is watching. Once it is closed, there will be no alerts.")
         if watching and not self._may_close and not confirm(self, question, tr("Stop and close")):
             event.ignore()
@@ -113,12 +115,12 @@ class MainWindow(QWidget):
             self._timer.stop()
             self.hide()
             self._tray.hide()
-            self.vigil.close()
+            self.host.close()
             self.watch.overlay.stop()
             self.analyser.stop()
             if isinstance(review := self._pages.get(REVIEW), ReviewPage):
                 review.player.stop()
-            self.desk.close()
+            self.context.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -127,27 +129,27 @@ class MainWindow(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         review = self.open_page(REVIEW)
         assert isinstance(review, ReviewPage)
-        review.shelf.add(
+        review.recordings.add(
             [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         )
 
     def _refresh(self) -> None:
-        for item in self.vigil.poll():
+        for item in self.host.poll():
             if isinstance(item, str):
                 self.notices.add(item)
             else:
                 self.watch.side.add_alert(item)
                 self._tray.announce()
-        overview, stalled = self.desk.station.overview, self.vigil.stalled
+        snapshot, stalled = self.context.monitor.snapshot, self.host.stalled
         self.banner.refresh(stalled)
         idle = self.banner.state in (None, State.FINISHED)
         self.banner.setVisible(not idle or self._stack.currentWidget() is self.watch)
         self.watch.refresh(stalled)
         self._tray.refresh(self.banner.state, self.banner.title.text())
-        warnings = list(self.vigil.warnings)
-        if overview.sound_pause_left_s:
+        warnings = list(self.host.warnings)
+        if snapshot.sound_pause_left_s:
             paused = tr("Sound is paused for {left}. Logging goes on.")
-            warnings.append(paused.format(left=strings.countdown(overview.sound_pause_left_s)))
+            warnings.append(paused.format(left=strings.countdown(snapshot.sound_pause_left_s)))
         if self.watch.overlay.is_resting:
             warnings.append(
                 tr("The computer is busy, so the overlay is off for now. Detection comes first.")
@@ -157,14 +159,14 @@ class MainWindow(QWidget):
             self.quit()
 
     def _set_night(self) -> None:
-        self.desk.settings.night = self.night.isChecked()
-        self.desk.save_settings()
-        theme.apply(self.desk.colours)
-        self.desk.restyled.emit()
+        self.context.settings.night = self.night.isChecked()
+        self.context.save_settings()
+        theme.apply(self.context.colours)
+        self.context.restyled.emit()
 
     def _export(self) -> None:
         page = self._stack.currentWidget()
         scopes = page.scopes() if isinstance(page, WatchPage | ReviewPage | HistoryPage) else {}
-        dialog = ExportDialog(self, self.desk, scopes)
+        dialog = ExportDialog(self, self.context, scopes)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from eyesign.core.types import Event, Kind, Reason
+from eyesign.core.types import Event, EventKind, GapReason
 
 MIN_EPISODE_S = 0.25
 # An episode goes on until the score falls below this share of the threshold...
@@ -29,7 +29,7 @@ class EventFinder:
     def ongoing(self) -> list[Event]:
         return [event for event in (self.episode, self.gap) if event]
 
-    def step(self, time_s: float, value: float | Reason) -> list[Event]:
+    def step(self, time_s: float, value: float | GapReason) -> list[Event]:
         """Take one step and return the events that it ends."""
         ended = []
         if self.episode and time_s - self.episode.end_s >= _MERGE_S - _SLACK_S:
@@ -37,20 +37,22 @@ class EventFinder:
             self.episode = None
         if self.gap and value is not self.gap.reason:
             settled = time_s - self.gap.end_s >= _GAP_MERGE_S - _SLACK_S
-            if settled or isinstance(value, Reason):
+            if settled or isinstance(value, GapReason):
                 ended.append(self.gap)
                 self.gap = None
         end_s = time_s + self._step_s
-        if isinstance(value, Reason):
+        if isinstance(value, GapReason):
             self._rising = None
             self.gap = replace(
-                self.gap or Event(Kind.UNOBSERVED, time_s, end_s, reason=value), end_s=end_s
+                self.gap or Event(EventKind.UNOBSERVED, time_s, end_s, reason=value), end_s=end_s
             )
         elif self.episode:
             if value >= self.threshold * _RELEASE:
                 self.episode = _extended(self.episode, end_s, value)
         elif value >= self.threshold:
-            rising = _extended(self._rising or Event(Kind.CLOSURE, time_s, end_s), end_s, value)
+            rising = _extended(
+                self._rising or Event(EventKind.CLOSURE, time_s, end_s), end_s, value
+            )
             long_enough = rising.end_s - rising.start_s >= MIN_EPISODE_S - _SLACK_S
             self.episode, self._rising = (rising, None) if long_enough else (None, rising)
         else:

@@ -9,7 +9,7 @@ from eyesign.core.exports.rows import Cell
 from eyesign.core.exports.sheets import Table, write_csv
 from eyesign.core.journal import events, evidence
 from eyesign.core.journal.database import Journal, storable
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.atomic import replacing
 
 
@@ -32,18 +32,20 @@ def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Pat
     return stems
 
 
-def write_results(journal: Journal, entry: Entry, stem: Path, frames: bool) -> None:
+def write_results(journal: Journal, recording: Recording, stem: Path, frames: bool) -> None:
     rows = [
         [i.kind, round(i.start_s, 3), round(i.end_s, 3), _rounded(i.peak_score), i.reason]
-        for i in events.detected(journal, entry)
+        for i in events.detected(journal, recording)
     ]
     _write(f"{stem}.events.csv", (("kind", "start_s", "end_s", "peak_score", "reason"), rows))
-    journal.run("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", _key(stem), entry.path, entry.id)
+    journal.run(
+        "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", _key(stem), recording.path, recording.id
+    )
     if frames:
         steps = (
             [round(time_s, 3), int(face), _rounded(blink), int(gate), _rounded(score)]
             for time_s, face, gate, blink, score in (
-                step.item() for step in evidence.trace_of(journal, entry.id)
+                step.event() for step in evidence.trace_of(journal, recording.id)
             )
         )
         _write(f"{stem}.frames.csv", (("time_s", "face", "blink", "gate", "score"), steps))

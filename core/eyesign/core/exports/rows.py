@@ -3,9 +3,9 @@
 import re
 from datetime import datetime
 
-from eyesign.core.journal.events import Item
-from eyesign.core.journal.query import Log
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.journal.query import Extract
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.system import dates
 
 COLUMNS = (
@@ -45,64 +45,64 @@ def iso(moment: float) -> str:
     return dates.local(moment).isoformat(timespec="milliseconds")
 
 
-def verdict_of(item: Item) -> str | None:
-    return None if item.reason else item.verdict or "unreviewed"
+def verdict_of(event: ReviewedEvent) -> str | None:
+    return None if event.reason else event.verdict or "unreviewed"
 
 
-def provenance(entry: Entry) -> str:
+def provenance(recording: Recording) -> str:
     return (
-        f"eyesign model {entry.model}; settings {entry.settings}; "
-        f"started {iso(entry.started)}, time zone {dates.zone_at(entry.started)}"
+        f"eyesign model {recording.model}; settings {recording.settings}; "
+        f"started {iso(recording.started)}, time zone {dates.zone_at(recording.started)}"
     )
 
 
-def table(log: Log) -> list[Row]:
+def table(extract: Extract) -> list[Row]:
     """Episodes, unobserved stretches, care notes and sound pauses, in order of time."""
     timed = [
-        (entry.started + item.start_s, event_row(entry, item))
-        for entry, items in log.recordings
-        for item in items
+        (recording.started + event.start_s, event_row(recording, event))
+        for recording, items in extract.recordings
+        for event in items
     ]
-    for note in log.notes:
+    for note in extract.notes:
         about: Row = {"person": note.person, "reason": note.care, "note": note.text or None}
         timed.append((note.moment, _row("care_note", note.moment, None) | about))
-    timed += [(start, _row("sound_pause", start, end)) for start, end in log.sound_pauses]
+    timed += [(start, _row("sound_pause", start, end)) for start, end in extract.sound_pauses]
     return [row for _, row in sorted(timed, key=lambda pair: pair[0])]
 
 
-def event_row(entry: Entry, item: Item) -> Row:
-    found_by = "person" if item.mark and item.mark.added else "eyesign"
-    return _row(item.kind, entry.started + item.start_s, entry.started + item.end_s) | {
-        "person": entry.person,
-        "verdict": verdict_of(item),
-        "note": item.note or None,
-        "reason": item.reason,
-        "recording": entry.name,
-        "start_s": round(item.start_s, 3),
-        "end_s": round(item.end_s, 3),
-        "peak_score": item.peak_score and round(item.peak_score, 3),
+def event_row(recording: Recording, event: ReviewedEvent) -> Row:
+    found_by = "person" if event.annotation and event.annotation.added else "eyesign"
+    return _row(event.kind, recording.started + event.start_s, recording.started + event.end_s) | {
+        "person": recording.person,
+        "verdict": verdict_of(event),
+        "note": event.note or None,
+        "reason": event.reason,
+        "recording": recording.name,
+        "start_s": round(event.start_s, 3),
+        "end_s": round(event.end_s, 3),
+        "peak_score": event.peak_score and round(event.peak_score, 3),
         "found_by": found_by,
-        "acknowledged_time": iso(item.acknowledged) if item.acknowledged else None,
-        "model": entry.model,
-        "settings": entry.settings,
-        "id": item.id,
+        "acknowledged_time": iso(event.acknowledged) if event.acknowledged else None,
+        "model": recording.model,
+        "settings": recording.settings,
+        "id": event.id,
     }
 
 
-def recording_row(entry: Entry, items: list[Item]) -> Row:
+def recording_row(recording: Recording, items: list[ReviewedEvent]) -> Row:
     """It shows that a recording with no events was watched at all."""
-    unobserved_s = sum(item.end_s - item.start_s for item in items if item.reason)
+    unobserved_s = sum(event.end_s - event.start_s for event in items if event.reason)
     return {
-        "recording": entry.name,
-        "person": entry.person,
-        "start_time": iso(entry.started),
-        "duration_s": round(entry.duration_s, 3),
+        "recording": recording.name,
+        "person": recording.person,
+        "start_time": iso(recording.started),
+        "duration_s": round(recording.duration_s, 3),
         "unobserved_s": round(unobserved_s, 3),
-        "problem": entry.problem,
-        "time_zone": dates.zone_at(entry.started),
-        "model": entry.model,
-        "settings": entry.settings,
-        "id": entry.id[:12],
+        "problem": recording.problem,
+        "time_zone": dates.zone_at(recording.started),
+        "model": recording.model,
+        "settings": recording.settings,
+        "id": recording.id[:12],
     }
 
 

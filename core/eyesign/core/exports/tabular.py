@@ -7,23 +7,23 @@ from pathlib import Path
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports import rows, sheets
 from eyesign.core.journal.events import Verdict
-from eyesign.core.journal.query import Log
+from eyesign.core.journal.query import Extract
 from eyesign.core.system import dates
 
 JSON_VERSION = 1
 _LABELS = {Verdict.REAL: "closure", Verdict.UNSURE: "unsure", None: "unsure"}
 
 
-def write_csv(log: Log, path: Path) -> None:
-    sheets.write_csv(path, (rows.COLUMNS, (row.values() for row in rows.table(log))))
+def write_csv(extract: Extract, path: Path) -> None:
+    sheets.write_csv(path, (rows.COLUMNS, (row.values() for row in rows.table(extract))))
 
 
-def write_xlsx(log: Log, path: Path) -> None:
-    recordings = [rows.recording_row(*recording) for recording in log.whole_recordings]
+def write_xlsx(extract: Extract, path: Path) -> None:
+    recordings = [rows.recording_row(*recording) for recording in extract.whole_recordings]
     sheets.write_xlsx(
         path,
         {
-            "Log": (rows.COLUMNS, (row.values() for row in rows.table(log))),
+            "Log": (rows.COLUMNS, (row.values() for row in rows.table(extract))),
             "Recordings": (
                 list(recordings[0]) if recordings else [],
                 (r.values() for r in recordings),
@@ -32,7 +32,7 @@ def write_xlsx(log: Log, path: Path) -> None:
     )
 
 
-def write_json(log: Log, path: Path) -> None:
+def write_json(extract: Extract, path: Path) -> None:
     def plain(row: rows.Row) -> dict[str, object]:
         settings = row["settings"] and json.loads(str(row["settings"]))
         return {**row, "settings": settings}
@@ -40,24 +40,26 @@ def write_json(log: Log, path: Path) -> None:
     content = {
         "version": JSON_VERSION,
         "time_zone": dates.zone_at(time.time()),
-        "recordings": [plain(rows.recording_row(*recording)) for recording in log.whole_recordings],
-        "events": [plain(row) for row in rows.table(log)],
+        "recordings": [
+            plain(rows.recording_row(*recording)) for recording in extract.whole_recordings
+        ],
+        "events": [plain(row) for row in rows.table(extract)],
     }
     text = json.dumps(content, indent=2, ensure_ascii=False, default=str)
     path.write_text(text + "\n", encoding="utf-8")
 
 
-def write_labels(log: Log, path: Path) -> None:
+def write_labels(extract: Extract, path: Path) -> None:
     """Labels call all other time negative, so only files that somebody has reviewed are listed."""
     table: list[list[rows.Cell]] = []
-    for entry, items in log.whole_recordings:
-        if not entry.path or not any(item.verdict for item in items):
+    for recording, items in extract.whole_recordings:
+        if not recording.path or not any(event.verdict for event in items):
             continue
-        video: list[rows.Cell] = [entry.path, entry.person, "train"]
+        video: list[rows.Cell] = [recording.path, recording.person, "train"]
         table += [
-            [*video, round(item.start_s, 3), round(item.end_s, 3), _LABELS[item.verdict]]
-            for item in items
-            if item.verdict is not Verdict.FALSE
+            [*video, round(event.start_s, 3), round(event.end_s, 3), _LABELS[event.verdict]]
+            for event in items
+            if event.verdict is not Verdict.FALSE
         ] or [[*video, None, None, "none"]]
     if not table:
         raise EyesignError("No video file has a reviewed episode yet, so there are no labels.")

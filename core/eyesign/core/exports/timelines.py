@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from eyesign.core.exports import sheets
 from eyesign.core.exports.rows import Cell, iso, provenance, verdict_of, xml_safe
-from eyesign.core.journal.query import Log
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.query import Extract
+from eyesign.core.journal.recordings import Recording
 
 _NOTE_MS = 2000
 
@@ -27,10 +27,10 @@ class _Cue:
     note: str
 
 
-def write_vtt(log: Log, path: Path) -> None:
-    entry = log.recordings[0][0]
-    blocks = ["WEBVTT", f"NOTE {_cue_text(provenance(entry))}"]
-    for cue in _cues(log):
+def write_vtt(extract: Extract, path: Path) -> None:
+    recording = extract.recordings[0][0]
+    blocks = ["WEBVTT", f"NOTE {_cue_text(provenance(recording))}"]
+    for cue in _cues(extract):
         title = (
             "Strong eye closure"
             if cue.code == "closure"
@@ -41,24 +41,26 @@ def write_vtt(log: Log, path: Path) -> None:
     path.write_text("\n\n".join(blocks) + "\n", encoding="utf-8", newline="\n")
 
 
-def write_boris(log: Log, path: Path) -> None:
+def write_boris(extract: Extract, path: Path) -> None:
     """BORIS has no end column: a state event is a row for its start and a row for its stop."""
-    entry = log.recordings[0][0]
+    recording = extract.recordings[0][0]
     table: list[tuple[float, Cell, str, str, str]] = []
     reached: dict[str, int] = {}
-    for cue in _cues(log):
+    for cue in _cues(extract):
         # BORIS pairs the rows of one code in turn, so its events may not overlap or even touch.
         start_ms = max(cue.start_ms, reached.get(cue.code, -1) + 1)
         edges = [start_ms] if cue.code == "care_note" else [start_ms, max(cue.end_ms, start_ms + 1)]
         reached[cue.code] = edges[-1]
-        table += [(ms / 1000, entry.person or "", cue.code, cue.detail, cue.note) for ms in edges]
+        table += [
+            (ms / 1000, recording.person or "", cue.code, cue.detail, cue.note) for ms in edges
+        ]
     header = ("time", "subject", "code", "modifier", "comment")
     events = (header, sorted(table, key=lambda row: row[0]))
-    sheets.write_xlsx(path, {"Events": events, "About": (("about",), [[provenance(entry)]])})
+    sheets.write_xlsx(path, {"Events": events, "About": (("about",), [[provenance(recording)]])})
 
 
-def write_eaf(log: Log, path: Path) -> None:
-    entry = log.recordings[0][0]
+def write_eaf(extract: Extract, path: Path) -> None:
+    recording = extract.recordings[0][0]
     root = Element(
         "ANNOTATION_DOCUMENT",
         {
@@ -71,10 +73,10 @@ def write_eaf(log: Log, path: Path) -> None:
         },
     )
     header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    _link_video(header, entry, path.parent)
+    _link_video(header, recording, path.parent)
     order, count = SubElement(root, "TIME_ORDER"), 0
-    for name, annotations in _tiers(log).items():
-        participant = xml_safe(entry.person or "")
+    for name, annotations in _tiers(extract).items():
+        participant = xml_safe(recording.person or "")
         tier = SubElement(
             root, "TIER", TIER_ID=name, LINGUISTIC_TYPE_REF="eyesign", PARTICIPANT=participant
         )
@@ -91,7 +93,7 @@ def write_eaf(log: Log, path: Path) -> None:
             )
             SubElement(aligned, "ANNOTATION_VALUE").text = xml_safe(text)
     order[:] = sorted(order, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
-    SubElement(header, "PROPERTY", NAME="eyesign").text = xml_safe(provenance(entry))
+    SubElement(header, "PROPERTY", NAME="eyesign").text = xml_safe(provenance(recording))
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(count)
     SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="eyesign", TIME_ALIGNABLE="true")
     indent(root)
@@ -99,25 +101,25 @@ def write_eaf(log: Log, path: Path) -> None:
         ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)
 
 
-def _cues(log: Log) -> list[_Cue]:
-    entry, items = log.recordings[0]
+def _cues(extract: Extract) -> list[_Cue]:
+    recording, items = extract.recordings[0]
     cues = []
-    for item in items:
-        start_ms, end_ms = round(item.start_s * 1000), round(item.end_s * 1000)
-        detail = item.reason or verdict_of(item) or ""
-        cues.append(_Cue(start_ms, max(end_ms, start_ms + 1), item.kind, detail, item.note))
-    for note in log.notes:
-        at_ms = round((note.moment - entry.started) * 1000)
+    for event in items:
+        start_ms, end_ms = round(event.start_s * 1000), round(event.end_s * 1000)
+        detail = event.reason or verdict_of(event) or ""
+        cues.append(_Cue(start_ms, max(end_ms, start_ms + 1), event.kind, detail, event.note))
+    for note in extract.notes:
+        at_ms = round((note.moment - recording.started) * 1000)
         cues.append(_Cue(at_ms, at_ms + _NOTE_MS, "care_note", note.care, note.text))
     return sorted(cues, key=lambda cue: cue.start_ms)
 
 
-def _tiers(log: Log) -> dict[str, list[tuple[int, int, str]]]:
+def _tiers(extract: Extract) -> dict[str, list[tuple[int, int, str]]]:
     """Annotations on one tier may not overlap, so one that would goes on a further tier."""
     tiers: dict[str, list[tuple[int, int, str]]] = {
         name: [] for name in ("episodes", "verdicts", "notes", "unobserved", "care")
     }
-    for cue in _cues(log):
+    for cue in _cues(extract):
         texts = {
             "closure": {"episodes": "closure", "verdicts": cue.detail, "notes": cue.note},
             "unobserved": {"unobserved": cue.detail},
@@ -132,16 +134,19 @@ def _tiers(log: Log) -> dict[str, list[tuple[int, int, str]]]:
     return tiers
 
 
-def _link_video(header: Element, entry: Entry, folder: Path) -> None:
-    if not entry.path:
+def _link_video(header: Element, recording: Recording, folder: Path) -> None:
+    if not recording.path:
         return
-    kind = mimetypes.guess_type(entry.path)[0] or "video/*"
+    kind = mimetypes.guess_type(recording.path)[0] or "video/*"
     media = SubElement(
-        header, "MEDIA_DESCRIPTOR", MEDIA_URL=Path(entry.path).absolute().as_uri(), MIME_TYPE=kind
+        header,
+        "MEDIA_DESCRIPTOR",
+        MEDIA_URL=Path(recording.path).absolute().as_uri(),
+        MIME_TYPE=kind,
     )
     # Windows has no relative path from one drive to another.
     with suppress(ValueError):
-        relative = Path(os.path.relpath(entry.path, folder)).as_posix()
+        relative = Path(os.path.relpath(recording.path, folder)).as_posix()
         media.set(
             "RELATIVE_MEDIA_URL", quote(relative if relative.startswith("../") else f"./{relative}")
         )

@@ -58,7 +58,7 @@ NAMES = [
 ]
 
 
-def both_sides(shapes: Floats, name: str) -> float:
+def both_sides(blendshapes: Floats, name: str) -> float:
     """The mean of a left and right pair, such as `eyeBlink`."""
     left = NAMES.index(name + "Left")
-    return float(shapes[left] + shapes[left + 1]) / 2
+    return float(blendshapes[left] + blendshapes[left + 1]) / 2

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import cut, place_of, view_matrix
+from eyesign.core.face.geometry import cut, pose_of, view_matrix
 from eyesign.core.types import Face, Floats, Image
 
 # A view of the eyes and brows, and the margin around it within which they may have moved.
@@ -19,14 +19,14 @@ _ALIKE, _MOMENT_S = 0.94, 0.3
 _UNCHANGED, _LONGEST_S = 0.98, 1.0
 
 
-class Coast:
+class CachedFit:
     """Carries one fit forward over the next few frames, moving it with the head."""
 
-    def __init__(self, image: Image, face: Face, time_s: float, last: "Coast | None") -> None:
+    def __init__(self, image: Image, face: Face, time_s: float, last: "CachedFit | None") -> None:
         self._face, self._fitted_s, self._shape = face, time_s, image.shape
-        self._settled = last is not None and last._likeness >= _UNCHANGED
-        self._likeness: float = 0.0
-        self._matrix = view_matrix(place_of(face.points), _SIZE, _SPANS, -0.04)
+        self._settled = last is not None and last._correlation >= _UNCHANGED
+        self._correlation: float = 0.0
+        self._matrix = view_matrix(pose_of(face.points), _SIZE, _SPANS, -0.04)
         self._eyes = self._detail(image)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
 
     def face_in(self, image: Image, time_s: float) -> Face | None:
@@ -34,11 +34,11 @@ class Coast:
         if image.shape != self._shape:
             return None
         match = cv2.matchTemplate(self._detail(image), self._eyes, cv2.TM_CCOEFF_NORMED)
-        _, self._likeness, _, (x, y) = cv2.minMaxLoc(match)
-        age_s, steady = time_s - self._fitted_s, self._settled and self._likeness >= _UNCHANGED
+        _, self._correlation, _, (x, y) = cv2.minMaxLoc(match)
+        age_s, steady = time_s - self._fitted_s, self._settled and self._correlation >= _UNCHANGED
         # The trackers that lack BlendShapes climb from their last fit, and need the steps between.
-        needed = _UNCHANGED if self._face.shapes is None else _ALIKE
-        stands = self._likeness >= needed and age_s <= (_LONGEST_S if steady else _MOMENT_S)
+        needed = _UNCHANGED if self._face.blendshapes is None else _ALIKE
+        stands = self._correlation >= needed and age_s <= (_LONGEST_S if steady else _MOMENT_S)
         if not (stands and 0 < x < 2 * _MARGIN and 0 < y < 2 * _MARGIN):
             return None
         rows = np.asarray(match, np.float32)

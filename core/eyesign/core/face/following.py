@@ -3,10 +3,10 @@
 import math
 
 from eyesign.core.face import quality, search
-from eyesign.core.face.fit_cache import Coast
-from eyesign.core.face.geometry import place_of
-from eyesign.core.face.reid import Album, look_of
-from eyesign.core.types import Area, Face, Floats, Image, Place, Reason, Tracker
+from eyesign.core.face.fit_cache import CachedFit
+from eyesign.core.face.geometry import pose_of
+from eyesign.core.face.reid import Gallery, descriptor_of
+from eyesign.core.types import Area, Face, FacePose, Floats, GapReason, Image, Tracker
 
 _WHOLE = Area()
 _GLANCE_EVERY_S = 0.5
@@ -22,90 +22,92 @@ _SPECK_SPAN = 36
 _OCCUPANT_S = 60.0
 
 
-class Follower:
+class FaceFollower:
     """`area` limits where the face may be. `spot`, in fractions of the picture, picks a face."""
 
     def __init__(
         self, tracker: Tracker, area: Area = _WHOLE, spot: tuple[float, float] | None = None
     ) -> None:
         self._tracker = tracker
-        self.aim(area, spot)
+        self.retarget(area, spot)
 
-    def aim(self, area: Area, spot: tuple[float, float] | None) -> None:
+    def retarget(self, area: Area, spot: tuple[float, float] | None) -> None:
         """Start again, on what may be another person."""
         self._area, self._spot = area, spot
-        self._place: Place | None = None
+        self._pose: FacePose | None = None
         self._tracking = False
-        self._coast: Coast | None = None
+        self._cached: CachedFit | None = None
         self._shape: tuple[int, ...] = ()
-        self._own, self._visitors = Album(), Album()
+        self._own, self._visitors = Gallery(), Gallery()
         self._turn = 0
         self._glanced_s = self._searched_s = self._fitted_s = self._tried_s = -math.inf
         self._doubt_since_s: float | None = None
 
-    def locate(self, image: Image, time_s: float) -> Face | Reason:
+    def locate(self, image: Image, time_s: float) -> Face | GapReason:
         if image.shape != self._shape:
             self._shape, self._views = image.shape, search.sweep(image, self._area)
-            self._place, self._tracking, self._searched_s = None, False, -math.inf
-        if self._tracking and self._coast and (face := self._coast.face_in(image, time_s)):
+            self._pose, self._tracking, self._searched_s = None, False, -math.inf
+        if self._tracking and self._cached and (face := self._cached.face_in(image, time_s)):
             self._fitted_s = time_s
             return face
         face = self._keep(image) if self._tracking else None
         if face is None:
-            self._tracking, self._coast = False, None
+            self._tracking, self._cached = False, None
             found = self._acquire(image, time_s)
-            if isinstance(found, Reason):
+            if isinstance(found, GapReason):
                 return found
             face, self._tracking, self._doubt_since_s = found, True, None
-        self._place, self._coast = place_of(face.points), Coast(image, face, time_s, self._coast)
+        self._pose, self._cached = (
+            pose_of(face.points),
+            CachedFit(image, face, time_s, self._cached),
+        )
         self._fitted_s = time_s
         if time_s - self._glanced_s >= _GLANCE_EVERY_S:
             self._glanced_s = time_s
-            self._glance(image, self._place)
-        return face if self._tracking else Reason.WHICH_FACE
+            self._glance(image, self._pose)
+        return face if self._tracking else GapReason.WHICH_FACE
 
     def _keep(self, image: Image) -> Face | None:
-        assert self._place
-        face = self._tracker.track(image, self._place)
+        assert self._pose
+        face = self._tracker.track(image, self._pose)
         if face is None:
             return None
-        place = place_of(face.points)
+        pose = pose_of(face.points)
         # Heads do not leap: the tracker has slipped, perhaps on to somebody else.
         leapt = (
-            not search.same_face(place, self._place)
-            or not 0.7 < place.span / self._place.span < 1.4
+            not search.same_face(pose, self._pose) or not 0.7 < pose.span / self._pose.span < 1.4
         )
-        return None if leapt or not self._inside(place) else face
+        return None if leapt or not self._inside(pose) else face
 
-    def _glance(self, image: Image, place: Place) -> None:
+    def _glance(self, image: Image, pose: FacePose) -> None:
         """Learn the looks of this face and of anybody else, a view at a time."""
-        look = look_of(image, place)
-        if self._is_visitor(look):
+        descriptor = descriptor_of(image, pose)
+        if self._is_visitor(descriptor):
             self._tracking = False
             return
-        self._own.add(look)
+        self._own.add(descriptor)
         self._turn += 1
         view = self._views[0 if self._turn % 2 else self._turn // 2 % len(self._views)]
-        for other in search.others_in(self._tracker, image, view, place):
-            self._visitors.add(look_of(image, other))
+        for other in search.others_in(self._tracker, image, view, pose):
+            self._visitors.add(descriptor_of(image, other))
 
-    def _acquire(self, image: Image, time_s: float) -> Face | Reason:
+    def _acquire(self, image: Image, time_s: float) -> Face | GapReason:
         long_gone = time_s - self._fitted_s > 1
         resting = long_gone and 0 <= time_s - self._tried_s < _TRY_EVERY_S
         if resting or quality.is_black(image):
             return self._absence()
         self._tried_s = time_s
-        if self._place and (near := search.upright(self._tracker, image, self._place)):
+        if self._pose and (near := search.upright(self._tracker, image, self._pose)):
             face = self._fit(image, near)
-            if face and self._is_ours(image, place_of(face.points)):
+            if face and self._is_ours(image, pose_of(face.points)):
                 return face
         if time_s - self._searched_s >= _FULL_SEARCH_EVERY_S and self._worth_searching(image):
             self._searched_s = time_s
             return self._search(image, time_s)
         return self._absence()
 
-    def _absence(self) -> Reason:
-        return Reason.NO_FACE if self._doubt_since_s is None else Reason.WHICH_FACE
+    def _absence(self) -> GapReason:
+        return GapReason.NO_FACE if self._doubt_since_s is None else GapReason.WHICH_FACE
 
     def _worth_searching(self, image: Image) -> bool:
         """A full search is slow, so an empty room is scanned a few views at a time."""
@@ -115,13 +117,13 @@ class Follower:
         turns = {0} | {(self._turn + n) % len(self._views) for n in range(_VIEWS_PER_TRY - 1)}
         return bool(search.faces_in(self._tracker, image, [self._views[n] for n in sorted(turns)]))
 
-    def _search(self, image: Image, time_s: float) -> Face | Reason:
+    def _search(self, image: Image, time_s: float) -> Face | GapReason:
         found = search.faces_in(self._tracker, image, self._views)
-        largest = max((place.span for place in found), default=0)
+        largest = max((pose.span for pose in found), default=0)
         fits = [self._fit(image, p) for p in found if p.span > min(_SPECK_SPAN, largest / 4)]
-        places = [place_of(face.points) for face in fits if face]
-        strangers = [place for place in places if not self._is_visitor(look_of(image, place))]
-        ours = [place for place in strangers if self._is_ours(image, place)]
+        poses = [pose_of(face.points) for face in fits if face]
+        strangers = [pose for pose in poses if not self._is_visitor(descriptor_of(image, pose))]
+        ours = [pose for pose in strangers if self._is_ours(image, pose)]
         if len(ours) > 1 and self._spot:
             ours = [min(ours, key=self._spans_from_spot)]
         waited = self._doubt_since_s is not None and time_s - self._doubt_since_s >= _OCCUPANT_S
@@ -129,44 +131,44 @@ class Follower:
             ours = strangers
         # The tracker still holds the face that it fitted last.
         if len(ours) == 1 and (face := fits[0] if len(fits) == 1 else self._fit(image, ours[0])):
-            for place in places:
-                if not search.same_face(place, ours[0]):
-                    self._visitors.add(look_of(image, place))
+            for pose in poses:
+                if not search.same_face(pose, ours[0]):
+                    self._visitors.add(descriptor_of(image, pose))
             return face
         if not strangers:
             self._doubt_since_s = None
-            return Reason.NO_FACE
+            return GapReason.NO_FACE
         if self._doubt_since_s is None:
             self._doubt_since_s = time_s
-        return Reason.WHICH_FACE
+        return GapReason.WHICH_FACE
 
-    def _fit(self, image: Image, place: Place) -> Face | None:
+    def _fit(self, image: Image, pose: FacePose) -> Face | None:
         self._tracker.reset()
-        face = self._tracker.track(image, place)
-        return face if face and self._inside(place_of(face.points)) else None
+        face = self._tracker.track(image, pose)
+        return face if face and self._inside(pose_of(face.points)) else None
 
-    def _is_ours(self, image: Image, place: Place) -> bool:
-        look = look_of(image, place)
-        if self._is_visitor(look):
+    def _is_ours(self, image: Image, pose: FacePose) -> bool:
+        descriptor = descriptor_of(image, pose)
+        if self._is_visitor(descriptor):
             return False
-        if self._place is None:
-            return self._spot is None or self._spans_from_spot(place) < _NEAR_SPANS
-        moved = math.dist(search.middle(place), search.middle(self._place)) / self._place.span
-        if moved < _NEAR_SPANS and 0.65 < place.span / self._place.span < 1.5:
+        if self._pose is None:
+            return self._spot is None or self._spans_from_spot(pose) < _NEAR_SPANS
+        moved = math.dist(search.middle(pose), search.middle(self._pose)) / self._pose.span
+        if moved < _NEAR_SPANS and 0.65 < pose.span / self._pose.span < 1.5:
             return True
-        return self._own.likeness(look) >= _SAME_PERSON
+        return self._own.similarity(descriptor) >= _SAME_PERSON
 
-    def _is_visitor(self, look: Floats) -> bool:
-        own = self._own.likeness(look)
-        return own > 0 and self._visitors.likeness(look) > max(own + 0.1, 0.6)
+    def _is_visitor(self, descriptor: Floats) -> bool:
+        own = self._own.similarity(descriptor)
+        return own > 0 and self._visitors.similarity(descriptor) > max(own + 0.1, 0.6)
 
-    def _spans_from_spot(self, place: Place) -> float:
+    def _spans_from_spot(self, pose: FacePose) -> float:
         assert self._spot
         spot = (self._spot[0] * self._shape[1], self._spot[1] * self._shape[0])
-        return math.dist(search.middle(place), spot) / place.span
+        return math.dist(search.middle(pose), spot) / pose.span
 
-    def _inside(self, place: Place) -> bool:
-        x, y = search.middle(place)
+    def _inside(self, pose: FacePose) -> bool:
+        x, y = search.middle(pose)
         area = self._area
         return (
             area.left <= x / self._shape[1] <= area.right

@@ -6,7 +6,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from eyesign.core.types import Floats, Image, Place
+from eyesign.core.types import FacePose, Floats, Image
 
 VIEW = 256
 """Side in pixels of the square views that trackers search."""
@@ -17,7 +17,7 @@ _SPAN_PER_DROP = 1.25
 _CROP_WIDTH, _CROP_HEIGHT, _CROP_RISE = 1.5, 0.75, 0.04
 
 
-def place_of(points: Floats) -> Place:
+def pose_of(points: Floats) -> FacePose:
     """The place of 68 landmarks."""
     right, left = points[36], points[45]
     centre = (right + left) / 2
@@ -26,20 +26,20 @@ def place_of(points: Floats) -> Place:
     drop = float(np.linalg.norm((points[48] + points[54]) / 2 - centre))
     span = max(float(np.linalg.norm(left - right)), 0.85 * _SPAN_PER_DROP * drop)
     angle = math.atan2(left[1] - right[1], left[0] - right[0])
-    return Place(float(centre[0]), float(centre[1]), span, angle)
+    return FacePose(float(centre[0]), float(centre[1]), span, angle)
 
 
 def view_matrix(
-    place: Place, size: tuple[int, int], spans: tuple[float, float], drop: float
+    pose: FacePose, size: tuple[int, int], spans: tuple[float, float], drop: float
 ) -> Floats:
     """The 2 x 3 map from pixels of a levelled view to pixels of the picture.
 
     The view has `size` pixels, covers `spans`, and is centred `drop` spans below the eye line.
     """
-    cos, sin = math.cos(place.angle), math.sin(place.angle)
-    turn = np.array([[cos, -sin], [sin, cos]]) * place.span
+    cos, sin = math.cos(pose.angle), math.sin(pose.angle)
+    turn = np.array([[cos, -sin], [sin, cos]]) * pose.span
     linear = turn * (np.array(spans) / size)
-    centre = np.array([place.x, place.y]) + turn[:, 1] * drop
+    centre = np.array([pose.x, pose.y]) + turn[:, 1] * drop
     return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(
         np.float32
     )
@@ -84,6 +84,6 @@ def mapped(points: Floats, matrix: Floats) -> Floats:
     return (points @ matrix[:, :2].T + matrix[:, 2]).astype(np.float32)
 
 
-def eye_crop(image: Image, place: Place, size: tuple[int, int]) -> Image:
+def eye_crop(image: Image, pose: FacePose, size: tuple[int, int]) -> Image:
     """Eyes and brows, levelled. It covers the same part of the face whatever `size` is."""
-    return cut(image, view_matrix(place, size, (_CROP_WIDTH, _CROP_HEIGHT), -_CROP_RISE), size)
+    return cut(image, view_matrix(pose, size, (_CROP_WIDTH, _CROP_HEIGHT), -_CROP_RISE), size)

@@ -5,8 +5,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import place_of
-from eyesign.core.types import Image, Reason, Sight
+from eyesign.core.face.geometry import pose_of
+from eyesign.core.types import GapReason, Image, TrackedFace
 
 _MIN_SPAN, _GOOD_SPAN = 24, 55
 _MIN_CONTRAST, _GOOD_CONTRAST = 6, 22
@@ -25,25 +25,25 @@ def is_black(image: Image) -> bool:
     return _brightness(image) <= _BLACK
 
 
-def why_faceless(image: Image, reason: Reason) -> Reason:
+def why_faceless(image: Image, reason: GapReason) -> GapReason:
     """Blame the picture, if it is too dark for a face to be found."""
     if _brightness(image) > _DARK:
         return reason
-    return Reason.BLACK if is_black(image) else Reason.POOR_PICTURE
+    return GapReason.BLACK if is_black(image) else GapReason.POOR_PICTURE
 
 
-def too_poor(sight: Sight) -> bool:
-    return place_of(sight.face.points).span < _MIN_SPAN or _contrast(sight.crop) < _MIN_CONTRAST
+def too_poor(tracked: TrackedFace) -> bool:
+    return pose_of(tracked.face.points).span < _MIN_SPAN or _contrast(tracked.crop) < _MIN_CONTRAST
 
 
-def advice_for(sight: Sight) -> list[Advice]:
+def advice_for(tracked: TrackedFace) -> list[Advice]:
     """What to change about the camera's placement. Empty when it is fine."""
-    points = sight.face.points
+    points = tracked.face.points
     across = points[45] - points[36]
     turn = 2 * float((points[30] - points[36]) @ across / (across @ across)) - 1
     checks = {
-        Advice.CLOSER: place_of(points).span < _GOOD_SPAN,
-        Advice.MORE_LIGHT: _contrast(sight.crop) < _GOOD_CONTRAST,
+        Advice.CLOSER: pose_of(points).span < _GOOD_SPAN,
+        Advice.MORE_LIGHT: _contrast(tracked.crop) < _GOOD_CONTRAST,
         Advice.FROM_THE_FRONT: abs(turn) > _GOOD_TURN,
     }
     return [advice for advice, needed in checks.items() if needed]

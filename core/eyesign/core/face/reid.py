@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.face.geometry import cut, view_matrix
-from eyesign.core.types import Floats, Image, Place
+from eyesign.core.types import FacePose, Floats, Image
 
 _SIZE = (40, 48)
 _KEPT = 60
@@ -14,24 +14,24 @@ _KEPT = 60
 _FAMILIAR = 0.93
 
 
-def look_of(image: Image, place: Place) -> Floats:
+def descriptor_of(image: Image, pose: FacePose) -> Floats:
     """A unit vector of the face's mid-sized detail, which changes little with the light."""
-    view = cut(image, view_matrix(place, _SIZE, (1.4, 1.68), 0.3), _SIZE)
+    view = cut(image, view_matrix(pose, _SIZE, (1.4, 1.68), 0.3), _SIZE)
     grey = np.log(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(np.float32) + 8)
     detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 3)
     return np.asarray(detail.ravel() / (np.linalg.norm(detail) + 1e-6), np.float32)
 
 
-class Album:
+class Gallery:
     """Looks of one face. It stays in memory and is never stored."""
 
     def __init__(self) -> None:
-        self._looks: deque[Floats] = deque(maxlen=_KEPT)
+        self._descriptors: deque[Floats] = deque(maxlen=_KEPT)
 
-    def add(self, look: Floats) -> None:
-        if self.likeness(look) < _FAMILIAR:
-            self._looks.append(look)
+    def add(self, descriptor: Floats) -> None:
+        if self.similarity(descriptor) < _FAMILIAR:
+            self._descriptors.append(descriptor)
 
-    def likeness(self, look: Floats) -> float:
+    def similarity(self, descriptor: Floats) -> float:
         """Correlation with the closest remembered look, or 0 if there is none."""
-        return max((float(known @ look) for known in self._looks), default=0.0)
+        return max((float(known @ descriptor) for known in self._descriptors), default=0.0)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
-from eyesign.core.types import Area, Floats, Image, Place, Tracker
+from eyesign.core.types import Area, FacePose, Floats, Image, Tracker
 
 QUARTER_TURNS = (0.0, math.pi / 2, -math.pi / 2, math.pi)
 # In a tile this wide, eye corners 60 px apart are still found.
@@ -26,7 +26,7 @@ def sweep(image: Image, area: Area) -> list[Floats]:
     finest = min(whole, max(_SMALLEST_TILE, max(width, height) / 4))
     levels = 1 + math.ceil(math.log2(whole / finest) - 0.45)
     return [
-        view_matrix(Place(x, y, side, angle), _SIZE, (1, 1), 0)
+        view_matrix(FacePose(x, y, side, angle), _SIZE, (1, 1), 0)
         for side in np.geomspace(whole, finest, levels)
         for angle in QUARTER_TURNS
         for y in _centres(top, bottom, side)
@@ -34,22 +34,22 @@ def sweep(image: Image, area: Area) -> list[Floats]:
     ]
 
 
-def faces_in(tracker: Tracker, image: Image, views: list[Floats]) -> list[Place]:
+def faces_in(tracker: Tracker, image: Image, views: list[Floats]) -> list[FacePose]:
     """The distinct faces in some views, each the right way up."""
     glimpses = [glimpse for view in views for glimpse in _look(tracker, image, view)]
-    examined: list[Place] = []
-    faces: list[Place] = []
+    examined: list[FacePose] = []
+    faces: list[FacePose] = []
     for glimpse, _ in sorted(glimpses, key=lambda glimpse: -glimpse[1]):
         if any(same_face(glimpse, other) for other in examined + faces):
             continue
         examined.append(glimpse)
-        place = upright(tracker, image, glimpse)
-        if place and not any(same_face(place, other) for other in faces):
-            faces.append(place)
+        pose = upright(tracker, image, glimpse)
+        if pose and not any(same_face(pose, other) for other in faces):
+            faces.append(pose)
     return faces
 
 
-def upright(tracker: Tracker, image: Image, glimpse: Place) -> Place | None:
+def upright(tracker: Tracker, image: Image, glimpse: FacePose) -> FacePose | None:
     """Look closely from four sides. An upside-down face is found too, but less surely."""
     x, y = middle(glimpse)
     closer = [
@@ -59,7 +59,7 @@ def upright(tracker: Tracker, image: Image, glimpse: Place) -> Place | None:
             tracker,
             image,
             view_matrix(
-                Place(x, y, glimpse.span * _CLOSE_SPANS, glimpse.angle + turn), _SIZE, (1, 1), 0
+                FacePose(x, y, glimpse.span * _CLOSE_SPANS, glimpse.angle + turn), _SIZE, (1, 1), 0
             ),
         )
         if same_face(found[0], glimpse)
@@ -67,28 +67,28 @@ def upright(tracker: Tracker, image: Image, glimpse: Place) -> Place | None:
     return max(closer, key=lambda found: found[1])[0] if closer else None
 
 
-def others_in(tracker: Tracker, image: Image, view: Floats, followed: Place) -> list[Place]:
+def others_in(tracker: Tracker, image: Image, view: Floats, followed: FacePose) -> list[FacePose]:
     """The faces in one view besides the followed one."""
-    glimpses = [place for place, _ in _look(tracker, image, view) if not same_face(place, followed)]
-    places = [upright(tracker, image, glimpse) for glimpse in glimpses]
-    return [place for place in places if place and not same_face(place, followed)]
+    glimpses = [pose for pose, _ in _look(tracker, image, view) if not same_face(pose, followed)]
+    poses = [upright(tracker, image, glimpse) for glimpse in glimpses]
+    return [pose for pose in poses if pose and not same_face(pose, followed)]
 
 
-def middle(place: Place) -> tuple[float, float]:
-    drop = _MIDDLE * place.span
-    return place.x - math.sin(place.angle) * drop, place.y + math.cos(place.angle) * drop
+def middle(pose: FacePose) -> tuple[float, float]:
+    drop = _MIDDLE * pose.span
+    return pose.x - math.sin(pose.angle) * drop, pose.y + math.cos(pose.angle) * drop
 
 
-def same_face(one: Place, other: Place) -> bool:
+def same_face(one: FacePose, other: FacePose) -> bool:
     return math.dist(middle(one), middle(other)) < 0.9 * max(one.span, other.span)
 
 
-def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[Place, float]]:
+def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:
     scale, turn = math.hypot(view[0, 0], view[1, 0]), math.atan2(view[1, 0], view[0, 0])
     found = []
-    for place, confidence in tracker.find(cut(image, view, _SIZE, smooth=False)):
-        x, y = mapped(np.array([[place.x, place.y]], np.float32), view)[0].tolist()
-        moved = replace(place, x=x, y=y, span=place.span * scale, angle=place.angle + turn)
+    for pose, confidence in tracker.find(cut(image, view, _SIZE, smooth=False)):
+        x, y = mapped(np.array([[pose.x, pose.y]], np.float32), view)[0].tolist()
+        moved = replace(pose, x=x, y=y, span=pose.span * scale, angle=pose.angle + turn)
         found.append((moved, confidence))
     return found
 

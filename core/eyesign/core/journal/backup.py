@@ -68,16 +68,16 @@ def restore(journal: Journal, backup: Path) -> Path:
 
 def erase_person(journal: Journal, name: str) -> None:
     """The person's profile, lessons, notes, log and clips. Their video files are not eyesign's."""
-    theirs = [entry for entry in recordings.everything(journal) if entry.person == name]
+    theirs = [recording for recording in recordings.everything(journal) if recording.person == name]
     journal.run("DELETE FROM people WHERE name = ?", name)
-    for entry in theirs:
-        shutil.rmtree(clips.folder() / entry.id, ignore_errors=True)
+    for recording in theirs:
+        shutil.rmtree(clips.folder() / recording.id, ignore_errors=True)
     _compact(journal)
 
 
-def erase_recording(journal: Journal, entry_id: str) -> None:
-    recordings.delete(journal, entry_id)
-    shutil.rmtree(clips.folder() / entry_id, ignore_errors=True)
+def erase_recording(journal: Journal, recording_id: str) -> None:
+    recordings.delete(journal, recording_id)
+    shutil.rmtree(clips.folder() / recording_id, ignore_errors=True)
 
 
 def erase_everything(journal: Journal) -> None:

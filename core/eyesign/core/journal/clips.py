@@ -13,18 +13,18 @@ def folder() -> Path:
     return paths.home() / "clips"
 
 
-def path_for(entry_id: str, start_s: float) -> Path:
+def path_for(recording_id: str, start_s: float) -> Path:
     """The name says when in its recording the clip starts."""
-    return folder() / entry_id / f"{round(start_s * 1000)}.mkv"
+    return folder() / recording_id / f"{round(start_s * 1000)}.mkv"
 
 
 def everything() -> list[Path]:
     return list(folder().glob("*/*.mkv"))
 
 
-def clips_of(entry_id: str) -> list[tuple[float, Path]]:
+def clips_of(recording_id: str) -> list[tuple[float, Path]]:
     """Each clip of a recording with its start, in order."""
-    found = (folder() / entry_id).glob("*.mkv")
+    found = (folder() / recording_id).glob("*.mkv")
     return sorted((int(p.stem) / 1000, p) for p in found if p.stem.lstrip("-").isdigit())
 
 

@@ -6,8 +6,8 @@ from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.recordings import Entry
-from eyesign.core.types import Kind, Reason
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.types import EventKind, GapReason
 
 # Analysis ends within a step or two of the length in a file's header.
 _UNFINISHED_S = 0.5
@@ -20,7 +20,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Mark:
+class Annotation:
     """What a person said of an episode.
 
     It belongs to whichever episodes overlap its anchor, so it outlives any one analysis.
@@ -39,88 +39,104 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Item:
+class ReviewedEvent:
     """An episode or an unobserved stretch."""
 
     recording: str
-    kind: Kind
+    kind: EventKind
     start_s: float
     end_s: float
     peak_score: float | None = None
-    reason: Reason | None = None
+    reason: GapReason | None = None
     acknowledged: float | None = None
     detected_s: float | None = None
     """Where the detector's event starts, or None if only a person saw this episode."""
-    mark: Mark | None = None
+    annotation: Annotation | None = None
 
     @property
     def verdict(self) -> Verdict | None:
-        return self.mark.verdict if self.mark else None
+        return self.annotation.verdict if self.annotation else None
 
     @property
     def note(self) -> str:
-        return self.mark.note if self.mark else ""
+        return self.annotation.note if self.annotation else ""
 
     @property
     def id(self) -> str:
         """The same before and after review."""
-        start_s = self.mark.anchor_start_s if self.mark else self.start_s
+        start_s = self.annotation.anchor_start_s if self.annotation else self.start_s
         return f"{self.recording[:12]}-{self.kind[0]}{round(start_s * 1000)}"
 
-    def as_mark(self) -> Mark:
-        return self.mark or new_mark(self.recording, self.start_s, self.end_s)
+    def as_annotation(self) -> Annotation:
+        return self.annotation or new_annotation(self.recording, self.start_s, self.end_s)
 
 
-def new_mark(recording: str, start_s: float, end_s: float) -> Mark:
-    return Mark(uuid.uuid4().hex, recording, start_s, end_s, start_s, end_s)
+def new_annotation(recording: str, start_s: float, end_s: float) -> Annotation:
+    return Annotation(uuid.uuid4().hex, recording, start_s, end_s, start_s, end_s)
 
 
-def detected(journal: Journal, entry: Entry) -> list[Item]:
+def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """The detector's own output, in order. What it has not reached is unobserved."""
-    rows = journal.run("SELECT * FROM events WHERE recording = ? ORDER BY start_s", entry.id)
+    rows = journal.run("SELECT * FROM events WHERE recording = ? ORDER BY start_s", recording.id)
     items = [
-        Item(entry.id, Kind(kind), start_s, end_s, peak, reason and Reason(reason), seen, start_s)
+        ReviewedEvent(
+            recording.id,
+            EventKind(kind),
+            start_s,
+            end_s,
+            peak,
+            reason and GapReason(reason),
+            seen,
+            start_s,
+        )
         for _, kind, start_s, end_s, peak, reason, seen in rows
     ]
-    if entry.owner and entry.length_s > entry.covered_s + _UNFINISHED_S:
-        rest = Item(entry.id, Kind.UNOBSERVED, entry.covered_s, entry.length_s)
-        items.append(replace(rest, reason=Reason.NOT_ANALYSED))
+    if recording.owner and recording.length_s > recording.covered_s + _UNFINISHED_S:
+        rest = ReviewedEvent(
+            recording.id, EventKind.UNOBSERVED, recording.covered_s, recording.length_s
+        )
+        items.append(replace(rest, reason=GapReason.NOT_ANALYSED))
     return items
 
 
-def reviewed(journal: Journal, entry: Entry) -> list[Item]:
+def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """The detector's output with people's verdicts, moved edges and added episodes, in order."""
-    events = detected(journal, entry)
-    episodes = [event for event in events if event.kind is Kind.CLOSURE]
+    events = detected(journal, recording)
+    episodes = [event for event in events if event.kind is EventKind.CLOSURE]
     marked, taken = [], set()
-    for row in journal.run("SELECT * FROM marks WHERE recording = ?", entry.id):
-        mark = _mark(row)
+    for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording.id):
+        annotation = _annotation(row)
         under = [
             episode
             for episode in episodes
-            if episode.start_s < mark.anchor_end_s and mark.anchor_start_s < episode.end_s
+            if episode.start_s < annotation.anchor_end_s
+            and annotation.anchor_start_s < episode.end_s
         ]
         taken.update(under)
-        base = under[0] if under else Item(entry.id, Kind.CLOSURE, 0, 0)
-        marked.append(replace(base, start_s=mark.start_s, end_s=mark.end_s, mark=mark))
+        base = under[0] if under else ReviewedEvent(recording.id, EventKind.CLOSURE, 0, 0)
+        marked.append(
+            replace(base, start_s=annotation.start_s, end_s=annotation.end_s, annotation=annotation)
+        )
     if not marked:
         return events
-    return sorted(marked + [e for e in events if e not in taken], key=lambda item: item.start_s)
+    return sorted(marked + [e for e in events if e not in taken], key=lambda event: event.start_s)
 
 
-def save_mark(journal: Journal, mark: Mark) -> None:
+def save_annotation(journal: Journal, annotation: Annotation) -> None:
     journal.run(
         "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT (id) "
         "DO UPDATE SET (anchor_start_s, anchor_end_s, start_s, end_s, verdict, note) "
         "= (?3, ?4, ?5, ?6, ?7, ?8)",
-        *astuple(mark),
+        *astuple(annotation),
     )
 
 
-def delete_mark(journal: Journal, mark: Mark) -> None:
-    journal.run("DELETE FROM marks WHERE id = ?", mark.id)
+def delete_annotation(journal: Journal, annotation: Annotation) -> None:
+    journal.run("DELETE FROM marks WHERE id = ?", annotation.id)
 
 
-def _mark(row: sqlite3.Row) -> Mark:
+def _annotation(row: sqlite3.Row) -> Annotation:
     verdict = Verdict(row["verdict"]) if row["verdict"] else None
-    return replace(Mark(*row[:6]), verdict=verdict, note=row["note"], added=bool(row["added"]))
+    return replace(
+        Annotation(*row[:6]), verdict=verdict, note=row["note"], added=bool(row["added"])
+    )

@@ -19,25 +19,31 @@ Trace = NDArray[np.void]
 
 
 def trace_row(step: Step) -> tuple[float, bool, bool, float, float]:
-    if step.reading is None:
-        return step.time_s, step.sight is not None, False, np.nan, np.nan
-    return step.time_s, True, step.reading.gate, step.reading.blink, step.reading.score
+    if step.prediction is None:
+        return step.time_s, step.tracked is not None, False, np.nan, np.nan
+    return step.time_s, True, step.prediction.gate, step.prediction.blink, step.prediction.score
 
 
-def add_trace(journal: Journal, entry_id: str, trace: Trace) -> None:
+def add_trace(journal: Journal, recording_id: str, trace: Trace) -> None:
     start_s, packed = float(trace["time_s"][0]), zlib.compress(trace.tobytes())
-    journal.run("INSERT OR REPLACE INTO traces VALUES (?, ?, ?)", entry_id, start_s, packed)
+    journal.run("INSERT OR REPLACE INTO traces VALUES (?, ?, ?)", recording_id, start_s, packed)
 
 
-def trace_of(journal: Journal, entry_id: str) -> Trace:
-    rows = journal.run("SELECT steps FROM traces WHERE recording = ? ORDER BY start_s", entry_id)
+def trace_of(journal: Journal, recording_id: str) -> Trace:
+    rows = journal.run(
+        "SELECT steps FROM traces WHERE recording = ? ORDER BY start_s", recording_id
+    )
     return np.frombuffer(b"".join(zlib.decompress(row["steps"]) for row in rows), TRACE)
 
 
-def crops_of(journal: Journal, entry_id: str, start_s: float) -> tuple[bytes | None, bytes | None]:
+def crops_of(
+    journal: Journal, recording_id: str, start_s: float
+) -> tuple[bytes | None, bytes | None]:
     """JPEGs of the eyes before and during the episode that the detector found at `start_s`."""
     rows = journal.run(
-        "SELECT before, during FROM evidence WHERE recording = ? AND start_s = ?", entry_id, start_s
+        "SELECT before, during FROM evidence WHERE recording = ? AND start_s = ?",
+        recording_id,
+        start_s,
     )
     return (rows[0]["before"], rows[0]["during"]) if rows else (None, None)
 
@@ -49,9 +55,9 @@ def jpeg(image: Image, quality: int = 90) -> bytes:
 
 def example_row(step: Step) -> Floats | None:
     """A step's score followed by its features, if it has any."""
-    if step.reading is None or step.reading.features is None:
+    if step.prediction is None or step.prediction.features is None:
         return None
-    return np.append(np.float32(step.reading.score), step.reading.features)
+    return np.append(np.float32(step.prediction.score), step.prediction.features)
 
 
 def pack(rows: list[Floats]) -> bytes | None:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Aim
+from eyesign.core.types import Target
 
 
 @dataclass(frozen=True)
 class Job:
     path: Path
     person: str | None = None
-    """With `aim`, None keeps whatever an earlier analysis of this file had."""
-    aim: Aim | None = None
+    """With `target`, None keeps whatever an earlier analysis of this file had."""
+    target: Target | None = None
     problem: str | None = None
     """Why it failed. A failed job stays listed until it is dismissed."""
 
@@ -24,15 +24,15 @@ def add(journal: Journal, job: Job) -> None:
         "INSERT OR REPLACE INTO queue VALUES (?, ?, ?, ?)",
         str(job.path.absolute()),
         people.named(journal, job.person).name,
-        job.aim and job.aim.to_json(),
+        job.target and job.target.to_json(),
         job.problem,
     )
 
 
 def jobs(journal: Journal) -> list[Job]:
     return [
-        Job(Path(path), person, aim and Aim.from_stored(json.loads(aim)), problem)
-        for path, person, aim, problem in journal.run("SELECT * FROM queue ORDER BY rowid")
+        Job(Path(path), person, target and Target.from_stored(json.loads(target)), problem)
+        for path, person, target, problem in journal.run("SELECT * FROM queue ORDER BY rowid")
     ]
 
 

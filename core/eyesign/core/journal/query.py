@@ -8,8 +8,8 @@ from pathlib import Path
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, notes, people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.events import Item
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.system import dates
 
 AROUND_S = 30 * 60
@@ -36,22 +36,22 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Log:
+class Extract:
     selection: Selection
-    recordings: list[tuple[Entry, list[Item]]]
+    recordings: list[tuple[Recording, list[ReviewedEvent]]]
     notes: list[notes.Note]
     sound_pauses: list[tuple[float, float]]
-    uncut: list[tuple[Entry, list[Item]]]
+    uncut: list[tuple[Recording, list[ReviewedEvent]]]
     """Every item of the recordings that come within `AROUND_S` of the chosen days."""
 
     @property
-    def whole_recordings(self) -> list[tuple[Entry, list[Item]]]:
+    def whole_recordings(self) -> list[tuple[Recording, list[ReviewedEvent]]]:
         """The chosen recordings, with what they hold on other days too."""
-        chosen = {entry.id for entry, _ in self.recordings}
-        return [(entry, found) for entry, found in self.uncut if entry.id in chosen]
+        chosen = {recording.id for recording, _ in self.recordings}
+        return [(recording, found) for recording, found in self.uncut if recording.id in chosen]
 
 
-def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Log:
+def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Extract:
     """An episode belongs to the day on which it starts; unobserved time, to all it touches."""
     start, end = selection.start, selection.end
     named = _named(journal, selection)
@@ -59,8 +59,8 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
     chosen = [e for e in near if e.started < end and e.ended >= start]
     if only_latest and chosen:
         order = recordings.latest_first(journal)
-        near = chosen = [min(chosen, key=lambda entry: order.index(entry.id))]
-    uncut = {entry: events.reviewed(journal, entry) for entry in near}
+        near = chosen = [min(chosen, key=lambda recording: order.index(recording.id))]
+    uncut = {recording: events.reviewed(journal, recording) for recording in near}
     cut = [(e, [i for i in uncut[e] if _is_in(e, i, start, end)]) for e in chosen]
     kept_notes = notes.between(journal, start, end)
     pauses = notes.pauses_between(journal, start, end)
@@ -74,33 +74,33 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
             if any(e.started <= note.moment <= e.ended and e.person == note.person for e in chosen)
         ]
     if selection.person or selection.recording or only_latest:
-        live = [entry for entry in chosen if entry.live]
+        live = [recording for recording in chosen if recording.live]
         pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
-    return Log(selection, cut, kept_notes, pauses, list(uncut.items()))
+    return Extract(selection, cut, kept_notes, pauses, list(uncut.items()))
 
 
-def of_person(log: Log, name: str | None) -> Log:
+def of_person(extract: Extract, name: str | None) -> Extract:
     """Just one person's part of a log. None picks what has been given no name."""
     cut, uncut = (
-        [(entry, found) for entry, found in part if entry.person == name]
-        for part in (log.recordings, log.uncut)
+        [(recording, found) for recording, found in part if recording.person == name]
+        for part in (extract.recordings, extract.uncut)
     )
-    theirs = [note for note in log.notes if note.person == name]
-    return replace(log, recordings=cut, uncut=uncut, notes=theirs)
+    theirs = [note for note in extract.notes if note.person == name]
+    return replace(extract, recordings=cut, uncut=uncut, notes=theirs)
 
 
-def _is_in(entry: Entry, item: Item, start: float, end: float) -> bool:
-    last_s = item.end_s - 1e-3 if item.reason else item.start_s
-    return entry.started + item.start_s < end and entry.started + last_s >= start
+def _is_in(recording: Recording, event: ReviewedEvent, start: float, end: float) -> bool:
+    last_s = event.end_s - 1e-3 if event.reason else event.start_s
+    return recording.started + event.start_s < end and recording.started + last_s >= start
 
 
-def _named(journal: Journal, selection: Selection) -> list[Entry]:
+def _named(journal: Journal, selection: Selection) -> list[Recording]:
     """A name that matches nothing is a mistake, and must not pass for a quiet night."""
     found = recordings.everything(journal)
     if selection.person is not None:
         if not (person := people.find(journal, selection.person)):
             raise EyesignError(f"The journal has nobody called “{selection.person}”.")
-        found = [entry for entry in found if entry.person == person.name]
+        found = [recording for recording in found if recording.person == person.name]
     if (wanted := selection.recording) is not None:
         path = str(Path(wanted).absolute())
         found = [e for e in found if wanted == e.id or path == e.path] or [

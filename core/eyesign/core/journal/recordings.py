@@ -9,14 +9,14 @@ import psutil
 
 from eyesign.core.journal import evidence, people
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Kind, Reason
+from eyesign.core.types import EventKind, GapReason
 
 NOBODY = "nobody"
 """The owner of an analysis that was stopped part-way."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class Recording:
     id: str
     """A file's fingerprint, so that it is known again when moved. Random for live watching."""
     name: str
@@ -43,7 +43,7 @@ class Entry:
         return self.started + self.duration_s
 
 
-_COLUMNS = [field.name for field in fields(Entry)]
+_COLUMNS = [field.name for field in fields(Recording)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM recordings"
 
 
@@ -64,14 +64,14 @@ def is_running(owner: str) -> bool:
         return False
 
 
-def everything(journal: Journal) -> list[Entry]:
+def everything(journal: Journal) -> list[Recording]:
     """In the order in which they were filmed."""
-    return [_entry(row) for row in journal.run(f"{_SELECT} ORDER BY started, name")]
+    return [_recording(row) for row in journal.run(f"{_SELECT} ORDER BY started, name")]
 
 
-def get(journal: Journal, entry_id: str) -> Entry | None:
-    rows = journal.run(f"{_SELECT} WHERE id = ?", entry_id)
-    return _entry(rows[0]) if rows else None
+def get(journal: Journal, recording_id: str) -> Recording | None:
+    rows = journal.run(f"{_SELECT} WHERE id = ?", recording_id)
+    return _recording(rows[0]) if rows else None
 
 
 def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
@@ -80,7 +80,7 @@ def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
         "SELECT recording, sum(reason IS NULL), total((end_s - start_s) * (reason IS NOT NULL)) "
         "FROM events GROUP BY recording"
     )
-    return {entry_id: (episodes, unobserved_s) for entry_id, episodes, unobserved_s in rows}
+    return {recording_id: (episodes, unobserved_s) for recording_id, episodes, unobserved_s in rows}
 
 
 def latest_first(journal: Journal) -> list[str]:
@@ -88,13 +88,13 @@ def latest_first(journal: Journal) -> list[str]:
     return [row["id"] for row in journal.run("SELECT id FROM recordings ORDER BY updated DESC")]
 
 
-def save(journal: Journal, entry: Entry) -> None:
+def save(journal: Journal, recording: Recording) -> None:
     """Add an entry or record its progress. Its person and start belong to the user after that."""
     progress = [name for name in _COLUMNS if name not in ("id", "person", "started")]
     with journal.transaction():
-        values = {name: getattr(entry, name) for name in _COLUMNS}
-        known = get(journal, entry.id)
-        values["person"] = known.person if known else people.named(journal, entry.person).name
+        values = {name: getattr(recording, name) for name in _COLUMNS}
+        known = get(journal, recording.id)
+        values["person"] = known.person if known else people.named(journal, recording.person).name
         journal.run(
             f"INSERT INTO recordings ({', '.join(_COLUMNS)}, updated) "
             f"VALUES ({'?, ' * len(_COLUMNS)}?) ON CONFLICT (id) DO UPDATE SET "
@@ -104,52 +104,56 @@ def save(journal: Journal, entry: Entry) -> None:
         )
 
 
-def assign(journal: Journal, entry_id: str, name: str | None) -> None:
+def assign(journal: Journal, recording_id: str, name: str | None) -> None:
     person = people.named(journal, name)
-    journal.run("UPDATE recordings SET person = ? WHERE id = ?", person.name, entry_id)
+    journal.run("UPDATE recordings SET person = ? WHERE id = ?", person.name, recording_id)
 
 
-def set_start(journal: Journal, entry_id: str, started: float) -> None:
-    journal.run("UPDATE recordings SET started = ? WHERE id = ?", started, entry_id)
+def set_start(journal: Journal, recording_id: str, started: float) -> None:
+    journal.run("UPDATE recordings SET started = ? WHERE id = ?", started, recording_id)
 
 
-def forget_results(journal: Journal, entry_id: str, from_s: float) -> None:
+def forget_results(journal: Journal, recording_id: str, from_s: float) -> None:
     """Clear the detector's output from some time on. Verdicts stay."""
     with journal.transaction():
-        trace = evidence.trace_of(journal, entry_id)
+        trace = evidence.trace_of(journal, recording_id)
         for table in ("traces", "calm"):
-            journal.run(f"DELETE FROM {table} WHERE recording = ?", entry_id)
+            journal.run(f"DELETE FROM {table} WHERE recording = ?", recording_id)
         if len(kept := trace[trace["time_s"] < from_s - 1e-3]):
-            evidence.add_trace(journal, entry_id, kept)
+            evidence.add_trace(journal, recording_id, kept)
         for table in ("events", "evidence"):
             journal.run(
-                f"DELETE FROM {table} WHERE recording = ? AND start_s >= ?", entry_id, from_s
+                f"DELETE FROM {table} WHERE recording = ? AND start_s >= ?", recording_id, from_s
             )
-        journal.run("UPDATE events SET end_s = min(end_s, ?) WHERE recording = ?", from_s, entry_id)
+        journal.run(
+            "UPDATE events SET end_s = min(end_s, ?) WHERE recording = ?", from_s, recording_id
+        )
 
 
-def delete(journal: Journal, entry_id: str) -> None:
-    journal.run("DELETE FROM recordings WHERE id = ?", entry_id)
+def delete(journal: Journal, recording_id: str) -> None:
+    journal.run("DELETE FROM recordings WHERE id = ?", recording_id)
 
 
-def close_abandoned(journal: Journal, now: float) -> list[Entry]:
+def close_abandoned(journal: Journal, now: float) -> list[Recording]:
     """Log the time since a crash as unobserved, and return the entries that it cut short."""
     with journal.transaction():
         rows = journal.run(f"{_SELECT} WHERE live AND owner IS NOT NULL")
-        abandoned = [_entry(row) for row in rows if not is_running(row["owner"])]
-        for entry in abandoned:
-            end_s = max(now - entry.started, entry.covered_s + 0.001)
+        abandoned = [_recording(row) for row in rows if not is_running(row["owner"])]
+        for recording in abandoned:
+            end_s = max(now - recording.started, recording.covered_s + 0.001)
             journal.run(
                 "INSERT OR REPLACE INTO events (recording, kind, start_s, end_s, reason) "
                 "VALUES (?, ?, ?, ?, ?)",
-                entry.id,
-                Kind.UNOBSERVED,
-                entry.covered_s,
+                recording.id,
+                EventKind.UNOBSERVED,
+                recording.covered_s,
                 end_s,
-                Reason.NOT_RUNNING,
+                GapReason.NOT_RUNNING,
             )
             journal.run(
-                "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?", end_s, entry.id
+                "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?",
+                end_s,
+                recording.id,
             )
     return abandoned
 
@@ -159,5 +163,5 @@ def _born_s(process: psutil.Process) -> float:
     return process.create_time() - psutil.boot_time()
 
 
-def _entry(row: sqlite3.Row) -> Entry:
-    return Entry(**{**dict(row), "live": bool(row["live"])})
+def _recording(row: sqlite3.Row) -> Recording:
+    return Recording(**{**dict(row), "live": bool(row["live"])})

@@ -11,7 +11,7 @@ _WAIT_S = 0.5
 _KEPT = 1000
 
 
-class Logbook:
+class JournalWriter:
     """Belongs to one thread."""
 
     def __init__(self) -> None:

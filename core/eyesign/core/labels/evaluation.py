@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.labels.files import LabelledVideo
-from eyesign.core.types import Event, Kind
+from eyesign.core.types import Event, EventKind
 
 MARGIN_S = 0.15
 INSTANTS_HZ = 30
 
-Span = tuple[float, float]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Tally:
 
 def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally:
     """An instant counts as detected when it lies within an episode."""
-    episodes = [(event.start_s, event.end_s) for event in events if event.kind is Kind.CLOSURE]
+    episodes = [(event.start_s, event.end_s) for event in events if event.kind is EventKind.CLOSURE]
     labelled = video.closures + video.unsure
     times = np.arange(round(duration_s * INSTANTS_HZ)) / INSTANTS_HZ
     positive = _within(times, video.closures, 0)
@@ -65,7 +65,7 @@ def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally
         found=sum(_touches(closure, episodes) for closure in video.closures),
         false_alerts=sum(not _touches(episode, labelled) for episode in episodes),
         duration_s=duration_s,
-        unobserved_s=sum(e.end_s - e.start_s for e in events if e.kind is Kind.UNOBSERVED),
+        unobserved_s=sum(e.end_s - e.start_s for e in events if e.kind is EventKind.UNOBSERVED),
         true_positives=int((positive & detected).sum()),
         false_positives=int((negative & detected).sum()),
         false_negatives=int((positive & ~detected).sum()),
@@ -73,13 +73,17 @@ def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally
     )
 
 
-def _touches(span: Span, others: list[Span]) -> bool:
-    return any(span[0] <= end + MARGIN_S and start - MARGIN_S <= span[1] for start, end in others)
+def _touches(interval: Interval, others: list[Interval]) -> bool:
+    return any(
+        interval[0] <= end + MARGIN_S and start - MARGIN_S <= interval[1] for start, end in others
+    )
 
 
-def _within(times: NDArray[np.float64], spans: list[Span], margin_s: float) -> NDArray[np.bool_]:
+def _within(
+    times: NDArray[np.float64], intervals: list[Interval], margin_s: float
+) -> NDArray[np.bool_]:
     inside = np.zeros(len(times), bool)
-    for start, end in spans:
+    for start, end in intervals:
         inside[slice(*np.searchsorted(times, [start - margin_s, end + margin_s]))] = True
     return inside
 

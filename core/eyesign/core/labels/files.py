@@ -38,9 +38,9 @@ class LabelledVideo:
             raise ValueError(
                 f"it ends at {end_s:g} s, which is not after its start at {start_s:g} s"
             )
-        spans = self.closures if label == "closure" else self.unsure
-        if (start_s, end_s) not in spans:
-            spans.append((start_s, end_s))
+        intervals = self.closures if label == "closure" else self.unsure
+        if (start_s, end_s) not in intervals:
+            intervals.append((start_s, end_s))
 
 
 def read_labels(path: Path, split: str | None = None) -> list[LabelledVideo]:

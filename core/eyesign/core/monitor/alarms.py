@@ -4,10 +4,10 @@ import math
 from collections import deque
 from enum import Enum, auto
 
-from eyesign.core.types import Reason
+from eyesign.core.types import GapReason
 
 FACE_REASONS = frozenset(
-    {Reason.NO_FACE, Reason.EYES_COVERED, Reason.WHICH_FACE, Reason.POOR_PICTURE}
+    {GapReason.NO_FACE, GapReason.EYES_COVERED, GapReason.WHICH_FACE, GapReason.POOR_PICTURE}
 )
 BURST_S = 20.0
 """Squeezes this close together are one alarm."""
@@ -82,14 +82,14 @@ class FaultAlarm:
 
     def see(
         self,
-        reason: Reason | None,
+        reason: GapReason | None,
         since: float,
         now: float,
         face_grace_s: float,
         camera_grace_s: float,
     ) -> None:
         """`reason` is why nothing has been observed `since` that time, or None if all is well."""
-        if reason is Reason.PAUSED or (reason is None and now - self._blind_at >= _RECOVERED_S):
+        if reason is GapReason.PAUSED or (reason is None and now - self._blind_at >= _RECOVERED_S):
             self._blind_since = self._camera_since = None
             self.raised = self.acknowledged = False
             return
@@ -97,7 +97,7 @@ class FaultAlarm:
             return
         self._blind_at = now
         self._blind_since = since if self._blind_since is None else self._blind_since
-        if reason in FACE_REASONS or reason is Reason.STARTING:
+        if reason in FACE_REASONS or reason is GapReason.STARTING:
             self._camera_since = None
             grace_s = (
                 face_grace_s if reason in FACE_REASONS else max(camera_grace_s, _START_GRACE_S)

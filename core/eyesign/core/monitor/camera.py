@@ -2,16 +2,16 @@
 
 from queue import Empty
 
-from eyesign.core.detection.spec import Equipment
-from eyesign.core.journal.writer import Logbook
+from eyesign.core.detection.spec import PipelineSpec
+from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Alarm, FaultAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.session import Session
-from eyesign.core.monitor.snapshot import Alerted, State, Status, state_for
-from eyesign.core.monitor.worker import Feed
-from eyesign.core.settings import Channel, Settings
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, State, state_for
+from eyesign.core.monitor.worker import CameraWorker
+from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Reason, Sight, Step
+from eyesign.core.types import GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 
 # A dropout shorter than this is logged, but the state does not flicker for it.
@@ -20,34 +20,34 @@ _FLICKER_S = 0.5
 _LATENCY_S = 0.7
 _CLOCK_CHANGE_S = 2.0
 _LONGEST_ENTRY_S = 12 * 3600
-_HOLES = (Reason.CAMERA_LOST, Reason.TOO_SLOW)
+_HOLES = (GapReason.CAMERA_LOST, GapReason.TOO_SLOW)
 
 
-class Watch:
+class CameraMonitor:
     """Only the station's thread calls its methods."""
 
     def __init__(
-        self, channel: Channel, equipment: Equipment, logbook: Logbook, clock: Clock
+        self, source: SourceConfig, pipeline: PipelineSpec, writer: JournalWriter, clock: Clock
     ) -> None:
-        self.channel, self.equipment, self._clock = channel, equipment, clock
-        self.feed = Feed(channel.address, equipment, channel.aim, clock)
-        self.session = Session(logbook)
+        self.source, self.pipeline, self._clock = source, pipeline, clock
+        self.feed = CameraWorker(source.address, pipeline, source.target, clock)
+        self.session = Session(writer)
         self.alarm, self.fault = Alarm(), FaultAlarm()
         self.recorder: ClipRecorder | None = None
-        self.reason: Reason | None = Reason.STARTING
+        self.reason: GapReason | None = GapReason.STARTING
         self.finished = False
-        self._blind: Reason | None = Reason.STARTING
+        self._blind: GapReason | None = GapReason.STARTING
         self._blind_since = self._reason_since = self.feed.origin
         self._paused_until = 0.0
-        self._sight: Sight | None = None
+        self._tracked: TrackedFace | None = None
         self._alerted: float | None = None
         self._begin()
 
-    def retune(self, channel: Channel, equipment: Equipment) -> None:
+    def retune(self, source: SourceConfig, pipeline: PipelineSpec) -> None:
         """Carry on with another person, aim or lesson, without reopening the camera."""
-        self.channel, self.equipment = channel, equipment
+        self.source, self.pipeline = source, pipeline
         if not self.finished:
-            self.feed.equip(equipment, channel.aim)
+            self.feed.load_pipeline(pipeline, source.target)
             self._begin()
 
     def pause(self, seconds: float) -> None:
@@ -60,7 +60,7 @@ class Watch:
             self.alarm.acknowledge()
             self.session.acknowledge(self._clock.wall())
 
-    def tick(self, now: float, woke: bool, settings: Settings) -> list[Alerted]:
+    def tick(self, now: float, woke: bool, settings: Settings) -> list[Alert]:
         """Take in the feed's steps or account for their absence, and return the new alerts."""
         if self.finished:
             return []
@@ -72,7 +72,7 @@ class Watch:
             self.stop()
             return alerts
         if silent := self.feed.watch_over(now, woke):
-            silent = Reason.ASLEEP if woke else Reason.PAUSED if self.feed.paused else silent
+            silent = GapReason.ASLEEP if woke else GapReason.PAUSED if self.feed.paused else silent
             self._see(silent, now if self.feed.is_file else self.feed.origin + self.session.until_s)
             if not self.feed.is_file:
                 self.session.fill(now - self.feed.origin - _LATENCY_S, silent)
@@ -88,7 +88,7 @@ class Watch:
         if not self.finished:
             self.finished, self.fault = True, FaultAlarm()
             self.feed.stop()
-            self.session.finish(self.feed.trouble if self.feed.is_file else None)
+            self.session.finish(self.feed.problem if self.feed.is_file else None)
             if self.recorder:
                 self.recorder.stop()
 
@@ -97,21 +97,21 @@ class Watch:
         if self.recorder:
             self.recorder.join(timeout_s)
 
-    def status(self, now: float) -> Status:
+    def status(self, now: float) -> CameraSnapshot:
         state = State.FINISHED if self.finished else state_for(self.reason)
         alerting = self.alarm.since is not None
-        return Status(
-            channel=self.channel,
+        return CameraSnapshot(
+            source=self.source,
             state=State.ALERT if alerting else state,
             reason=None if self.finished else self.reason,
-            trouble=self.feed.trouble,
+            problem=self.feed.problem,
             alerts=self.alarm.count,
             alerted=self._alerted if alerting else None,
             insistent=self.alarm.is_insistent(now),
             fault=self.fault.raised and not self.fault.acknowledged,
             pause_left_s=max(0.0, self._paused_until - now),
-            threshold=self.equipment.threshold,
-            sight=self._sight,
+            threshold=self.pipeline.threshold,
+            tracked=self._tracked,
             finished=self.finished,
         )
 
@@ -121,31 +121,31 @@ class Watch:
             while True:
                 step = self.feed.steps.get_nowait()
                 slept = woke and step.reason in _HOLES
-                steps.append(Step(step.time_s, None, None, Reason.ASLEEP) if slept else step)
+                steps.append(Step(step.time_s, None, None, GapReason.ASLEEP) if slept else step)
         except Empty:
             return steps
 
-    def _take(self, step: Step, now: float) -> Alerted | None:
-        if step.reason in _HOLES and self._blind and not self._sight:
+    def _take(self, step: Step, now: float) -> Alert | None:
+        if step.reason in _HOLES and self._blind and not self._tracked:
             # The watchdog has already named the cause of this hole.
             step = Step(step.time_s, None, None, self._blind)
-        began = self.session.add(step, self._blind or Reason.STARTING)
-        self._see(step.reason, now - FROZEN_S if step.reason is Reason.FROZEN else now)
-        self._sight = step.sight
-        if self.recorder and (episode := self.session.scribe.finder.episode):
-            self.recorder.cover(self.session.entry.id, self.session.origin_s, episode)
+        began = self.session.add(step, self._blind or GapReason.STARTING)
+        self._see(step.reason, now - FROZEN_S if step.reason is GapReason.FROZEN else now)
+        self._tracked = step.tracked
+        if self.recorder and (episode := self.session.recorder.finder.episode):
+            self.recorder.cover(self.session.recording.id, self.session.origin_s, episode)
         if began is None:
             return None
         moment = self._clock.wall()
         self._alerted = moment if self.alarm.since is None else self._alerted
-        return Alerted(self.channel, moment, began.start_s, self.session.scribe.proof.during)
+        return Alert(self.source, moment, began.start_s, self.session.recorder.proof.during)
 
-    def _see(self, reason: Reason | None, since: float) -> None:
+    def _see(self, reason: GapReason | None, since: float) -> None:
         if reason is not self._blind:
             self._blind_since = since if self._blind is None else self._blind_since
             self._blind, self._reason_since = reason, since
         if reason:
-            self._sight = None
+            self._tracked = None
 
     def _keep_clips(self, settings: Settings) -> None:
         if settings.clips and not self.recorder:
@@ -160,11 +160,11 @@ class Watch:
 
     def _is_outdated(self) -> bool:
         """An entry has one start time, so a changed clock needs a new one. So does a long night."""
-        if self.feed.is_file or self.session.scribe.finder.episode:
+        if self.feed.is_file or self.session.recorder.finder.episode:
             return False
-        drift_s = self._wall_at_zero() + self.session.origin_s - self.session.entry.started
+        drift_s = self._wall_at_zero() + self.session.origin_s - self.session.recording.started
         too_long = self.session.until_s - self.session.origin_s > _LONGEST_ENTRY_S
         return too_long or abs(drift_s) > _CLOCK_CHANGE_S
 
     def _begin(self) -> None:
-        self.session.begin(self.channel, self.equipment, self._wall_at_zero())
+        self.session.begin(self.source, self.pipeline, self._wall_at_zero())

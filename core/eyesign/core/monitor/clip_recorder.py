@@ -41,9 +41,9 @@ class ClipRecorder:
             with suppress(Full):
                 self._frames.put_nowait(frame)
 
-    def cover(self, entry_id: str, origin_s: float, episode: Event) -> None:
+    def cover(self, recording_id: str, origin_s: float, episode: Event) -> None:
         """Make sure of a clip around this episode, whose times count from `origin_s`."""
-        self._wanted = (entry_id, origin_s, episode)
+        self._wanted = (recording_id, origin_s, episode)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -74,10 +74,10 @@ class ClipRecorder:
     def _save(self) -> None:
         if not (wanted := self._wanted) or not self._held:
             return
-        entry_id, origin_s, episode = wanted
+        recording_id, origin_s, episode = wanted
         from_s = origin_s + episode.start_s - clips.MARGIN_S - _FRAME_S
         until_s = origin_s + episode.end_s + clips.MARGIN_S + _FRAME_S
-        if self._clip and self._clip.path.parent.name != entry_id:
+        if self._clip and self._clip.path.parent.name != recording_id:
             self._close()
         if not self._clip and self._saved_s >= until_s - _FRAME_S:
             return
@@ -88,7 +88,7 @@ class ClipRecorder:
                 return
             if time_s >= from_s and (not self._clip or time_s > self._saved_s):
                 self._clip = self._clip or _Clip(
-                    clips.path_for(entry_id, time_s - origin_s), time_s
+                    clips.path_for(recording_id, time_s - origin_s), time_s
                 )
                 self._clip.add(time_s, picture)
                 self._saved_s, self.problem = time_s, None

@@ -56,7 +56,7 @@ def beat(url: str) -> bool:
         return False
 
 
-class Courier:
+class DeliveryQueue:
     """Delivers to one address in order, on its own thread, so that a dead one delays no other."""
 
     def __init__(self, label: str) -> None:
@@ -94,26 +94,26 @@ class Courier:
 
 class Notifier:
     def __init__(self) -> None:
-        self._couriers: dict[str, Courier] = {}
+        self._queues: dict[str, DeliveryQueue] = {}
 
     def notify(self, urls: list[str], message: Message) -> None:
         for url in urls:
-            courier = self._courier(url, f"{url.partition('://')[0][:20]}:// notifications")
-            courier.post(partial(send, url, message), RETRY_AFTER_S)
+            queue = self._queue_for(url, f"{url.partition('://')[0][:20]}:// notifications")
+            queue.post(partial(send, url, message), RETRY_AFTER_S)
 
     def heartbeat(self, url: str) -> None:
-        self._courier(url, "the heartbeat").post(partial(beat, url), ())
+        self._queue_for(url, "the heartbeat").post(partial(beat, url), ())
 
     def failing(self, urls: list[str]) -> list[str]:
         """The labels of those among `urls` whose latest delivery failed."""
-        return [c.label for url, c in self._couriers.items() if c.failing and url in urls]
+        return [c.label for url, c in self._queues.items() if c.failing and url in urls]
 
     def stop(self) -> None:
         deadline = time.monotonic() + _TIMEOUT_S
-        for courier in self._couriers.values():
-            courier.stop(max(0, deadline - time.monotonic()))
+        for queue in self._queues.values():
+            queue.stop(max(0, deadline - time.monotonic()))
 
-    def _courier(self, url: str, label: str) -> Courier:
-        if url not in self._couriers:
-            self._couriers[url] = Courier(label)
-        return self._couriers[url]
+    def _queue_for(self, url: str, label: str) -> DeliveryQueue:
+        if url not in self._queues:
+            self._queues[url] = DeliveryQueue(label)
+        return self._queues[url]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.settings import Channel
-from eyesign.core.types import Reason, Sight
+from eyesign.core.settings import SourceConfig
+from eyesign.core.types import GapReason, TrackedFace
 
 
 class State(StrEnum):
@@ -19,31 +19,31 @@ class State(StrEnum):
     FINISHED = "finished"
 
 
-def state_for(reason: Reason | None) -> State:
+def state_for(reason: GapReason | None) -> State:
     match reason:
         case None:
             return State.WATCHING
-        case Reason.STARTING:
+        case GapReason.STARTING:
             return State.STARTING
-        case Reason.PAUSED:
+        case GapReason.PAUSED:
             return State.PAUSED
-        case Reason.NO_FACE | Reason.EYES_COVERED | Reason.WHICH_FACE:
+        case GapReason.NO_FACE | GapReason.EYES_COVERED | GapReason.WHICH_FACE:
             return State.FACE_NOT_VISIBLE
-        case Reason.POOR_PICTURE | Reason.DAMAGED | Reason.FEW_FRAMES:
+        case GapReason.POOR_PICTURE | GapReason.DAMAGED | GapReason.FEW_FRAMES:
             return State.POOR_PICTURE
         case _:
             return State.CAMERA_LOST
 
 
 @dataclass(frozen=True)
-class Status:
+class CameraSnapshot:
     """One feed at one moment."""
 
-    channel: Channel
+    source: SourceConfig
     state: State
-    reason: Reason | None
+    reason: GapReason | None
     """Why it is blind, which it may be during an alert too."""
-    trouble: str | None
+    problem: str | None
     alerts: int
     """Squeezes that nobody has acknowledged."""
     alerted: float | None
@@ -53,22 +53,22 @@ class Status:
     """It has been blind beyond its grace period, and nobody has acknowledged that."""
     pause_left_s: float
     threshold: float
-    sight: Sight | None
+    tracked: TrackedFace | None
     finished: bool
 
     @property
     def title(self) -> str:
-        return self.channel.person or self.channel.name
+        return self.source.person or self.source.name
 
 
 @dataclass(frozen=True)
-class Alerted:
-    channel: Channel
+class Alert:
+    source: SourceConfig
     moment: float
     start_s: float
     eyes: bytes | None
     """A JPEG."""
 
 
-News = Alerted | Tone | str
+MonitorEvent = Alert | Tone | str
 """A string is a notice to show once."""

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-from eyesign.core.detection.pipeline import Judge, Observer
-from eyesign.core.detection.spec import Equipment
+from eyesign.core.detection.pipeline import FaceSampler, Scorer
+from eyesign.core.detection.spec import PipelineSpec
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.following import Follower
+from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.quality import why_faceless
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Aim, Frame, Reason, Step
+from eyesign.core.types import Frame, GapReason, Step, Target
 from eyesign.core.video import sources
 from eyesign.core.video.freeze import FreezeCheck
 
@@ -34,23 +34,23 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Shift:
+class _ThreadState:
     """One thread's spell at one of the two jobs."""
 
     active: float
     """When it last showed signs of life."""
     ready: bool = False
-    trouble: str | None = None
+    problem: str | None = None
     over: threading.Event = field(default_factory=threading.Event)
 
     def is_stuck(self, now: float) -> bool:
         return now - self.active > (_STUCK_S if self.ready else _SLOW_START_S)
 
 
-class Feed:
+class CameraWorker:
     """Times count from `origin` on the clock, or from the first frame of a file."""
 
-    def __init__(self, address: str, equipment: Equipment, aim: Aim, clock: Clock) -> None:
+    def __init__(self, address: str, pipeline: PipelineSpec, target: Target, clock: Clock) -> None:
         self.is_file = sources.is_file(address)
         self.origin = clock.now()
         self.steps: Queue[Step] = Queue(1024)
@@ -64,7 +64,7 @@ class Feed:
         self.finished = False
         """A file has been judged to its end, or can be judged no further."""
         self._address, self._clock = address, clock
-        self._equipment, self._aim = equipment, aim
+        self._pipeline, self._target = pipeline, target
         self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
         self._freeze = FreezeCheck()
         self._arrived: float | None = None
@@ -74,20 +74,20 @@ class Feed:
         self._working = self._start(self._work)
 
     @property
-    def trouble(self) -> str | None:
+    def problem(self) -> str | None:
         """The cause of the present fault, in words."""
-        return self._working.trouble or self._capturing.trouble
+        return self._working.problem or self._capturing.problem
 
     @property
     def has_delivered(self) -> bool:
         return self._arrived is not None
 
-    def equip(self, equipment: Equipment, aim: Aim) -> None:
-        self._equipment, self._aim = equipment, aim
+    def load_pipeline(self, pipeline: PipelineSpec, target: Target) -> None:
+        self._pipeline, self._target = pipeline, target
         self._working.over.set()
         self._working = self._start(self._work)
 
-    def watch_over(self, now: float, woke: bool) -> Reason | None:
+    def watch_over(self, now: float, woke: bool) -> GapReason | None:
         """The watchdog's round: replace a thread that is stuck, and say why no steps come."""
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         if woke:
@@ -95,23 +95,23 @@ class Feed:
             self._working.active = now
         if len(self._threads) < _MAX_THREADS and not self.finished:
             if self._working.is_stuck(now):
-                self.equip(self._equipment, self._aim)
-                self._working.trouble = "the analysis stopped responding"
+                self.load_pipeline(self._pipeline, self._target)
+                self._working.problem = "the analysis stopped responding"
             if self._capturing.is_stuck(now) and not self.is_file:
                 self._capturing.over.set()
                 self._capturing = self._start(self._capture)
-                self._capturing.trouble = "the camera does not answer"
+                self._capturing.problem = "the camera does not answer"
         if now - self._judged < STALE_S:
             return None
-        if self._working.trouble or (self._working.ready and now - self._working.active > 3):
-            return Reason.FAILED
-        if self._capturing.trouble:
-            return Reason.CAMERA_LOST
+        if self._working.problem or (self._working.ready and now - self._working.active > 3):
+            return GapReason.FAILED
+        if self._capturing.problem:
+            return GapReason.CAMERA_LOST
         if self._arrived is None or (self.is_file and not self._working.ready):
-            return Reason.STARTING
+            return GapReason.STARTING
         if now - self._arrived >= STALE_S - 0.3 and not self.is_file:
-            return Reason.CAMERA_LOST
-        return Reason.TOO_SLOW if self._working.ready else Reason.STARTING
+            return GapReason.CAMERA_LOST
+        return GapReason.TOO_SLOW if self._working.ready else GapReason.STARTING
 
     def stop(self) -> None:
         self._capturing.over.set()
@@ -121,56 +121,56 @@ class Feed:
         for thread in self._threads:
             thread.join(timeout_s)
 
-    def _start(self, job: Callable[[_Shift], None]) -> _Shift:
-        shift = _Shift(self._clock.now())
-        thread = threading.Thread(target=self._persist, args=(job, shift), name="feed", daemon=True)
+    def _start(self, job: Callable[[_ThreadState], None]) -> _ThreadState:
+        state = _ThreadState(self._clock.now())
+        thread = threading.Thread(target=self._persist, args=(job, state), name="feed", daemon=True)
         self._threads.append(thread)
         thread.start()
-        return shift
+        return state
 
-    def _persist(self, job: Callable[[_Shift], None], shift: _Shift) -> None:
+    def _persist(self, job: Callable[[_ThreadState], None], state: _ThreadState) -> None:
         """Try again after every failure. A file would only fail again, so it ends instead."""
-        while not shift.over.is_set():
+        while not state.over.is_set():
             try:
-                job(shift)
+                job(state)
             except EyesignError as error:
-                shift.trouble = str(error)
+                state.problem = str(error)
             except Exception as error:
                 log.exception("A feed's thread failed")
-                shift.trouble = f"something went wrong inside eyesign ({type(error).__name__})"
+                state.problem = f"something went wrong inside eyesign ({type(error).__name__})"
             if self.is_file:
                 if job == self._capture:
-                    _put(self._frames, None, shift)
-                elif not shift.over.is_set():
+                    _put(self._frames, None, state)
+                elif not state.over.is_set():
                     self.finished = True
                 return
-            shift.ready, shift.active = False, self._clock.now()
-            shift.over.wait(_RETRY_S)
+            state.ready, state.active = False, self._clock.now()
+            state.over.wait(_RETRY_S)
 
-    def _capture(self, shift: _Shift) -> None:
+    def _capture(self, state: _ThreadState) -> None:
         opened = self._clock.now()
         with closing(sources.open_frames(self._address, self._clock)) as frames:
             for captured in frames:
-                if shift.over.is_set():
+                if state.over.is_set():
                     return
                 frame = self._checked(captured)
-                self._arrived = shift.active = self._clock.now()
-                shift.ready, shift.trouble = True, None
-                self._hand_over(frame, shift)
-                frozen = frame.fault is Reason.FROZEN or frame.fault is Reason.BLACK
-                if frozen and not self.is_file and shift.active - opened > _STUCK_S:
+                self._arrived = state.active = self._clock.now()
+                state.ready, state.problem = True, None
+                self._hand_over(frame, state)
+                frozen = frame.fault is GapReason.FROZEN or frame.fault is GapReason.BLACK
+                if frozen and not self.is_file and state.active - opened > _STUCK_S:
                     return
 
     def _checked(self, captured: Frame) -> Frame:
         image, fault = captured.image, captured.fault
         if fault is None and self._freeze.is_frozen(captured):
-            fault = why_faceless(image, Reason.FROZEN)
+            fault = why_faceless(image, GapReason.FROZEN)
         time_s = captured.time_s - (0 if self.is_file else self.origin)
         return Frame(time_s, lambda: image, fault, captured.key)
 
-    def _hand_over(self, frame: Frame, shift: _Shift) -> None:
+    def _hand_over(self, frame: Frame, state: _ThreadState) -> None:
         if self.paused:
-            self.latest, frame = None, replace(frame, fault=Reason.PAUSED)
+            self.latest, frame = None, replace(frame, fault=GapReason.PAUSED)
         else:
             self.latest = frame
             if on_frame := self.on_frame:
@@ -178,34 +178,32 @@ class Feed:
         if not self.is_file:
             with suppress(Empty):
                 self._frames.get_nowait()
-        _put(self._frames, frame, shift)
+        _put(self._frames, frame, state)
 
-    def _work(self, shift: _Shift) -> None:
-        equipment, aim = self._equipment, self._aim
-        judge = Judge(equipment.make_detector())
-        with closing(equipment.make_tracker()) as tracker:
-            follower = Follower(tracker, aim.area, aim.spot)
-            observer = Observer(follower, equipment.rate_hz, judge.detector.crop_size)
+    def _work(self, state: _ThreadState) -> None:
+        pipeline, target = self._pipeline, self._target
+        judge = Scorer(pipeline.make_detector())
+        with closing(pipeline.make_tracker()) as tracker:
+            follower = FaceFollower(tracker, target.area, target.spot)
+            sampler = FaceSampler(follower, pipeline.rate_hz, judge.detector.crop_size)
             idle_s = 0.0
-            while not shift.over.is_set():
+            while not state.over.is_set():
                 asked = self._clock.now()
                 # A worker that waits for a frame is not stuck, however long none comes.
-                shift.active, shift.ready = math.inf, True
+                state.active, state.ready = math.inf, True
                 try:
                     frame = self._frames.get(timeout=_POLL_S)
                 except Empty:
                     idle_s += _POLL_S
                     self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
                     continue
-                shift.active = began = self._clock.now()
+                state.active = began = self._clock.now()
                 if frame is None:
                     return
-                waited = Reason.CAMERA_LOST if idle_s > 2 * _POLL_S else Reason.TOO_SLOW
-                for observation in observer.observe(
-                    frame, Reason.DAMAGED if self.is_file else waited
-                ):
-                    _put(self.steps, judge.score(observation), shift)
-                    self._judged, shift.trouble = self._clock.now(), None
+                waited = GapReason.CAMERA_LOST if idle_s > 2 * _POLL_S else GapReason.TOO_SLOW
+                for sample in sampler.sample(frame, GapReason.DAMAGED if self.is_file else waited):
+                    _put(self.steps, judge.score(sample), state)
+                    self._judged, state.problem = self._clock.now(), None
                 idle_s = 0.0
                 self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
                 self.load = 1 - (1 - self.load) * math.exp(
@@ -213,8 +211,8 @@ class Feed:
                 )
 
 
-def _put(queue: Queue[T], item: T, shift: _Shift) -> None:
-    while not shift.over.is_set():
+def _put(queue: Queue[T], item: T, state: _ThreadState) -> None:
+    while not state.over.is_set():
         with suppress(Full):
             queue.put(item, timeout=_POLL_S)
             return

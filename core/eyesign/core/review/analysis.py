@@ -11,19 +11,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from eyesign.core.detection.pipeline import Judge, Observer, step_due
-from eyesign.core.detection.spec import Equip, Equipment
+from eyesign.core.detection.pipeline import FaceSampler, Scorer, step_due
+from eyesign.core.detection.spec import PipelineLoader, PipelineSpec
 from eyesign.core.errors import SourceError
-from eyesign.core.face.following import Follower
+from eyesign.core.face.following import FaceFollower
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
-from eyesign.core.journal.recorder import Scribe
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recorder import EventRecorder
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.prefetch import prefetched
-from eyesign.core.types import Aim, Frame, Kind, Reason, Step
+from eyesign.core.types import EventKind, Frame, GapReason, Step, Target
 from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from, state_of
-from eyesign.core.video.reader import CutShortError, Recording
+from eyesign.core.video.reader import CutShortError, VideoReader
 
 # Analysis that starts in mid-video first watches this much, to learn the resting look.
 _WARM_UP_S = 30.0
@@ -40,49 +40,51 @@ class StillCopyingError(SourceError):
         super().__init__("the file is still being copied or recorded: analyse it once it is whole")
 
 
-def analyse(job: Job, journal: Journal, equip: Equip, progress: Progress) -> Entry:
+def analyse(
+    job: Job, journal: Journal, load_pipeline: PipelineLoader, progress: Progress
+) -> Recording:
     """Analyse a file unless it has been already, going on from where an earlier try stopped.
 
     An entry with a `problem` was read only in part.
     """
     state = state_of(job.path)
     try:
-        with Recording(job.path) as recording:
-            entry = _analyse(recording, job, journal, equip, progress)
+        with VideoReader(job.path) as reader:
+            recording = _analyse(reader, job, journal, load_pipeline, progress)
     except SourceError as error:
         raise StillCopyingError if changed_since(job.path, state) else error from None
     finally:
         _hand_back_memory()
     if changed_since(job.path, state):
-        recordings.save(journal, replace(entry, problem=str(StillCopyingError())))
+        recordings.save(journal, replace(recording, problem=str(StillCopyingError())))
         raise StillCopyingError
-    return entry
+    return recording
 
 
 def steps(
-    recording: Recording, equipment: Equipment, aim: Aim, start_s: float = 0.0
+    reader: VideoReader, pipeline: PipelineSpec, target: Target, start_s: float = 0.0
 ) -> Generator[Step, None, None]:
     """Every step from `start_s` on. Decoding, tracking and scoring each have a thread."""
-    detector = equipment.make_detector()
-    judge = Judge(detector)
+    detector = pipeline.make_detector()
+    judge = Scorer(detector)
     step_of = partial(step_due, rate_hz=detector.rate_hz)
-    frames = recording.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None, step_of)
-    ahead = max(2, min(32, _PIXELS_AHEAD // max(1, recording.pixels)))
-    with closing(equipment.make_tracker()) as tracker:
-        follower = Follower(tracker, aim.area, aim.spot)
-        observer = Observer(follower, detector.rate_hz, detector.crop_size)
+    frames = reader.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None, step_of)
+    ahead = max(2, min(32, _PIXELS_AHEAD // max(1, reader.pixels)))
+    with closing(pipeline.make_tracker()) as tracker:
+        follower = FaceFollower(tracker, target.area, target.spot)
+        sampler = FaceSampler(follower, detector.rate_hz, detector.crop_size)
         with (
             prefetched(_converted(frames, step_of), ahead) as pictures,
-            prefetched((o for frame in pictures for o in observer.observe(frame)), 16) as seen,
+            prefetched((o for frame in pictures for o in sampler.sample(frame)), 16) as seen,
         ):
-            for observation in seen:
-                step = judge.score(observation)
+            for sample in seen:
+                step = judge.score(sample)
                 if step.time_s > start_s - 0.5 / detector.rate_hz:
                     yield step
 
 
-def aim_of(entry: Entry) -> Aim:
-    return Aim.from_stored(json.loads(entry.settings)["aim"])
+def target_of(recording: Recording) -> Target:
+    return Target.from_stored(json.loads(recording.settings)["aim"])
 
 
 def _hand_back_memory() -> None:
@@ -102,96 +104,112 @@ def _converted(frames: Iterator[Frame], step_of: Callable[[float], int]) -> Iter
 
 
 def _analyse(
-    recording: Recording, job: Job, journal: Journal, equip: Equip, progress: Progress
-) -> Entry:
-    entry_id = fingerprint(job.path)
-    earlier = recordings.get(journal, entry_id) or _partial_copy(journal, job.path)
-    equipment = equip(job.person or (earlier.person if earlier else None))
-    aim = job.aim or (aim_of(earlier) if earlier else Aim())
-    wanted = Entry(
-        id=entry_id,
+    reader: VideoReader,
+    job: Job,
+    journal: Journal,
+    load_pipeline: PipelineLoader,
+    progress: Progress,
+) -> Recording:
+    recording_id = fingerprint(job.path)
+    earlier = recordings.get(journal, recording_id) or _partial_copy(journal, job.path)
+    pipeline = load_pipeline(job.person or (earlier.person if earlier else None))
+    target = job.target or (target_of(earlier) if earlier else Target())
+    wanted = Recording(
+        id=recording_id,
         name=job.path.name,
-        person=equipment.person.name,
-        started=earlier.started if earlier else recording.started.timestamp(),
+        person=pipeline.person.name,
+        started=earlier.started if earlier else reader.started.timestamp(),
         live=False,
         path=str(job.path.absolute()),
-        model=equipment.model,
-        settings=equipment.settings(aim),
-        length_s=recording.duration_s or 0.0,
+        model=pipeline.model,
+        settings=pipeline.settings(target),
+        length_s=reader.duration_s or 0.0,
         owner=recordings.this_process(),
     )
-    while (entry := _claim(journal, wanted, earlier)) is None:
+    while (recording := _claim(journal, wanted, earlier)) is None:
         progress(0, wanted.length_s)
         time.sleep(0.2)
-    if entry.owner is None:
-        return entry
-    scribe = Scribe(entry, equipment.threshold, equipment.rate_hz)
+    if recording.owner is None:
+        return recording
+    recorder = EventRecorder(recording, pipeline.threshold, pipeline.rate_hz)
     try:
-        with closing(steps(recording, equipment, aim, entry.covered_s)) as judged:
-            _transcribe(judged, scribe, equipment.rate_hz, journal, progress)
+        with closing(steps(reader, pipeline, target, recording.covered_s)) as judged:
+            _transcribe(judged, recorder, pipeline.rate_hz, journal, progress)
     except BaseException as error:
         if isinstance(error, SourceError) and earlier is None:
-            recordings.delete(journal, entry.id)
+            recordings.delete(journal, recording.id)
         else:
-            recordings.save(journal, replace(scribe.written, owner=recordings.NOBODY))
+            recordings.save(journal, replace(recorder.written, owner=recordings.NOBODY))
         raise
-    return scribe.written
+    return recorder.written
 
 
 def _transcribe(
-    judged: Iterator[Step], scribe: Scribe, rate_hz: float, journal: Journal, progress: Progress
+    judged: Iterator[Step],
+    recorder: EventRecorder,
+    rate_hz: float,
+    journal: Journal,
+    progress: Progress,
 ) -> None:
     written, time_s = -math.inf, 0.0
     try:
         for step in judged:
-            scribe.add(step)
+            recorder.add(step)
             time_s = step.time_s
-            progress(time_s, scribe.written.length_s)
+            progress(time_s, recorder.written.length_s)
             if time.monotonic() - written > _WRITE_EVERY_S:
-                scribe.write(journal)
+                recorder.write(journal)
                 written = time.monotonic()
-        scribe.finish()
+        recorder.finish()
     except CutShortError as error:
         for lost_s in (time_s + 1 / rate_hz, error.promised_s - 1 / rate_hz):
-            scribe.add(Step(max(lost_s, time_s + 1 / rate_hz), None, None, Reason.DAMAGED))
-        scribe.finish(str(error))
-    scribe.write(journal)
+            recorder.add(Step(max(lost_s, time_s + 1 / rate_hz), None, None, GapReason.DAMAGED))
+        recorder.finish(str(error))
+    recorder.write(journal)
 
 
-def _claim(journal: Journal, wanted: Entry, earlier: Entry | None) -> Entry | None:
+def _claim(journal: Journal, wanted: Recording, earlier: Recording | None) -> Recording | None:
     """Take the entry on, or return it finished, or None while somebody else is working on it."""
     with journal.transaction():
-        known, entry = recordings.get(journal, wanted.id), wanted
+        known, recording = recordings.get(journal, wanted.id), wanted
         if known and known.owner and recordings.is_running(known.owner):
             return None
         if known and (known.model, known.settings) == (wanted.model, wanted.settings):
             if known.owner is None:
-                entry = replace(known, name=wanted.name, path=wanted.path, person=wanted.person)
+                recording = replace(known, name=wanted.name, path=wanted.path, person=wanted.person)
             elif known.covered_s > 2 * _WARM_UP_S and known.length_s:
-                entry = replace(wanted, covered_s=_last_quiet_s(journal, known))
-        recordings.save(journal, entry)
-        recordings.assign(journal, entry.id, entry.person)
-        if earlier and earlier.id != entry.id:
-            journal.run("UPDATE marks SET recording = ? WHERE recording = ?", entry.id, earlier.id)
+                recording = replace(wanted, covered_s=_last_quiet_s(journal, known))
+        recordings.save(journal, recording)
+        recordings.assign(journal, recording.id, recording.person)
+        if earlier and earlier.id != recording.id:
+            journal.run(
+                "UPDATE marks SET recording = ? WHERE recording = ?", recording.id, earlier.id
+            )
             recordings.delete(journal, earlier.id)
-        if entry.owner:
-            recordings.forget_results(journal, entry.id, entry.covered_s)
-    return entry
+        if recording.owner:
+            recordings.forget_results(journal, recording.id, recording.covered_s)
+    return recording
 
 
-def _last_quiet_s(journal: Journal, entry: Entry) -> float:
+def _last_quiet_s(journal: Journal, recording: Recording) -> float:
     """Where to go on from: not in the middle of an episode, nor just as one was starting."""
-    quiet_s = entry.covered_s - 1
-    for item in reversed(events.detected(journal, entry)):
-        if item.kind is Kind.CLOSURE and item.start_s < quiet_s + 1 and item.end_s > quiet_s - 1:
-            quiet_s = item.start_s - 1
+    quiet_s = recording.covered_s - 1
+    for event in reversed(events.detected(journal, recording)):
+        if (
+            event.kind is EventKind.CLOSURE
+            and event.start_s < quiet_s + 1
+            and event.end_s > quiet_s - 1
+        ):
+            quiet_s = event.start_s - 1
     return max(0, math.floor(quiet_s))
 
 
-def _partial_copy(journal: Journal, path: Path) -> Entry | None:
+def _partial_copy(journal: Journal, path: Path) -> Recording | None:
     """The entry made from this file before all of it had arrived."""
-    for entry in recordings.everything(journal):
-        same_place = not entry.live and entry.path == str(path.absolute())
-        if same_place and (entry.problem == str(StillCopyingError()) or grew_from(path, entry.id)):
-            return entry
+    for recording in recordings.everything(journal):
+        same_place = not recording.live and recording.path == str(path.absolute())
+        if same_place and (
+            recording.problem == str(StillCopyingError()) or grew_from(path, recording.id)
+        ):
+            return recording
     return None

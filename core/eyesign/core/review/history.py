@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.notes import Care
-from eyesign.core.journal.query import AROUND_S, Log
+from eyesign.core.journal.query import AROUND_S, Extract
 from eyesign.core.system import dates
 
 MAX_DAYS = 3660
@@ -81,8 +81,8 @@ class _Cover:
         return np.asarray(after - before)
 
 
-def history_of(log: Log) -> History:
-    days = _days(log)
+def history_of(extract: Extract) -> History:
+    days = _days(extract)
     edges = np.arange(dates.start_of(days[0]), dates.end_of(days[-1]) + 1, _SLOT_S)
     clocks = [datetime.fromtimestamp(edge) for edge in edges[:-1].tolist()]
     cells = np.array([(c.toordinal() - days[0].toordinal()) * 24 + c.hour for c in clocks])
@@ -90,9 +90,11 @@ def history_of(log: Log) -> History:
     def by_hour(per_slot: Times) -> Times:
         return np.bincount(cells, per_slot, len(days) * 24).astype(float).reshape(-1, 24)
 
-    observed = _Cover(*_observed(log))
-    recorded = _Cover(*np.array([(e.started, e.ended) for e, _ in log.recordings]).reshape(-1, 2).T)
-    episodes = _episodes(log)
+    observed = _Cover(*_observed(extract))
+    recorded = _Cover(
+        *np.array([(e.started, e.ended) for e, _ in extract.recordings]).reshape(-1, 2).T
+    )
+    episodes = _episodes(extract)
     starts, real = episodes[:, 0], episodes[:, 2] > 0
     confirmed, unreviewed = starts[real], starts[~real]
 
@@ -107,13 +109,13 @@ def history_of(log: Log) -> History:
         )
         return Count(sure, other, float(observed.between(begins, ends).sum()))
 
-    cared = {care: np.array([n.moment for n in log.notes if n.care is care]) for care in Care}
+    cared = {care: np.array([n.moment for n in extract.notes if n.care is care]) for care in Care}
     return History(
         days=days,
         confirmed=by_hour(np.histogram(confirmed, edges)[0].astype(float)),
         unreviewed=by_hour(np.histogram(unreviewed, edges)[0].astype(float)),
         observed_s=by_hour(observed.between(edges[:-1], edges[1:])),
-        false=sum(i.verdict is Verdict.FALSE for _, found in log.recordings for i in found),
+        false=sum(i.verdict is Verdict.FALSE for _, found in extract.recordings for i in found),
         recorded_s=float(recorded.between(edges[:1], edges[-1:])[0]),
         period_s=float(edges[-1] - edges[0]),
         durations_s=(episodes[:, 1] - starts)[(edges[0] <= starts) & (starts < edges[-1])],
@@ -125,48 +127,52 @@ def history_of(log: Log) -> History:
     )
 
 
-def _days(log: Log) -> list[date]:
-    known = [moment for entry, _ in log.recordings for moment in (entry.started, entry.ended)]
+def _days(extract: Extract) -> list[date]:
+    known = [
+        moment
+        for recording, _ in extract.recordings
+        for moment in (recording.started, recording.ended)
+    ]
     seen = [dates.local(moment).date() for moment in known] or [date.today()]
-    last = log.selection.last_day or max(seen)
-    first = min(log.selection.first_day or min(seen), last)
+    last = extract.selection.last_day or max(seen)
+    first = min(extract.selection.first_day or min(seen), last)
     if (count := (last - first).days + 1) > MAX_DAYS:
         raise EyesignError(f"From {first} to {last} is more than ten years. Choose fewer days.")
     return [last - timedelta(days=back) for back in reversed(range(count))]
 
 
-def _observed(log: Log) -> tuple[Times, Times]:
+def _observed(extract: Extract) -> tuple[Times, Times]:
     """What lies between each recording's unobserved stretches."""
     starts: list[float] = []
     ends: list[float] = []
-    for entry, items in log.uncut:
-        gaps = [item for item in items if item.reason]
-        starts += [entry.started, *(entry.started + gap.end_s for gap in gaps)]
-        ends += [*(entry.started + gap.start_s for gap in gaps), entry.ended]
+    for recording, items in extract.uncut:
+        gaps = [event for event in items if event.reason]
+        starts += [recording.started, *(recording.started + gap.end_s for gap in gaps)]
+        ends += [*(recording.started + gap.start_s for gap in gaps), recording.ended]
     return np.array(starts), np.maximum(starts, ends)
 
 
-def _episodes(log: Log) -> Times:
+def _episodes(extract: Extract) -> Times:
     """Rows of start, end and whether confirmed, in order."""
     found = sorted(
         (
-            entry.started + item.start_s,
-            entry.started + item.end_s,
-            entry.id,
-            entry.live,
-            item.verdict or "",
+            recording.started + event.start_s,
+            recording.started + event.end_s,
+            recording.id,
+            recording.live,
+            event.verdict or "",
         )
-        for entry, items in log.uncut
-        for item in items
-        if not item.reason and item.verdict is not Verdict.FALSE
+        for recording, items in extract.uncut
+        for event in items
+        if not event.reason and event.verdict is not Verdict.FALSE
     )
     rows: list[list[float]] = []
     last_id, last_live = "", False
-    for start, end, entry_id, live, verdict in found:
+    for start, end, recording_id, live, verdict in found:
         # Two live cameras that see the same squeeze have seen one squeeze.
-        if live and last_live and entry_id != last_id and start < rows[-1][1]:
+        if live and last_live and recording_id != last_id and start < rows[-1][1]:
             rows[-1][2] = max(rows[-1][2], verdict == Verdict.REAL)
         else:
             rows.append([start, end, verdict == Verdict.REAL])
-            last_id, last_live = entry_id, live
+            last_id, last_live = recording_id, live
     return np.array(rows, float).reshape(-1, 3)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.footage import footage_at
 from eyesign.core.types import Frame
-from eyesign.core.video.reader import CutShortError, Recording
+from eyesign.core.video.reader import CutShortError, VideoReader
 
 # Decoding this far ahead is quicker than seeking back to a keyframe.
 _READ_AHEAD_S = 1.5
@@ -19,9 +19,9 @@ _EXACT_S = 1e-4
 class Playback:
     """Times are the recording's. One thread owns it."""
 
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
-        self._recording: Recording | None = None
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._reader: VideoReader | None = None
         self._offset_s = 0.0
         self._frames: Iterator[Frame] = iter(())
         self._current: Frame | None = None
@@ -29,9 +29,9 @@ class Playback:
 
     def frame_at(self, time_s: float) -> Frame | None:
         """The frame that is showing at this time, or None where there is no video."""
-        if not (footage := footage_at(self._entry, time_s + _EXACT_S)):
+        if not (footage := footage_at(self._recording, time_s + _EXACT_S)):
             return None
-        if not self._recording or self._recording.path != footage[0]:
+        if not self._reader or self._reader.path != footage[0]:
             self._open(*footage)
         current = self._current
         if not current or not -_EXACT_S <= time_s - current.time_s <= _READ_AHEAD_S:
@@ -53,13 +53,13 @@ class Playback:
         return frame
 
     def close(self) -> None:
-        if self._recording:
-            self._recording.close()
-        self._recording = self._current = self._next = None
+        if self._reader:
+            self._reader.close()
+        self._reader = self._current = self._next = None
 
     def _open(self, path: Path, offset_s: float) -> None:
         self.close()
-        self._recording, self._offset_s = Recording(path), offset_s
+        self._reader, self._offset_s = VideoReader(path), offset_s
 
     def _seek(self, time_s: float) -> None:
         self._frames = self._read(time_s - self._offset_s)
@@ -67,7 +67,7 @@ class Playback:
         self._next = next(self._frames, None)
 
     def _read(self, start_s: float) -> Iterator[Frame]:
-        assert self._recording
+        assert self._reader
         with suppress(CutShortError):
-            for frame in self._recording.frames(start_s):
+            for frame in self._reader.frames(start_s):
                 yield replace(frame, time_s=frame.time_s + self._offset_s)

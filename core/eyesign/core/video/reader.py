@@ -11,7 +11,7 @@ from typing import Any, Self
 import av
 
 from eyesign.core.errors import SourceError
-from eyesign.core.types import Frame, Reason
+from eyesign.core.types import Frame, GapReason
 from eyesign.core.video.decoding import Converter, blank, check_size
 
 # Headers are often wrong by a few frames.
@@ -30,7 +30,7 @@ class CutShortError(SourceError):
         self.promised_s = promised_s
 
 
-class Recording:
+class VideoReader:
     """An open video file. Times count from its first frame."""
 
     def __init__(self, path: Path) -> None:
@@ -125,7 +125,7 @@ class Recording:
             except av.FFmpegError:
                 damaged = True
                 if self._origin_s is not None or packet.is_keyframe:
-                    yield Frame(self._time_of_lost(packet), blank, Reason.DAMAGED)
+                    yield Frame(self._time_of_lost(packet), blank, GapReason.DAMAGED)
                 continue
             for picture in pictures:
                 check_size(picture.width, picture.height)
@@ -133,7 +133,7 @@ class Recording:
                 self._bytes_read = max(self._bytes_read, (packet.pos or 0) + packet.size)
                 # Later pictures are predicted from a damaged one until the next keyframe.
                 damaged = picture.is_corrupt or (damaged and not picture.key_frame)
-                fault = Reason.DAMAGED if damaged else None
+                fault = GapReason.DAMAGED if damaged else None
                 convert = partial(self._convert, picture)
                 yield Frame(self._time_of(picture), convert, fault, picture.key_frame)
             damaged = damaged or packet.is_corrupt

@@ -6,30 +6,30 @@ from collections.abc import Generator
 from pathlib import Path
 
 from eyesign.core.errors import SourceError
-from eyesign.core.settings import Channel
+from eyesign.core.settings import SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame
 from eyesign.core.video import cameras, streams
-from eyesign.core.video.reader import Recording
+from eyesign.core.video.reader import VideoReader
 
 _ADDRESS_HINT = "A stream's address starts with rtsp://, rtsps://, http:// or https://"
 
 
-def channel_for(text: str) -> Channel:
+def source_for(text: str) -> SourceConfig:
     """From what a user typed: a camera's number, a stream's URL or a file's path."""
     if text.isdecimal():
         for camera in cameras.cameras():
             if camera.number == int(text):
-                return Channel(camera.address, camera.name)
-        return Channel(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
+                return SourceConfig(camera.address, camera.name)
+        return SourceConfig(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
     if "://" in text:
         if text.strip().partition("://")[0].lower() not in streams.SCHEMES:
             raise SourceError(_ADDRESS_HINT)
-        return Channel(text.strip(), streams.public_name(text))
+        return SourceConfig(text.strip(), streams.public_name(text))
     if re.search(":.*@", text) and not Path(text).exists():
         # It may be a mistyped address, whose password must not be logged as a file's name.
         raise SourceError(_ADDRESS_HINT)
-    return Channel(str(Path(text).absolute()), Path(text).name)
+    return SourceConfig(str(Path(text).absolute()), Path(text).name)
 
 
 def is_file(address: str) -> bool:
@@ -46,9 +46,9 @@ def open_frames(address: str, clock: Clock) -> Generator[Frame, None, None]:
 
 
 def _played(path: Path, clock: Clock) -> Generator[Frame, None, None]:
-    with Recording(path) as recording:
+    with VideoReader(path) as reader:
         began = clock.now()
-        for frame in recording.frames():
+        for frame in reader.frames():
             early_s = began + frame.time_s - clock.now()
             if abs(early_s) > 0.5:
                 # Neither race to catch up after a wait, nor sit through a hole in the file.

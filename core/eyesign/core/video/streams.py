@@ -10,7 +10,7 @@ import av
 
 from eyesign.core.errors import SourceError
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, Reason
+from eyesign.core.types import Frame, GapReason
 from eyesign.core.video.decoding import Converter, check_size
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -104,7 +104,7 @@ def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[F
                 began = clock.now() - stamp_s if began is None else began
                 time.sleep(min(max(0, began + stamp_s - clock.now()), _LATE_S))
             time_s = timing.place(stamp_s if stamped else None, clock.now())
-            fault = Reason.DAMAGED if picture.is_corrupt else None
+            fault = GapReason.DAMAGED if picture.is_corrupt else None
             yield Frame(time_s, partial(convert, picture), fault, picture.key_frame)
 
 

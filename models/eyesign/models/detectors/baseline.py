@@ -11,23 +11,23 @@ _KEPT = 240
 _HALF_TRUST = 8
 
 
-class RestingLook:
+class NeutralBaseline:
     """The median of recent looks. The caller keeps squeezes out, however long they last."""
 
     def __init__(self) -> None:
-        self._looks = np.zeros((_KEPT, EYE_SIGNALS), np.float32)
+        self._signals = np.zeros((_KEPT, EYE_SIGNALS), np.float32)
         self._count = 0
-        self._median: Floats | None = self._looks[0].copy()
+        self._median: Floats | None = self._signals[0].copy()
 
     def add(self, signals: Floats) -> None:
-        self._looks[self._count % _KEPT] = signals[:EYE_SIGNALS]
+        self._signals[self._count % _KEPT] = signals[:EYE_SIGNALS]
         self._count += 1
         self._median = None
 
     @property
-    def look(self) -> Floats:
+    def median(self) -> Floats:
         if self._median is None:
-            self._median = np.median(self._looks[: self._count], axis=0)
+            self._median = np.median(self._signals[: self._count], axis=0)
         return self._median
 
     @property

@@ -77,7 +77,7 @@ class Model:
         embeddings, estimates = self._encoder.run(None, {"crops": crops})
         return embeddings, estimates
 
-    def judge(self, embeddings: Floats, inputs: Floats) -> float:
+    def logit(self, embeddings: Floats, inputs: Floats) -> float:
         """The logit of one window's last step."""
         feed = {"embeddings": embeddings[None], "inputs": inputs[None]}
         return float(self._head.run(None, feed)[0][0])

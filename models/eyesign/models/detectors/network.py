@@ -9,8 +9,8 @@ import numpy as np
 
 from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
-from eyesign.core.types import Eyes, Floats, Image, Reading
-from eyesign.models.detectors.baseline import RestingLook
+from eyesign.core.types import Eyes, Floats, Image, Prediction
+from eyesign.models.detectors.baseline import NeutralBaseline
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.detectors.signals import (
     WINDOW,
@@ -32,7 +32,7 @@ _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
 
 
 @dataclass(frozen=True)
-class _Look:
+class _Encoding:
     """What the encoder made of one step."""
 
     embedding: Floats
@@ -44,8 +44,8 @@ class _Look:
 @dataclass
 class _Step:
     crop: Image
-    shapes: Floats | None
-    look: _Look | None = None
+    blendshapes: Floats | None
+    encoding: _Encoding | None = None
 
 
 class NetworkDetector:
@@ -66,7 +66,7 @@ class NetworkDetector:
         self.reset()
 
     def reset(self) -> None:
-        self._rest = RestingLook()
+        self._rest = NeutralBaseline()
         self._settling = 0
         self.interrupt()
 
@@ -77,57 +77,61 @@ class NetworkDetector:
         self._covered = self._suspicious = False
         self._dissent = 0
 
-    def step(self, crop: Image, shapes: Floats | None) -> Reading:
-        step = _Step(crop, None if shapes is None else eye_shapes(shapes)[self._sides])
+    def step(self, crop: Image, blendshapes: Floats | None) -> Prediction:
+        step = _Step(crop, None if blendshapes is None else eye_shapes(blendshapes)[self._sides])
         glance = self._count % _GLANCE_EVERY == 0
         self._count += 1
         self._settling = max(0, self._settling - 1)
         self._window.append(step)
-        if glance or step.shapes is None or self._suspicious or self._covered or self._dissent:
-            self._suspicious = self._look_at(step).chances[:, Estimate.CLOSURE].min() > 0.3
+        if glance or step.blendshapes is None or self._suspicious or self._covered or self._dissent:
+            self._suspicious = self._encode(step).chances[:, Estimate.CLOSURE].min() > 0.3
         scores = (
-            self._look_at(step).chances[:, Estimate.BLINK :] if step.shapes is None else step.shapes
+            self._encode(step).chances[:, Estimate.BLINK :]
+            if step.blendshapes is None
+            else step.blendshapes
         )
         blink, brow_down = scores[:, :2].mean(0).tolist()
         gate = self._gate.step(blink, brow_down, self._suspicious)
-        if not (gate or step.look):
-            return Reading(blink, gate, 0.0)
+        if not (gate or step.encoding):
+            return Prediction(blink, gate, 0.0)
 
-        look = self._look_at(step)
-        if self._hidden(look):
+        encoding = self._encode(step)
+        if self._hidden(encoding):
             self._window.clear()
-            return Reading(blink, gate, 0.0, self._covered)
-        logit = self._judge(tracked=shapes is not None) if gate else -np.inf
+            return Prediction(blink, gate, 0.0, self._covered)
+        logit = self._logit(tracked=blendshapes is not None) if gate else -np.inf
         if expit(logit) > _RESTLESS:
             self._settling = _SETTLING_STEPS
         if glance and not self._settling:
-            self._rest.add(look.signals)
+            self._rest.add(encoding.signals)
         if not gate:
-            return Reading(blink, gate, 0.0)
-        features = features_of(logit, look.signals, look.embedding)
+            return Prediction(blink, gate, 0.0)
+        features = features_of(logit, encoding.signals, encoding.embedding)
         score = self._lesson.scores(features[None])[0] if self._lesson else expit(logit)
-        return Reading(blink, gate, float(score), features=features)
+        return Prediction(blink, gate, float(score), features=features)
 
-    def _hidden(self, look: _Look) -> bool:
+    def _hidden(self, encoding: _Encoding) -> bool:
         """Whether this step cannot be judged. Only a few such steps in a row count as covered."""
-        hidden = bool(look.chances[:, Estimate.COVERED].min() > (0.3 if self._covered else 0.6))
+        hidden = bool(encoding.chances[:, Estimate.COVERED].min() > (0.3 if self._covered else 0.6))
         self._dissent = self._dissent + 1 if hidden != self._covered else 0
         if self._dissent >= _COVER_STEPS:
             self._covered, self._dissent = hidden, 0
         return hidden or self._covered
 
-    def _judge(self, tracked: bool) -> float:
-        looks = [self._look_at(step) for step in self._window]
-        looks = looks[:1] * (WINDOW - len(looks)) + looks
-        signals = np.array([look.signals for look in looks])
-        inputs = head_inputs(signals, self._rest.look, self._rest.trust, tracked)
-        return self._model.judge(np.array([look.embedding for look in looks]), inputs)
+    def _logit(self, tracked: bool) -> float:
+        encodings = [self._encode(step) for step in self._window]
+        encodings = encodings[:1] * (WINDOW - len(encodings)) + encodings
+        signals = np.array([encoding.signals for encoding in encodings])
+        inputs = head_inputs(signals, self._rest.median, self._rest.trust, tracked)
+        return self._model.logit(np.array([encoding.embedding for encoding in encodings]), inputs)
 
-    def _look_at(self, step: _Step) -> _Look:
-        if step.look is None:
+    def _encode(self, step: _Step) -> _Encoding:
+        if step.encoding is None:
             grey = cv2.cvtColor(step.crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
             embeddings, estimates = (
                 part[0, self._sides] for part in self._model.encode(grey[None])
             )
-            step.look = _Look(*combine(embeddings, estimates, step.shapes), expit(estimates))
-        return step.look
+            step.encoding = _Encoding(
+                *combine(embeddings, estimates, step.blendshapes), expit(estimates)
+            )
+        return step.encoding

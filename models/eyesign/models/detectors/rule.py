@@ -3,7 +3,7 @@
 from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
 from eyesign.core.face.blendshapes import NAMES, both_sides
-from eyesign.core.types import Eyes, Floats, Image, Reading
+from eyesign.core.types import Eyes, Floats, Image, Prediction
 
 
 class RuleDetector:
@@ -15,11 +15,14 @@ class RuleDetector:
     def __init__(self, gate: GateKind = GateKind.ADAPTIVE, eyes: Eyes = Eyes.BOTH) -> None:
         self._gate, self._eyes = Gate(gate), eyes
 
-    def step(self, crop: Image, shapes: Floats | None) -> Reading:
-        assert shapes is not None
-        blink, brow_down = self._value(shapes, "eyeBlink"), self._value(shapes, "browDown")
+    def step(self, crop: Image, blendshapes: Floats | None) -> Prediction:
+        assert blendshapes is not None
+        blink, brow_down = (
+            self._value(blendshapes, "eyeBlink"),
+            self._value(blendshapes, "browDown"),
+        )
         gate = self._gate.step(blink, brow_down)
-        return Reading(blink, gate, blink * brow_down if gate else 0.0)
+        return Prediction(blink, gate, blink * brow_down if gate else 0.0)
 
     def interrupt(self) -> None:
         self._gate.interrupt()
@@ -27,7 +30,7 @@ class RuleDetector:
     def reset(self) -> None:
         self.interrupt()
 
-    def _value(self, shapes: Floats, name: str) -> float:
+    def _value(self, blendshapes: Floats, name: str) -> float:
         if self._eyes is Eyes.BOTH:
-            return both_sides(shapes, name)
-        return float(shapes[NAMES.index(name + self._eyes.title())])
+            return both_sides(blendshapes, name)
+        return float(blendshapes[NAMES.index(name + self._eyes.title())])

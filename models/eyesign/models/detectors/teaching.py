@@ -48,28 +48,28 @@ class Example:
 class Lesson:
     model: str
     """The identity of the detector whose features it was learned from."""
-    looks: Floats
+    supports: Floats
     weights: Floats
 
     def scores(self, features: Floats) -> Floats:
         """The taught score of each step."""
-        change = _likeness(features, self.looks) @ self.weights
+        change = _kernel(features, self.supports) @ self.weights
         return expit(features[:, 0] + change)
 
     def to_json(self) -> str:
-        looks = self.looks.astype(float).round(4).tolist()
-        stored = {"model": self.model, "looks": looks, "weights": self.weights.tolist()}
+        supports = self.supports.astype(float).round(4).tolist()
+        stored = {"model": self.model, "looks": supports, "weights": self.weights.tolist()}
         return json.dumps({"format": _FORMAT, **stored})
 
     @classmethod
     def from_json(cls, text: str) -> "Lesson":
         try:
             stored = json.loads(text)
-            looks, weights = (np.array(stored[key], np.float32) for key in ("looks", "weights"))
-            fits = looks.ndim == 2 and weights.shape == looks.shape[:1]
-            if stored["format"] != _FORMAT or not fits or not np.isfinite(weights @ looks).all():
+            supports, weights = (np.array(stored[key], np.float32) for key in ("looks", "weights"))
+            fits = supports.ndim == 2 and weights.shape == supports.shape[:1]
+            if stored["format"] != _FORMAT or not fits or not np.isfinite(weights @ supports).all():
                 raise ValueError("it is not in a format that this version knows")
-            return cls(str(stored["model"]), looks, weights)
+            return cls(str(stored["model"]), supports, weights)
         except (ValueError, KeyError, TypeError) as error:
             raise EyesignError(f"What was taught cannot be read: {error}") from error
 
@@ -148,12 +148,12 @@ def teach(
     return Proposal(lesson, validated, before, refusal)
 
 
-def _likeness(features: Floats, looks: Floats) -> NDArray[np.float64]:
-    scale = np.zeros(looks.shape[1])
+def _kernel(features: Floats, supports: Floats) -> NDArray[np.float64]:
+    scale = np.zeros(supports.shape[1])
     scale[1 : 1 + EYE_SIGNALS] = 1
     scale[1 + EYE_SIGNALS : 1 + SIGNALS] = 0.5
     scale[1 + SIGNALS :] = _EMBEDDING_WEIGHT
-    new, known = features * scale, looks * scale
+    new, known = features * scale, supports * scale
     distances = (new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T
     return np.asarray(_SPREAD**2 * np.exp(-0.5 * distances / _REACH**2))
 
@@ -170,19 +170,22 @@ def _telling_steps(example: Example) -> Floats:
 
 
 def _learn(examples: Sequence[Example], calm: Floats, threshold: float, model: str) -> Lesson:
-    looks = np.concatenate([_telling_steps(example) for example in examples])
+    supports = np.concatenate([_telling_steps(example) for example in examples])
     real = np.repeat([example.real for example in examples], _STEPS_PER_EXAMPLE)
     if len(calm):
-        looks = np.concatenate([looks, _spaced(calm[np.argsort(calm[:, 0])], _CALM_STEPS)])
+        supports = np.concatenate([supports, _spaced(calm[np.argsort(calm[:, 0])], _CALM_STEPS)])
         real = np.concatenate([real, np.zeros(_CALM_STEPS, bool)])
-    likeness, margins = _likeness(looks, looks), looks[:, 0] - np.log(threshold / (1 - threshold))
-    weights = np.zeros(len(looks))
+    kernel, margins = (
+        _kernel(supports, supports),
+        supports[:, 0] - np.log(threshold / (1 - threshold)),
+    )
+    weights = np.zeros(len(supports))
     for _ in range(30):
         # Newton's method for the posterior's mode, damped, as it starts far out on the sigmoid.
-        chances = expit(margins + likeness @ weights)
-        curvature = np.eye(len(looks)) + (chances * (1 - chances) + 0.02)[:, None] * likeness
+        chances = expit(margins + kernel @ weights)
+        curvature = np.eye(len(supports)) + (chances * (1 - chances) + 0.02)[:, None] * kernel
         weights += 0.5 * np.linalg.solve(curvature, real - chances - weights)
-    return Lesson(model, looks, weights.astype(np.float32))
+    return Lesson(model, supports, weights.astype(np.float32))
 
 
 def _scores(features: Floats, lesson: Lesson | None) -> Floats:

@@ -29,7 +29,7 @@ EYE_PART = Part(EYES, 1)
 PARTS = (EYE_PART, Part(MOUTH, 3), Part(BROWS, 1), Part(NOSE, 2), Part(JAW, 0))
 
 
-def likenesses(bank: Bank, canvas: Grey, shape: Floats) -> list[Floats]:
+def similarities(bank: Bank, canvas: Grey, shape: Floats) -> list[Floats]:
     """For each region, how like this face each of the bank's is, 0-1."""
     regions = [intersection(bank.histograms[n], lbp(canvas, shape, n)) for n in range(len(REGIONS))]
     return [(regions[0] + region) / 2 for region in regions]
@@ -52,7 +52,7 @@ def spread(bank: Bank) -> list[int]:
     return [int(face) for face in np.random.default_rng(0).permutation(len(bank))[:count]]
 
 
-class Experts:
+class PatchExperts:
     def __init__(self, bank: Bank, scale: Scale) -> None:
         self._bank, self.scale = bank, scale
         self._processes = Processes(bank.kernels[scale], EXAMPLES, HOG_SIZE)

@@ -12,14 +12,14 @@ from eyesign.core.face.geometry import mapped
 from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank, Scale
 from eyesign.models.landmarks.exemplars import consensus
-from eyesign.models.landmarks.experts import PARTS, Experts, likenesses, nearest, spread
+from eyesign.models.landmarks.experts import PARTS, PatchExperts, nearest, similarities, spread
 from eyesign.models.landmarks.features import Grey, Hog, registered
 from eyesign.models.landmarks.responses import grid
 from eyesign.models.landmarks.shapes import ALL, similarity
 
 
 @dataclass(frozen=True)
-class Stage:
+class FitStage:
     """One choice of training faces, and the rounds of voting and shape fitting that use it."""
 
     scale: Scale
@@ -31,10 +31,10 @@ class Stage:
     """Whether the shape is fitted by Consensus of Exemplars, rather than by the CLM."""
 
 
-COARSE = Stage(Scale(40, 18), None, ((16, 5), (12, 5)), exemplars=True)
-MIDDLE = Stage(Scale(24, 9), 20, ((8, 5), (6, 5)), exemplars=False)
-FINE = Stage(Scale(18, 5), 20, ((3, 3), (3, 3)), exemplars=False)
-FINEST = Stage(Scale(14, 3), 20, ((2, 3), (2, 3)), exemplars=False)
+COARSE = FitStage(Scale(40, 18), None, ((16, 5), (12, 5)), exemplars=True)
+MIDDLE = FitStage(Scale(24, 9), 20, ((8, 5), (6, 5)), exemplars=False)
+FINE = FitStage(Scale(18, 5), 20, ((3, 3), (3, 3)), exemplars=False)
+FINEST = FitStage(Scale(14, 3), 20, ((2, 3), (2, 3)), exemplars=False)
 COARSE_TO_FINE = (COARSE, MIDDLE, FINE, FINEST)
 
 
@@ -62,11 +62,11 @@ def use_one_blas_thread() -> None:
 class Fitter:
     """One thread owns it."""
 
-    def __init__(self, bank: Bank, stages: Sequence[Stage] = COARSE_TO_FINE) -> None:
+    def __init__(self, bank: Bank, stages: Sequence[FitStage] = COARSE_TO_FINE) -> None:
         use_one_blas_thread()
         self._bank, self._stages = bank, stages
-        self._global: dict[Scale, Experts] = {}
-        self._local: dict[Scale, Experts] = {}
+        self._global: dict[Scale, PatchExperts] = {}
+        self._local: dict[Scale, PatchExperts] = {}
 
     def fit(self, image: Image, points: Floats) -> Floats:
         """68 x 2 pixels of an RGB or grey picture, starting from `points`."""
@@ -88,16 +88,16 @@ class Fitter:
                 points = mapped(shape, view.to_image)
         return points
 
-    def _experts(self, stage: Stage, view: View) -> Experts:
+    def _experts(self, stage: FitStage, view: View) -> PatchExperts:
         bank, scale = self._bank, stage.scale
         if stage.faces is None:
             if scale not in self._global:
-                self._global[scale] = Experts(bank, scale)
+                self._global[scale] = PatchExperts(bank, scale)
                 self._global[scale].learn(ALL, spread(bank))
             return self._global[scale]
         if scale not in self._local:
-            self._local[scale] = Experts(bank, scale)
-        alike = likenesses(bank, view.canvas, view.shape)
+            self._local[scale] = PatchExperts(bank, scale)
+        alike = similarities(bank, view.canvas, view.shape)
         for part in PARTS:
             self._local[scale].learn(part.points, nearest(bank, alike[part.region], stage.faces))
         return self._local[scale]

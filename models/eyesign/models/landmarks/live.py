@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyesign.core.face.geometry import mapped, place_of
+from eyesign.core.face.geometry import mapped, pose_of
 from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.bank import Bank, shipped_bank
 from eyesign.models.landmarks.doubt import doubt_of, is_lost
 from eyesign.models.landmarks.features import Hog
 from eyesign.models.landmarks.fitter import FINE, View, use_one_blas_thread
 from eyesign.models.landmarks.motion import carried, steadied
-from eyesign.models.landmarks.refitter import Upkeep
+from eyesign.models.landmarks.refitter import Refitter
 from eyesign.models.landmarks.responses import Responses, grid
 from eyesign.models.landmarks.shapes import ALL, CANVAS, PAPER_49, POINTS, Indices
 
@@ -55,7 +55,7 @@ class LiveFitter:
     def __init__(self, bank: Bank | None = None) -> None:
         use_one_blas_thread()
         self._bank = shipped_bank() if bank is None else bank
-        self._upkeep = Upkeep(self._bank, FINE.scale)
+        self._refitter = Refitter(self._bank, FINE.scale)
         self._variances = np.empty((POINTS, 1), np.float32)
         self.reset()
 
@@ -78,7 +78,7 @@ class LiveFitter:
                 return fit
             self.reset()
             return None
-        distance = np.linalg.norm(fit.points - hint, axis=1)[PAPER_49].mean() / place_of(hint).span
+        distance = np.linalg.norm(fit.points - hint, axis=1)[PAPER_49].mean() / pose_of(hint).span
         self._frames_adrift = self._frames_adrift + 1 if distance > _DRIFT_SPANS else 0
         if self._frames_adrift >= (1 if is_lost(fit.doubt) else _DRIFT_FRAMES):
             return self._start(image, hint)
@@ -88,7 +88,7 @@ class LiveFitter:
         view = View.of(image, points, self._bank.mean)
         # Drifting can recur every few frames on a covered face, so it must not cost a whole refit.
         if self._last is None:
-            self._upkeep.catch_up(view)
+            self._refitter.catch_up(view)
         self._frames_adrift = 0
         self._variances[:] = _USUAL_VARIANCE
         return self._keep(view, *self._climb(view, _FIRST_ROUNDS, ALL))
@@ -100,7 +100,7 @@ class LiveFitter:
             view = View.of(image, mapped(expected, view.to_image), self._bank.mean)
         else:
             view = View(view.canvas, expected, view.to_image)
-        self._upkeep.advance(view)
+        self._refitter.advance(view)
         due = ALL[self._frames % _VARIANCE_TURNS :: _VARIANCE_TURNS]
         shape, responses = self._climb(view, _ROUNDS, due)
         return self._keep(view, steadied(view.shape, shape), responses)
@@ -108,7 +108,7 @@ class LiveFitter:
     def _climb(
         self, view: View, rounds: tuple[Floats, ...], refresh: Indices
     ) -> tuple[Floats, Responses]:
-        experts = self._upkeep.experts
+        experts = self._refitter.experts
         hog, shape = Hog(view.canvas, experts.scale.patch), view.shape
         for places in rounds:
             votes, covariances = experts.vote(hog, shape[:, None] + places)

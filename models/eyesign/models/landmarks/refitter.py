@@ -10,10 +10,10 @@ from eyesign.models.landmarks.experts import (
     EXAMPLES,
     EYE_PART,
     PARTS,
-    Experts,
     Part,
-    likenesses,
+    PatchExperts,
     nearest,
+    similarities,
 )
 from eyesign.models.landmarks.fitter import View
 
@@ -26,10 +26,10 @@ _REFITS_PER_FRAME = 3
 _RESTING_FRAMES = 8
 
 
-class Upkeep:
+class Refitter:
     def __init__(self, bank: Bank, scale: Scale) -> None:
         self._bank = bank
-        self.experts = Experts(bank, scale)
+        self.experts = PatchExperts(bank, scale)
         self._chosen: dict[Part, list[int]] = {part: [] for part in PARTS}
         self._work: Iterator[None] = iter(())
 
@@ -48,7 +48,7 @@ class Upkeep:
 
     def _refits(self, view: View, most_swaps: int) -> Iterator[None]:
         """Yields after every millisecond or so of work."""
-        alike = likenesses(self._bank, view.canvas, view.shape)
+        alike = similarities(self._bank, view.canvas, view.shape)
         yield
         for part in PARTS:
             faces = self._choice(part, alike[part.region], most_swaps)

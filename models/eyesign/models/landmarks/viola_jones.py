@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.face.geometry import mapped
-from eyesign.core.types import Floats, Image, Place
+from eyesign.core.types import FacePose, Floats, Image
 from eyesign.models.landmarks.shapes import similarity
 
 # Where the outer eye corners usually are in a box, as fractions of its side.
@@ -46,10 +46,10 @@ class ViolaJones:
 
     def places(
         self, grey: Image, smallest: int, step: float = 1.1, votes: int = 3
-    ) -> list[tuple[Place, float]]:
+    ) -> list[tuple[FacePose, float]]:
         """Faces tilted by up to 45 degrees, with their votes, surest first."""
         height, width = grey.shape
-        found: list[tuple[Place, float]] = []
+        found: list[tuple[FacePose, float]] = []
         for tilt in _TILTS:
             to_grey = cv2.getRotationMatrix2D((width / 2, height / 2), -math.degrees(tilt), 1)
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -58,16 +58,16 @@ class ViolaJones:
             )
             for box in self.boxes(level, smallest, step, votes):
                 x, y = to_grey @ (box.left + box.side / 2, box.top + box.side * _EYE_DROP, 1)
-                found.append((Place(float(x), float(y), box.side * _SPAN, tilt), box.votes))
-        distinct: list[tuple[Place, float]] = []
-        for place, count in sorted(found, key=lambda pair: -pair[1]):
-            if all(math.dist((place.x, place.y), (o.x, o.y)) > 0.7 * o.span for o, _ in distinct):
-                distinct.append((place, count))
+                found.append((FacePose(float(x), float(y), box.side * _SPAN, tilt), box.votes))
+        distinct: list[tuple[FacePose, float]] = []
+        for pose, count in sorted(found, key=lambda pair: -pair[1]):
+            if all(math.dist((pose.x, pose.y), (o.x, o.y)) > 0.7 * o.span for o, _ in distinct):
+                distinct.append((pose, count))
         return distinct
 
 
-def shape_at(place: Place, mean: Floats) -> Floats:
-    """The mean shape with its outer eye corners at `place`."""
-    half = np.array([math.cos(place.angle), math.sin(place.angle)]) * place.span / 2
-    corners = np.add((place.x, place.y), [-half, half]).astype(np.float32)
+def shape_at(pose: FacePose, mean: Floats) -> Floats:
+    """The mean shape with its outer eye corners at `pose`."""
+    half = np.array([math.cos(pose.angle), math.sin(pose.angle)]) * pose.span / 2
+    corners = np.add((pose.x, pose.y), [-half, half]).astype(np.float32)
     return mapped(mean, similarity(mean[[36, 45]], corners))

@@ -6,7 +6,7 @@ import numpy as np
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
-from eyesign.core.types import Face, Image, Place
+from eyesign.core.types import Face, FacePose, Image
 
 _SPANS, _DROP = (3.6, 3.6), 0.35
 # The detector's box for a face, in spans: its width and height, and its top above the eyes.
@@ -43,16 +43,16 @@ class FanTracker:
                 f"Cannot load face-alignment's weights in {cache}: {error}"
             ) from error
 
-    def find(self, view: Image) -> list[tuple[Place, float]]:
+    def find(self, view: Image) -> list[tuple[FacePose, float]]:
         found = []
         for left, top, right, bottom, confidence in self._fan.face_detector.detect_from_image(view):
             span = float(right - left + bottom - top) / (_BOX_WIDTH + _BOX_HEIGHT)
-            place = Place(float(left + right) / 2, float(top) + _BOX_RISE * span, span, 0.0)
-            found.append((place, float(confidence)))
+            pose = FacePose(float(left + right) / 2, float(top) + _BOX_RISE * span, span, 0.0)
+            found.append((pose, float(confidence)))
         return found
 
-    def track(self, image: Image, place: Place) -> Face | None:
-        matrix = view_matrix(place, (VIEW, VIEW), _SPANS, _DROP)
+    def track(self, image: Image, pose: FacePose) -> Face | None:
+        matrix = view_matrix(pose, (VIEW, VIEW), _SPANS, _DROP)
         top = -_DROP - _BOX_RISE
         box = np.array([-_BOX_WIDTH / 2, top, _BOX_WIDTH / 2, top + _BOX_HEIGHT])
         points, confidences, _ = self._fan.get_landmarks_from_image(

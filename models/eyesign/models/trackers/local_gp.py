@@ -7,8 +7,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import place_of
-from eyesign.core.types import Face, Floats, Image, Place
+from eyesign.core.face.geometry import pose_of
+from eyesign.core.types import Face, FacePose, Floats, Image
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.doubt import is_lost
 from eyesign.models.landmarks.fitter import COARSE, MIDDLE, Fitter
@@ -34,34 +34,34 @@ class LocalGpTracker:
         self._finder = ViolaJones()
         self._placer = Fitter(self._bank, _FIRST_STAGES)
         self._live = LiveFitter(self._bank)
-        self._place: Place | None = None
+        self._pose: FacePose | None = None
         self._span_per_jaw: float | None = None
 
-    def find(self, view: Image) -> list[tuple[Place, float]]:
+    def find(self, view: Image) -> list[tuple[FacePose, float]]:
         grey = cast(Image, cv2.cvtColor(view, cv2.COLOR_RGB2GRAY))
         half = cast(Image, cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return [
-            (Place(2 * place.x, 2 * place.y, 2 * place.span, place.angle), votes)
-            for place, votes in self._finder.places(half, _SMALLEST_BOX, _SIZE_STEP, _FEWEST_VOTES)
+            (FacePose(2 * pose.x, 2 * pose.y, 2 * pose.span, pose.angle), votes)
+            for pose, votes in self._finder.places(half, _SMALLEST_BOX, _SIZE_STEP, _FEWEST_VOTES)
         ]
 
-    def track(self, image: Image, place: Place) -> Face | None:
-        last = self._place
-        following = last and math.dist((last.x, last.y), (place.x, place.y)) < last.span / 2
+    def track(self, image: Image, pose: FacePose) -> Face | None:
+        last = self._pose
+        following = last and math.dist((last.x, last.y), (pose.x, pose.y)) < last.span / 2
         fit = self._live.fit(image) if following else None
         if fit is None:
             # A jerk of the head can outrun the fine processes, but not the coarse ones.
             self._live.reset()
-            fit = self._live.fit(image, self._placer.fit(image, shape_at(place, self._bank.mean)))
+            fit = self._live.fit(image, self._placer.fit(image, shape_at(pose, self._bank.mean)))
             if fit is None or is_lost(fit.doubt, new=True):
                 self.reset()
                 return None
         points = self._with_steady_corners(fit.points)
-        self._place = place_of(points)
+        self._pose = pose_of(points)
         return Face(points)
 
     def reset(self) -> None:
-        self._place = self._span_per_jaw = None
+        self._pose = self._span_per_jaw = None
 
     def close(self) -> None:
         """It holds nothing but memory."""

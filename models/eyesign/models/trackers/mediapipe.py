@@ -14,7 +14,7 @@ from types import ModuleType
 import numpy as np
 
 from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
-from eyesign.core.types import Face, Floats, Image, Place
+from eyesign.core.types import Face, FacePose, Floats, Image
 from eyesign.models.trackers import bundle
 
 # MediaPipe would load matplotlib and PortAudio for helpers that eyesign never calls, and they
@@ -82,24 +82,24 @@ class MediaPipeTracker:
             )
         )
         self._clock_ms = 0
-        self._anchor: Place | None = None
+        self._anchor: FacePose | None = None
         self._holding = False
 
-    def find(self, view: Image) -> list[tuple[Place, float]]:
+    def find(self, view: Image) -> list[tuple[FacePose, float]]:
         found = []
         for detection in self._finder.detect(mp.Image(mp.ImageFormat.SRGB, view)).detections:
             right, left = (complex(point.x, point.y) * VIEW for point in detection.keypoints[:2])
             centre, across = (right + left) / 2, left - right
             span = max(abs(across) * _SPAN_PER_EYE_GAP, detection.bounding_box.width * 0.55)
-            place = Place(centre.real, centre.imag, span, math.atan2(across.imag, across.real))
-            found.append((place, float(detection.categories[0].score)))
+            pose = FacePose(centre.real, centre.imag, span, math.atan2(across.imag, across.real))
+            found.append((pose, float(detection.categories[0].score)))
         return found
 
-    def track(self, image: Image, place: Place) -> Face | None:
+    def track(self, image: Image, pose: FacePose) -> Face | None:
         # The view stays put while it can: smoothing would take its every move for the face's.
-        moved = self._anchor is None or _strayed(place, self._anchor)
+        moved = self._anchor is None or _strayed(pose, self._anchor)
         if self._anchor is None or moved:
-            self._anchor = place
+            self._anchor = pose
         matrix = view_matrix(self._anchor, _SIZE, _SPANS, _DROP)
         view = cut(image, matrix, _SIZE, smooth=False)
         # A first fit starts from a rough box. The second starts from the first, and is steadier.
@@ -127,13 +127,13 @@ class MediaPipeTracker:
             return None
         mesh = result.face_landmarks[0]
         points = np.array([(mesh[n].x, mesh[n].y) for n in _IBUG], np.float32) * _SIZE[0] - 0.5
-        shapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
-        return Face(mapped(points, matrix), shapes)
+        blendshapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
+        return Face(mapped(points, matrix), blendshapes)
 
 
-def _strayed(place: Place, anchor: Place) -> bool:
+def _strayed(pose: FacePose, anchor: FacePose) -> bool:
     return (
-        math.hypot(place.x - anchor.x, place.y - anchor.y) > 0.5 * anchor.span
-        or not 0.75 < place.span / anchor.span < 1.3
-        or math.cos(place.angle - anchor.angle) < math.cos(math.radians(30))
+        math.hypot(pose.x - anchor.x, pose.y - anchor.y) > 0.5 * anchor.span
+        or not 0.75 < pose.span / anchor.span < 1.3
+        or math.cos(pose.angle - anchor.angle) < math.cos(math.radians(30))
     )

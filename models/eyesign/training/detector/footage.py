@@ -8,15 +8,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from eyesign.core.detection.pipeline import Observer
+from eyesign.core.detection.pipeline import FaceSampler
 from eyesign.core.errors import EyesignError
 from eyesign.core.face import blendshapes
-from eyesign.core.face.following import Follower
-from eyesign.core.face.geometry import cut, place_of, view_matrix
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.face.geometry import cut, pose_of, view_matrix
 from eyesign.core.labels.evaluation import MARGIN_S
 from eyesign.core.labels.files import LabelledVideo
-from eyesign.core.types import Face, Frame, Image, Place, Sight, Tracker
-from eyesign.core.video.reader import Recording
+from eyesign.core.types import Face, FacePose, Frame, Image, TrackedFace, Tracker
+from eyesign.core.video.reader import VideoReader
 from eyesign.training.detector.takes import (
     PATCH,
     UNKNOWN,
@@ -62,14 +62,16 @@ def unlabelled_photos(data: Path) -> list[Photo]:
 
 def face_in(tracker: Tracker, image: Image) -> Face | None:
     """The one face in a photo."""
-    seen = Observer(Follower(tracker), RATE_HZ, PATCH).observe(Frame(0, lambda: image))[0].seen
-    return seen.face if isinstance(seen, Sight) else None
+    seen = (
+        FaceSampler(FaceFollower(tracker), RATE_HZ, PATCH).sample(Frame(0, lambda: image))[0].seen
+    )
+    return seen.face if isinstance(seen, TrackedFace) else None
 
 
 def _unsqueezed(face: Face) -> tuple[Truth, Truth]:
     """Each eye of a face that is known not to squeeze both."""
-    assert face.shapes is not None
-    blinks = face.shapes[_BLINKS]
+    assert face.blendshapes is not None
+    blinks = face.blendshapes[_BLINKS]
 
     def truth(blink: float) -> Truth:
         if blink - blinks.min() > _WINK_GAP:
@@ -80,8 +82,8 @@ def _unsqueezed(face: Face) -> tuple[Truth, Truth]:
 
 
 def photo_sample(image: Image, face: Face, label: str) -> Sample:
-    assert face.shapes is not None
-    blinks = face.shapes[_BLINKS]
+    assert face.blendshapes is not None
+    blinks = face.blendshapes[_BLINKS]
     eyes, closure = (_OPEN, _OPEN), 0.0
     if label == "squeeze":
         eyes, closure = (_SQUEEZED, _SQUEEZED), 1.0
@@ -94,17 +96,17 @@ def photo_sample(image: Image, face: Face, label: str) -> Sample:
         eyes, closure = (Truth(0.4), Truth(0.4)), UNKNOWN
     elif label in ("side_view", ""):
         eyes = _unsqueezed(face)
-    return Sample(patch_of(image, face), face.shapes, eyes, closure)
+    return Sample(patch_of(image, face), face.blendshapes, eyes, closure)
 
 
 def video_takes(tracker: Tracker, video: LabelledVideo) -> Iterator[Take]:
     """One take for each stretch in which the face is followed."""
-    observer = Observer(Follower(tracker), RATE_HZ, PATCH)
+    sampler = FaceSampler(FaceFollower(tracker), RATE_HZ, PATCH)
     samples: list[Sample] = []
-    with Recording(video.path) as recording:
-        for frame in recording.frames():
-            for step in observer.observe(frame):
-                if isinstance(step.seen, Sight):
+    with VideoReader(video.path) as reader:
+        for frame in reader.frames():
+            for step in sampler.sample(frame):
+                if isinstance(step.seen, TrackedFace):
                     samples.append(_video_sample(frame, step.seen.face, video))
                 elif samples:
                     yield Take.of(video.person, Origin.VIDEO, samples)
@@ -121,14 +123,14 @@ def _video_sample(frame: Frame, face: Face, video: LabelledVideo) -> Sample:
         eyes, closure = (Truth(), Truth()), UNKNOWN
     else:
         eyes, closure = _unsqueezed(face), 0.0
-    return Sample(patch_of(frame.image, face), face.shapes, eyes, closure)
+    return Sample(patch_of(frame.image, face), face.blendshapes, eyes, closure)
 
 
 def cloth_in(image: Image, face: Face, rng: np.random.Generator) -> Grey:
     """A patch from beside or below the face: hair, clothes or a wall, with which to hide eyes."""
-    eyes = place_of(face.points)
+    eyes = pose_of(face.points)
     angle = rng.uniform(-0.5, np.pi + 0.5)
     x, y = eyes.x + 1.4 * eyes.span * np.cos(angle), eyes.y + 1.9 * eyes.span * np.sin(angle)
-    place = Place(x, y, eyes.span, rng.uniform(0, 2 * np.pi))
-    view = cut(image, view_matrix(place, PATCH, (0.9, 0.5), 0), PATCH)
+    pose = FacePose(x, y, eyes.span, rng.uniform(0, 2 * np.pi))
+    view = cut(image, view_matrix(pose, PATCH, (0.9, 0.5), 0), PATCH)
     return np.asarray(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)

@@ -12,7 +12,7 @@ from rich.progress import track
 from eyesign.core.errors import EyesignError
 from eyesign.core.face.blendshapes import both_sides
 from eyesign.core.labels.files import read_labels
-from eyesign.core.types import Face, Sight, Tracker
+from eyesign.core.types import Face, TrackedFace, Tracker
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, synthesis
@@ -87,48 +87,53 @@ def rendered_takes(rig: Rig, rng: np.random.Generator) -> Iterator[Take]:
 
 def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator) -> Material:
     """The photos as they are, and with their eyes shut and squeezed."""
-    takes, cloths, sights = [], [], []
+    takes, cloths, tracked_faces = [], [], []
     for photo, face in faces:
         image = read_picture(photo.path)
         sample = footage.photo_sample(image, face, photo.label)
         takes.append(Take.of(photo.person, Origin.PHOTO, [sample]))
         cloths.append(footage.cloth_in(image, face, rng))
-        sights.append((photo, synthesis.levelled(image, face)))
-    return Material([*takes, *_warped(sights, rng)], np.array(cloths))
+        tracked_faces.append((photo, synthesis.levelled(image, face)))
+    return Material([*takes, *_warped(tracked_faces, rng)], np.array(cloths))
 
 
-def _warped(sights: Sequence[tuple[Photo, Sight]], rng: np.random.Generator) -> Iterator[Take]:
+def _warped(
+    tracked_faces: Sequence[tuple[Photo, TrackedFace]], rng: np.random.Generator
+) -> Iterator[Take]:
     relaxed, squeezed, lowered = (
-        [sight for photo, sight in sights if photo.label == label]
+        [tracked for photo, tracked in tracked_faces if photo.label == label]
         for label in ("closed", "squeeze", "looking_down")
     )
-    for photo, sight in track(sights, "Squeezing eyes in photos"):
-        assert sight.face.shapes is not None
+    for photo, tracked in track(tracked_faces, "Squeezing eyes in photos"):
+        assert tracked.face.blendshapes is not None
         blink, brow_down, smile = (
-            both_sides(sight.face.shapes, name) for name in ("eyeBlink", "browDown", "mouthSmile")
+            both_sides(tracked.face.blendshapes, name)
+            for name in ("eyeBlink", "browDown", "mouthSmile")
         )
         name = f"warped {photo.person}"
         if photo.label == "closed":
-            yield from (synthesis.warped_person(sight, rng, name) for _ in range(_WARPS_PER_PHOTO))
+            yield from (
+                synthesis.warped_person(tracked, rng, name) for _ in range(_WARPS_PER_PHOTO)
+            )
         elif photo.label == "looking_down":
-            yield from (synthesis.frowning_person(sight, rng, name) for _ in range(_FROWNS))
+            yield from (synthesis.frowning_person(tracked, rng, name) for _ in range(_FROWNS))
         elif blink > 0.3 or not (relaxed and squeezed and lowered):
             continue
         elif photo.label == "open_expression" and brow_down > 0.4:
             # Real furrows, which renders imitate worst.
             for donors in (relaxed, relaxed, squeezed):
-                shut = synthesis.with_other_lids(sight, donors, rng)
-                yield synthesis.warped_person(shut, rng, name, sight, tense=True)
+                shut = synthesis.with_other_lids(tracked, donors, rng)
+                yield synthesis.warped_person(shut, rng, name, tracked, tense=True)
             for _ in range(_WARPS_PER_PHOTO):
-                down = synthesis.with_other_lids(sight, lowered, rng)
+                down = synthesis.with_other_lids(tracked, lowered, rng)
                 yield synthesis.frowning_person(down, rng, name)
         elif photo.label in ("", "open") and brow_down < 0.55 and smile < 0.75:
             # Sleepers of every age, with the wrinkles and low brows that they really have.
-            shut = synthesis.with_other_lids(sight, relaxed, rng)
-            yield synthesis.warped_person(shut, rng, name, sight)
+            shut = synthesis.with_other_lids(tracked, relaxed, rng)
+            yield synthesis.warped_person(shut, rng, name, tracked)
             if rng.random() < 0.25:
-                down = synthesis.with_other_lids(sight, lowered, rng)
+                down = synthesis.with_other_lids(tracked, lowered, rng)
                 yield synthesis.frowning_person(down, rng, name)
         elif photo.label == "" and brow_down > 0.55:
-            shut = synthesis.with_other_lids(sight, squeezed, rng)
-            yield synthesis.warped_person(shut, rng, name, sight, tense=True)
+            shut = synthesis.with_other_lids(tracked, squeezed, rng)
+            yield synthesis.warped_person(shut, rng, name, tracked, tense=True)

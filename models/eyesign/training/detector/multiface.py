@@ -62,6 +62,8 @@ def multiface_takes(tracker: Tracker, folder: Path) -> Iterator[Take]:
             if face := face_in(tracker, image):
                 truth, closure = _TRUTHS.get(frame_class, Truth(0, 0)), frame_class in POSITIVE
                 patch = patch_of(image, face)
-                samples.append(Sample(patch, face.shapes, (truth, truth), closure, frame_class))
+                samples.append(
+                    Sample(patch, face.blendshapes, (truth, truth), closure, frame_class)
+                )
         if samples:
             yield Take.of(subject, Origin.MULTIFACE, samples)

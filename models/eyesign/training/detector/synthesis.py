@@ -9,8 +9,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import cut, mapped, place_of, view_matrix
-from eyesign.core.types import Face, Image, Sight
+from eyesign.core.face.geometry import cut, mapped, pose_of, view_matrix
+from eyesign.core.types import Face, Image, TrackedFace
 from eyesign.training.detector.classes import ENDS, POSITIVE, FrameClass
 from eyesign.training.detector.takes import (
     NO_CLASS,
@@ -27,7 +27,7 @@ from eyesign.training.detector.takes import (
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.faces import random_background
-from eyesign.training.rendering.rig import Head, Rig
+from eyesign.training.rendering.rig import HeadShape, Rig
 from eyesign.training.rendering.scene import Shot, render
 from eyesign.training.rendering.warping import Warper, with_lids_of
 
@@ -77,7 +77,12 @@ def _script(rng: np.random.Generator) -> Iterator[tuple[FrameClass, Expression]]
 
 
 def _rendered(
-    rig: Rig, head: Head, expression: Expression, shot: Shot, background: Image, frame_class: int
+    rig: Rig,
+    head: HeadShape,
+    expression: Expression,
+    shot: Shot,
+    background: Image,
+    frame_class: int,
 ) -> Sample:
     centre = (_VIEW[0] / 2, _VIEW[1] / 2 + 3)
     image, points = render(rig, head, expression, shot, background, centre, PATCH_SPAN)
@@ -106,19 +111,21 @@ def rendered_views(rig: Rig, rng: np.random.Generator, name: str) -> Take:
     return Take.of(name, Origin.RENDER, samples)
 
 
-def levelled(image: Image, face: Face) -> Sight:
+def levelled(image: Image, face: Face) -> TrackedFace:
     """The eyes of a photo, upright and at a patch's scale, with the points moved to match."""
     spans = (_VIEW[0] / PATCH_SPAN, _VIEW[1] / PATCH_SPAN)
-    matrix = view_matrix(place_of(face.points), _VIEW, spans, -PATCH_RISE)
+    matrix = view_matrix(pose_of(face.points), _VIEW, spans, -PATCH_RISE)
     inverse = np.asarray(cv2.invertAffineTransform(matrix), np.float32)
-    return Sight(Face(mapped(face.points, inverse), face.shapes), cut(image, matrix, _VIEW))
+    return TrackedFace(
+        Face(mapped(face.points, inverse), face.blendshapes), cut(image, matrix, _VIEW)
+    )
 
 
 def warped_person(
-    shut: Sight,
+    shut: TrackedFace,
     rng: np.random.Generator,
     name: str,
-    awake: Sight | None = None,
+    awake: TrackedFace | None = None,
     tense: bool = False,
 ) -> Take:
     """A levelled photo of shut eyes that goes on to squeeze them.
@@ -147,7 +154,7 @@ def warped_person(
     return Take.of(name, Origin.WARPED, samples)
 
 
-def frowning_person(lowered: Sight, rng: np.random.Generator, name: str) -> Take:
+def frowning_person(lowered: TrackedFace, rng: np.random.Generator, name: str) -> Take:
     """A levelled photo of eyes that look down, which goes on to frown: a squeeze's double."""
     warper, face = Warper(lowered.crop, lowered.face.points, rng), Face(lowered.face.points)
     rest = Expression(shut=(0.65, 0.65))
@@ -158,10 +165,12 @@ def frowning_person(lowered: Sight, rng: np.random.Generator, name: str) -> Take
     return Take.of(name, Origin.WARPED, samples)
 
 
-def with_other_lids(awake: Sight, donors: Sequence[Sight], rng: np.random.Generator) -> Sight:
+def with_other_lids(
+    awake: TrackedFace, donors: Sequence[TrackedFace], rng: np.random.Generator
+) -> TrackedFace:
     """A levelled photo, given the lids of a donor whose head is turned the same way."""
     candidates = [donors[index] for index in rng.integers(len(donors), size=8)]
     nose = awake.face.points[30]
     donor = min(candidates, key=lambda each: float(np.linalg.norm(each.face.points[30] - nose)))
     image, points = with_lids_of(awake.crop, awake.face.points, donor.crop, donor.face.points)
-    return Sight(Face(points), image)
+    return TrackedFace(Face(points), image)

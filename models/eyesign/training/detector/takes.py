@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.face import blendshapes
-from eyesign.core.face.geometry import cut, place_of, view_matrix
+from eyesign.core.face.geometry import cut, pose_of, view_matrix
 from eyesign.core.types import Face, Floats, Image
 
 Grey = NDArray[np.uint8]
@@ -86,5 +86,5 @@ class Take:
 
 def patch_of(image: Image, face: Face) -> Grey:
     spans = (PATCH[0] / PATCH_SPAN, PATCH[1] / PATCH_SPAN)
-    view = cut(image, view_matrix(place_of(face.points), PATCH, spans, -PATCH_RISE), PATCH)
+    view = cut(image, view_matrix(pose_of(face.points), PATCH, spans, -PATCH_RISE), PATCH)
     return np.asarray(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)

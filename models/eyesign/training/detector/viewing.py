@@ -23,7 +23,7 @@ class Viewing:
     ) -> None:
         """`patch` gives the skin's shade. Only with `cloths` may the eyes be hidden."""
         self._rng, self._size = rng, size
-        self._layer = props.Layer(
+        self._layer = props.Prop(
             PATCH, (_CENTRE[0], _CENTRE[1] + PATCH_RISE * PATCH_SPAN), PATCH_SPAN
         )
         self._dress(patch, cloths)

@@ -19,14 +19,14 @@ _SMALLEST_BOX = 60
 
 
 @dataclass(frozen=True)
-class Photo:
+class LandmarkPhoto:
     grey: Image
     points: Floats
     box: Floats
     """The given box: its top left and bottom right corners."""
 
 
-def read_set(folder: Path, name: str, split: str) -> list[Photo]:
+def read_set(folder: Path, name: str, split: str) -> list[LandmarkPhoto]:
     """`name` is lfpw or helen. Training photos that repeat a test photo are left out."""
     pairs = [(row["a"], row["b"]) for row in _rows(folder / "near_duplicates.csv")]
     leaks = {
@@ -39,11 +39,11 @@ def read_set(folder: Path, name: str, split: str) -> list[Photo]:
             grey = cv2.cvtColor(read_picture(folder / f"{stem}.jpg"), cv2.COLOR_RGB2GRAY)
             box = [[float(row[f"box_{axis}{n}"]) - 1 for axis in "xy"] for n in (1, 2)]
             points = read_pts(folder / f"{stem}.pts")
-            photos.append(Photo(cast(Image, grey), points, np.array(box, np.float32)))
+            photos.append(LandmarkPhoto(cast(Image, grey), points, np.array(box, np.float32)))
     return photos
 
 
-def detected_box(finder: ViolaJones, photo: Photo) -> Floats | None:
+def detected_box(finder: ViolaJones, photo: LandmarkPhoto) -> Floats | None:
     """The Viola-Jones box of the annotated face, if there is one."""
     centre, size = photo.points[PAPER_49].mean(axis=0), np.ptp(photo.points, axis=0).max()
     for box in sorted(finder.boxes(photo.grey, _SMALLEST_BOX), key=lambda box: -box.votes):

@@ -10,11 +10,11 @@ import numpy as np
 from eyesign.core.system.atomic import replacing
 from eyesign.core.types import Floats
 from eyesign.models.landmarks.bank import Bank, Scale, load_bank
-from eyesign.models.landmarks.fitter import COARSE_TO_FINE, Fitter, Stage
+from eyesign.models.landmarks.fitter import COARSE_TO_FINE, FitStage, Fitter
 from eyesign.models.landmarks.shapes import mean_shape, point_errors
 from eyesign.models.landmarks.viola_jones import ViolaJones
 from eyesign.training.landmarks.building import SCALES, build_bank, with_mirror_images
-from eyesign.training.landmarks.datasets import Photo, borrowed_box, detected_box, read_set
+from eyesign.training.landmarks.datasets import LandmarkPhoto, borrowed_box, detected_box, read_set
 
 PAPER_SCALE = Scale(patch=16, radius=10)
 PAPER_FACES = 20
@@ -46,13 +46,13 @@ class Run:
     boxes: Boxes = Boxes.VIOLA_JONES
     faces: int = PAPER_FACES
 
-    def stages(self) -> tuple[Stage, ...]:
+    def stages(self) -> tuple[FitStage, ...]:
         if self.method is Method.COARSE_TO_FINE:
             return COARSE_TO_FINE
         local = self.method in (Method.LOCAL_EXEMPLARS, Method.LOCAL_CLM)
         exemplars = self.method in (Method.LOCAL_EXEMPLARS, Method.GLOBAL_EXEMPLARS)
         faces = self.faces if local else None
-        return tuple(Stage(PAPER_SCALE, faces, rounds, exemplars) for rounds in _ROUNDS)
+        return tuple(FitStage(PAPER_SCALE, faces, rounds, exemplars) for rounds in _ROUNDS)
 
 
 class Experiments:
@@ -93,7 +93,9 @@ class Experiments:
         mean = np.mean([(points - box[0]) / (box[1] - box[0]) for points, box in known], axis=0)
         return [box[0] + mean * (box[1] - box[0]) for box in boxes]
 
-    def _detect(self, name: str, split: str, count: int) -> list[tuple[Photo, Floats | None]]:
+    def _detect(
+        self, name: str, split: str, count: int
+    ) -> list[tuple[LandmarkPhoto, Floats | None]]:
         finder = ViolaJones()
         return [(photo, detected_box(finder, photo)) for photo in self.photos(name, split)[:count]]
 

@@ -15,7 +15,7 @@ EYE_X = 0.35
 """How far the middle of each eye is from the origin."""
 
 
-class Layer:
+class Prop:
     """Props to lay over every frame of one take."""
 
     def __init__(self, size: tuple[int, int], origin: tuple[float, float], span: float) -> None:
@@ -61,7 +61,7 @@ def _rounded(x: float, y: float, half_width: float, half_height: float, square: 
     return np.asarray(unit * (half_width, half_height) + (x, y), np.float32)
 
 
-def glasses(layer: Layer, rng: np.random.Generator) -> None:
+def glasses(layer: Prop, rng: np.random.Generator) -> None:
     y, half_height, square = rng.normal(0.05, 0.04), rng.uniform(0.15, 0.25), rng.uniform(0, 0.6)
     width, shade, shift = rng.uniform(0.01, 0.05), 220 * rng.random() ** 3, rng.normal(0, 0.03)
     for side in (-1, 1):
@@ -77,7 +77,7 @@ def glasses(layer: Layer, rng: np.random.Generator) -> None:
     layer.add(layer.line([(shift - 0.09, y - 0.08), (shift + 0.09, y - 0.08)], width), shade)
 
 
-def tube(layer: Layer, rng: np.random.Generator) -> None:
+def tube(layer: Prop, rng: np.random.Generator) -> None:
     """A feeding or oxygen tube from the nose to one ear, taped to the cheek."""
     side, height = rng.choice([-1, 1]), rng.uniform(0.15, 0.35)
     path = [(0.05 * side, 0.5), (0.4 * side, height + 0.08), (0.7 * side, height), (side, 0.0)]
@@ -87,7 +87,7 @@ def tube(layer: Layer, rng: np.random.Generator) -> None:
     layer.add(layer.area(_rounded(0.45 * side, height + 0.08, 0.12, 0.08, 0.9)) * 0.8, 215)
 
 
-def hair(layer: Layer, rng: np.random.Generator) -> None:
+def hair(layer: Prop, rng: np.random.Generator) -> None:
     """A fringe, or loose strands."""
     lean, shade, end = rng.normal(0, 0.25), 170 * rng.random() ** 2, rng.uniform(-0.35, -0.1)
     for x in rng.normal(rng.normal(0, 0.4), 0.3, rng.integers(3, 18)):
@@ -95,7 +95,7 @@ def hair(layer: Layer, rng: np.random.Generator) -> None:
         layer.add(layer.line(strand, rng.uniform(0.01, 0.07)) * 0.8, shade + rng.uniform(0, 30))
 
 
-def hand(layer: Layer, rng: np.random.Generator, tip: Sequence[float], skin: float) -> None:
+def hand(layer: Prop, rng: np.random.Generator, tip: Sequence[float], skin: float) -> None:
     """Four fingers that reach `tip` from the side of the face on which it lies, or from below."""
     angle = rng.uniform(-0.4, 1.6)
     back = np.array([np.cos(angle) * (1 if tip[0] > 0 else -1), np.sin(angle)])
@@ -112,7 +112,7 @@ def hand(layer: Layer, rng: np.random.Generator, tip: Sequence[float], skin: flo
         layer.add(mask, np.asarray(shade * (1 - roundness * (1 - bulge)), np.float32))
 
 
-def cover(layer: Layer, rng: np.random.Generator, paint: Floats | float) -> None:
+def cover(layer: Prop, rng: np.random.Generator, paint: Floats | float) -> None:
     """A cloth, a sleep mask, dark glasses or an eye patch."""
     y, half_height, square = rng.normal(0, 0.04), rng.uniform(0.13, 0.6), rng.random()
     kind = rng.integers(5)

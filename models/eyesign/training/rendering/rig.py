@@ -22,7 +22,7 @@ _EYE_X = 3.15
 
 
 @dataclass(frozen=True)
-class Head:
+class HeadShape:
     """One made-up person."""
 
     vertices: Floats
@@ -87,7 +87,7 @@ class Rig:
             self._skins[name] = np.asarray(smaller, np.uint8)
         return self._skins[name]
 
-    def random_head(self, rng: np.random.Generator, held_out: bool = False) -> Head:
+    def random_head(self, rng: np.random.Generator, held_out: bool = False) -> HeadShape:
         """An adult, or about half of the time a child or a baby."""
         names = [n for n, f in self._families.items() if (f == HELD_OUT_FAMILY) == held_out]
         youth = rng.uniform(0.5, 1) if rng.random() < 0.45 else 0.0
@@ -96,7 +96,7 @@ class Rig:
 
     def head(
         self, rng: np.random.Generator, skin: str, child: float, baby: float, oddness: float = 0.9
-    ) -> Head:
+    ) -> HeadShape:
         """`oddness` is the spread of its shape around the mean head, in standard deviations."""
         weights = rng.normal(0, oddness, len(self._identities)).astype(np.float32)
         vertices = self.neutral + np.tensordot(weights, self._identities, 1)
@@ -106,9 +106,9 @@ class Rig:
         vertices += brows * (self._shapes["browDown_L"] + self._shapes["browDown_R"])
         wrinkles = Wrinkles.random(rng, child + baby)
         lashes, hooding = rng.uniform(0.12, 0.55), rng.uniform(0.3, 1.1)
-        return Head(vertices.astype(np.float32), self.skin(skin), wrinkles, lashes, hooding)
+        return HeadShape(vertices.astype(np.float32), self.skin(skin), wrinkles, lashes, hooding)
 
-    def pose(self, head: Head, expression: Expression) -> Floats:
+    def pose(self, head: HeadShape, expression: Expression) -> Floats:
         """The head's vertices with that expression."""
         e = expression
         vertices = head.vertices + e.jaw * 0.6 * self._shapes["jawOpen"]

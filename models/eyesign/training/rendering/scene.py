@@ -12,7 +12,7 @@ from eyesign.core.types import Floats, Image
 from eyesign.training.rendering import wrinkles
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.raster import FAR, cast_shadows, rasterise, vertex_normals
-from eyesign.training.rendering.rig import Head, Rig
+from eyesign.training.rendering.rig import HeadShape, Rig
 
 _SPAN_CM = 9.0
 _CAMERA_CM = 70.0
@@ -50,7 +50,9 @@ def _blur(plane: NDArray[Any], sigma: float) -> Floats:
     return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)
 
 
-def _lid_shade(x: Floats, y: Floats, points: Floats, head: Head, expression: Expression) -> Floats:
+def _lid_shade(
+    x: Floats, y: Floats, points: Floats, head: HeadShape, expression: Expression
+) -> Floats:
     """How much the lids' seam and the lashes darken the skin at posed positions `x`, `y`."""
     shade = np.ones_like(x)
     for side, lid in enumerate(_UPPER_LIDS):
@@ -74,7 +76,7 @@ def _lid_shade(x: Floats, y: Floats, points: Floats, head: Head, expression: Exp
 
 def render(
     rig: Rig,
-    head: Head,
+    head: HeadShape,
     expression: Expression,
     shot: Shot,
     background: Image,

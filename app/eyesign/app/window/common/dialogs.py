@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QInputDialog, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import refill
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.journal import people
 from eyesign.core.video.discovery import SUFFIXES
 
@@ -34,15 +34,15 @@ def ask_name(parent: QWidget, current: str = "") -> str | None:
     return name.strip() if accepted and name.strip() else None
 
 
-def fill_people(combo: QComboBox, desk: Desk, current: str | None) -> None:
-    refill(combo, desk.person_options() | {tr("Add a person…"): _NEW}, current)
+def fill_people(combo: QComboBox, context: AppContext, current: str | None) -> None:
+    refill(combo, context.person_options() | {tr("Add a person…"): _NEW}, current)
 
 
-def picked_person(combo: QComboBox, desk: Desk, previous: str | None) -> str | None:
+def picked_person(combo: QComboBox, context: AppContext, previous: str | None) -> str | None:
     """The name chosen in a combo box that `fill_people` filled, after asking for it if new."""
     picked: str | int | None = combo.currentData()
     if isinstance(picked, int):
-        with desk.journal() as journal:
+        with context.journal() as journal:
             picked = people.named(journal, ask_name(combo) or previous).name
-        fill_people(combo, desk, picked)
+        fill_people(combo, context, picked)
     return picked

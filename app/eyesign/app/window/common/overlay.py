@@ -41,7 +41,7 @@ class Shown:
     responses: tuple[Floats, Floats] | None = None
 
 
-class Fitter:
+class OverlayFitter:
     """One thread owns it. It loads the bank when it is first needed."""
 
     def __init__(self) -> None:

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import column, label, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.journal.evidence import Trace
 
 _GATE_AT = -0.07
 
 
 class TracePlot(QWidget):
-    def __init__(self, desk: Desk, compact: bool = False) -> None:
+    def __init__(self, context: AppContext, compact: bool = False) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._view = pg.PlotWidget(enableMenu=False)
         self._view.setAccessibleName(tr("Plot of eye closure, gate and score"))
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,7 +54,7 @@ class TracePlot(QWidget):
             )
         )
         self._restyle()
-        desk.restyled.connect(self._restyle)
+        context.restyled.connect(self._restyle)
 
     def plot(
         self,
@@ -62,9 +62,9 @@ class TracePlot(QWidget):
         episodes: list[tuple[float, float]],
         threshold: float,
         zero_s: float,
-        span_s: tuple[float, float],
+        width_s: tuple[float, float],
     ) -> None:
-        """Times are shown counting from `zero_s`, over `span_s`."""
+        """Times are shown counting from `zero_s`, over `width_s`."""
         times = trace["time_s"] - zero_s
         gate = np.where(trace["gate"], _GATE_AT, np.nan)
         for curve, values in (
@@ -75,18 +75,18 @@ class TracePlot(QWidget):
             curve.setData(times, values.astype(float), connect="finite")
         edges = np.flatnonzero(np.diff(np.isnan(trace["score"]), prepend=False, append=False))
         gaps = np.append(times, times[-1:])[edges].reshape(-1, 2)
-        for bars, spans in (
+        for bars, intervals in (
             (self._gaps, gaps),
             (self._episodes, np.reshape(episodes, (-1, 2)) - zero_s),
         ):
-            bars.setVisible(bool(len(spans)))
-            if len(spans):
-                bars.setOpts(x0=spans[:, 0], x1=spans[:, 1])
+            bars.setVisible(bool(len(intervals)))
+            if len(intervals):
+                bars.setOpts(x0=intervals[:, 0], x1=intervals[:, 1])
         self._threshold.setValue(threshold)
-        self._view.setXRange(*span_s, padding=0)
+        self._view.setXRange(*width_s, padding=0)
 
     def _restyle(self) -> None:
-        c = self._desk.colours
+        c = self._context.colours
         self._view.setBackground(c.card)
         axis = self._view.getAxis("bottom")
         axis.setPen(c.line)

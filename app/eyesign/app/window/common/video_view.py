@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.window.common import overlay
 from eyesign.app.window.common.overlay import Shown
-from eyesign.app.window.context import Desk
-from eyesign.core.types import Aim, Area
+from eyesign.app.window.context import AppContext
+from eyesign.core.types import Area, Target
 
 _SMALLEST_AREA = 0.05
 _ARROWS = {
@@ -30,16 +30,16 @@ _ARROWS = {
 
 
 class VideoView(QWidget):
-    aimed = Signal(Aim)
+    targeted = Signal(Target)
     pressed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.shown: Shown | None = None
-        self.aim = Aim()
+        self.target = Target()
         self._stale, self._caption = False, ""
-        self._aiming = False
+        self._choosing = False
         self._cursor = QPointF(0.5, 0.5)
         self._anchor: QPointF | None = None
         self.setAccessibleName(tr("Video"))
@@ -53,29 +53,29 @@ class VideoView(QWidget):
             self.shown, self._stale, self._caption = shown, stale, caption
             self.update()
 
-    def set_aiming(self, aiming: bool) -> None:
+    def set_choosing(self, choosing: bool) -> None:
         """Only now do clicks choose a face: a stray one must not change who is watched."""
-        if aiming != self._aiming:
-            self._aiming, self._anchor = aiming, None
-            self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
-            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if aiming else Qt.FocusPolicy.NoFocus)
+        if choosing != self._choosing:
+            self._choosing, self._anchor = choosing, None
+            self.setCursor(Qt.CursorShape.CrossCursor if choosing else Qt.CursorShape.ArrowCursor)
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if choosing else Qt.FocusPolicy.NoFocus)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._desk.colours.screen))
+            painter.fillRect(self.rect(), QColor(self._context.colours.screen))
             if self.shown:
                 self._paint_frame(painter, self.shown)
             hint = tr(
                 "Click the face to watch, or drag around the bed. "
                 "Keys: arrows, Shift to drag, Enter."
             )
-            if caption := hint if self._aiming else self._caption:
+            if caption := hint if self._choosing else self._caption:
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 box = painter.boundingRect(
                     QRectF(self.rect()).adjusted(24, 0, -24, 0), flags, caption
                 )
-                if self._aiming:
+                if self._choosing:
                     box.moveBottom(self.height() - 16)
                 painter.fillRect(box.adjusted(-12, -8, 12, 8), QColor(0, 0, 0, 170))
                 painter.setPen(QColor("#dde4e2"))
@@ -83,7 +83,7 @@ class VideoView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit()
-        if self._aiming and self.shown:
+        if self._choosing and self.shown:
             self._anchor = self._cursor = self._fraction(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -97,12 +97,12 @@ class VideoView(QWidget):
             self._choose()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._aiming and (move := _ARROWS.get(Qt.Key(event.key()))):
+        if self._choosing and (move := _ARROWS.get(Qt.Key(event.key()))):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._anchor is None:
                 self._anchor = self._cursor
             self._cursor = _clamped(self._cursor + QPointF(*move) * 0.025)
             self.update()
-        elif self._aiming and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif self._choosing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._choose()
         else:
             super().keyPressEvent(event)
@@ -112,12 +112,12 @@ class VideoView(QWidget):
             self._cursor if self._anchor is None else self._anchor, self._cursor
         ).normalized()
         self._anchor = None
-        x, y, area = self._cursor.x(), self._cursor.y(), self.aim.area
+        x, y, area = self._cursor.x(), self._cursor.y(), self.target.area
         if min(box.width(), box.height()) >= _SMALLEST_AREA:
-            self.aimed.emit(Aim(Area(box.left(), box.top(), box.right(), box.bottom())))
+            self.targeted.emit(Target(Area(box.left(), box.top(), box.right(), box.bottom())))
         else:
             inside = area.left <= x <= area.right and area.top <= y <= area.bottom
-            self.aimed.emit(Aim(area if inside else Area(), (x, y)))
+            self.targeted.emit(Target(area if inside else Area(), (x, y)))
 
     def _picture_box(self) -> QRectF:
         assert self.shown
@@ -144,21 +144,21 @@ class VideoView(QWidget):
         scale = box.width() / image.shape[1]
         to_view = QTransform(scale, 0, 0, scale, box.x() + scale / 2, box.y() + scale / 2)
         if not self._stale:
-            overlay.draw(painter, shown, to_view, self._desk.settings.overlay)
-        self._paint_aim(painter, _unit_to(box))
-        if self._stale or self._desk.settings.night:
+            overlay.draw(painter, shown, to_view, self._context.settings.overlay)
+        self._paint_target(painter, _unit_to(box))
+        if self._stale or self._context.settings.night:
             painter.fillRect(box, QColor(0, 0, 0, 140))
 
-    def _paint_aim(self, painter: QPainter, to_view: QTransform) -> None:
+    def _paint_target(self, painter: QPainter, to_view: QTransform) -> None:
         painter.setPen(QPen(QColor(255, 255, 255, 200), 1.5, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        area = self.aim.area
+        area = self.target.area
         if self._anchor is not None:
             painter.drawRect(to_view.mapRect(QRectF(self._anchor, self._cursor).normalized()))
         elif area != Area():
             corners = QPointF(area.left, area.top), QPointF(area.right, area.bottom)
             painter.drawRect(to_view.mapRect(QRectF(*corners)))
-        if self._aiming and self.hasFocus():
+        if self._choosing and self.hasFocus():
             painter.drawEllipse(to_view.map(self._cursor), 12, 12)
 
 

@@ -23,7 +23,7 @@ from eyesign.app.window.common.widgets import (
     refill,
     row,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection, gather, of_person
@@ -32,23 +32,23 @@ from eyesign.core.review.history import History, history_of
 
 class Chart(QWidget):
     def __init__(
-        self, desk: Desk, draw: Callable[[QPainter, QRectF, History, Colours], None]
+        self, context: AppContext, draw: Callable[[QPainter, QRectF, History, Colours], None]
     ) -> None:
         super().__init__()
-        self._desk, self._draw = desk, draw
+        self._context, self._draw = context, draw
         self.history: History | None = None
         self.setMinimumHeight(70)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.history:
             with QPainter(self) as painter:
-                self._draw(painter, QRectF(self.rect()), self.history, self._desk.colours)
+                self._draw(painter, QRectF(self.rect()), self.history, self._context.colours)
 
 
 class HistoryPage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.history: History | None = None
         self.person = choice(tr("Person"), {}, self._load)
         self.first, self.last = (
@@ -72,7 +72,7 @@ class HistoryPage(QWidget):
             tr("Episodes per observed hour"): charts.daily_rates,
             tr("Length in seconds"): charts.durations,
         }
-        self._charts = [named(Chart(desk, draw), title) for title, draw in titles.items()]
+        self._charts = [named(Chart(context, draw), title) for title, draw in titles.items()]
         heat, rates, lengths = (card(chart.accessibleName(), (chart, 1)) for chart in self._charts)
         self._care = QGridLayout()
         self._care.setVerticalSpacing(2)
@@ -100,7 +100,7 @@ class HistoryPage(QWidget):
                 ),
             )
         )
-        desk.changed.connect(self._fill)
+        context.changed.connect(self._fill)
 
     @property
     def selection(self) -> Selection:
@@ -122,22 +122,22 @@ class HistoryPage(QWidget):
         if not self.isVisible():
             return
         if self.person.count():
-            refill(self.person, self._desk.person_options(), self.person.currentData())
+            refill(self.person, self._context.person_options(), self.person.currentData())
         else:
             # The first visit shows the latest week that has anything in it.
-            with self._desk.journal() as journal:
+            with self._context.journal() as journal:
                 known = recordings.everything(journal)
-            latest = max(known, key=lambda entry: entry.ended, default=None)
+            latest = max(known, key=lambda recording: recording.ended, default=None)
             day = date.fromtimestamp(latest.ended) if latest else date.today()
             self.last.setDate(QDate(day.year, day.month, day.day))
             self.show_days(7)
-            refill(self.person, self._desk.person_options(), latest and latest.person)
+            refill(self.person, self._context.person_options(), latest and latest.person)
         self._load()
 
     def _load(self) -> None:
         if self.person.count():
             selection = self.selection
-            self._desk.in_background(partial(_read, selection), partial(self._show, selection))
+            self._context.in_background(partial(_read, selection), partial(self._show, selection))
 
     def _show(self, selection: Selection, history: History) -> None:
         if selection != self.selection:

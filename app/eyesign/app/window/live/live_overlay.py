@@ -3,9 +3,9 @@
 import threading
 import time
 
-from eyesign.app.window.common.overlay import Fitter, Shown
-from eyesign.app.window.context import Desk, explain
-from eyesign.core.monitor.camera import Watch
+from eyesign.app.window.common.overlay import OverlayFitter, Shown
+from eyesign.app.window.context import AppContext, explain
+from eyesign.core.monitor.camera import CameraMonitor
 
 _POLL_S = 0.004
 _OVERLOADED = 0.9
@@ -15,10 +15,10 @@ _FRESH_S = 0.2
 
 
 class LiveOverlay:
-    def __init__(self, desk: Desk) -> None:
-        self.selected: Watch | None = None
-        self._desk = desk
-        self._latest: tuple[Watch, Shown] | None = None
+    def __init__(self, context: AppContext) -> None:
+        self.selected: CameraMonitor | None = None
+        self._context = context
+        self._latest: tuple[CameraMonitor, Shown] | None = None
         self._resting_until = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="overlay", daemon=True)
@@ -28,7 +28,7 @@ class LiveOverlay:
     def is_resting(self) -> bool:
         return time.monotonic() < self._resting_until
 
-    def shown_for(self, watch: Watch) -> Shown | None:
+    def shown_for(self, watch: CameraMonitor) -> Shown | None:
         """The newest fitted frame of this feed, if it is fresh."""
         latest, frame = self._latest, watch.feed.latest
         if (
@@ -45,19 +45,19 @@ class LiveOverlay:
         self._thread.join(5)
 
     def _run(self) -> None:
-        fitter = Fitter()
+        fitter = OverlayFitter()
         try:
             while not self._stopping.wait(_POLL_S if self.selected else 0.1):
                 self._fit_newest(fitter)
         except Exception as error:
             self._latest = None
-            self._desk.noticed.emit(explain(error))
+            self._context.noticed.emit(explain(error))
 
-    def _fit_newest(self, fitter: Fitter) -> None:
+    def _fit_newest(self, fitter: OverlayFitter) -> None:
         watch, mode, watches = (
             self.selected,
-            self._desk.settings.overlay,
-            self._desk.station.overview.watches,
+            self._context.settings.overlay,
+            self._context.monitor.snapshot.watches,
         )
         if mode != "off" and any(w.feed.load > _OVERLOADED and not w.finished for w, _ in watches):
             self._resting_until = time.monotonic() + _REST_S
@@ -68,5 +68,8 @@ class LiveOverlay:
         elif not self._latest or self._latest[1].frame is not frame:
             if self._latest and self._latest[0] is not watch:
                 fitter.reset()
-            sight = next((status.sight for w, status in watches if w is watch), None)
-            self._latest = (watch, fitter.show(frame, sight.face.points if sight else None, mode))
+            tracked = next((status.tracked for w, status in watches if w is watch), None)
+            self._latest = (
+                watch,
+                fitter.show(frame, tracked.face.points if tracked else None, mode),
+            )

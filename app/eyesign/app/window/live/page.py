@@ -11,14 +11,14 @@ from eyesign.app.qt import tr
 from eyesign.app.window.common import overlay
 from eyesign.app.window.common.trace_plot import TracePlot
 from eyesign.app.window.common.widgets import button, choice, column, frame, label, refill, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.live_overlay import LiveOverlay
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
 from eyesign.core.journal.query import Selection
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.camera import Watch
+from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.session import PLOTTED_S
 from eyesign.core.settings import MAX_FEEDS
 
@@ -29,14 +29,18 @@ _PLOT_EVERY_S = 0.12
 
 
 class WatchPage(QWidget):
-    def __init__(self, desk: Desk, speaker: Speaker) -> None:
+    def __init__(self, context: AppContext, speaker: Speaker) -> None:
         super().__init__()
-        self._desk = desk
-        self.tiles: dict[Watch, Tile] = {}
-        self.selected: Watch | None = None
-        self.overlay = LiveOverlay(desk)
-        self.sources, self.side, self.plot = SourceList(desk), SidePanel(desk), TracePlot(desk)
-        self.side.aiming.toggled.connect(self._focus_view)
+        self._context = context
+        self.tiles: dict[CameraMonitor, Tile] = {}
+        self.selected: CameraMonitor | None = None
+        self.overlay = LiveOverlay(context)
+        self.sources, self.side, self.plot = (
+            SourceList(context),
+            SidePanel(context),
+            TracePlot(context),
+        )
+        self.side.choosing.toggled.connect(self._focus_view)
         self._add = QPushButton(tr("Add a camera"))
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
@@ -66,30 +70,30 @@ class WatchPage(QWidget):
         self._timer.timeout.connect(self._show_frames)
 
     def scopes(self) -> dict[str, Selection]:
-        name = self.selected.channel.person if self.selected else None
+        name = self.selected.source.person if self.selected else None
         return {tr("Everything about {name}").format(name=name): Selection(name)} if name else {}
 
     def refresh(self, stalled: bool) -> None:
-        overview = self._desk.station.overview
-        self._arrange([watch for watch, _ in overview.watches])
+        snapshot = self._context.monitor.snapshot
+        self._arrange([watch for watch, _ in snapshot.watches])
         on_screen = self.isVisible() and not self.window().isMinimized() and bool(self.tiles)
         self.overlay.selected = self.selected if on_screen else None
         if on_screen != self._timer.isActive():
             self._timer.start() if on_screen else self._timer.stop()
-        if self.mode.currentData() != self._desk.settings.overlay:
-            refill(self.mode, overlay.modes(), self._desk.settings.overlay)
-        left = strings.countdown(overview.sound_pause_left_s)
+        if self.mode.currentData() != self._context.settings.overlay:
+            refill(self.mode, overlay.modes(), self._context.settings.overlay)
+        left = strings.countdown(snapshot.sound_pause_left_s)
         self.sound_pause.setText(
             tr("Turn sound back on ({left})").format(left=left)
-            if overview.sound_pause_left_s
+            if snapshot.sound_pause_left_s
             else tr("Pause sound for {minutes} min").format(
-                minutes=self._desk.settings.sound_pause_min
+                minutes=self._context.settings.sound_pause_min
             )
         )
-        for watch, status in overview.watches:
+        for watch, status in snapshot.watches:
             chosen = watch is self.selected
-            aiming = chosen and self.side.aiming.isChecked()
-            self.tiles[watch].refresh(status, chosen and len(self.tiles) > 1, aiming, stalled)
+            choosing = chosen and self.side.choosing.isChecked()
+            self.tiles[watch].refresh(status, chosen and len(self.tiles) > 1, choosing, stalled)
             if chosen:
                 self.side.refresh(watch, status)
             if chosen and on_screen and time.monotonic() - self._plotted_at > _PLOT_EVERY_S:
@@ -99,7 +103,7 @@ class WatchPage(QWidget):
                     trace, episodes, status.threshold, watch.session.until_s, (-PLOTTED_S, 0)
                 )
 
-    def _arrange(self, watches: list[Watch]) -> None:
+    def _arrange(self, watches: list[CameraMonitor]) -> None:
         if watches == list(self.tiles):
             return
         for watch, tile in list(self.tiles.items()):
@@ -108,9 +112,9 @@ class WatchPage(QWidget):
                 self.tiles.pop(watch).deleteLater()
         for index, watch in enumerate(watches):
             if watch not in self.tiles:
-                self.tiles[watch] = Tile(self._desk, watch)
+                self.tiles[watch] = Tile(self._context, watch)
                 self.tiles[watch].chosen.connect(self._select)
-                self.tiles[watch].aimed.connect(lambda: self.side.aiming.setChecked(False))
+                self.tiles[watch].targeted.connect(lambda: self.side.choosing.setChecked(False))
             self._grid.addWidget(self.tiles[watch], *divmod(index, 2))
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, int(len(watches) > 1))
@@ -119,12 +123,12 @@ class WatchPage(QWidget):
         self._add.setEnabled(len(watches) < MAX_FEEDS)
         self._stack.setCurrentIndex(int(bool(watches)))
 
-    def _select(self, watch: Watch) -> None:
+    def _select(self, watch: CameraMonitor) -> None:
         self.selected = watch
 
-    def _focus_view(self, aiming: bool) -> None:
-        if aiming and self.selected:
-            self.tiles[self.selected].view.set_aiming(True)
+    def _focus_view(self, choosing: bool) -> None:
+        if choosing and self.selected:
+            self.tiles[self.selected].view.set_choosing(True)
             self.tiles[self.selected].view.setFocus()
 
     def _show_frames(self) -> None:
@@ -139,9 +143,11 @@ class WatchPage(QWidget):
             self._menu.addAction(text.replace("&", "&&"), action)
 
     def _set_mode(self) -> None:
-        self._desk.settings.overlay = self.mode.currentData()
-        self._desk.save_settings()
+        self._context.settings.overlay = self.mode.currentData()
+        self._context.save_settings()
 
     def _pause_sound(self) -> None:
-        paused = self._desk.station.overview.sound_pause_left_s
-        self._desk.station.pause_sound(0 if paused else 60 * self._desk.settings.sound_pause_min)
+        paused = self._context.monitor.snapshot.sound_pause_left_s
+        self._context.monitor.pause_sound(
+            0 if paused else 60 * self._context.settings.sound_pause_min
+        )

@@ -21,25 +21,25 @@ from eyesign.app.window.common.widgets import (
     toggle,
     untinted,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.tile import placement
 from eyesign.core.journal.notes import Care, Note
-from eyesign.core.monitor.camera import Watch
-from eyesign.core.monitor.snapshot import Alerted, Status
+from eyesign.core.monitor.camera import CameraMonitor
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
 
 _LISTED = 200
 
 
 class SidePanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
-        self._selected: tuple[Watch, Status] | None = None
+        self._context = context
+        self._selected: tuple[CameraMonitor, CameraSnapshot] | None = None
         self.person = choice(tr("Person"), {}, self._assign)
         self._placement = label(role="faint", wrap=True)
         self._placement.setMinimumHeight(2 * self.fontMetrics().height())
         self._placed_at = 0.0
-        self.aiming = toggle(tr("Choose face"), lambda: None)
+        self.choosing = toggle(tr("Choose face"), lambda: None)
         self.pause = button("", self._pause)
         self.stop = button(tr("Stop"), self._stop)
         cares = QGridLayout()
@@ -56,7 +56,7 @@ class SidePanel(QWidget):
             column(
                 row(label(tr("Person"), "heading"), (self.person, 1)),
                 self._placement,
-                row(self.aiming, self.pause, self.stop, spacing=6),
+                row(self.choosing, self.pause, self.stop, spacing=6),
                 label(tr("Care notes"), "heading"),
                 cares,
                 self.note,
@@ -64,11 +64,11 @@ class SidePanel(QWidget):
                 (self.events, 1),
             )
         )
-        desk.changed.connect(self._fill_people)
+        context.changed.connect(self._fill_people)
 
-    def refresh(self, watch: Watch, status: Status) -> None:
+    def refresh(self, watch: CameraMonitor, status: CameraSnapshot) -> None:
         before, self._selected = self._selected, (watch, status)
-        if not before or before[1].channel != status.channel:
+        if not before or before[1].source != status.source:
             self._fill_people()
         # Advice that changed with every glance could not be read.
         if time.monotonic() - self._placed_at > 1:
@@ -76,11 +76,11 @@ class SidePanel(QWidget):
             self._placement.setText("" if status.finished else placement(status))
         self.pause.setText(tr("Resume") if status.pause_left_s else tr("Pause"))
         self.stop.setText(tr("Close") if status.finished else tr("Stop"))
-        for control in (self.person, self.aiming, self.pause):
+        for control in (self.person, self.choosing, self.pause):
             control.setEnabled(not status.finished)
 
-    def add_alert(self, alert: Alerted) -> None:
-        who = alert.channel.person or alert.channel.name
+    def add_alert(self, alert: Alert) -> None:
+        who = alert.source.person or alert.source.name
         item = QListWidgetItem(
             f"{tr('Strong eye closure')}\n{strings.time_of_day(alert.moment)} · {who}"
         )
@@ -93,24 +93,24 @@ class SidePanel(QWidget):
 
     def _fill_people(self) -> None:
         if self._selected:
-            dialogs.fill_people(self.person, self._desk, self._selected[1].channel.person)
+            dialogs.fill_people(self.person, self._context, self._selected[1].source.person)
 
     def _assign(self) -> None:
         assert self._selected
-        channel = self._selected[1].channel
-        name = dialogs.picked_person(self.person, self._desk, channel.person)
-        if name != channel.person:
-            self._desk.watch(replace(channel, person=name))
+        source = self._selected[1].source
+        name = dialogs.picked_person(self.person, self._context, source.person)
+        if name != source.person:
+            self._context.watch(replace(source, person=name))
 
     def _pause(self) -> None:
         assert self._selected
         watch, status = self._selected
-        seconds = 0 if status.pause_left_s else 60 * self._desk.settings.watch_pause_min
-        self._desk.station.pause_watching(watch, seconds)
+        seconds = 0 if status.pause_left_s else 60 * self._context.settings.watch_pause_min
+        self._context.monitor.pause_watching(watch, seconds)
 
     def _stop(self) -> None:
         assert self._selected
-        self._desk.drop(self._selected[1].channel)
+        self._context.drop(self._selected[1].source)
 
     def _type_note(self) -> None:
         if text := self.note.text().strip():
@@ -122,8 +122,8 @@ class SidePanel(QWidget):
     def _note(self, care: Care, text: str = "") -> None:
         assert self._selected
         status = self._selected[1]
-        note = Note(status.channel.person, time.time(), care, text)
-        self._desk.station.add_note(note)
+        note = Note(status.source.person, time.time(), care, text)
+        self._context.monitor.add_note(note)
         self._list(
             QListWidgetItem(
                 f"{text or strings.care(care)}\n{strings.time_of_day(note.moment)} · {status.title}"

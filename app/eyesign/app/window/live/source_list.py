@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import button, column, label
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_picker import SourcePicker
 
 # A network camera, a file and the demo are always on offer.
@@ -14,9 +14,9 @@ _ALWAYS = 3
 
 
 class SourceList(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.picker = SourcePicker(self, desk)
+        self.picker = SourcePicker(self, context)
         self.buttons: list[QPushButton] = []
         self._none = label(
             tr("No camera was found. Plug one in, or choose below."), "faint", wrap=True

@@ -7,30 +7,30 @@ from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt,
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.services.monitoring import demo_channel
+from eyesign.app.services.monitoring import demo_source
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.errors import SourceError
-from eyesign.core.settings import Channel
+from eyesign.core.settings import SourceConfig
 from eyesign.core.video import cameras, sources
 
 
 class SourcePicker(QWidget):
     """It has no look of its own: pages show its `options` as buttons or as a menu."""
 
-    picked = Signal(Channel)
+    picked = Signal(SourceConfig)
 
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
+    def __init__(self, parent: QWidget, context: AppContext) -> None:
         super().__init__(parent)
-        self._desk = desk
+        self._context = context
         self.hide()
 
     def options(self) -> list[tuple[str, Callable[[], None]]]:
-        plugged = [Channel(camera.address, camera.name) for camera in cameras.cameras()]
-        streams = [known for known in self._desk.settings.channels if "://" in known.address]
-        watched = [channel.address for channel in self._desk.channels]
+        plugged = [SourceConfig(camera.address, camera.name) for camera in cameras.cameras()]
+        streams = [known for known in self._context.settings.sources if "://" in known.address]
+        watched = [source.address for source in self._context.sources]
         unused = [
-            self._desk.settings.recall(c)
+            self._context.settings.recall(c)
             for c in plugged + streams[-4:]
             if c.address not in watched
         ]
@@ -41,28 +41,28 @@ class SourcePicker(QWidget):
             ),
             (tr("Network camera…"), self._ask_stream),
             (tr("Video file…"), self._ask_file),
-            (tr("Demo video"), partial(self._pick, demo_channel())),
+            (tr("Demo video"), partial(self._pick, demo_source())),
         ]
 
-    def _pick(self, channel: Channel) -> None:
-        self._desk.watch(self._desk.settings.recall(channel))
-        self.picked.emit(channel)
+    def _pick(self, source: SourceConfig) -> None:
+        self._context.watch(self._context.settings.recall(source))
+        self.picked.emit(source)
 
-    def _permitted(self, channel: Channel) -> None:
+    def _permitted(self, source: SourceConfig) -> None:
         """macOS wants to be asked from the main thread. Other systems simply say yes."""
 
         def answered(permission: QPermission) -> None:
             if permission.status() is Qt.PermissionStatus.Denied:
-                self._desk.noticed.emit(
+                self._context.noticed.emit(
                     tr("Allow eyesign to use the camera in the system's privacy settings.")
                 )
-            self._pick(channel)
+            self._pick(source)
 
         application, permission = QCoreApplication.instance(), QCameraPermission()
         assert application
         asked = application.checkPermission(permission) is Qt.PermissionStatus.Granted
-        if asked or "://" in channel.address:
-            self._pick(channel)
+        if asked or "://" in source.address:
+            self._pick(source)
         else:
             application.requestPermission(permission, self, answered)
 
@@ -72,8 +72,8 @@ class SourcePicker(QWidget):
         if accepted and text.strip():
             if "://" not in text:
                 raise SourceError(tr("The address should start with rtsp:// or http://"))
-            self._pick(sources.channel_for(text))
+            self._pick(sources.source_for(text))
 
     def _ask_file(self) -> None:
         for path in dialogs.ask_videos(self.window()):
-            self._pick(sources.channel_for(str(path)))
+            self._pick(sources.source_for(str(path)))

@@ -19,7 +19,7 @@ from eyesign.app.window.common.widgets import (
     listing,
     row,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.teach_panel import TeachPanel
 from eyesign.core.journal import backup, people
 from eyesign.core.journal.database import Journal
@@ -27,9 +27,9 @@ from eyesign.core.types import Eyes
 
 
 class PeoplePage(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._people: list[people.Person] = []
         self.list = listing(tr("People"))
         self.list.currentRowChanged.connect(self._open)
@@ -40,7 +40,7 @@ class PeoplePage(QWidget):
             tr("Their right eye only"): Eyes.RIGHT,
         }
         self.eyes = choice(tr("Eyes to judge"), sides, self._set_eyes)
-        self.teaching = TeachPanel(desk)
+        self.teaching = TeachPanel(context)
         self.delete = button(tr("Delete all their data…"), self._delete)
         hint = label(
             tr("Choose one eye if the other is covered or does not close."), "faint", wrap=True
@@ -59,7 +59,7 @@ class PeoplePage(QWidget):
         )
         left = frame(column(button(tr("Add a person…"), self._add), (self.list, 1)), width=236)
         self.setLayout(row(left, (self._profile, 1), (self._nobody, 1), spacing=14))
-        desk.changed.connect(self._reload)
+        context.changed.connect(self._reload)
 
     @property
     def _person(self) -> people.Person:
@@ -72,7 +72,7 @@ class PeoplePage(QWidget):
         if not self.isVisible():
             return
         name = name or self._name.text()
-        with self._desk.journal() as journal:
+        with self._context.journal() as journal:
             self._people = people.everyone(journal)
         names = [person.name or "" for person in self._people]
         self.list.blockSignals(True)
@@ -92,40 +92,40 @@ class PeoplePage(QWidget):
 
     def _add(self) -> None:
         if name := dialogs.ask_name(self):
-            with self._desk.journal() as journal:
+            with self._context.journal() as journal:
                 person = people.named(journal, name)
             self._reload(person.name)
 
     def _rename(self) -> None:
         name = self._name.text()
         if new_name := dialogs.ask_name(self, name):
-            with self._desk.journal() as journal:
+            with self._context.journal() as journal:
                 people.rename(journal, name, new_name)
             self._name.setText(new_name)
-            self._desk.person_changed(name, new_name)
+            self._context.person_changed(name, new_name)
 
     def _set_eyes(self) -> None:
-        with self._desk.journal() as journal:
+        with self._context.journal() as journal:
             people.save(journal, replace(self._person, eyes=Eyes(self.eyes.currentData())))
-        self._desk.person_changed(self._name.text(), self._name.text())
+        self._context.person_changed(self._name.text(), self._name.text())
 
     def _delete(self) -> None:
-        name, desk = self._name.text(), self._desk
-        if any(channel.person == name for channel in desk.channels):
-            desk.noticed.emit(tr("Stop watching {name} first.").format(name=name))
+        name, context = self._name.text(), self._context
+        if any(source.person == name for source in context.sources):
+            context.noticed.emit(tr("Stop watching {name} first.").format(name=name))
             return
         question = tr(
             "Delete the log, notes, clips and teaching of {name}? This cannot be undone. "
             "Your own video files, exports and backups stay."
         )
         if confirm(self, question.format(name=name), tr("Delete")):
-            desk.in_background(partial(_erase, name), lambda _: self._erased(name))
+            context.in_background(partial(_erase, name), lambda _: self._erased(name))
 
     def _erased(self, name: str) -> None:
-        self._desk.person_changed(name, None)
+        self._context.person_changed(name, None)
         if copies := backup.leftovers():
             text = tr("These older copies may still hold their data: {paths}")
-            self._desk.noticed.emit(text.format(paths=", ".join(map(str, copies))))
+            self._context.noticed.emit(text.format(paths=", ".join(map(str, copies))))
 
 
 def _erase(name: str) -> None:

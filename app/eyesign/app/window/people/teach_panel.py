@@ -9,21 +9,21 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import button, card, column, label, named, row
-from eyesign.app.window.context import Desk
-from eyesign.core.config import Method
+from eyesign.app.window.context import AppContext
+from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import people
 
 if TYPE_CHECKING:
-    from eyesign.app.services.teaching import Coach
+    from eyesign.app.services.teaching import TeachingService
     from eyesign.models.detectors.teaching import Effect, Proposal, Refusal
 
 
 class TeachPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._wanted: object = None
-        self._coach: Coach | None = None
+        self._service: TeachingService | None = None
         self._proposal: Proposal | None = None
         self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Sensitivity"))
         self.slider.setPageStep(1)
@@ -60,22 +60,24 @@ class TeachPanel(QWidget):
         )
 
     def open(self, name: str) -> None:
-        self._coach = self._proposal = None
+        self._service = self._proposal = None
         self._wanted = token = object()
         for control in (self.slider, self.set_sensitivity, self.teach, self.go_back):
             control.setEnabled(False)
         self.lesson_effect.setText(tr("Checking the verdicts…"))
         self.sensitivity_effect.clear()
         self._taught.clear()
-        study = partial(_study, self._desk.method, name)
-        self._desk.in_background(study, partial(self._studied, token), self.lesson_effect.setText)
+        study = partial(_study, self._context.config, name)
+        self._context.in_background(
+            study, partial(self._studied, token), self.lesson_effect.setText
+        )
 
-    def _studied(self, token: object, result: "tuple[Coach, Proposal]") -> None:
+    def _studied(self, token: object, result: "tuple[TeachingService, Proposal]") -> None:
         if token is not self._wanted:
             return
-        self._coach, self._proposal = coach, proposal = result
+        self._service, self._proposal = service, proposal = result
         self.slider.setEnabled(True)
-        self.slider.setValue(coach.person.sensitivity)
+        self.slider.setValue(service.person.sensitivity)
         self._try_sensitivity()
         lines = [_refusal(proposal.refusal)] if proposal.refusal else []
         if proposal.lesson:
@@ -87,13 +89,13 @@ class TeachPanel(QWidget):
             ]
         self.lesson_effect.setText("\n".join(lines))
         self.teach.setEnabled(proposal.refusal is None)
-        self.go_back.setEnabled(coach.is_taught)
+        self.go_back.setEnabled(service.is_taught)
         taught = tr(
             "What was taught is in use. It applies to live watching, "
             "and to videos that you analyse from now on."
         )
         self._taught.setText(
-            taught if coach.is_taught else tr("Nothing that was taught is in use.")
+            taught if service.is_taught else tr("Nothing that was taught is in use.")
         )
 
     def _try_sensitivity(self) -> None:
@@ -106,43 +108,43 @@ class TeachPanel(QWidget):
         ]
         value = self.slider.value()
         self._level.setText(levels[value - self.slider.minimum()])
-        if not self._coach:
+        if not self._service:
             return
-        effect, refusal = self._coach.try_sensitivity(value)
+        effect, refusal = self._service.try_sensitivity(value)
         text = tr("There are no verdicts yet to check this against.")
-        if self._coach.examples:
+        if self._service.examples:
             text = tr("This setting {effect}.").format(effect=_effect(effect))
         self.sensitivity_effect.setText(f"{text} {_refusal(refusal)}" if refusal else text)
-        self.set_sensitivity.setEnabled(not refusal and value != self._coach.person.sensitivity)
+        self.set_sensitivity.setEnabled(not refusal and value != self._service.person.sensitivity)
 
     def _set_sensitivity(self) -> None:
-        assert self._coach
-        with self._desk.journal() as journal:
-            people.save(journal, replace(self._coach.person, sensitivity=self.slider.value()))
+        assert self._service
+        with self._context.journal() as journal:
+            people.save(journal, replace(self._service.person, sensitivity=self.slider.value()))
         self._announce()
 
     def _teach(self) -> None:
-        assert self._coach and self._proposal
-        with self._desk.journal() as journal:
-            self._coach.apply(journal, self._proposal)
+        assert self._service and self._proposal
+        with self._context.journal() as journal:
+            self._service.apply(journal, self._proposal)
         self._announce()
 
     def _go_back(self) -> None:
-        assert self._coach
-        with self._desk.journal() as journal:
-            self._coach.go_back(journal)
+        assert self._service
+        with self._context.journal() as journal:
+            self._service.go_back(journal)
         self._announce()
 
     def _announce(self) -> None:
-        assert self._coach and self._coach.person.name
-        self._desk.person_changed(self._coach.person.name, self._coach.person.name)
+        assert self._service and self._service.person.name
+        self._context.person_changed(self._service.person.name, self._service.person.name)
 
 
-def _study(method: Method, name: str) -> "tuple[Coach, Proposal]":
-    from eyesign.app.services.teaching import Coach
+def _study(config: PipelineConfig, name: str) -> "tuple[TeachingService, Proposal]":
+    from eyesign.app.services.teaching import TeachingService
 
-    coach = Coach(method, name)
-    return coach, coach.propose()
+    service = TeachingService(config, name)
+    return service, service.propose()
 
 
 def _effect(effect: "Effect") -> str:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QProcess, Signal
 
 from eyesign.app.host import launcher
 from eyesign.app.qt import tr
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal, JournalError
@@ -23,9 +23,9 @@ MAX_FILES = 10_000
 class Analyser(QObject):
     progressed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.waiting: list[Job] = []
         self.failed: list[Job] = []
         self.current: Job | None = None
@@ -60,10 +60,10 @@ class Analyser(QObject):
                 for video in videos:
                     job_queue.add(journal, replace(like, path=video))
 
-        self._desk.in_background(enqueue, lambda _: self.resume())
+        self._context.in_background(enqueue, lambda _: self.resume())
 
     def withdraw(self, jobs: list[Job]) -> None:
-        with self._desk.journal() as journal, journal.transaction():
+        with self._context.journal() as journal, journal.transaction():
             for job in jobs:
                 job_queue.remove(journal, job)
         self.resume()
@@ -88,7 +88,7 @@ class Analyser(QObject):
 
     def _read_queue(self) -> None:
         try:
-            with self._desk.journal() as journal:
+            with self._context.journal() as journal:
                 jobs = job_queue.jobs(journal)
         except JournalError:
             # The station reports this.
@@ -112,10 +112,10 @@ class Analyser(QObject):
             if not self.current or self.current.path.as_uri() != uri:
                 self._read_queue()
                 self.current = next((job for job in self.waiting if job.path.as_uri() == uri), None)
-                self._desk.changed.emit()
+                self._context.changed.emit()
             elif self.share and not self._pace:
                 self._pace = (time.monotonic(), self._bytes_left())
-                self._desk.changed.emit()
+                self._context.changed.emit()
         self.progressed.emit()
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
@@ -124,11 +124,11 @@ class Analyser(QObject):
         self._read_queue()
         if self.waiting and (code or status is QProcess.ExitStatus.CrashExit):
             # Tried again as it is, the same file would stop the worker for ever.
-            with self._desk.journal() as journal:
+            with self._context.journal() as journal:
                 job_queue.add(
                     journal,
                     replace(self.waiting[0], problem=tr("the analysis stopped unexpectedly")),
                 )
         self.current = None
         self.resume()
-        self._desk.changed.emit()
+        self._context.changed.emit()

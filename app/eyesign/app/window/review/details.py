@@ -17,77 +17,77 @@ from eyesign.app.window.common.widgets import (
     row,
     toggle,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.journal import backup, recordings
 from eyesign.core.journal.job_queue import Job
-from eyesign.core.journal.recordings import Entry
-from eyesign.core.types import Aim
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.types import Target
 
 
 class Details(QWidget):
-    def __init__(self, desk: Desk, analyser: Analyser) -> None:
+    def __init__(self, context: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._desk, self._analyser = desk, analyser
-        self._entry: Entry | None = None
+        self._context, self._analyser = context, analyser
+        self._recording: Recording | None = None
         self.person = choice(tr("Person in this recording"), {}, self._assign)
         self.person.setMinimumContentsLength(6)
         self.started = named(QDateTimeEdit(), tr("Start time"))
         self.started.setDisplayFormat("yyyy-MM-dd HH:mm:ss")
         self.started.setMinimumDateTime(QDateTime.fromSecsSinceEpoch(365 * 86400))
         self.started.editingFinished.connect(self._set_start)
-        self.aiming = toggle(tr("Choose face"), lambda: None)
+        self.choosing = toggle(tr("Choose face"), lambda: None)
         self.again = button(tr("Analyse again"), self.analyse)
         self.remove = button(tr("Remove"), self._remove)
         self._problem = label(role="heading", wrap=True)
         controls = row(
-            (self.person, 1), self.started, self.aiming, self.again, self.remove, spacing=4
+            (self.person, 1), self.started, self.choosing, self.again, self.remove, spacing=4
         )
         self.setLayout(column(controls, self._problem, spacing=4))
 
-    def open(self, entry: Entry | None) -> None:
-        self._entry = entry
-        self.setEnabled(entry is not None)
-        self._problem.setText(entry.problem or "" if entry else "")
+    def open(self, recording: Recording | None) -> None:
+        self._recording = recording
+        self.setEnabled(recording is not None)
+        self._problem.setText(recording.problem or "" if recording else "")
         self._problem.setVisible(bool(self._problem.text()))
-        if entry:
-            dialogs.fill_people(self.person, self._desk, entry.person)
+        if recording:
+            dialogs.fill_people(self.person, self._context, recording.person)
             if not self.started.hasFocus():
-                self.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(entry.started)))
-            busy = bool(entry.owner and recordings.is_running(entry.owner))
+                self.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(recording.started)))
+            busy = bool(recording.owner and recordings.is_running(recording.owner))
             self.remove.setEnabled(not busy)
-            self.started.setEnabled(not (busy and entry.live))
-            for control in (self.aiming, self.again):
-                control.setEnabled(not entry.live)
+            self.started.setEnabled(not (busy and recording.live))
+            for control in (self.choosing, self.again):
+                control.setEnabled(not recording.live)
 
-    def analyse(self, aim: Aim | None = None) -> None:
+    def analyse(self, target: Target | None = None) -> None:
         """It is quickly over if neither the file nor the model, profile or aim has changed."""
-        self.aiming.setChecked(False)
-        if self._entry and self._entry.path:
-            self._analyser.add([Path(self._entry.path)], Job(Path(), aim=aim))
+        self.choosing.setChecked(False)
+        if self._recording and self._recording.path:
+            self._analyser.add([Path(self._recording.path)], Job(Path(), target=target))
 
     def _assign(self) -> None:
-        assert self._entry
-        entry = self._entry
-        name = dialogs.picked_person(self.person, self._desk, entry.person)
-        with self._desk.journal() as journal:
-            recordings.assign(journal, entry.id, name)
-        self._desk.changed.emit()
+        assert self._recording
+        recording = self._recording
+        name = dialogs.picked_person(self.person, self._context, recording.person)
+        with self._context.journal() as journal:
+            recordings.assign(journal, recording.id, name)
+        self._context.changed.emit()
 
     def _set_start(self) -> None:
         started = self.started.dateTime().toSecsSinceEpoch()
-        if self._entry and started != int(self._entry.started):
-            with self._desk.journal() as journal:
-                recordings.set_start(journal, self._entry.id, started)
-            self._desk.changed.emit()
+        if self._recording and started != int(self._recording.started):
+            with self._context.journal() as journal:
+                recordings.set_start(journal, self._recording.id, started)
+            self._context.changed.emit()
 
     def _remove(self) -> None:
-        assert self._entry
-        entry = self._entry
+        assert self._recording
+        recording = self._recording
         question = tr(
             "Remove {name} from the log, with its verdicts and clips? Your video file stays."
         )
-        if confirm(self, question.format(name=entry.name), tr("Remove")):
-            with self._desk.journal() as journal:
-                backup.erase_recording(journal, entry.id)
-            self._desk.changed.emit()
+        if confirm(self, question.format(name=recording.name), tr("Remove")):
+            with self._context.journal() as journal:
+                backup.erase_recording(journal, recording.id)
+            self._context.changed.emit()

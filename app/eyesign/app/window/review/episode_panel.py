@@ -22,10 +22,10 @@ from eyesign.app.window.common.widgets import (
     row,
     toggle,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.journal import events, evidence
-from eyesign.core.journal.events import Item, Mark, Verdict
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.events import Annotation, ReviewedEvent, Verdict
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.dates import clock
 
 _CONTEXT_S = 2.0
@@ -35,17 +35,17 @@ _SHORTEST_S = 0.05
 
 class EpisodePanel(QWidget):
     selected = Signal(object)
-    """The user has gone to this `Item`, or to None."""
+    """The user has gone to this `ReviewedEvent`, or to None."""
     edited = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
-        self._entry: Entry | None = None
+        self._context = context
+        self._recording: Recording | None = None
         self._trace: evidence.Trace = np.zeros(0, evidence.TRACE)
-        self.items: list[Item] = []
-        self._episodes: list[Item] = []
-        self._undo: list[tuple[Mark | None, Mark]] = []
+        self.items: list[ReviewedEvent] = []
+        self._episodes: list[ReviewedEvent] = []
+        self._undo: list[tuple[Annotation | None, Annotation]] = []
         self._heading = label(role="heading")
         self.list = listing(tr("Episodes"))
         self.list.currentRowChanged.connect(self._go)
@@ -53,7 +53,7 @@ class EpisodePanel(QWidget):
         for picture in (self.before, self.during):
             picture.setFixedSize(132, 66)
             picture.setScaledContents(True)
-        self._plot = TracePlot(desk, compact=True)
+        self._plot = TracePlot(context, compact=True)
         self._plot.setFixedHeight(92)
         crops = row(
             column(label(tr("Before"), "faint"), self.before, spacing=1),
@@ -67,7 +67,7 @@ class EpisodePanel(QWidget):
         self.note = named(QLineEdit(placeholderText=tr("Note on this episode (T)")), tr("Note"))
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(self.list.setFocus)
-        self._noting: Item | None = None
+        self._noting: ReviewedEvent | None = None
         self.add = button(tr("Add missed (A)"), lambda: None)
         self._undo_button = button(tr("Undo"), self.undo)
         self._why = frame(column(crops, self._plot, spacing=4), "card", 8)
@@ -85,14 +85,14 @@ class EpisodePanel(QWidget):
         )
 
     @property
-    def current(self) -> Item | None:
+    def current(self) -> ReviewedEvent | None:
         return self._episodes[self.list.currentRow()] if self.list.currentRow() >= 0 else None
 
-    def open(self, entry: Entry | None, trace: evidence.Trace) -> None:
+    def open(self, recording: Recording | None, trace: evidence.Trace) -> None:
         self._save_note()
-        same = entry and self._entry and entry.id == self._entry.id
+        same = recording and self._recording and recording.id == self._recording.id
         kept = self.current if same else None
-        self._entry, self._trace = entry, trace
+        self._recording, self._trace = recording, trace
         self._undo = self._undo if same else []
         self._reload(kept.start_s if kept else None)
         if not kept:
@@ -106,65 +106,69 @@ class EpisodePanel(QWidget):
 
     def judge(self, verdict: Verdict) -> None:
         self._save_note()
-        if item := self.current:
-            self._save(item.mark, replace(item.as_mark(), verdict=verdict))
+        if event := self.current:
+            self._save(event.annotation, replace(event.as_annotation(), verdict=verdict))
             self.move_by(1)
 
     def add_at(self, time_s: float) -> None:
-        if self._entry and self._entry.duration_s > _SHORTEST_S:
-            start_s = max(0.0, min(time_s, self._entry.duration_s - _ADDED_S))
-            end_s = min(start_s + _ADDED_S, self._entry.duration_s)
-            mark = replace(
-                events.new_mark(self._entry.id, start_s, end_s), verdict=Verdict.REAL, added=True
+        if self._recording and self._recording.duration_s > _SHORTEST_S:
+            start_s = max(0.0, min(time_s, self._recording.duration_s - _ADDED_S))
+            end_s = min(start_s + _ADDED_S, self._recording.duration_s)
+            annotation = replace(
+                events.new_annotation(self._recording.id, start_s, end_s),
+                verdict=Verdict.REAL,
+                added=True,
             )
-            self._save(None, mark)
+            self._save(None, annotation)
 
     def set_edges(self, start_s: float | None = None, end_s: float | None = None) -> None:
-        if not (item := self.current):
+        if not (event := self.current):
             return
         start_s, end_s = (
-            item.start_s if start_s is None else start_s,
-            item.end_s if end_s is None else end_s,
+            event.start_s if start_s is None else start_s,
+            event.end_s if end_s is None else end_s,
         )
-        mark = replace(item.as_mark(), start_s=start_s, end_s=end_s)
-        if item.detected_s is None:
-            mark = replace(mark, anchor_start_s=start_s, anchor_end_s=end_s)
+        annotation = replace(event.as_annotation(), start_s=start_s, end_s=end_s)
+        if event.detected_s is None:
+            annotation = replace(annotation, anchor_start_s=start_s, anchor_end_s=end_s)
         if end_s - start_s >= _SHORTEST_S:
-            self._save(item.mark, mark)
+            self._save(event.annotation, annotation)
         else:
-            self._desk.noticed.emit(tr("An episode must end after it starts."))
+            self._context.noticed.emit(tr("An episode must end after it starts."))
             self.edited.emit()
 
     def undo(self) -> None:
         if not self._undo:
             return
         before, after = self._undo[-1]
-        with self._desk.journal() as journal:
-            events.save_mark(journal, before) if before else events.delete_mark(journal, after)
+        with self._context.journal() as journal:
+            events.save_annotation(journal, before) if before else events.delete_annotation(
+                journal, after
+            )
         self._undo.pop()
         self._reload(before.start_s if before else after.anchor_start_s)
         self.selected.emit(self.current)
 
-    def _save(self, before: Mark | None, after: Mark) -> None:
-        with self._desk.journal() as journal:
-            events.save_mark(journal, after)
+    def _save(self, before: Annotation | None, after: Annotation) -> None:
+        with self._context.journal() as journal:
+            events.save_annotation(journal, after)
         self._undo.append((before, after))
         self._reload(after.start_s)
 
     def _save_note(self) -> None:
-        item, self._noting = self._noting, None
-        if item and self.note.text() != item.note:
-            self._save(item.mark, replace(item.as_mark(), note=self.note.text()))
+        event, self._noting = self._noting, None
+        if event and self.note.text() != event.note:
+            self._save(event.annotation, replace(event.as_annotation(), note=self.note.text()))
         else:
-            self._noting = item
+            self._noting = event
 
     def _reload(self, near_s: float | None) -> None:
         """Select the episode nearest to `near_s`, or else the first that has no verdict."""
         self.items = []
-        if self._entry:
-            with self._desk.journal() as journal:
-                self.items = events.reviewed(journal, self._entry)
-        self._episodes = [item for item in self.items if not item.reason]
+        if self._recording:
+            with self._context.journal() as journal:
+                self.items = events.reviewed(journal, self._recording)
+        self._episodes = [event for event in self.items if not event.reason]
         ranks = [
             bool(e.verdict) if near_s is None else abs(e.start_s - near_s) for e in self._episodes
         ]
@@ -178,7 +182,7 @@ class EpisodePanel(QWidget):
             tr("Episodes reviewed: {done} of {count}").format(done=done, count=len(ranks))
         )
         self._undo_button.setEnabled(bool(self._undo))
-        self.add.setEnabled(bool(self._entry))
+        self.add.setEnabled(bool(self._recording))
         self._explain()
         self.edited.emit()
 
@@ -187,32 +191,32 @@ class EpisodePanel(QWidget):
         self.selected.emit(self.current)
 
     def _explain(self) -> None:
-        self._noting = item = self.current
-        self._why.setVisible(bool(item))
-        self.note.setEnabled(bool(item))
-        self.note.setText(item.note if item else "")
+        self._noting = event = self.current
+        self._why.setVisible(bool(event))
+        self.note.setEnabled(bool(event))
+        self.note.setText(event.note if event else "")
         for verdict, made in self.verdicts.items():
-            made.setEnabled(bool(item))
-            made.setChecked(item is not None and item.verdict is verdict)
-        if not item or not self._entry:
+            made.setEnabled(bool(event))
+            made.setChecked(event is not None and event.verdict is verdict)
+        if not event or not self._recording:
             return
-        with self._desk.journal() as journal:
+        with self._context.journal() as journal:
             crops = evidence.crops_of(
-                journal, item.recording, -1 if item.detected_s is None else item.detected_s
+                journal, event.recording, -1 if event.detected_s is None else event.detected_s
             )
         for picture, crop in zip((self.before, self.during), crops, strict=True):
             picture.setPixmap(eyes_picture(crop)) if crop else picture.setText(tr("Not detected"))
-        span = (item.start_s - _CONTEXT_S, item.end_s + _CONTEXT_S)
-        near = self._trace[slice(*np.searchsorted(self._trace["time_s"], span))]
-        threshold = json.loads(self._entry.settings)["threshold"]
-        shown = (-_CONTEXT_S, span[1] - item.start_s)
-        self._plot.plot(near, [(item.start_s, item.end_s)], threshold, item.start_s, shown)
+        interval = (event.start_s - _CONTEXT_S, event.end_s + _CONTEXT_S)
+        near = self._trace[slice(*np.searchsorted(self._trace["time_s"], interval))]
+        threshold = json.loads(self._recording.settings)["threshold"]
+        shown = (-_CONTEXT_S, interval[1] - event.start_s)
+        self._plot.plot(near, [(event.start_s, event.end_s)], threshold, event.start_s, shown)
 
 
-def _describe(episode: Item) -> str:
+def _describe(episode: ReviewedEvent) -> str:
     parts = [
         clock(episode.start_s),
-        strings.span(episode.end_s - episode.start_s),
+        strings.duration(episode.end_s - episode.start_s),
         strings.verdict(episode.verdict),
     ]
     return "  ·  ".join(filter(None, [*parts, " ".join(episode.note.split())]))

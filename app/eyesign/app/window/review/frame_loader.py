@@ -4,11 +4,11 @@ import threading
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from eyesign.app.window.common.overlay import Fitter, Shown
-from eyesign.app.window.context import Desk, explain
-from eyesign.core.face.following import Follower
-from eyesign.core.journal.recordings import Entry
-from eyesign.core.review.analysis import aim_of
+from eyesign.app.window.common.overlay import OverlayFitter, Shown
+from eyesign.app.window.context import AppContext, explain
+from eyesign.core.face.following import FaceFollower
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.review.analysis import target_of
 from eyesign.core.review.playback import Playback
 from eyesign.core.types import Face, Floats, Frame, Tracker
 from eyesign.models import loading
@@ -19,7 +19,7 @@ _JUMP_S = 1.0
 
 @dataclass(frozen=True)
 class Request:
-    entry: Entry
+    recording: Recording
     time_s: float
     frames: int = 0
     """How many frames to step from that time."""
@@ -32,19 +32,19 @@ class Answer:
     problem: str = ""
 
 
-class Reel:
-    def __init__(self, desk: Desk) -> None:
+class FrameLoader:
+    def __init__(self, context: AppContext) -> None:
         self.answer: Answer | None = None
-        self._desk = desk
+        self._context = context
         self._request: Request | None = None
         self._wake = threading.Event()
         self._stopping = False
         self._resources = ExitStack()
         self._playback: Playback | None = None
-        self._entry: Entry | None = None
+        self._recording: Recording | None = None
         self._tracker: Tracker | None = None
-        self._follower: Follower | None = None
-        self._fitter = Fitter()
+        self._follower: FaceFollower | None = None
+        self._fitter = OverlayFitter()
         self._fitted_s = 0.0
         self._thread = threading.Thread(target=self._run, name="reel", daemon=True)
         self._thread.start()
@@ -68,18 +68,18 @@ class Reel:
                 try:
                     self._serve(request)
                 except Exception as error:
-                    self.answer, self._entry = Answer(request, None, explain(error)), None
+                    self.answer, self._recording = Answer(request, None, explain(error)), None
 
     def _serve(self, request: Request) -> None:
-        if request.entry != self._entry or not self._playback:
+        if request.recording != self._recording or not self._playback:
             self._close_playback()
-            self._playback, self._entry, self._follower = (
-                Playback(request.entry),
-                request.entry,
+            self._playback, self._recording, self._follower = (
+                Playback(request.recording),
+                request.recording,
                 None,
             )
         frame = self._playback.step(request.time_s, request.frames)
-        mode, last = self._desk.settings.overlay, self.answer and self.answer.shown
+        mode, last = self._context.settings.overlay, self.answer and self.answer.shown
         if frame is None or mode == "off":
             self.answer = Answer(request, Shown(frame) if frame else None)
         elif (
@@ -98,20 +98,20 @@ class Reel:
                     return
             self._fitted_s = frame.time_s
             self.answer = Answer(
-                request, self._fitter.show(frame, self._hint(request.entry, frame), mode)
+                request, self._fitter.show(frame, self._hint(request.recording, frame), mode)
             )
 
     def _close_playback(self) -> None:
         if self._playback:
             self._playback.close()
 
-    def _hint(self, entry: Entry, frame: Frame) -> Floats | None:
+    def _hint(self, recording: Recording, frame: Frame) -> Floats | None:
         if not self._tracker:
-            kind = loading.usable(self._desk.method)[0].tracker
+            kind = loading.usable(self._context.config)[0].tracker
             self._tracker = self._resources.enter_context(closing(loading.load_tracker(kind)))
         if not self._follower:
-            aim = aim_of(entry)
-            self._follower = Follower(self._tracker, aim.area, aim.spot)
+            target = target_of(recording)
+            self._follower = FaceFollower(self._tracker, target.area, target.spot)
             self._fitter.reset()
         face = self._follower.locate(frame.image, frame.time_s)
         return face.points if isinstance(face, Face) else None

@@ -10,28 +10,32 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import column, frame, label, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import Details
 from eyesign.app.window.review.episode_panel import EpisodePanel
 from eyesign.app.window.review.player import Player
-from eyesign.app.window.review.recording_list import Shelf
+from eyesign.app.window.review.recording_list import RecordingList
 from eyesign.app.window.review.timeline import Timeline
 from eyesign.core.journal import evidence, notes
-from eyesign.core.journal.events import Item, Verdict
+from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.query import Selection
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 
 _LEAD_S = 1.0
 
 
 class ReviewPage(QWidget):
-    def __init__(self, desk: Desk, analyser: Analyser) -> None:
+    def __init__(self, context: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._desk = desk
-        self._entry: Entry | None = None
-        self.shelf, self.details = Shelf(desk, analyser), Details(desk, analyser)
-        self.player, self.timeline, self.episodes = Player(desk), Timeline(desk), EpisodePanel(desk)
+        self._context = context
+        self._recording: Recording | None = None
+        self.recordings, self.details = RecordingList(context, analyser), Details(context, analyser)
+        self.player, self.timeline, self.episodes = (
+            Player(context),
+            Timeline(context),
+            EpisodePanel(context),
+        )
         keys = tr(
             "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
         )
@@ -44,19 +48,19 @@ class ReviewPage(QWidget):
         )
         sides = [
             frame(column(part), width=width)
-            for part, width in ((self.shelf, 236), (self.episodes, 292))
+            for part, width in ((self.recordings, 236), (self.episodes, 292))
         ]
         self.setLayout(row(sides[0], (middle, 1), sides[1], spacing=12))
-        self.shelf.opened.connect(self._open)
+        self.recordings.opened.connect(self._open)
         self.player.moved.connect(self.timeline.set_playhead)
-        self.player.view.aimed.connect(self.details.analyse)
-        self.details.aiming.toggled.connect(self._aim)
+        self.player.view.targeted.connect(self.details.analyse)
+        self.details.choosing.toggled.connect(self._target)
         self.timeline.sought.connect(self.player.seek)
         self.timeline.edges_moved.connect(self.episodes.set_edges)
         self.episodes.selected.connect(self._go_to)
         self.episodes.edited.connect(self._show_marks)
         self.episodes.add.clicked.connect(lambda: self.episodes.add_at(self.player.position_s))
-        desk.changed.connect(self._reload)
+        context.changed.connect(self._reload)
         self._shortcuts = self._bind(
             {
                 "Left": partial(self.player.step, -1),
@@ -74,10 +78,10 @@ class ReviewPage(QWidget):
                 "K": self.player.playing.toggle,
                 "L": self.player.looping.toggle,
                 "Shift+Left": lambda: self.player.seek(
-                    self.player.position_s - self.timeline.span_s / 20
+                    self.player.position_s - self.timeline.width_s / 20
                 ),
                 "Shift+Right": lambda: self.player.seek(
-                    self.player.position_s + self.timeline.span_s / 20
+                    self.player.position_s + self.timeline.width_s / 20
                 ),
                 "+": partial(self.timeline.zoom, 2),
                 "=": partial(self.timeline.zoom, 2),
@@ -86,7 +90,11 @@ class ReviewPage(QWidget):
         )
 
     def scopes(self) -> dict[str, Selection]:
-        return {self._entry.name: Selection(recording=self._entry.id)} if self._entry else {}
+        return (
+            {self._recording.name: Selection(recording=self._recording.id)}
+            if self._recording
+            else {}
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
@@ -101,51 +109,63 @@ class ReviewPage(QWidget):
 
     def _reload(self) -> None:
         if self.isVisible():
-            self.shelf.reload()
+            self.recordings.reload()
 
-    def _open(self, entry: Entry | None) -> None:
-        if entry and entry == self._entry:
+    def _open(self, recording: Recording | None) -> None:
+        if recording and recording == self._recording:
             return
-        fresh = not (entry and self._entry and entry.id == self._entry.id)
-        self._entry = entry
+        fresh = not (recording and self._recording and recording.id == self._recording.id)
+        self._recording = recording
         trace: evidence.Trace = np.zeros(0, evidence.TRACE)
-        if entry:
-            with self._desk.journal() as journal:
-                trace = evidence.trace_of(journal, entry.id)
-                cares = notes.between(journal, entry.started, entry.ended)
-            marks = [(n.moment - entry.started, n.care) for n in cares if n.person == entry.person]
+        if recording:
+            with self._context.journal() as journal:
+                trace = evidence.trace_of(journal, recording.id)
+                cares = notes.between(journal, recording.started, recording.ended)
+            marks = [
+                (n.moment - recording.started, n.care)
+                for n in cares
+                if n.person == recording.person
+            ]
             self.timeline.load(
-                trace, entry.duration_s, json.loads(entry.settings)["threshold"], marks, fresh
+                trace,
+                recording.duration_s,
+                json.loads(recording.settings)["threshold"],
+                marks,
+                fresh,
             )
         else:
             self.timeline.load(trace, 0, 0, [], fresh)
-        self.details.open(entry)
-        self.player.open(entry)
-        self.episodes.open(entry, trace)
+        self.details.open(recording)
+        self.player.open(recording)
+        self.episodes.open(recording, trace)
 
     def _jump(self, by: int) -> None:
         """To the next or previous episode, in another recording if this one has no more."""
         if 0 <= self.episodes.list.currentRow() + by < self.episodes.list.count():
             self.episodes.move_by(by)
         else:
-            self.shelf.move_by(by)
+            self.recordings.move_by(by)
 
-    def _go_to(self, item: Item | None) -> None:
+    def _go_to(self, event: ReviewedEvent | None) -> None:
         self._show_marks()
-        if item:
+        if event:
             # While playing, the moment before says as much as the squeeze does.
             playing = self.player.playing.isChecked()
-            self.player.seek(item.start_s - _LEAD_S if playing else (item.start_s + item.end_s) / 2)
+            self.player.seek(
+                event.start_s - _LEAD_S if playing else (event.start_s + event.end_s) / 2
+            )
 
     def _show_marks(self) -> None:
-        item = self.episodes.current
-        self.timeline.set_items(self.episodes.items)
-        self.timeline.select(item)
-        self.player.loop_span = (item.start_s - _LEAD_S, item.end_s + _LEAD_S) if item else None
+        event = self.episodes.current
+        self.timeline.set_events(self.episodes.items)
+        self.timeline.select(event)
+        self.player.loop_interval = (
+            (event.start_s - _LEAD_S, event.end_s + _LEAD_S) if event else None
+        )
 
-    def _aim(self, aiming: bool) -> None:
+    def _target(self, choosing: bool) -> None:
         """The keys then move a pointer over the picture."""
-        self.player.view.set_aiming(aiming)
-        self.player.view.setFocus() if aiming else self.episodes.list.setFocus()
+        self.player.view.set_choosing(choosing)
+        self.player.view.setFocus() if choosing else self.episodes.list.setFocus()
         for shortcut in self._shortcuts:
-            shortcut.setEnabled(not aiming)
+            shortcut.setEnabled(not choosing)

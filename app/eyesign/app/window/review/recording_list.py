@@ -18,23 +18,23 @@ from eyesign.app.window.common.widgets import (
     named,
     row,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.journal import recordings
 from eyesign.core.journal.job_queue import Job
-from eyesign.core.journal.recordings import Entry
+from eyesign.core.journal.recordings import Recording
 
 _FAILURES_SHOWN = 3
 
 
-class Shelf(QWidget):
+class RecordingList(QWidget):
     opened = Signal(object)
-    """The selected `Entry` or None, whenever it or its content may have changed."""
+    """The selected `Recording` or None, whenever it or its content may have changed."""
 
-    def __init__(self, desk: Desk, analyser: Analyser) -> None:
+    def __init__(self, context: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._desk, self._analyser = desk, analyser
-        self._entries: list[Entry] = []
+        self._context, self._analyser = context, analyser
+        self._recordings: list[Recording] = []
         self._counts: dict[str, tuple[int, float]] = {}
         self._name: str | None = None
         self.person = choice(tr("Person in the videos to open"), {}, self._pick_person)
@@ -63,8 +63,8 @@ class Shelf(QWidget):
         self._show_progress()
 
     @property
-    def selected(self) -> Entry | None:
-        return self._entries[self.list.currentRow()] if self.list.currentRow() >= 0 else None
+    def selected(self) -> Recording | None:
+        return self._recordings[self.list.currentRow()] if self.list.currentRow() >= 0 else None
 
     def add(self, paths: list[str]) -> None:
         if paths:
@@ -74,28 +74,28 @@ class Shelf(QWidget):
         """To the next recording down or up the list that has an episode."""
         beyond = range(
             self.list.currentRow() + direction,
-            len(self._entries) if direction > 0 else -1,
+            len(self._recordings) if direction > 0 else -1,
             direction,
         )
         for index in beyond:
-            if self._counts.get(self._entries[index].id, (0,))[0]:
+            if self._counts.get(self._recordings[index].id, (0,))[0]:
                 self.list.setCurrentRow(index)
                 return
 
     def reload(self) -> None:
         selected = self.selected
-        dialogs.fill_people(self.person, self._desk, self._name)
+        dialogs.fill_people(self.person, self._context, self._name)
         self._name = self.person.currentData()
-        with self._desk.journal() as journal:
-            self._entries = recordings.everything(journal)[::-1]
+        with self._context.journal() as journal:
+            self._recordings = recordings.everything(journal)[::-1]
             self._counts = recordings.episode_counts(journal)
-        ids = [entry.id for entry in self._entries]
+        ids = [recording.id for recording in self._recordings]
         scrolled = self.list.verticalScrollBar().value()
         self.list.blockSignals(True)
         self.list.clear()
-        for entry in self._entries:
+        for recording in self._recordings:
             self.list.addItem(
-                QListWidgetItem(_describe(entry, *self._counts.get(entry.id, (0, 0.0))))
+                QListWidgetItem(_describe(recording, *self._counts.get(recording.id, (0, 0.0))))
             )
         self.list.setCurrentRow(ids.index(selected.id) if selected and selected.id in ids else 0)
         self.list.blockSignals(False)
@@ -103,7 +103,7 @@ class Shelf(QWidget):
         self.opened.emit(self.selected)
 
     def _pick_person(self) -> None:
-        self._name = dialogs.picked_person(self.person, self._desk, self._name)
+        self._name = dialogs.picked_person(self.person, self._context, self._name)
 
     def _ask_files(self) -> None:
         self.add([str(path) for path in dialogs.ask_videos(self)])
@@ -118,7 +118,7 @@ class Shelf(QWidget):
         self._bar.setValue(round(1000 * analyser.share) if analyser.current else 0)
         text = tr("Files to go: {count}").format(count=len(analyser.waiting))
         if (left_s := analyser.left_s) is not None:
-            text += "\n" + tr("About {time} left").format(time=strings.span(round(left_s)))
+            text += "\n" + tr("About {time} left").format(time=strings.duration(round(left_s)))
         self.status.setText(text)
         self._failed.setVisible(bool(analyser.failed))
         failures = analyser.failed[:_FAILURES_SHOWN]
@@ -127,14 +127,15 @@ class Shelf(QWidget):
         )
 
 
-def _describe(entry: Entry, episodes: int, unobserved_s: float) -> str:
-    if entry.owner:
-        outcome = tr("being watched") if entry.live else tr("not finished")
-    elif entry.problem:
+def _describe(recording: Recording, episodes: int, unobserved_s: float) -> str:
+    if recording.owner:
+        outcome = tr("being watched") if recording.live else tr("not finished")
+    elif recording.problem:
         outcome = tr("not read whole")
-    elif unobserved_s >= entry.duration_s - 0.01:
+    elif unobserved_s >= recording.duration_s - 0.01:
         outcome = tr("nothing observed")
     else:
         outcome = tr("alerts: {count}").format(count=episodes)
-    when = f"{strings.date_and_time(entry.started)} · {strings.span(round(entry.duration_s))}"
-    return f"{entry.name}\n{when}\n{strings.person(entry.person)} · {outcome}"
+    length = strings.duration(round(recording.duration_s))
+    when = f"{strings.date_and_time(recording.started)} · {length}"
+    return f"{recording.name}\n{when}\n{strings.person(recording.person)} · {outcome}"

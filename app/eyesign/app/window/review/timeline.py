@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window.context import Desk
-from eyesign.core.journal.events import Item, Verdict
+from eyesign.app.window.context import AppContext
+from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.evidence import Trace
 from eyesign.core.journal.notes import Care
 from eyesign.core.system.dates import clock
@@ -28,14 +28,14 @@ class Timeline(QWidget):
     sought = Signal(float)
     edges_moved = Signal(float, float)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._times = self._scores = np.zeros(0)
         self._threshold, self._length_s = 0.5, 1.0
-        self._spans: dict[Verdict | str | None, NDArray[np.float64]] = {}
+        self._intervals: dict[Verdict | str | None, NDArray[np.float64]] = {}
         self._notes: list[tuple[float, Care]] = []
-        self.start_s, self.span_s = 0.0, 1.0
+        self.start_s, self.width_s = 0.0, 1.0
         self._playhead_s = 0.0
         self._selected: list[float] | None = None
         self._grip: int | None = None
@@ -54,37 +54,37 @@ class Timeline(QWidget):
     ) -> None:
         self._times = np.ascontiguousarray(trace["time_s"])
         self._scores = np.nan_to_num(trace["score"].astype(np.float32))
-        whole = fresh or self.span_s >= self._length_s
+        whole = fresh or self.width_s >= self._length_s
         self._length_s, self._threshold, self._notes = max(length_s, 0.1), threshold, notes
-        self._view(*((0, self._length_s) if whole else (self.start_s, self.span_s)))
+        self._view(*((0, self._length_s) if whole else (self.start_s, self.width_s)))
 
-    def set_items(self, items: list[Item]) -> None:
+    def set_events(self, items: list[ReviewedEvent]) -> None:
         groups: dict[Verdict | str | None, list[tuple[float, float]]] = {}
-        for item in items:
-            groups.setdefault("gap" if item.reason else item.verdict, []).append(
-                (item.start_s, item.end_s)
+        for event in items:
+            groups.setdefault("gap" if event.reason else event.verdict, []).append(
+                (event.start_s, event.end_s)
             )
-        self._spans = {key: np.array(spans) for key, spans in groups.items()}
+        self._intervals = {key: np.array(intervals) for key, intervals in groups.items()}
         self.update()
 
-    def select(self, item: Item | None) -> None:
-        self._selected = [item.start_s, item.end_s] if item else None
+    def select(self, event: ReviewedEvent | None) -> None:
+        self._selected = [event.start_s, event.end_s] if event else None
         self.update()
 
     def set_playhead(self, time_s: float) -> None:
         self._playhead_s = time_s
-        if not self.start_s <= time_s <= self.start_s + self.span_s:
-            self._view(time_s - self.span_s / 3, self.span_s)
+        if not self.start_s <= time_s <= self.start_s + self.width_s:
+            self._view(time_s - self.width_s / 3, self.width_s)
         self.update()
 
     def zoom(self, factor: float, about_s: float | None = None) -> None:
         about_s = self._playhead_s if about_s is None else about_s
-        span_s = min(max(self.span_s / factor, _SHORTEST_S), self._length_s)
-        self._view(about_s - (about_s - self.start_s) * span_s / self.span_s, span_s)
+        width_s = min(max(self.width_s / factor, _SHORTEST_S), self._length_s)
+        self._view(about_s - (about_s - self.start_s) * width_s / self.width_s, width_s)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.4 ** (event.angleDelta().y() / 120), self._time_at(event.position().x()))
-        self._view(self.start_s - event.angleDelta().x() / 1200 * self.span_s, self.span_s)
+        self._view(self.start_s - event.angleDelta().x() / 1200 * self.width_s, self.width_s)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = self._grip_at(event.position().x())
@@ -97,7 +97,8 @@ class Timeline(QWidget):
             self.sought.emit(self._time_at(x))
         elif self._pressed:
             self._view(
-                self._pressed[1] + (self._pressed[0] - x) * self.span_s / self.width(), self.span_s
+                self._pressed[1] + (self._pressed[0] - x) * self.width_s / self.width(),
+                self.width_s,
             )
         else:
             on_edge = self._grip_at(x) is not None
@@ -111,11 +112,11 @@ class Timeline(QWidget):
             self.edges_moved.emit(*sorted(self._selected))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        c = self._desk.colours
+        c = self._context.colours
         floor = self.height() - _AXIS - _STRIP
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(c.card))
-            self._paint_spans(painter, "gap", c.blind_wash, _TOP, floor + _STRIP)
+            self._paint_intervals(painter, "gap", c.blind_wash, _TOP, floor + _STRIP)
             self._paint_scores(painter, floor)
             shades = {
                 Verdict.FALSE: c.line,
@@ -124,7 +125,7 @@ class Timeline(QWidget):
                 None: c.amber,
             }
             for verdict, colour in shades.items():
-                self._paint_spans(painter, verdict, colour, floor + 2, floor + _STRIP)
+                self._paint_intervals(painter, verdict, colour, floor + 2, floor + _STRIP)
             self._paint_labels(painter, floor + _STRIP)
             if self._selected:
                 left, right = (self._x_at(edge) for edge in self._selected)
@@ -135,7 +136,7 @@ class Timeline(QWidget):
 
     def _paint_scores(self, painter: QPainter, floor: float) -> None:
         """One bar to a pixel, as high as the highest score under it, so no spike is ever lost."""
-        c, height = self._desk.colours, floor - _TOP
+        c, height = self._context.colours, floor - _TOP
         edges = np.searchsorted(
             self._times, np.linspace(self.start_s, self._time_at(self.width()), self.width() + 1)
         )
@@ -155,12 +156,14 @@ class Timeline(QWidget):
         painter.drawLine(0, y, self.width(), y)
         painter.fillRect(QRectF(0, floor, self.width(), 1), QColor(c.line))
 
-    def _paint_spans(
+    def _paint_intervals(
         self, painter: QPainter, key: Verdict | str | None, colour: str, top: float, bottom: float
     ) -> None:
         """Thousands of spans are first merged into runs of pixels."""
         pixels = (
-            (self._spans.get(key, np.zeros((0, 2))) - self.start_s) / self.span_s * self.width()
+            (self._intervals.get(key, np.zeros((0, 2))) - self.start_s)
+            / self.width_s
+            * self.width()
         )
         pixels[:, 1] = np.maximum(pixels[:, 1], pixels[:, 0] + (1 if key == "gap" else 3))
         lefts, rights = pixels.round().clip(0, self.width()).astype(int).T
@@ -172,9 +175,11 @@ class Timeline(QWidget):
             painter.fillRect(QRectF(left, top, right - left, bottom - top), QColor(colour))
 
     def _paint_labels(self, painter: QPainter, y: float) -> None:
-        c = self._desk.colours
+        c = self._context.colours
         painter.setPen(QColor(c.faint))
-        tick_s = next((t for t in _TICKS_S if t / self.span_s * self.width() > 75), self.span_s / 5)
+        tick_s = next(
+            (t for t in _TICKS_S if t / self.width_s * self.width() > 75), self.width_s / 5
+        )
         for index in range(
             math.ceil(self.start_s / tick_s), math.ceil(self._time_at(self.width()) / tick_s)
         ):
@@ -192,9 +197,9 @@ class Timeline(QWidget):
                 painter.drawText(QRectF(x + 4, 0, 90, _TOP), strings.care(care))
                 free_x = x + 70
 
-    def _view(self, start_s: float, span_s: float) -> None:
-        self.span_s = min(span_s, self._length_s)
-        self.start_s = min(max(start_s, 0), self._length_s - self.span_s)
+    def _view(self, start_s: float, width_s: float) -> None:
+        self.width_s = min(width_s, self._length_s)
+        self.start_s = min(max(start_s, 0), self._length_s - self.width_s)
         self.update()
 
     def _grip_at(self, x: float) -> int | None:
@@ -202,7 +207,7 @@ class Timeline(QWidget):
         return distances.index(min(distances)) if distances and min(distances) <= _GRIP else None
 
     def _x_at(self, time_s: float) -> float:
-        return (time_s - self.start_s) / self.span_s * self.width()
+        return (time_s - self.start_s) / self.width_s * self.width()
 
     def _time_at(self, x: float) -> float:
-        return min(max(self.start_s + x / self.width() * self.span_s, 0), self._length_s)
+        return min(max(self.start_s + x / self.width() * self.width_s, 0), self._length_s)

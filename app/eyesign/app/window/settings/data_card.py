@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.widgets import button, card, column, confirm, label, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core import settings
 from eyesign.core.journal import backup, recordings
 from eyesign.core.journal.database import Journal
@@ -21,9 +21,9 @@ class DataCard(QWidget):
     replaced = Signal()
     """The settings in memory have been replaced along with the journal."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self.back_up = button(tr("Back up…"), self._back_up)
         self.restore = button(tr("Restore…"), self._restore)
         self.erase = button(tr("Delete everything…"), self._erase)
@@ -44,7 +44,7 @@ class DataCard(QWidget):
                     backup.back_up(journal, target)
                 return tr("Saved {path}").format(path=target)
 
-            self._desk.in_background(work, self._desk.noticed.emit)
+            self._context.in_background(work, self._context.noticed.emit)
 
     def _restore(self) -> None:
         if not self._is_idle():
@@ -69,11 +69,13 @@ class DataCard(QWidget):
             self._replace(work)
 
     def _is_idle(self) -> bool:
-        with self._desk.journal() as journal:
-            owners = {entry.owner for entry in recordings.everything(journal) if entry.owner}
+        with self._context.journal() as journal:
+            owners = {
+                recording.owner for recording in recordings.everything(journal) if recording.owner
+            }
         busy = any(recordings.is_running(owner) for owner in owners)
         if busy:
-            self._desk.noticed.emit(tr("Stop watching and analysing first."))
+            self._context.noticed.emit(tr("Stop watching and analysing first."))
         return not busy
 
     def _replace(self, work: Callable[[Journal], str]) -> None:
@@ -84,9 +86,9 @@ class DataCard(QWidget):
         def done(outcome: str) -> None:
             stored, notice = settings.load()
             # The station holds this same object.
-            vars(self._desk.settings).update(vars(stored), night=self._desk.settings.night)
-            self._desk.noticed.emit(notice or outcome)
-            self._desk.changed.emit()
+            vars(self._context.settings).update(vars(stored), night=self._context.settings.night)
+            self._context.noticed.emit(notice or outcome)
+            self._context.changed.emit()
             self.replaced.emit()
 
-        self._desk.in_background(run, done)
+        self._context.in_background(run, done)

@@ -19,21 +19,21 @@ from eyesign.app.window.common.widgets import (
     refill,
     row,
 )
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.settings.data_card import DataCard
 from eyesign.core.monitor import notifier
 from eyesign.core.settings import LIMITS
 
 
 class SettingsPage(QScrollArea):
-    def __init__(self, desk: Desk, show_guide: Callable[[], object]) -> None:
+    def __init__(self, context: AppContext, show_guide: Callable[[], object]) -> None:
         super().__init__(widgetResizable=True)
-        self._desk, self._show_guide = desk, show_guide
+        self._context, self._show_guide = context, show_guide
         self.setAccessibleName(tr("Settings"))
         self._build()
 
     def _build(self) -> None:
-        stored = self._desk.settings
+        stored = self._context.settings
         self.urls = named(
             QPlainTextEdit("\n".join(stored.notify_urls)), tr("Notification addresses")
         )
@@ -61,7 +61,7 @@ class SettingsPage(QScrollArea):
         self.at_login = QCheckBox(tr("Start eyesign when I log in"))
         self.at_login.setChecked(autostart.is_on())
         self.at_login.toggled.connect(autostart.switch)
-        self.data = DataCard(self._desk)
+        self.data = DataCard(self._context)
         self.data.replaced.connect(self._build)
         alarms = card(
             tr("Alarms"),
@@ -117,29 +117,29 @@ class SettingsPage(QScrollArea):
         box = named(QSpinBox(suffix=unit), text)
         box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
-        box.setValue(getattr(self._desk.settings, name))
+        box.setValue(getattr(self._context.settings, name))
         box.setFixedWidth(110)
         box.valueChanged.connect(partial(self._set, name))
         return row(label(text), None, box)
 
     def _switch(self, text: str, name: str) -> QCheckBox:
         box = QCheckBox(text)
-        box.setChecked(getattr(self._desk.settings, name))
+        box.setChecked(getattr(self._context.settings, name))
         box.toggled.connect(partial(self._set, name))
         return box
 
     def _set(self, name: str, value: object) -> None:
-        setattr(self._desk.settings, name, value)
-        self._desk.save_settings()
+        setattr(self._context.settings, name, value)
+        self._context.save_settings()
 
     def _set_language(self, code: str) -> None:
         self._set("language", code)
-        self._desk.noticed.emit(tr("The language changes the next time that eyesign starts."))
+        self._context.noticed.emit(tr("The language changes the next time that eyesign starts."))
 
     def _test(self) -> None:
         self.outcome.setText(tr("Sending…"))
-        stored = self._desk.settings
-        self._desk.in_background(
+        stored = self._context.settings
+        self._context.in_background(
             partial(_try_all, stored.notify_urls, stored.heartbeat_url), self.outcome.setText
         )
 

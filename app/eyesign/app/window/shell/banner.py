@@ -8,10 +8,10 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.widgets import button, column, label, row
-from eyesign.app.window.context import Desk
-from eyesign.core.monitor.camera import Watch
-from eyesign.core.monitor.snapshot import State, Status
-from eyesign.core.types import Reason
+from eyesign.app.window.context import AppContext
+from eyesign.core.monitor.camera import CameraMonitor
+from eyesign.core.monitor.snapshot import CameraSnapshot, State
+from eyesign.core.types import GapReason
 
 _URGENCY = [
     State.ALERT,
@@ -25,32 +25,35 @@ _URGENCY = [
 ]
 
 
-def headline(status: Status) -> str:
-    if status.state is State.FINISHED and status.trouble:
+def headline(status: CameraSnapshot) -> str:
+    if status.state is State.FINISHED and status.problem:
         return tr("The video cannot be played")
-    if status.state is State.CAMERA_LOST and status.reason in (Reason.FAILED, Reason.TOO_SLOW):
+    if status.state is State.CAMERA_LOST and status.reason in (
+        GapReason.FAILED,
+        GapReason.TOO_SLOW,
+    ):
         return tr("Not watching")
     return strings.state(status.state)
 
 
-def detail(status: Status) -> str:
+def detail(status: CameraSnapshot) -> str:
     """Why a feed is not being observed, and what to do about it."""
-    if status.reason is Reason.PAUSED:
+    if status.reason is GapReason.PAUSED:
         left = strings.countdown(status.pause_left_s)
         return tr("Not watching. Resumes in {left}").format(left=left)
-    if status.reason is Reason.WHICH_FACE:
+    if status.reason is GapReason.WHICH_FACE:
         return tr("Cannot tell who is who. Click the face to watch")
-    if status.trouble:
-        trouble = tr(status.trouble)
-        return trouble[0].upper() + trouble[1:]
+    if status.problem:
+        problem = tr(status.problem)
+        return problem[0].upper() + problem[1:]
     return strings.reason(status.reason) if status.reason else ""
 
 
 class Banner(QFrame):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.setObjectName("banner")
-        self._desk = desk
+        self._context = context
         self._icon, self.title, self.text = label(), label(role="title"), label()
         for part in (self.title, self.text):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -66,11 +69,11 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.setFixedHeight(74)
         self.state: State | None = None
-        self._waiting: list[Watch] = []
+        self._waiting: list[CameraMonitor] = []
         self._look: tuple[object, ...] = ()
 
     def refresh(self, stalled: bool) -> None:
-        watches = self._desk.station.overview.watches
+        watches = self._context.monitor.snapshot.watches
         ranked = sorted(
             (status for _, status in watches),
             key=lambda s: (not s.alerts, not s.fault, _URGENCY.index(s.state), s.alerted or 0),
@@ -92,7 +95,7 @@ class Banner(QFrame):
         self.state = state
         self.title.setText(title)
         self.text.setText(text)
-        background, ink = self._desk.colours.of_state(state)
+        background, ink = self._context.colours.of_state(state)
         if (state, background) != self._look:
             self._look = (state, background)
             self.setStyleSheet(
@@ -103,19 +106,19 @@ class Banner(QFrame):
 
     def _acknowledge(self) -> None:
         for watch in self._waiting:
-            self._desk.station.acknowledge(watch)
+            self._context.monitor.acknowledge(watch)
         self._waiting = []
 
 
-def _answered_together(first: Status, other: Status) -> bool:
+def _answered_together(first: CameraSnapshot, other: CameraSnapshot) -> bool:
     """One press answers one person, on however many cameras saw them."""
     if other is first:
         return bool(first.alerts or first.fault)
-    same_person = first.channel.person is not None and first.channel.person == other.channel.person
+    same_person = first.source.person is not None and first.source.person == other.source.person
     return same_person and bool(first.alerts and other.alerts)
 
 
-def _story(first: Status, ranked: list[Status]) -> str:
+def _story(first: CameraSnapshot, ranked: list[CameraSnapshot]) -> str:
     if first.state is State.WATCHING:
         return " · ".join(status.title for status in ranked if status.state is State.WATCHING)
     parts = [first.title]

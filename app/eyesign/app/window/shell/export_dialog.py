@@ -9,7 +9,7 @@ from eyesign.app.qt import tr
 from eyesign.app.services import exporting
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.widgets import button, choice, column, label, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.journal.query import Selection
 
@@ -17,9 +17,9 @@ from eyesign.core.journal.query import Selection
 class ExportDialog(QDialog):
     """`scopes` are what the open page offers, by their descriptions. The whole log is added."""
 
-    def __init__(self, parent: QWidget, desk: Desk, scopes: dict[str, Selection]) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, scopes: dict[str, Selection]) -> None:
         super().__init__(parent)
-        self._desk = desk
+        self._context = context
         self._scopes = scopes | {tr("The whole log"): Selection()}
         formats: dict[str, object] = {
             tr("Spreadsheet (CSV)"): Format.CSV,
@@ -60,12 +60,14 @@ class ExportDialog(QDialog):
         )
 
     def _save(self) -> None:
-        form, desk = Format(self.form.currentData()), self._desk
+        form, context = Format(self.form.currentData()), self._context
         target = dialogs.ask_target(self, f"eyesign-{date.today()}{exporting.SUFFIXES[form]}")
         if target is None:
             return
         export = partial(exporting.export, form, self._scopes[self.scope.currentText()], target)
         saved = tr("Saved {path}").format(path=target)
         # Settling first brings what is being watched right now into the journal.
-        desk.once_settled(lambda: desk.in_background(export, lambda _: desk.noticed.emit(saved)))
+        context.once_settled(
+            lambda: context.in_background(export, lambda _: context.noticed.emit(saved))
+        )
         self.accept()

@@ -9,12 +9,12 @@ from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import Part, button, column, frame, label, named, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile, placement
 from eyesign.core.journal.people import MAX_NAME
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.settings import Channel
+from eyesign.core.settings import SourceConfig
 
 _CAMERA, _PLACEMENT, _LAST = 1, 2, 4
 
@@ -22,12 +22,12 @@ _CAMERA, _PLACEMENT, _LAST = 1, 2, 4
 class Guide(QDialog):
     """It is not modal, so that an alert can be answered while it is open."""
 
-    def __init__(self, parent: QWidget, desk: Desk, speaker: Speaker) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, speaker: Speaker) -> None:
         super().__init__(parent)
-        self._desk, self._speaker = desk, speaker
+        self._context, self._speaker = context, speaker
         self._address: str | None = None
         self._tile: Tile | None = None
-        self.sources = SourceList(desk)
+        self.sources = SourceList(context)
         self.sources.picker.picked.connect(self._picked)
         self._stage, self.advice, self._device = (
             column(),
@@ -88,11 +88,11 @@ class Guide(QDialog):
             frame(column(label(title, "title"), label(text, wrap=True), *parts, spacing=14))
         )
 
-    def _picked(self, channel: Channel) -> None:
-        for earlier in self._desk.channels:
-            if earlier.address == self._address != channel.address:
-                self._desk.drop(earlier)
-        self._address = channel.address
+    def _picked(self, source: SourceConfig) -> None:
+        for earlier in self._context.sources:
+            if earlier.address == self._address != source.address:
+                self._context.drop(earlier)
+        self._address = source.address
         self._go(_PLACEMENT)
 
     def _go(self, step: int) -> None:
@@ -112,21 +112,21 @@ class Guide(QDialog):
         )
 
     def _refresh(self) -> None:
-        for watch, status in self._desk.station.overview.watches:
-            if watch.channel.address != self._address:
+        for watch, status in self._context.monitor.snapshot.watches:
+            if watch.source.address != self._address:
                 continue
             if not self._tile or self._tile.watch is not watch:
                 if self._tile:
                     self._tile.deleteLater()
-                self._tile = Tile(self._desk, watch)
+                self._tile = Tile(self._context, watch)
                 self._stage.addWidget(self._tile)
-            self._tile.refresh(status, outlined=False, aiming=False, stalled=False)
+            self._tile.refresh(status, outlined=False, choosing=False, stalled=False)
             self._tile.show_frame(None)
             self.advice.setText(placement(status))
 
     def _finish(self, result: int) -> None:
         self._timer.stop()
-        self._desk.settings.guided = True
-        self._desk.save_settings()
+        self._context.settings.guided = True
+        self._context.save_settings()
         if result and self._tile and (name := self.name.text().strip()):
-            self._desk.watch(replace(self._tile.watch.channel, person=name))
+            self._context.watch(replace(self._tile.watch.source, person=name))

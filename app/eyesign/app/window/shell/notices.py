@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import button, column, frame, label, row
-from eyesign.app.window.context import Desk
+from eyesign.app.window.context import AppContext
 from eyesign.core.config import TrackerKind
 from eyesign.models import loading
 from eyesign.models.trackers import bundle
@@ -13,9 +13,9 @@ _KEPT = 20
 
 
 class Notices(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._desk = desk
+        self._context = context
         self._waiting: list[str] = []
         self.warning, self.notice = label(wrap=True), label(wrap=True)
         self._download = button(tr("Download it (4 MB)"), self._fetch_bundle)
@@ -28,7 +28,7 @@ class Notices(QWidget):
         self.setLayout(column(self._warning, self.fallback, self._notice, spacing=4))
         for strip in (self._warning, self._notice, self.fallback):
             strip.hide()
-        desk.noticed.connect(self.add)
+        context.noticed.connect(self.add)
         self._check_bundle()
 
     def add(self, text: str) -> None:
@@ -49,20 +49,20 @@ class Notices(QWidget):
         self._notice.setVisible(bool(self._waiting))
 
     def _check_bundle(self) -> None:
-        method = self._desk.method
-        missing = method.tracker is TrackerKind.MEDIAPIPE and loading.usable(method)[1] is not None
+        config = self._context.config
+        missing = config.tracker is TrackerKind.MEDIAPIPE and loading.usable(config)[1] is not None
         self.fallback.setVisible(missing)
         self._download.setEnabled(True)
 
     def _fetch_bundle(self) -> None:
         def fetched(_: None) -> None:
             self._check_bundle()
-            for channel in self._desk.channels:
-                self._desk.station.watch(channel)
+            for source in self._context.sources:
+                self._context.monitor.watch(source)
 
         def failed(cause: str) -> None:
             self._check_bundle()
             self.add(cause)
 
         self._download.setEnabled(False)
-        self._desk.in_background(bundle.ensure, fetched, failed)
+        self._context.in_background(bundle.ensure, fetched, failed)
