@@ -1,19 +1,25 @@
 """What each release stored must open whole in every later one. Never regenerate `stored/`."""
 
 import shutil
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from eyesign.app.services.exporting import export
+from eyesign.app.services.monitoring import demo_source
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core import settings
-from eyesign.core.config import Format, GateKind
-from eyesign.core.journal import evidence, job_queue, people, recordings
+from eyesign.core.config import Format, GateKind, PipelineConfig
+from eyesign.core.journal import events, evidence, job_queue, people, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection
 from eyesign.core.settings import SourceConfig
-from eyesign.core.types import Area, Eyes, Target
+from eyesign.core.types import Area, Eyes, Person, Target
+from eyesign.core.video.reader import VideoReader
+from eyesign.models import loading
+from eyesign.models.detectors.features import LAYOUT
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.landmarks.bank import load_bank
@@ -49,14 +55,29 @@ def test_the_log(stored, tmp_path, zone):
 
 
 def test_the_profile_its_lesson_and_the_evidence(stored):
-    assert people.everyone(stored) == [people.Person("Demo", Eyes.LEFT, 1)]
+    assert people.everyone(stored) == [Person("Demo", Eyes.LEFT, 1)]
     video = recordings.everything(stored)[0]
     assert len(evidence.trace_of(stored, video.id)) == 375
-    lesson = Lesson.from_json(people.lesson_of(stored, "Demo", video.model))
-    first = stored.run("SELECT * FROM evidence WHERE recording = ? ORDER BY start_s", video.id)[0]
-    assert all(evidence.crops_of(stored, video.id, first["start_s"]))
-    features = evidence.unpack(first["example"])[:, 1:]
-    assert lesson.scores(features).max() == pytest.approx(0.767, abs=0.002)
+    lesson = Lesson.from_json(people.lessons_of(stored, "Demo")[video.model])
+    crop, _, packed = evidence.of_episode(
+        stored, video.id, events.detected(stored, video)[0].start_s
+    )
+    assert crop.startswith(b"\xff\xd8")
+    assert lesson.scores(evidence.unpack(packed)[0], LAYOUT).max() == pytest.approx(
+        0.767, abs=0.002
+    )
+
+
+def test_the_lesson_is_in_use_when_its_person_is_watched(stored, bundle):
+    def scores(pipeline):
+        with VideoReader(Path(demo_source().address)) as reader:
+            frames = takewhile(lambda frame: frame.time_s < 7, reader.frames())
+            return np.array([step.value for step in pipeline.score(pipeline.track(frames))])
+
+    taught = pipeline_for(PipelineConfig(), "Demo")
+    assert taught.model == recordings.everything(stored)[0].model
+    untaught = loading.load_pipeline(taught.config, taught.person)
+    assert np.abs(scores(taught) - scores(untaught)).max() > 0.05
 
 
 def test_the_settings(home):

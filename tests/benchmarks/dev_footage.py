@@ -7,14 +7,14 @@ Delete that folder after changing a tracker.
 import argparse
 import pickle
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from eyesign.core.config import TrackerKind
-from eyesign.core.detection.pipeline import FaceSampler, Scorer
+from eyesign.core.detection.pipeline import FaceSampler, Pipeline
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import pose_of
 from eyesign.core.labels.evaluation import Tally, tally
@@ -50,11 +50,9 @@ class Seen:
 
 def judged(detector, seen, threshold=None):
     """The steps and events that the pipeline's second half makes of one video."""
-    detector.reset()
-    judge = Scorer(detector, threshold)
-    results = [judge.judge(sample) for sample in seen.samples]
-    events = [event for result in results for event in result.ended] + judge.events.finish()
-    return [result.step for result in results], events
+    pipeline = replace(Pipeline.of(detector), usual_threshold=threshold or detector.threshold)
+    steps = list(pipeline.score(seen.samples))
+    return steps, pipeline.events(steps)
 
 
 def episodes_in(events):

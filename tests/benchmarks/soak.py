@@ -40,13 +40,13 @@ def one_round(bedside, camera, asleep, awake, squeeze):
     bedside.play(camera, asleep, 120)
     bedside.play(camera, squeeze)
     bedside.play(camera, awake, 10)
-    bedside.monitor.acknowledge(bedside.watch(camera))
+    bedside.monitor.acknowledge(bedside.status(camera).id)
     bedside.play(camera, [np.ascontiguousarray(awake[0][::-1, ::-1] // 16 + 90)], 10)
     camera.unplug()
     bedside.idle(10)
     camera.plugged = True
     bedside.play(camera, awake, began + ROUND_S - bedside.clock.time)
-    return sum(isinstance(item, Alert) for item in bedside.news())
+    return sum(isinstance(item, Alert) for item in bedside.events())
 
 
 def usage():

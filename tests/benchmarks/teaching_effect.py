@@ -7,10 +7,11 @@ import numpy as np
 from dev_footage import DevFootage, arguments
 
 from eyesign.core.config import GateKind
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.face.geometry import eye_crop, pose_of
-from eyesign.core.types import Face, TrackedFace
+from eyesign.core.types import Example, Face, TrackedFace
 from eyesign.models.detectors.network import NetworkDetector
-from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Example, effect, teach
+from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, effect, teach
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
@@ -82,10 +83,10 @@ def real_people(footage, detector):
 
 
 def report(name, people, detector):
-    rng, threshold = np.random.default_rng(0), detector.threshold
+    rng, pipeline = np.random.default_rng(0), Pipeline.of(detector)
     wrong = trials = refused = scored = before = after = 0
     for episodes, calm in people:
-        mistaken = [effect([each], None, threshold).errors > 0 for each in episodes]
+        mistaken = [effect([each], None, pipeline).errors > 0 for each in episodes]
         # A caregiver meets alerts and missed squeezes, never the harmless time that stayed quiet.
         met = [n for n, each in enumerate(episodes) if each.real or mistaken[n]]
         if sum(mistaken) < 2 or len(met) <= FEWEST_EXAMPLES:
@@ -94,16 +95,14 @@ def report(name, people, detector):
         for _ in range(10):
             taught = rng.choice(met, FEWEST_EXAMPLES, replace=False)
             others = [each for n, each in enumerate(episodes) if n not in taught]
-            proposal = teach(
-                [episodes[n] for n in taught], calm, threshold, None, detector.identity
-            )
+            proposal = teach([episodes[n] for n in taught], calm, None, pipeline)
             trials, refused, scored = (
                 trials + 1,
                 refused + bool(proposal.refusal),
                 scored + len(others),
             )
-            before += effect(others, None, threshold).errors
-            after += effect(others, None if proposal.refusal else proposal.lesson, threshold).errors
+            before += effect(others, None, pipeline).errors
+            after += effect(others, None if proposal.refusal else proposal.lesson, pipeline).errors
     print(
         f"{name}: {wrong} of {len(people)} people have two or more errors and enough episodes. In "
         f"{trials} draws of five verdicts ({refused} refused), errors in the {scored} other "

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from datetime import datetime, timedelta
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -19,13 +20,13 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import HISTORY, REVIEW, MainWindow
-from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import evidence
 from eyesign.core.journal.database import Journal
-from eyesign.core.settings import Settings
-from eyesign.core.video.sources import source_for
+from eyesign.core.video import sources
+from eyesign.models.detectors.folder import Model
 from support import logs
 
 WARM_UP_S, MEASURED_S = 8, 30
@@ -62,12 +63,21 @@ def wait(seconds):
 
 
 def live(window, videos):
-    monitor, captured, shown = window.context.monitor, {}, {}
-    for video in videos:
-        monitor.watch(source_for(str(video)))
-    wait(WARM_UP_S)
-    watches = [watch for watch, _ in monitor.snapshot.watches]
-    view = window.watch.tiles[watches[0]].view
+    monitor, captured, shown = window.app.monitor, {}, {}
+    open_frames = sources.open_frames
+
+    def stamped(address, clock):
+        for frame in open_frames(address, clock):
+            if address == str(videos[0]):
+                captured[frame.time_s] = time.perf_counter()
+            yield frame
+
+    with mock.patch.object(sources, "open_frames", stamped):
+        for video in videos:
+            monitor.watch(sources.source_for(str(video)))
+        wait(WARM_UP_S)
+    ids = list(monitor.sources)
+    view = window.watch.tiles[ids[0]].view
     paint = view._paint_frame
 
     def stamping(painter, frame):
@@ -75,21 +85,20 @@ def live(window, videos):
         shown.setdefault(frame.frame.time_s, (time.perf_counter(), frame.points is not None))
 
     view._paint_frame = stamping
-    watches[0].feed.on_frame = lambda frame: captured.setdefault(frame.time_s, time.perf_counter())
-    before, cpu_s = [watch.session.until_s for watch in watches], time.process_time()
+    before, cpu_s = [monitor.recent(id)[2] for id in ids], time.process_time()
     wait(MEASURED_S)
     cores = (time.process_time() - cpu_s) / MEASURED_S
-    judged_s = np.subtract([watch.session.until_s for watch in watches], before)
+    scored_s = np.subtract([monitor.recent(id)[2] for id in ids], before)
     delays = [at - captured[time_s] for time_s, (at, _) in shown.items() if time_s in captured]
     print(
         f"{len(videos)} live: {len(shown) / MEASURED_S:.1f} frames/s shown, "
         f"{np.mean([fitted for _, fitted in shown.values()]):.0%} with overlay, {cores:.2f} cores, "
         f"capture to screen {np.percentile(delays, 95) * 1000:.0f} ms at the 95th percentile, "
-        f"steps/s {np.round(judged_s / MEASURED_S * watches[0].pipeline.rate_hz, 1)}",
+        f"steps/s {np.round(scored_s / MEASURED_S * Model().rate_hz, 1)}",
         flush=True,
     )
-    for watch in watches:
-        monitor.drop(watch.source.address)
+    for id in ids:
+        monitor.remove_camera(id)
     wait(1)
 
 
@@ -141,7 +150,7 @@ def main(options, home):
     # As the command line arranges it.
     threadpool_limits(1)
     cv2.setNumThreads(1)
-    window = MainWindow(AppContext(Settings(), PipelineConfig()))
+    window = MainWindow(AppContext(WatchOptions(supervised=False)))
     window.show()
     asleep = care_video(options, "asleep")
     for videos in ([video], [asleep], [video, asleep] * 2):

@@ -1,7 +1,6 @@
-"""A station with a fake webcam, on a clock that the test turns by hand."""
+"""A monitor with a fake webcam, on a clock that the test turns by hand."""
 
 import itertools
-import math
 import threading
 from functools import partial
 from queue import Queue
@@ -10,14 +9,15 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.monitor import Monitor
+from eyesign.core.monitor.service import MonitorService
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import cameras
-from eyesign.models import loading
 from support.running import wait_until
 
 
@@ -42,9 +42,11 @@ class Device:
         self.captures = []
 
     def deliver(self, bgr):
-        wait_until(lambda: self.captures and self.captures[-1].waiting.is_set())
-        self.captures[-1].waiting.clear()
-        self.captures[-1].frames.put(bgr)
+        """Returns once the frame has been taken in."""
+        capture = self.captures[-1]
+        capture.waiting.clear()
+        capture.frames.put(bgr)
+        wait_until(lambda: capture.waiting.is_set() or capture not in self.captures)
 
     def unplug(self):
         self.plugged = False
@@ -88,12 +90,24 @@ class Bedside:
         patch.setattr(
             cameras, "enumerate_cameras", lambda _: [d.info for d in self.devices if d.plugged]
         )
-        self.monitor = Monitor(
-            self.settings,
-            load_pipeline or partial(loading.load_pipeline, PipelineConfig()),
-            self.clock,
-        )
+        self._load = load_pipeline or partial(pipeline_for, PipelineConfig())
+        self.monitor = MonitorService(self.settings, self._reporting_pipeline, self.clock)
+        self._new_events, self._scored_at = self.monitor.subscribe(), 0
         self._noise = np.random.default_rng(0)
+
+    def _reporting_pipeline(self, name):
+        """A pipeline asks for the next frame once it has handed on every step of the last."""
+
+        def reported(frames):
+            for frame in frames:
+                yield frame
+                self._scored_at = self.clock.time
+
+        class Reporting(Pipeline):
+            def track(self, frames, target):
+                return super().track(reported(frames), target)
+
+        return Reporting(**vars(self._load(name)))
 
     def plug_in(self, name="Cot", person="Aiko"):
         device = Device(name, len(self.devices))
@@ -102,17 +116,10 @@ class Bedside:
         self.sync()
         return device
 
-    def watch(self, device):
-        return next(
-            w for w, _ in self.monitor.snapshot.watches if w.source.name == device.info.name
-        )
-
     def status(self, device):
-        return next(
-            s for _, s in self.monitor.snapshot.watches if s.source.name == device.info.name
-        )
+        return next(c for c in self.monitor.snapshot.cameras if c.name == device.info.name)
 
-    def play(self, device, images, seconds=None, noisy=True, judged=True):
+    def play(self, device, images, seconds=None, noisy=True, scored=True):
         """Show 30 fps `images` to the camera, once or to and fro for some seconds."""
         shown = images[:: 30 // self.fps]
         if seconds is not None:
@@ -126,10 +133,7 @@ class Bedside:
             wait_until(lambda: device.captures and device.captures[-1].waiting.is_set())
             self.clock.time += 1 / self.fps
             device.deliver(bgr)
-            feed = self.watch(device).feed
-            wait_until(lambda f=feed: (f._judged if judged else f._arrived or 0) >= self.clock.time)
-            # A frame may stand for several steps, and the next must not overtake the last of them.
-            wait_until(lambda f=feed: not judged or f._working.active == math.inf)
+            wait_until(lambda: not scored or self._scored_at >= self.clock.time)
             if count % self.frames_per_sync == 0:
                 self.sync()
         self.sync()
@@ -140,12 +144,11 @@ class Bedside:
             self.sync()
 
     def sync(self):
-        for _ in range(2):
-            assert self.monitor.settled().wait(90)
+        assert self.monitor.settled().wait(90)
 
-    def news(self):
+    def events(self):
         self.sync()
-        return [self.monitor.news.popleft() for _ in range(len(self.monitor.news))]
+        return self._new_events()
 
     def log(self):
         self.sync()

@@ -1,9 +1,10 @@
-"""Fills a journal through the same scribe that watching and analysis use."""
+"""Fills a journal through the same recorder that watching and analysis use."""
 
 import json
 import uuid
 from dataclasses import replace
 
+from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recorder import EventRecorder
@@ -25,15 +26,15 @@ AWKWARD = [
 
 
 def record(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **about):
-    """An entry with these episodes and these stretches of no face, each a (start_s, end_s)."""
+    """A recording with these episodes and these stretches of no face, each a (start_s, end_s)."""
     recording = Recording(
         uuid.uuid4().hex, "night.mp4", person, started, False, None, "model-1", SETTINGS
     )
-    recorder = EventRecorder(replace(recording, **about), 0.5, RATE)
+    recorder = EventRecorder(replace(recording, **about), EventFinder(0.5, 1 / RATE))
     for start_s, end_s in sorted([*episodes, *gaps]):
         if (start_s, end_s) in gaps:
             for time_s in (start_s, end_s - 1 / RATE):
-                recorder.add(Step(time_s, None, None, GapReason.NO_FACE))
+                recorder.add(Step(time_s, GapReason.NO_FACE))
         else:
             for n in range(round((end_s - start_s) * RATE)):
                 recorder.add(_seen(start_s + n / RATE, 0.9))
@@ -52,10 +53,10 @@ def record_many(count):
             record(journal, n, 10, [(1, 2)])
 
 
-def judge(journal, recording, index, verdict, **changes):
+def annotate(journal, recording, index, verdict, **changes):
     episode = [item for item in events.reviewed(journal, recording) if not item.reason][index]
     events.save_annotation(journal, replace(episode.as_annotation(), verdict=verdict, **changes))
 
 
 def _seen(time_s, score):
-    return Step(time_s, None, Prediction(score, score > 0, score), None)
+    return Step(time_s, Prediction(score, score > 0, score))

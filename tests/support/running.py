@@ -5,11 +5,9 @@ import io
 import subprocess
 import sys
 import time
-from contextlib import closing
 
 from eyesign.core.config import PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.types import EventKind, Frame
+from eyesign.core.types import EventKind, Frame, Target
 from eyesign.models import loading
 
 PROGRAM = [sys.executable, "-m", "eyesign.app"]
@@ -32,11 +30,7 @@ def events_in(frames, target=None):
         frame if isinstance(frame, Frame) else Frame(n / 30, lambda image=frame: image)
         for n, frame in enumerate(frames)
     )
-    with closing(loading.load_tracker(PipelineConfig().tracker)) as tracker:
-        pipeline = Pipeline(tracker, loading.load_detector(PipelineConfig()))
-        if target:
-            pipeline.sampler.follower.retarget(target.area, target.spot)
-        return pipeline.run(timed)[1]
+    return loading.load_pipeline(PipelineConfig()).run(timed, target or Target())
 
 
 def closures(events):

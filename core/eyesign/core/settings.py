@@ -1,6 +1,7 @@
 """The user's settings, kept as one JSON file."""
 
 import json
+import threading
 from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ from eyesign.core.system.atomic import replacing, set_aside
 from eyesign.core.types import Target
 
 VERSION = 1
-MAX_FEEDS = 4
+MAX_CAMERAS = 4
+# Two threads that save at once must not leave the older content.
+_saving = threading.Lock()
 DEMO = ("demo.mp4", "Demo")
 """The name and the person of the sample video's channel."""
 LIMITS = {
@@ -66,6 +69,8 @@ class Settings:
     def remember(self, source: SourceConfig) -> None:
         self.sources = [*(c for c in self.sources if c.address != source.address), source]
 
+        self.watching = list(dict.fromkeys([*self.watching, source.address]))
+
     def recall(self, source: SourceConfig) -> SourceConfig:
         return next((c for c in self.sources if c.address == source.address), source)
 
@@ -99,6 +104,11 @@ def load() -> tuple[Settings, str | None]:
 
 
 def save(settings: Settings) -> None:
+    with _saving:
+        _save(settings)
+
+
+def _save(settings: Settings) -> None:
     content: dict[str, object] = {"version": VERSION}
     content |= {_KEYS[name]: value for name, value in vars(settings).items()}
     content["channels"] = [

@@ -42,11 +42,20 @@ class EventKind(StrEnum):
 
 
 class Eyes(StrEnum):
-    """Which of the person's own eyes are judged."""
+    """Which of the person's own eyes are scored."""
 
     BOTH = "both"
     LEFT = "left"
     RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class Person:
+    """Without a name, these are the settings for footage of nobody in particular."""
+
+    name: str | None = None
+    eyes: Eyes = Eyes.BOTH
+    sensitivity: int = 0
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Frame:
     """Why the picture cannot be trusted, if its source knows."""
     key: bool = True
     """It was captured or encoded afresh, not predicted from other frames."""
+    hole: GapReason = GapReason.DAMAGED
+    """What to blame if time has jumped since the frame before."""
 
     @cached_property
     def image(self) -> Image:
@@ -115,7 +126,7 @@ class Face:
 
 @dataclass(frozen=True)
 class Prediction:
-    """A detector's judgement of one step."""
+    """What a detector makes of one step."""
 
     blink: float
     """How shut the eyes are, 0-1."""
@@ -146,21 +157,28 @@ class FaceSample:
 
 @dataclass(frozen=True)
 class Step:
-    """One judged step. It has either a `prediction` or the `reason` why it was not observed."""
+    """One tick of the detector's clock: its prediction, or why there is none."""
 
     time_s: float
-    tracked: TrackedFace | None
-    prediction: Prediction | None
-    reason: GapReason | None
+    outcome: Prediction | GapReason
+    tracked: TrackedFace | None = None
+
+    @property
+    def prediction(self) -> Prediction | None:
+        return self.outcome if isinstance(self.outcome, Prediction) else None
+
+    @property
+    def reason(self) -> GapReason | None:
+        return self.outcome if isinstance(self.outcome, GapReason) else None
 
     @property
     def value(self) -> float | GapReason:
-        return self.prediction.score if self.prediction else self.reason or GapReason.NO_FACE
+        return self.outcome.score if isinstance(self.outcome, Prediction) else self.outcome
 
 
 @dataclass(frozen=True)
 class Event:
-    """An episode or an unobserved stretch. While it goes on, `end_s` is the latest time seen."""
+    """An episode or a gap. While it goes on, `end_s` is the latest time seen."""
 
     kind: EventKind
     start_s: float
@@ -169,11 +187,46 @@ class Event:
     reason: GapReason | None = None
 
 
+@dataclass(frozen=True)
+class Example:
+    """One episode with a verdict, as one model saw it."""
+
+    features: Floats
+    """Steps x features, for the steps that have any."""
+    scores: Floats
+    real: bool
+
+
+@dataclass(frozen=True)
+class FeatureLayout:
+    """What one detector's `Prediction.features` hold: its untaught logit, signals, an embedding."""
+
+    signal_weights: tuple[float, ...] = ()
+    """How much each signal counts in the distance between two steps."""
+    embedding_weight: float = 0.0
+    is_relaxed: Callable[[Floats], NDArray[np.bool_]] = lambda signals: np.zeros(len(signals), bool)
+    """For steps x signals: whether the eyes are surely shut without effort."""
+
+    def join(self, logit: float, signals: Floats, embedding: Floats) -> Floats:
+        return np.concatenate([[logit], signals, embedding], dtype=np.float32)
+
+    def logits(self, features: Floats) -> Floats:
+        return features[:, 0].astype(np.float32)
+
+    def relaxed(self, features: Floats) -> Floats:
+        return features[self.is_relaxed(features[:, 1 : 1 + len(self.signal_weights)])]
+
+    def weighted(self, features: Floats) -> NDArray[np.float64]:
+        weights = np.full(features.shape[1], self.embedding_weight)
+        weights[: 1 + len(self.signal_weights)] = (0, *self.signal_weights)
+        return np.asarray(features * weights)
+
+
 class Tracker(Protocol):
     """Finds and follows one face. One feed's thread owns it."""
 
     def find(self, view: Image) -> list[tuple[FacePose, float]]:
-        """Faces and confidences (higher is surer) in a square view of `faces.VIEW` pixels.
+        """Faces and confidences (higher is surer) in a square view of `geometry.VIEW` pixels.
 
         It need only find faces within 45 degrees of upright, with a span over a tenth of the view.
         """
@@ -193,9 +246,10 @@ class Detector(Protocol):
     rate_hz: float
     threshold: float
     crop_size: tuple[int, int]
-    """Width and height that `step` expects of `faces.eye_crop`."""
+    """Width and height that `step` expects of `geometry.eye_crop`."""
     identity: str
     """Names the model and its hash, for the journal."""
+    layout: FeatureLayout
 
     def step(self, crop: Image, blendshapes: Floats | None) -> Prediction: ...
 

@@ -1,19 +1,19 @@
-"""Builds the tracker and detector that a method names."""
+"""Builds the tracker, the detector and the pipeline that a configuration names."""
 
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
 from eyesign.core.config import DetectorKind, PipelineConfig, TrackerKind
-from eyesign.core.detection.spec import PipelineSpec
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import people
-from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.types import Detector, Eyes, Tracker
+from eyesign.core.types import Detector, Eyes, Person, Tracker
 from eyesign.models.trackers import bundle
 
 
 def usable(config: PipelineConfig) -> tuple[PipelineConfig, str | None]:
-    """The method that can run on this computer, and a notice if it is not the one asked for."""
+    """What can run on this computer, and a notice if that is not what was asked for."""
     notice = None
     if config.tracker is TrackerKind.MEDIAPIPE:
         try:
@@ -60,25 +60,19 @@ def load_detector(
     return NetworkDetector(config.model, config.gate, eyes, Lesson.from_json(lesson))
 
 
-def load_pipeline(config: PipelineConfig, name: str | None) -> PipelineSpec:
-    """All that is needed to watch the person of this name, with their profile and lesson."""
-    config, notice = usable(config)
-    detector = load_detector(config)
-    try:
-        with Journal(wait_s=2) as journal:
-            person = people.named(journal, name)
-            lesson = people.lesson_of(journal, person.name, detector.identity)
-    except JournalError:
-        # Watching with the usual settings is better than not watching.
-        person, lesson = people.Person(name), None
-    return PipelineSpec(
-        make_tracker=partial(load_tracker, config.tracker),
+def load_pipeline(
+    config: PipelineConfig, person: Person | None = None, lessons: Mapping[str, str] | None = None
+) -> Pipeline:
+    """`lessons` are the person's, by the identity of the model that each was taught to."""
+    (config, notice), person, lessons = usable(config), person or Person(), lessons or {}
+    plain = Pipeline.of(load_detector(config))
+    lesson = lessons.get(plain.model)
+    return replace(
+        plain,
+        open_tracker=lambda: closing(load_tracker(config.tracker)),
         make_detector=partial(load_detector, config, person.eyes, lesson),
         config=config,
         person=person,
-        model=detector.identity,
         lesson=lesson,
-        rate_hz=detector.rate_hz,
-        threshold=person.threshold(detector.threshold),
-        notice=notice,
+        stand_in=notice is not None,
     )

@@ -1,21 +1,25 @@
+import threading
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import psutil
 import pytest
 
-from eyesign.app.host import autostart
+from eyesign.app.host import autostart, speaker
 from eyesign.app.host.host import Host
 from eyesign.app.host.speaker import RATE, samples_of
+from eyesign.app.services.monitoring import WatchOptions
 from eyesign.core.monitor.alarms import Tone
 from support.bedside import Bedside
+from support.running import wait_until
 
 
 @pytest.fixture
 def host(monkeypatch, bundle, qapp):
     bedside = Bedside(monkeypatch)
     bedside.plug_in()
-    made = Host(bedside.monitor, None)
+    made = Host(bedside.monitor, WatchOptions(supervised=False))
     made.played, made.bedside = [], bedside
     monkeypatch.setattr(made.speaker, "play", made.played.extend)
     yield made
@@ -27,11 +31,12 @@ def test_a_missing_or_changed_loudspeaker_is_reported(host, monkeypatch):
     def poll_with(device):
         monkeypatch.setattr(host.speaker, "device", lambda: device)
         host.bedside.idle(1)
-        return host.poll(), host.warnings
+        host.poll()
+        return [list(map(str, part)) for part in (host.bedside.events(), host.warnings)]
 
-    assert poll_with("Speakers") == ([], [])
-    assert poll_with(None) == ([], ["There is no loudspeaker, so alerts will be silent."])
-    assert poll_with("Headphones") == (["Sound now plays on Headphones. Test it."], [])
+    assert poll_with("Speakers") == [[], []]
+    assert poll_with(None) == [[], ["There is no loudspeaker, so alerts will be silent."]]
+    assert poll_with("Headphones") == [["Sound now plays on Headphones. Test it."], []]
 
 
 def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
@@ -39,14 +44,29 @@ def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
         psutil, "sensors_battery", lambda: SimpleNamespace(percent=12, power_plugged=False)
     )
     host.poll()
-    assert "12%" in host.warnings[0] and host.played == [Tone.FAULT]
+    assert "12%" in str(host.warnings[0]) and host.played == [Tone.FAULT]
 
 
-def test_a_dead_station_is_shown_and_sounded(host):
-    host.bedside.monitor.stop()
+def test_a_crashed_alarm_loop_is_shown_and_sounded(host):
+    host.bedside.settings.notify_urls = None
+    wait_until(lambda: "alarms" not in [thread.name for thread in threading.enumerate()])
     host.bedside.clock.time += 6
     host.poll()
-    assert host.stalled and "not watching" in host.warnings[0] and host.played == [Tone.FAULT]
+    assert host.bedside.monitor.is_stalled and host.played == [Tone.FAULT]
+    assert "not watching" in str(host.warnings[0])
+
+
+def test_tones_reach_the_default_output_in_the_format_that_it_was_opened_with(qapp, monkeypatch):
+    output, sink = Mock(isNull=lambda: False), Mock()
+    monkeypatch.setattr(speaker, "QMediaDevices", Mock(defaultAudioOutput=lambda: output))
+    monkeypatch.setattr(speaker, "QAudioSink", sink)
+    playing = speaker.Speaker()
+    playing.play([Tone.INSISTENT])
+    playing.play([Tone.CHIME, Tone.FAULT])
+    (device, form), [buffer] = sink.call_args.args, sink.return_value.start.call_args.args
+    assert device is output and (form.sampleRate(), form.bytesPerFrame()) == (RATE, 2)
+    assert buffer.readAll().data() == samples_of(Tone.CHIME) + samples_of(Tone.FAULT)
+    sink.return_value.reset.assert_called_once()
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def night(journal, zone, tmp_path):
         journal, started, 200, EPISODES, [(120, 150)], NAME, live=True, path=str(video)
     )
     for index, note in enumerate(logs.AWKWARD):
-        logs.judge(
+        logs.annotate(
             journal, recording, index, Verdict.FALSE if index == 1 else Verdict.REAL, note=note
         )
     added = replace(

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
+from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
-from eyesign.core import settings
-from eyesign.core.config import PipelineConfig
 
 
 class User:
@@ -17,7 +16,7 @@ class User:
         self.qtbot, self._patch, self.window = qtbot, patch, None
 
     def start(self):
-        self.window = MainWindow(AppContext(settings.load()[0], PipelineConfig()))
+        self.window = MainWindow(AppContext(WatchOptions(supervised=False)))
         self.window.show()
         self.focus(self.window)
         return self.window
@@ -36,6 +35,13 @@ class User:
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
+
+    def settle(self):
+        """Wait until the window shows all that has been asked of the monitor so far."""
+        monitor = self.window.app.monitor
+        self.wait(monitor.settled().is_set)
+        with self.qtbot.waitSignal(self.window.timer.timeout, timeout=90_000):
+            pass
 
     def button(self, text):
         buttons = self.window.findChildren(QPushButton)

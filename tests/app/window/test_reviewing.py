@@ -1,5 +1,5 @@
 import json
-import shutil
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -8,15 +8,16 @@ from PySide6.QtCore import QDateTime, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from eyesign.app.services.exporting import SUFFIXES
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.window.main_window import HISTORY, PEOPLE, REVIEW, SETTINGS
 from eyesign.core.config import Format, PipelineConfig
 from eyesign.core.journal import clips, events, job_queue, notes, people, recordings
 from eyesign.core.journal.events import Verdict
-from eyesign.models import loading
+from eyesign.core.video.fingerprint import fingerprint
 from support import logs
 from support.running import read_csv
 from support.servers import inbox
-from support.videos import aged, number_in, numbered, write_video
+from support.videos import number_in, numbered, write_video
 
 
 def test_analyse_a_folder_review_by_keyboard_teach_and_export(
@@ -77,9 +78,9 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     assert "keeps 5 of 5" in teaching.sensitivity_effect.text()
     user.look("teach")
     user.click("Teach")
-    assert loading.load_pipeline(PipelineConfig(), "Aiko").lesson
+    assert pipeline_for(PipelineConfig(), "Aiko").lesson
     user.click("Go back")
-    assert loading.load_pipeline(PipelineConfig(), "Aiko").lesson is None
+    assert pipeline_for(PipelineConfig(), "Aiko").lesson is None
 
     history = window.open_page(HISTORY)
     user.wait(lambda: history.history and history.history.total.confirmed == 5)
@@ -108,11 +109,15 @@ def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeez
     window = user.start()
     user.wait(lambda: not job_queue.jobs(journal) and not window.analyser.waiting)
     assert [recording.owner for recording in recordings.everything(journal)] == [None]
-    window.open_page(REVIEW).recordings.add(
-        [str(aged(shutil.copy(squeeze_video, tmp_path / "copy.mp4")))]
-    )
+    # While this process holds its recording, the worker can only wait, and so cannot finish it.
+    held = write_video(tmp_path / "held.mp4", numbered(30))
+    busy = replace(recordings.everything(journal)[0], id=fingerprint(held), covered_s=0)
+    recordings.save(journal, busy := replace(busy, owner=recordings.this_process()))
+    window.open_page(REVIEW).recordings.add([str(held)])
+    user.wait(lambda: window.analyser.current)
     user.click("Cancel")
-    assert job_queue.jobs(journal) == []
+    assert job_queue.jobs(journal) == [] and not user.button("Cancel")
+    assert recordings.get(journal, busy.id) == busy
 
 
 def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
@@ -124,7 +129,7 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     clip.parent.mkdir(parents=True)
     write_video(clip, numbered(330))
     window = user.start()
-    window.context.settings.overlay = "off"
+    window.app.settings.overlay = "off"
     page = window.open_page(REVIEW)
 
     def number():
@@ -139,13 +144,14 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     user.wait(lambda: number() < 160)
     user.press("K", *"+" * 12)
     assert page.timeline.width_s == pytest.approx(12 * 3600 / 2**12)
-    edge = QPoint(round(page.timeline._x_at(3601)), 50)
+    share = (3601 - page.timeline.start_s) / page.timeline.width_s
+    edge = QPoint(round(share * page.timeline.width()), 50)
     user.qtbot.mousePress(page.timeline, Qt.MouseButton.LeftButton, pos=edge)
     user.qtbot.mouseMove(page.timeline, edge + QPoint(30, 0))
     user.qtbot.mouseRelease(page.timeline, Qt.MouseButton.LeftButton, pos=edge + QPoint(30, 0))
     assert 3601.2 < page.episodes.current.end_s < 3602
     user.press("N")
-    user.wait(lambda: "No video was kept" in page.player.view._caption)
+    user.wait(lambda: "No video was kept" in page.player.view.caption)
 
     page.details.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(started) + 3600))
     page.details.started.editingFinished.emit()
@@ -169,7 +175,7 @@ def test_history_settings_backup_and_deletion(user, journal, tmp_path):
         )
         notes.add(journal, notes.Note("Aiko", started + 9000, notes.Care.SUCTION))
         for index in range(6):
-            logs.judge(journal, recording, index, Verdict.REAL)
+            logs.annotate(journal, recording, index, Verdict.REAL)
     window = user.start()
     history = window.open_page(HISTORY)
     user.click("Month")

@@ -3,17 +3,17 @@ import threading
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QAbstractButton, QFrame, QInputDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDialog, QLabel, QWidget
 
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.main_window import WATCH
 from eyesign.core import settings
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
 from eyesign.core.types import GapReason
-from support.running import read_csv
+from support.running import read_csv, wait_until
 from support.servers import free_port, mjpeg_camera
 from support.videos import there_and_back, write_video
 
@@ -45,12 +45,13 @@ def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkey
     user.look("alert")
     user.focus(side.note)
     user.qtbot.keyClicks(side.note, "was sick")
-    user.wait(lambda: window.context.monitor.snapshot.watches[0][1].finished)
-    user.qtbot.wait(200)
+    user.wait(lambda: window.app.monitor.snapshot.cameras[0].finished)
+    user.settle()
     assert window.banner.state is State.ALERT
-    assert has_colour(window.watch.plot._view, DAY.accent)
+    assert has_colour(window.watch.plot.findChild(QGraphicsView), DAY.accent)
     [tile] = window.watch.tiles.values()
-    assert np.ptp(pixels(tile.view)[100:200, 400:500], axis=2).max() < 8, "stale video is grey"
+    # Stale video turns grey.
+    user.wait(lambda: np.ptp(pixels(tile.view)[100:200, 400:500], axis=2).max() < 8)
     user.press("Return", "Space")
     user.wait(lambda: window.banner.state is State.FINISHED)
     user.export("csv", tmp_path / "log.csv")
@@ -72,10 +73,10 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
             lost,
             live,
         ):
-            window.context.watch(source)
+            window.app.monitor.add_camera(source)
 
         def statuses():
-            return [status for _, status in window.context.monitor.snapshot.watches]
+            return window.app.monitor.snapshot.cameras
 
         user.wait(
             lambda: (
@@ -92,7 +93,7 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         user.look("four")
         user.press("Space")
         user.wait(lambda: sum(bool(s.alerts) for s in statuses()) == 1)
-        user.qtbot.wait(200)
+        user.settle()
         assert window.banner.state is State.ALERT
         user.press("Space")
         user.wait(lambda: window.banner.state is State.CAMERA_LOST)
@@ -105,7 +106,11 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         assert not window.close()
         user.will_answer("Stop and close")
         assert window.close()
-    user.wait(lambda: not {"feed", "station", "overlay"} & {t.name for t in threading.enumerate()})
+    user.wait(
+        lambda: (
+            not {"camera", "alarms", "chores", "overlay"} & {t.name for t in threading.enumerate()}
+        )
+    )
     assert WatchOptions().resolve(settings.load()[0]) == [lost, live]
 
 
@@ -130,8 +135,9 @@ def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
         user.wait(lambda: window.banner.text.text() == "Aiko")
         [tile] = window.watch.tiles.values()
         user.wait(lambda: tile.view.shown and tile.view.shown.points is not None)
-        shown, tracked = tile.view.shown, window.context.monitor.snapshot.watches[0][1].tracked
-        assert not tracked or 0.5 < np.abs(shown.points - tracked.face.points).mean() < 15
+        shown = tile.view.shown
+        tracked = wait_until(lambda: window.app.monitor.picture(tile.id)[1])
+        assert 0.5 < np.abs(shown.points - tracked.face.points).mean() < 15
         user.close()
     stored = settings.load()[0]
     assert stored.guided and stored.sources[0].person == "Aiko"
@@ -144,7 +150,7 @@ def test_a_click_says_who_is_who(user, calm, squeeze):
         for a, b in zip(there_and_back(calm, 93), squeeze, strict=True)
     ]
     with mjpeg_camera(both) as address:
-        window.context.watch(SourceConfig(f"http://{address}/video", "Room"))
+        window.app.monitor.add_camera(SourceConfig(f"http://{address}/video", "Room"))
         user.wait(lambda: "Click the face" in window.banner.text.text())
         user.look("who")
         [tile] = window.watch.tiles.values()
@@ -152,7 +158,7 @@ def test_a_click_says_who_is_who(user, calm, squeeze):
         user.qtbot.mouseClick(tile.view, Qt.MouseButton.LeftButton, pos=spot)
         user.wait(lambda: window.banner.state is State.ALERT)
         assert settings.load()[0].sources[0].target.spot[0] > 0.6
-        assert window.context.monitor.snapshot.watches[0][1].reason is not GapReason.WHICH_FACE
+        assert window.app.monitor.snapshot.cameras[0].reason is not GapReason.WHICH_FACE
         user.close()
 
 
@@ -160,7 +166,7 @@ def test_the_overlay_gives_way_on_a_busy_computer_and_says_so(user, calm, monkey
     monkeypatch.setattr("eyesign.app.window.live.live_overlay._OVERLOADED", 0.0)
     window = user.start()
     with mjpeg_camera(calm) as address:
-        window.context.watch(SourceConfig(f"http://{address}/video", "Room"))
+        window.app.monitor.add_camera(SourceConfig(f"http://{address}/video", "Room"))
         user.wait(
             lambda: (
                 "overlay is off" in window.notices.warning.text()
@@ -203,8 +209,8 @@ def test_every_control_has_a_name_and_takes_the_keyboard_and_no_label_reads_mark
         ours = type(widget).__module__.startswith("eyesign") or type(widget.parent()) is QFrame
         # The list that drops down from a combo box is Qt's own.
         ours = ours and widget.window() is window
-        if isinstance(widget, QLabel) and widget.property("role") is not None:
-            assert widget.textFormat() is Qt.TextFormat.PlainText
+        if isinstance(widget, QLabel):
+            assert widget.textFormat() is Qt.TextFormat.PlainText, widget.text()
         elif isinstance(widget, QAbstractButton) and widget.property("role") is not None:
             assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus or widget.shortcut()
         elif (

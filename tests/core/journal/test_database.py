@@ -5,7 +5,7 @@ import pytest
 
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import backup, clips, events, notes, people, recordings
+from eyesign.core.journal import backup, clips, erase, events, notes, people, recordings
 from eyesign.core.journal.database import Journal, JournalError, journal_path, set_aside_if_damaged
 from eyesign.core.journal.events import Verdict
 from support import logs
@@ -59,14 +59,14 @@ def test_a_name_is_one_person_in_any_case_and_stays_text(journal):
 
 def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_path):
     recording = logs.record(journal, 0, 10, [(1, 2)])
-    logs.judge(journal, recording, 0, Verdict.REAL)
+    logs.annotate(journal, recording, 0, Verdict.REAL)
     clip = clips.path_for(recording.id, 0)
     clip.parent.mkdir(parents=True)
     clip.write_bytes(b"clip")
     settings.save(settings.Settings(night=True))
     before = events.reviewed(journal, recording)
     backup.back_up(journal, tmp_path / "backup.zip")
-    backup.erase_everything(journal)
+    erase.erase_everything(journal)
     assert not recordings.everything(journal) and not clip.exists() and not settings.load()[0].night
     later = logs.record(journal, 50, 10, person="Ben")
     kept = backup.restore(journal, tmp_path / "backup.zip")
@@ -90,10 +90,10 @@ def test_restoring_something_else_changes_nothing(journal, tmp_path):
 def test_a_deleted_person_leaves_no_trace_on_the_disk(journal, home):
     gone = logs.record(journal, 0, 10, [(1, 2)], person="Zebedee")
     stays = logs.record(journal, 0, 10, [(1, 2)])
-    logs.judge(journal, gone, 0, Verdict.REAL, note="Zebedee winced")
+    logs.annotate(journal, gone, 0, Verdict.REAL, note="Zebedee winced")
     notes.add(journal, notes.Note("Zebedee", 5, notes.Care.OTHER, "Zebedee was fed"))
     clips.path_for(gone.id, 0).parent.mkdir(parents=True)
     clips.path_for(gone.id, 0).write_bytes(b"Zebedee")
-    backup.erase_person(journal, "Zebedee")
+    erase.erase_person(journal, "Zebedee")
     assert recordings.everything(journal) == [stays]
     assert not any(b"Zebedee" in path.read_bytes() for path in home.rglob("*") if path.is_file())

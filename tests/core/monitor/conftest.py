@@ -15,5 +15,5 @@ def cot(bedside, calm):
     """A camera that has been watching a calm face for a moment."""
     device = bedside.plug_in()
     bedside.play(device, calm)
-    bedside.news()
+    bedside.events()
     return device

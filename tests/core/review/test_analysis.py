@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.journal import events, evidence, recordings
 from eyesign.core.journal.events import Verdict
@@ -11,14 +12,13 @@ from eyesign.core.journal.job_queue import Job
 from eyesign.core.review import analysis
 from eyesign.core.types import GapReason
 from eyesign.core.video.reader import VideoReader
-from eyesign.models import loading
 from support import logs
 from support.running import closures, events_in
 from support.videos import aged, there_and_back, write_video
 
 
 def analyse(journal, path, config=None, progress=lambda *_: None, **about):
-    load_pipeline = partial(loading.load_pipeline, config or PipelineConfig())
+    load_pipeline = partial(pipeline_for, config or PipelineConfig())
     return analysis.analyse(Job(path, **about), journal, load_pipeline, progress)
 
 
@@ -31,12 +31,12 @@ def test_threads_give_what_the_plain_pipeline_gives(journal, squeeze_video):
         plain = closures(events_in(reader.frames()))
     recording = analyse(journal, squeeze_video)
     assert closures(events.detected(journal, recording)) == plain
-    assert all(evidence.crops_of(journal, recording.id, plain[0][0]))
+    assert all(evidence.of_episode(journal, recording.id, plain[0][0]))
 
 
 def test_verdicts_survive_a_move_and_another_analysis(journal, squeeze_video, tmp_path):
     recording = analyse(journal, squeeze_video, person="Aiko")
-    logs.judge(journal, recording, 0, Verdict.FALSE, note="a sneeze")
+    logs.annotate(journal, recording, 0, Verdict.FALSE, note="a sneeze")
     moved = aged(shutil.copy(squeeze_video, tmp_path / "moved.mp4"))
     assert analyse(journal, moved, progress=never) == replace(
         recording, name="moved.mp4", path=str(moved)

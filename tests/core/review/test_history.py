@@ -24,9 +24,9 @@ def test_rates_count_observed_time_and_leave_out_false_episodes(journal, zone):
         journal, datetime(2026, 5, 1, 22).timestamp(), 4 * HOUR, episodes, [(HOUR, 2 * HOUR)]
     )
     logs.record(journal, recording.started, HOUR, [(5, 6)], person="Ben")
-    logs.judge(journal, recording, 0, Verdict.REAL)
-    logs.judge(journal, recording, 1, Verdict.FALSE)
-    logs.judge(journal, recording, 2, Verdict.UNSURE)
+    logs.annotate(journal, recording, 0, Verdict.REAL)
+    logs.annotate(journal, recording, 1, Verdict.FALSE)
+    logs.annotate(journal, recording, 2, Verdict.UNSURE)
     for offset_s in (250, 260):
         notes.add(journal, Note("Aiko", recording.started + offset_s, Care.SUCTION))
     seen = history(journal, date(2026, 5, 1), date(2026, 5, 2))
@@ -73,7 +73,7 @@ def test_two_cameras_on_one_person_count_once(journal):
 def test_one_day_of_a_night_still_knows_what_came_before_midnight(journal):
     started = datetime(2026, 5, 1, 22).timestamp()
     recording = logs.record(journal, started, 8 * HOUR, [(7000, 7001)], [(100, 700)])
-    logs.judge(journal, recording, 0, Verdict.REAL)
+    logs.annotate(journal, recording, 0, Verdict.REAL)
     notes.add(journal, Note("Aiko", started + 2 * HOUR + 60, Care.SUCTION))
     log = gather(journal, Selection("Aiko", None, date(2026, 5, 2), date(2026, 5, 2)))
     assert [len(found) for _, found in log.recordings + log.whole_recordings] == [0, 2]

@@ -11,15 +11,16 @@ from functools import partial
 import av
 import pytest
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
-from eyesign.core.monitor.monitor import Monitor
-from eyesign.core.monitor.snapshot import Alert, State
+from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.snapshot import Alert
+from eyesign.core.monitor.states import State
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
 from eyesign.core.video.sources import source_for
 from eyesign.core.video.streams import stream_frames
-from eyesign.models import loading
 from support.running import eyesign, wait_until
 from support.servers import free_port, reply, serving
 from support.videos import numbered, write_video
@@ -76,13 +77,11 @@ def rtsp_camera(program, folder, port, images):
 
 
 def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_path, home):
-    port, monitor = (
-        free_port(),
-        Monitor(Settings(), partial(loading.load_pipeline, PipelineConfig())),
-    )
+    monitor = MonitorService(Settings(), partial(pipeline_for, PipelineConfig()), Clock())
+    port = free_port()
 
     def alerts():
-        return sum(isinstance(item, Alert) for item in list(monitor.news))
+        return sum(isinstance(event, Alert) for event in monitor.subscribe()())
 
     try:
         with rtsp_camera(mediamtx, tmp_path, port, squeeze):
@@ -90,9 +89,9 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_p
             wait_until(alerts)
             with pytest.raises(SourceError, match="user name or password"):
                 next(stream_frames(f"rtsp://nurse:wrong@127.0.0.1:{port}/cot", Clock()))
-        wait_until(lambda: monitor.snapshot.watches[0][1].fault)
-        monitor.acknowledge(monitor.snapshot.watches[0][0])
-        wait_until(lambda: monitor.snapshot.watches[0][1].state is State.CAMERA_LOST)
+        wait_until(lambda: monitor.snapshot.cameras[0].fault)
+        monitor.acknowledge(monitor.snapshot.cameras[0].id)
+        wait_until(lambda: monitor.snapshot.cameras[0].state is State.CAMERA_LOST)
         before = alerts()
         with rtsp_camera(mediamtx, tmp_path, port, squeeze):
             wait_until(lambda: alerts() > before)

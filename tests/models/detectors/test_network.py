@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.config import GateKind
-from eyesign.core.detection.pipeline import FaceSampler, Scorer
+from eyesign.core.detection.pipeline import FaceSampler, Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.types import EventKind, Eyes, Face, FaceSample, GapReason, TrackedFace
@@ -42,9 +42,9 @@ def squeeze(routine):
 
 
 def spans(tracked_faces, detector=None, kind=EventKind.CLOSURE):
-    judge = Scorer(detector or NetworkDetector())
-    results = [judge.judge(FaceSample(n / 15, tracked)) for n, tracked in enumerate(tracked_faces)]
-    events = [event for result in results for event in result.ended] + judge.events.finish()
+    pipeline = Pipeline.of(detector or NetworkDetector())
+    samples = (FaceSample(n / 15, tracked) for n, tracked in enumerate(tracked_faces))
+    events = pipeline.events(pipeline.score(samples))
     assert all(event.reason in (None, GapReason.EYES_COVERED) for event in events)
     return [(event.start_s, event.end_s) for event in events if event.kind is kind]
 

@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
+from eyesign.core.types import Example
+from eyesign.models.detectors.features import LAYOUT
+from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.detectors.teaching import (
     Effect,
-    Example,
     Lesson,
     Refusal,
     alerts_in_sleep,
@@ -18,6 +23,12 @@ NO_CALM = np.zeros((0, FEATURES), np.float16)
 SQUEEZE, WEAK, FROWN, ASLEEP = np.random.default_rng(0).normal(0, 0.6, (4, FEATURES))
 SQUEEZE[:4], WEAK[:4], FROWN[:4] = (4, 1, 1, 0.3), (-1.5, -0.3, 1, -0.2), (1.5, 0.2, 0.2, 0)
 ASLEEP[:4] = -5, -1.1, 1, -0.9
+
+
+def at(threshold):
+    """A pipeline for features that are made up, in the network's layout."""
+    plain = Pipeline.of(RuleDetector())
+    return replace(plain, model="model", layout=LAYOUT, usual_threshold=threshold)
 
 
 @pytest.fixture
@@ -37,44 +48,44 @@ def episodes():
 
 def test_five_verdicts_mend_both_kinds_of_error(episodes):
     examples = episodes(WEAK, True, 2) + episodes(FROWN, False, 3)
-    proposal = teach(examples, episodes(ASLEEP, False, 1)[0].features, 0.5, None, "model")
+    proposal = teach(examples, episodes(ASLEEP, False, 1)[0].features, None, at(0.5))
     assert proposal.refusal is None
     assert (proposal.before, proposal.effect) == (Effect(0, 2, 0, 3), Effect(2, 2, 3, 3))
     stored = Lesson.from_json(proposal.lesson.to_json())
     assert stored.model == "model"
-    assert effect(episodes(WEAK, True, 4) + episodes(FROWN, False, 4), stored, 0.5).errors == 0
+    assert effect(episodes(WEAK, True, 4) + episodes(FROWN, False, 4), stored, at(0.5)).errors == 0
 
 
 def test_teaching_only_false_alerts_leaves_real_squeezes_alone(episodes):
-    lesson = teach(episodes(FROWN, False, 8), NO_CALM, 0.5, None, "model").lesson
-    assert effect(episodes(SQUEEZE, True, 3), lesson, 0.5).kept == 3
+    lesson = teach(episodes(FROWN, False, 8), NO_CALM, None, at(0.5)).lesson
+    assert effect(episodes(SQUEEZE, True, 3), lesson, at(0.5)).kept == 3
 
 
 def test_too_few_examples_are_refused(episodes):
     without_features = [Example(NO_CALM, np.ones(9), False)] * 5
-    proposal = teach(episodes(FROWN, False, 4) + without_features, NO_CALM, 0.5, None, "model")
+    proposal = teach(episodes(FROWN, False, 4) + without_features, NO_CALM, None, at(0.5))
     assert (proposal.refusal, proposal.lesson) == (Refusal.TOO_FEW, None)
 
 
 @pytest.mark.parametrize("on_record", [True, False])
 def test_sleep_confirmed_by_mistake_is_refused(episodes, on_record):
     calm = episodes(ASLEEP, False, 1)[0].features if on_record else NO_CALM
-    assert teach(episodes(ASLEEP, True, 6), calm, 0.5, None, "model").refusal is Refusal.SLEEP
+    assert teach(episodes(ASLEEP, True, 6), calm, None, at(0.5)).refusal is Refusal.SLEEP
 
 
 def test_contradictory_verdicts_are_refused(episodes):
     examples = episodes(FROWN, True, 3) + episodes(FROWN, False, 3)
-    assert teach(examples, NO_CALM, 0.5, None, "model").refusal is Refusal.WORSE
+    assert teach(examples, NO_CALM, None, at(0.5)).refusal is Refusal.WORSE
 
 
 def test_the_slider_shows_its_effect_and_minds_sleep(episodes):
     examples = episodes(WEAK, True, 2) + episodes(FROWN, False, 3)
-    assert effect(examples, None, 0.1) == Effect(2, 2, 0, 3)
-    assert effect(examples, None, 0.9) == Effect(0, 2, 3, 3)
-    assert effect([Example(NO_CALM, np.full(9, 0.4), True)], None, 0.3).kept == 1
+    assert effect(examples, None, at(0.1)) == Effect(2, 2, 0, 3)
+    assert effect(examples, None, at(0.9)) == Effect(0, 2, 3, 3)
+    assert effect([Example(NO_CALM, np.full(9, 0.4), True)], None, at(0.3)).kept == 1
     calm = examples[0].features
-    assert alerts_in_sleep(calm, None, 0.1)
-    assert not alerts_in_sleep(calm, None, 0.5)
+    assert alerts_in_sleep(calm, None, at(0.1))
+    assert not alerts_in_sleep(calm, None, at(0.5))
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_the_eye_crop_keeps_its_size_through_a_hard_squeeze(data, tracker):
 
 def episodes(tracker, path):
     with VideoReader(path) as reader:
-        _, events = Pipeline(tracker, load_detector(PipelineConfig())).run(reader.frames())
+        events = Pipeline.of(load_detector(PipelineConfig()), tracker).run(reader.frames())
     return [event for event in events if event.kind is EventKind.CLOSURE], events
 
 

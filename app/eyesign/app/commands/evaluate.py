@@ -1,18 +1,16 @@
 """`eyesign evaluate`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, TrackerKind
 from eyesign.core.errors import SourceError
 
 if TYPE_CHECKING:
     from eyesign.core.labels.evaluation import Tally
-    from eyesign.core.labels.files import LabelledVideo
 
 
 def evaluate(
@@ -26,15 +24,16 @@ def evaluate(
     model: options.ModelOption = None,
 ) -> None:
     """Score a detector against labelled videos."""
-    from eyesign.core.labels.evaluation import Tally
+    from eyesign.core.labels.evaluation import Tally, score_video
     from eyesign.core.labels.files import read_labels
+    from eyesign.models import loading
 
     videos = read_labels(labels, split)
-    config = options.checked_config(detector, gate, tracker, model)
+    pipeline = loading.load_pipeline(options.checked_config(detector, gate, tracker, model))
     total, scored = Tally(), 0
     for video in videos:
         try:
-            one = _score(video, config)
+            one = score_video(video, pipeline)
         except SourceError as error:
             options.warn(f"{video.path}: {error}")
             continue
@@ -47,28 +46,6 @@ def evaluate(
         _report(total)
     if scored < len(videos):
         raise typer.Exit(1)
-
-
-def _score(video: "LabelledVideo", config: PipelineConfig) -> "Tally":
-    from eyesign.core.detection.pipeline import Pipeline
-    from eyesign.core.labels.evaluation import tally
-    from eyesign.core.video.reader import VideoReader
-    from eyesign.models import loading
-
-    config, _ = loading.usable(config)
-    with (
-        VideoReader(video.path) as reader,
-        closing(loading.load_tracker(config.tracker)) as tracker,
-    ):
-        pipeline = Pipeline(tracker, loading.load_detector(config))
-        results = (result for frame in reader.frames() for result in pipeline.process(frame))
-        events = [event for result in results for event in result.ended]
-        # A spreadsheet may have read 1:15 as an hour and a quarter.
-        if late := [start for start, _ in video.closures + video.unsure if start > reader.end_s]:
-            raise SourceError(
-                f"a label starts at {late[0]:g} s, after its end at {reader.end_s:.1f} s"
-            )
-        return tally(video, events + pipeline.judge.events.finish(), reader.end_s)
 
 
 def _report(total: "Tally") -> None:

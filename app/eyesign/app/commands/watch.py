@@ -40,11 +40,11 @@ def watch(
 ) -> None:
     """Watch cameras or streams, or files at their own pace."""
     from eyesign.app.services.monitoring import WatchOptions
-    from eyesign.core.settings import MAX_FEEDS
+    from eyesign.core.settings import MAX_CAMERAS
     from eyesign.core.video.sources import source_for
 
-    if len(sources) > MAX_FEEDS:
-        raise typer.BadParameter(f"eyesign watches at most {MAX_FEEDS} sources at a time.")
+    if len(sources) > MAX_CAMERAS:
+        raise typer.BadParameter(f"eyesign watches at most {MAX_CAMERAS} sources at a time.")
     if person and len(person) not in (1, len(sources)):
         raise typer.BadParameter("Give --person once, or once for each source.")
     try:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.states import State
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from eyesign.app.qt import tr
 from eyesign.core.face.quality import Advice
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.notes import Care
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.snapshot import Notice
+from eyesign.core.monitor.states import State
 from eyesign.core.system import dates
 from eyesign.core.types import GapReason
 
@@ -19,6 +20,10 @@ def limits() -> str:
         "what the sign means. It can miss a squeeze and it can alert by mistake. It is an aid, not "
         "a medical device, and has not been tested on children with disabilities."
     )
+
+
+def notice(which: Notice) -> str:
+    return str(Notice(tr(which.text), which.fields))
 
 
 def state(which: State) -> str:

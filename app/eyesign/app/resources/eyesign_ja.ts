@@ -843,10 +843,6 @@
       <translation>先に見守りと解析を止めてください。</translation>
     </message>
     <message>
-      <source>Stop watching {name} first.</source>
-      <translation>先に {name} の見守りを止めてください。</translation>
-    </message>
-    <message>
       <source>Strong eye closure</source>
       <translation>強い閉眼</translation>
     </message>

@@ -7,13 +7,13 @@ from functools import partial
 
 import psutil
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.review.analysis import StillCopyingError, analyse
-from eyesign.models import loading
 
 _CHECK_EVERY_S = 0.3
 
@@ -30,9 +30,7 @@ def work_queue(parent: int) -> None:
         psutil.Process().nice(max(10, psutil.Process().nice()))
     window = psutil.Process(parent)
     with Journal() as journal:
-        while window.is_running() and (
-            waiting := [j for j in job_queue.jobs(journal) if not j.problem]
-        ):
+        while window.is_running() and (waiting := job_queue.waiting(journal)):
             _work(waiting[0], journal, window)
 
 
@@ -49,7 +47,7 @@ def _work(job: Job, journal: Journal, window: psutil.Process) -> None:
 
     try:
         progress(0, 0)
-        analyse(job, journal, partial(loading.load_pipeline, PipelineConfig()), progress)
+        analyse(job, journal, partial(pipeline_for, PipelineConfig()), progress)
         outcome = None
     except _WithdrawnError:
         return

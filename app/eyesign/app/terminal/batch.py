@@ -11,6 +11,7 @@ from pathlib import Path
 import rich.progress
 from rich.console import Console
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
@@ -22,7 +23,6 @@ from eyesign.core.review.analysis import analyse
 from eyesign.core.system.dates import clock
 from eyesign.core.types import Target
 from eyesign.core.video.discovery import videos_in
-from eyesign.models import loading
 
 
 @dataclass
@@ -97,9 +97,7 @@ class Batch:
         try:
             with Journal(self._journal_path) as journal:
                 job = Job(video, self.person, self.target)
-                recording = analyse(
-                    job, journal, partial(loading.load_pipeline, self.config), progress
-                )
+                recording = analyse(job, journal, partial(pipeline_for, self.config), progress)
                 if stem:
                     write_results(journal, recording, stem, self.frames)
                 summary = _summary(journal, recording)

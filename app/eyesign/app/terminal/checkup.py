@@ -2,19 +2,18 @@
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib import metadata
 from pathlib import Path
 
 from eyesign.app.services.monitoring import demo_source
 from eyesign.core.config import PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.journal import database
 from eyesign.core.system import paths
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import EventKind
+from eyesign.core.types import EventKind, Frame
 from eyesign.core.video import cameras
 from eyesign.core.video.reader import VideoReader
 from eyesign.models import loading
@@ -71,22 +70,24 @@ def _disk() -> Finding:
     return free_gb >= _ROOM_GB, f"{free_gb:.1f} GB free in {paths.home()}; the journal is sound."
 
 
+def _timed(reader: VideoReader, started: list[float]) -> Iterator[Frame]:
+    """The first frame is asked for once the models have loaded, which is no part of the speed."""
+    started.append(time.perf_counter())
+    yield from reader.frames()
+
+
 def _detection() -> Finding:
-    config, _ = loading.usable(PipelineConfig())
-    detector = loading.load_detector(config)
-    with (
-        closing(loading.load_tracker(config.tracker)) as tracker,
-        VideoReader(Path(demo_source().address)) as reader,
-    ):
-        began = time.perf_counter()
-        _, events = Pipeline(tracker, detector).run(reader.frames())
-        speed = reader.end_s / (time.perf_counter() - began)
+    pipeline = loading.load_pipeline(PipelineConfig())
+    with VideoReader(Path(demo_source().address)) as reader:
+        started: list[float] = []
+        events = pipeline.run(_timed(reader, started))
+        speed = reader.end_s / (time.perf_counter() - started[0])
     found = sum(event.kind is EventKind.CLOSURE for event in events)
     if found != _DEMO_SQUEEZES:
-        raise EyesignError(f"{detector.identity} found {found} of the sample's two squeezes.")
+        raise EyesignError(f"{pipeline.model} found {found} of the sample's two squeezes.")
     verdict = "" if speed >= 1.5 else " That is too slow to watch live."
     return not verdict, (
-        f"{detector.identity} found the sample's two squeezes at {speed:.1f}× real time.{verdict}"
+        f"{pipeline.model} found the sample's two squeezes at {speed:.1f}× real time.{verdict}"
     )
 
 

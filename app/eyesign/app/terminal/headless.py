@@ -3,88 +3,67 @@
 import signal
 import sys
 import threading
-import time
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
 
 from eyesign.app.host.host import Host
-from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.qt import offscreen_application
-from eyesign.app.services.monitoring import WatchOptions
-from eyesign.core import settings
-from eyesign.core.monitor.monitor import Monitor
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, State, state_for
+from eyesign.app.services import monitoring
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, MonitorEvent, Notice
+from eyesign.core.monitor.states import State, state_for
 from eyesign.core.system.dates import clock
-from eyesign.models import loading
 
 _POLL_S = 0.05
 
 
-def watch_headless(options: WatchOptions) -> int:
+def watch_headless(options: monitoring.WatchOptions) -> int:
     """Return the exit status: 1 if a file could not be read or a camera never gave a picture."""
-    application = offscreen_application()
-    stored, notice = settings.load()
-    if notice:
-        _say(notice, error=True)
-    stopping = threading.Event()
+    application, stopping = offscreen_application(), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    monitor = Monitor(stored, partial(loading.load_pipeline, options.config), latching=False)
-    host = Host(monitor, Supervisor(sys.argv[1:], options.until) if options.supervised else None)
-    sources = options.resolve(stored)
-    for source in sources:
-        monitor.watch(source)
+    monitor = monitoring.start(options, latching=False)
+    host, new_events = Host(monitor, options), monitor.subscribe()
     monitor.settled().wait()
-    shown: dict[str, str] = {}
-    warned: list[str] = []
+    shown: dict[int, str] = {}
+    warned: list[Notice] = []
     while True:
         application.processEvents()
-        statuses = [status for _, status in monitor.snapshot.watches]
-        for item in host.poll():
-            _announce(item)
-        for warning in (warning for warning in host.warnings if warning not in warned):
-            _say(warning, error=True)
+        snapshot = monitor.snapshot
+        host.poll()
+        _announce(new_events())
+        _announce([warning for warning in host.warnings if warning not in warned])
         warned = host.warnings
-        for status in statuses:
-            if (line := _describe(status)) != shown.get(status.source.address):
-                shown[status.source.address] = line
-                _say(f"{status.title}: {line}")
-        overdue = options.until is not None and time.time() >= options.until
-        if overdue or all(status.finished for status in statuses) or stopping.wait(_POLL_S):
+        for camera in snapshot.cameras:
+            if (line := _describe(camera)) != shown.get(camera.id):
+                shown[camera.id] = line
+                _say(f"{camera.title}: {line}")
+        if options.is_overdue or not snapshot.is_watching or stopping.wait(_POLL_S):
             break
     host.close()
     monitor.stop()
-    for late in monitor.news:
-        if isinstance(late, Alert):
-            _announce(late)
-    return _exit_status(monitor, len(sources))
+    _announce([late for late in new_events() if isinstance(late, Alert)])
+    failed = [camera for camera in monitor.snapshot.cameras if camera.failed]
+    for camera in failed:
+        _say(f"{camera.name}: {camera.problem or 'no picture arrived'}", error=True)
+    return int(bool(failed) or len(monitor.snapshot.cameras) < len(options.sources))
 
 
-def _exit_status(monitor: Monitor, wanted: int) -> int:
-    failed = len(monitor.snapshot.watches) < wanted
-    for watch, status in monitor.snapshot.watches:
-        if watch.feed.problem if watch.feed.is_file else not watch.feed.has_delivered:
-            failed = True
-            _say(f"{status.source.name}: {watch.feed.problem or 'no picture arrived'}", error=True)
-    return int(failed)
-
-
-def _describe(status: CameraSnapshot) -> str:
-    if status.finished:
-        return "could not be watched to its end" if status.problem else "finished"
-    state = state_for(status.reason)
+def _describe(camera: CameraSnapshot) -> str:
+    if camera.finished:
+        return "could not be watched to its end" if camera.problem else "finished"
+    state = state_for(camera.reason)
     if state in (State.WATCHING, State.STARTING):
         return state
-    return f"{state} ({status.problem or status.reason})"
+    return f"{state} ({camera.problem or camera.reason})"
 
 
-def _announce(item: Alert | str) -> None:
-    if isinstance(item, str):
-        _say(item, error=True)
-    else:
-        who = item.source.person or item.source.name
-        _say(f"{who}: ALERT strong eye closure at {clock(item.start_s)}")
+def _announce(events: Iterable[MonitorEvent]) -> None:
+    for event in events:
+        if isinstance(event, Notice):
+            _say(str(event), error=True)
+        elif isinstance(event, Alert):
+            _say(f"{event.title}: ALERT strong eye closure at {clock(event.start_s)}")
 
 
 def _say(text: str, error: bool = False) -> None:

@@ -1,9 +1,8 @@
-"""What all pages share: the settings, the station, and ways to tell each other and the user."""
+"""What all pages share: the settings, the monitor, and ways to tell each other and the user."""
 
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -11,15 +10,11 @@ from PySide6.QtCore import QObject, Signal
 
 from eyesign.app.present import colours, strings
 from eyesign.app.qt import tr
+from eyesign.app.services import monitoring
 from eyesign.core import settings
-from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.monitor.monitor import Monitor
-from eyesign.core.settings import Settings, SourceConfig
-from eyesign.core.video.sources import is_file
-from eyesign.models import loading
 
 T = TypeVar("T")
 
@@ -31,10 +26,10 @@ class AppContext(QObject):
     restyled = Signal()
     _done = Signal(object)
 
-    def __init__(self, stored: Settings, config: PipelineConfig) -> None:
+    def __init__(self, options: monitoring.WatchOptions) -> None:
         super().__init__()
-        self.settings, self.config = stored, config
-        self.monitor = Monitor(stored, partial(loading.load_pipeline, config))
+        self.options, self.monitor = options, monitoring.start(options)
+        self.settings, self.config = self.monitor.settings, options.config
         self._threads: list[threading.Thread] = []
         self._closed = False
         self._done.connect(self._finish)
@@ -43,13 +38,19 @@ class AppContext(QObject):
     def colours(self) -> colours.Colours:
         return colours.NIGHT if self.settings.night else colours.DAY
 
-    @property
-    def sources(self) -> list[SourceConfig]:
-        return [status.source for _, status in self.monitor.snapshot.watches]
-
     def journal(self) -> Journal:
         """For quick reads and writes on the window's own thread."""
         return Journal(wait_s=2)
+
+    def attempt(self, action: Callable[[Journal], object]) -> bool:
+        """Do something quick with the journal, or tell the user why not."""
+        try:
+            with self.journal() as journal:
+                action(journal)
+        except EyesignError as error:
+            self.noticed.emit(str(error))
+            return False
+        return True
 
     def person_options(self) -> dict[str, object]:
         """Everybody's name, and None, as a combo box takes them."""
@@ -57,7 +58,7 @@ class AppContext(QObject):
             with self.journal() as journal:
                 names = [person.name for person in people.everyone(journal)]
         except JournalError:
-            names = [source.person for source in self.sources]
+            names = [camera.person for camera in self.monitor.snapshot.cameras]
         return {strings.person(name): name for name in [None, *names]}
 
     def save_settings(self) -> None:
@@ -66,35 +67,8 @@ class AppContext(QObject):
         except EyesignError as error:
             self.noticed.emit(str(error))
 
-    def watch(self, source: SourceConfig) -> None:
-        """Start a feed, or change one that is running."""
-        addresses = [known.address for known in self.sources]
-        for _, status in self.monitor.snapshot.watches:
-            if status.finished and not status.alerts:
-                self.drop(status.source)
-                addresses.remove(status.source.address)
-        self.monitor.watch(source)
-        if not is_file(source.address) and len({*addresses, source.address}) <= settings.MAX_FEEDS:
-            self.settings.remember(source)
-            self.settings.watching = list(dict.fromkeys([*self.settings.watching, source.address]))
-            self.save_settings()
-        self.once_settled(self.changed.emit)
-
-    def drop(self, source: SourceConfig) -> None:
-        self.monitor.drop(source.address)
-        if source.address in self.settings.watching:
-            self.settings.watching.remove(source.address)
-            self.save_settings()
-        self.once_settled(self.changed.emit)
-
     def person_changed(self, name: str, new_name: str | None) -> None:
-        """Their profile or name has changed. A new name of None means that they were deleted."""
-        stored = self.settings.sources
-        stored[:] = [replace(c, person=new_name) if c.person == name else c for c in stored]
-        self.save_settings()
-        for source in self.sources:
-            if source.person == name:
-                self.monitor.watch(replace(source, person=new_name))
+        self.monitor.person_changed(name, new_name)
         self.changed.emit()
 
     def once_settled(self, action: Callable[[], object]) -> None:

@@ -5,9 +5,7 @@ import os
 import signal
 import sys
 
-from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.services.monitoring import WatchOptions
-from eyesign.core import settings
 from eyesign.core.errors import EyesignError
 
 
@@ -25,26 +23,14 @@ def open_window(options: WatchOptions | None = None) -> int:
     application = QApplication(["eyesign"])
     application.setStyle("Fusion")
     application.setDesktopFileName("eyesign")
-    stored, notice = settings.load()
-    qt.set_language(stored.language)
-    context = AppContext(stored, options.config)
-    window = MainWindow(
-        context,
-        Supervisor(sys.argv[1:], options.until) if options.supervised else None,
-        options.until,
-    )
-    sys.excepthook = lambda _, error, __: context.noticed.emit(explain(error))
+    app = AppContext(options)
+    qt.set_language(app.settings.language)
+    window = MainWindow(app)
+    sys.excepthook = lambda _, error, __: app.noticed.emit(explain(error))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))
     window.show()
-    if notice:
-        context.noticed.emit(notice)
-    sources = options.resolve(stored)
-    for source in sources:
-        # What the command line names is watched this once, and does not come back by itself.
-        context.monitor.watch(source)
-    context.once_settled(context.changed.emit)
-    if not sources and not stored.guided:
+    if not options.resolve(app.settings) and not app.settings.guided:
         window.show_guide()
     status = application.exec()
     window.quit()

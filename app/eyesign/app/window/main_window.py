@@ -1,6 +1,5 @@
 """The window's frame: tabs, the banner and notices that every page shows, and the tray icon."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyS
 from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
 
 from eyesign.app.host.host import Host
-from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.present import strings
 from eyesign.app.qt import RESOURCES, tr
 from eyesign.app.window.common import theme
@@ -26,30 +24,30 @@ from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
 from eyesign.app.window.shell.notices import Notices
 from eyesign.app.window.shell.tray import Tray
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.snapshot import Alert, Notice
+from eyesign.core.monitor.states import State
 
 WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
 _REFRESH_MS = 50
 
 
 class MainWindow(QWidget):
-    def __init__(
-        self, context: AppContext, supervisor: Supervisor | None = None, until: float | None = None
-    ) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self.context, self._until = context, until
-        theme.apply(context.colours)
-        self.host = Host(context.monitor, supervisor)
-        self.banner, self.notices = Banner(context), Notices(context)
-        self.watch = WatchPage(context, self.host.speaker)
-        self.analyser = Analyser(context)
+        self.app, self._new_events = app, app.monitor.subscribe()
+        self._watched: object = []
+        theme.apply(app.colours)
+        self.host = Host(app.monitor, app.options)
+        self.banner, self.notices = Banner(app), Notices(app)
+        self.watch = WatchPage(app, self.host.speaker)
+        self.analyser = Analyser(app)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
             tr("Watch"): lambda: self.watch,
-            tr("Review"): partial(ReviewPage, context, self.analyser),
-            tr("History"): partial(HistoryPage, context),
-            tr("People"): partial(PeoplePage, context),
-            tr("Settings"): partial(SettingsPage, context, self.show_guide),
+            tr("Review"): partial(ReviewPage, app, self.analyser),
+            tr("History"): partial(HistoryPage, app),
+            tr("People"): partial(PeoplePage, app),
+            tr("Settings"): partial(SettingsPage, app, self.show_guide),
         }
         self._pages: dict[int, QWidget] = {}
         self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
@@ -58,7 +56,7 @@ class MainWindow(QWidget):
             tab.setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
             self._tabs.addButton(tab, index)
         self.night = toggle(tr("Night view"), self._set_night)
-        self.night.setChecked(context.settings.night)
+        self.night.setChecked(app.settings.night)
         self.export = button(tr("Export…"), self._export)
         self.export.setShortcut(QKeySequence("Ctrl+E"))
         header = row(
@@ -76,14 +74,14 @@ class MainWindow(QWidget):
         self.setWindowIcon(QIcon(str(RESOURCES / "eyesign.svg")))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
-        self._tray = Tray(self, context)
+        self._tray = Tray(self, app)
         self._may_close = self._closed = False
         self.open_page(WATCH)
-        self._timer = QTimer(self, interval=_REFRESH_MS)
-        self._timer.timeout.connect(self._refresh)
-        self._timer.start()
+        self.timer = QTimer(self, interval=_REFRESH_MS)
+        self.timer.timeout.connect(self._refresh)
+        self.timer.start()
         self._refresh()
-        context.once_settled(self.analyser.resume)
+        app.once_settled(self.analyser.resume)
 
     def open_page(self, index: int) -> QWidget:
         if index not in self._pages:
@@ -95,7 +93,7 @@ class MainWindow(QWidget):
 
     def show_guide(self) -> Guide:
         self.open_page(WATCH)
-        guide = Guide(self, self.context, self.host.speaker)
+        guide = Guide(self, self.app, self.host.speaker)
         guide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         guide.show()
         return guide
@@ -106,13 +104,13 @@ class MainWindow(QWidget):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        watching = any(not status.finished for _, status in self.context.monitor.snapshot.watches)
+        watching = self.app.monitor.snapshot.is_watching
         question = tr("eyesign is watching. Once it is closed, there will be no alerts.")
         if watching and not self._may_close and not confirm(self, question, tr("Stop and close")):
             event.ignore()
         elif not self._closed:
             self._closed = self._may_close = True
-            self._timer.stop()
+            self.timer.stop()
             self.hide()
             self._tray.hide()
             self.host.close()
@@ -120,7 +118,7 @@ class MainWindow(QWidget):
             self.analyser.stop()
             if isinstance(review := self._pages.get(REVIEW), ReviewPage):
                 review.player.stop()
-            self.context.close()
+            self.app.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -134,19 +132,23 @@ class MainWindow(QWidget):
         )
 
     def _refresh(self) -> None:
-        for item in self.host.poll():
-            if isinstance(item, str):
-                self.notices.add(item)
-            else:
-                self.watch.side.add_alert(item)
+        self.host.poll()
+        for event in self._new_events():
+            if isinstance(event, Notice):
+                self.notices.add(strings.notice(event))
+            elif isinstance(event, Alert):
+                self.watch.side.add_alert(event)
                 self._tray.announce()
-        snapshot, stalled = self.context.monitor.snapshot, self.host.stalled
-        self.banner.refresh(stalled)
+        snapshot, stalled = self.app.monitor.snapshot, self.app.monitor.is_stalled
+        if (watched := [(c.id, c.person, c.target) for c in snapshot.cameras]) != self._watched:
+            self._watched = watched
+            self.app.changed.emit()
+        self.banner.refresh(snapshot, stalled)
         idle = self.banner.state in (None, State.FINISHED)
         self.banner.setVisible(not idle or self._stack.currentWidget() is self.watch)
-        self.watch.refresh(stalled)
+        self.watch.refresh(snapshot, stalled)
         self._tray.refresh(self.banner.state, self.banner.title.text())
-        warnings = list(self.host.warnings)
+        warnings = [strings.notice(warning) for warning in self.host.warnings]
         if snapshot.sound_pause_left_s:
             paused = tr("Sound is paused for {left}. Logging goes on.")
             warnings.append(paused.format(left=strings.countdown(snapshot.sound_pause_left_s)))
@@ -155,18 +157,18 @@ class MainWindow(QWidget):
                 tr("The computer is busy, so the overlay is off for now. Detection comes first.")
             )
         self.notices.warn(warnings)
-        if self._until is not None and time.time() >= self._until:
+        if self.app.options.is_overdue:
             self.quit()
 
     def _set_night(self) -> None:
-        self.context.settings.night = self.night.isChecked()
-        self.context.save_settings()
-        theme.apply(self.context.colours)
-        self.context.restyled.emit()
+        self.app.settings.night = self.night.isChecked()
+        self.app.save_settings()
+        theme.apply(self.app.colours)
+        self.app.restyled.emit()
 
     def _export(self) -> None:
         page = self._stack.currentWidget()
         scopes = page.scopes() if isinstance(page, WatchPage | ReviewPage | HistoryPage) else {}
-        dialog = ExportDialog(self, self.context, scopes)
+        dialog = ExportDialog(self, self.app, scopes)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

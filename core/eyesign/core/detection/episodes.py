@@ -1,4 +1,4 @@
-"""Turns a run of scores into episodes, and a run of blind steps into unobserved stretches."""
+"""Turns a run of scores into episodes, and a run of blind steps into gaps."""
 
 from dataclasses import replace
 
@@ -17,13 +17,12 @@ class EventFinder:
     """A state machine that is handed each step's time and its score or reason."""
 
     def __init__(self, threshold: float, step_s: float) -> None:
-        self.threshold = threshold
-        self._step_s = step_s
+        self.threshold, self.step_s = threshold, step_s
         self._rising: Event | None = None
         self.episode: Event | None = None
         """The episode in progress. An alert is due as soon as there is one."""
         self.gap: Event | None = None
-        """The unobserved stretch in progress."""
+        """The gap in progress."""
 
     @property
     def ongoing(self) -> list[Event]:
@@ -40,7 +39,7 @@ class EventFinder:
             if settled or isinstance(value, GapReason):
                 ended.append(self.gap)
                 self.gap = None
-        end_s = time_s + self._step_s
+        end_s = time_s + self.step_s
         if isinstance(value, GapReason):
             self._rising = None
             self.gap = replace(

@@ -1,9 +1,14 @@
 """The one synchronous path from frames to events. Threads and processes only feed it."""
 
+import hashlib
+import json
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import astuple, dataclass, field
+from typing import Self, cast
 
+from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.face import quality
 from eyesign.core.face.following import FaceFollower
@@ -12,9 +17,12 @@ from eyesign.core.types import (
     Detector,
     Event,
     FaceSample,
+    FeatureLayout,
     Frame,
     GapReason,
+    Person,
     Step,
+    Target,
     TrackedFace,
     Tracker,
 )
@@ -25,6 +33,7 @@ LONGEST_FRAME_S = 0.55
 _EARLY = 0.2
 # The detector's window outlives a dropout this short.
 _DROPOUT_S = 0.3
+_ANYBODY = Target()
 
 
 def step_due(time_s: float, rate_hz: float) -> int:
@@ -33,17 +42,17 @@ def step_due(time_s: float, rate_hz: float) -> int:
 
 
 class FaceSampler:
-    """The first half: resamples frames to the detector's clock and finds the eyes in them."""
+    """Resamples frames to the detector's clock and finds the eyes in them."""
 
     def __init__(self, follower: FaceFollower, rate_hz: float, crop_size: tuple[int, int]) -> None:
-        self.follower = follower
+        self._follower = follower
         self._rate_hz, self._crop_size = rate_hz, crop_size
         self._next: int | None = None
         self._last_s, self._jumped = 0.0, False
 
-    def sample(self, frame: Frame, hole: GapReason = GapReason.DAMAGED) -> list[FaceSample]:
-        """The steps due by this frame. `hole` is the reason given for a jump in time before it."""
-        due = step_due(frame.time_s, self._rate_hz)
+    def sample(self, frame: Frame) -> list[FaceSample]:
+        """One for each step that is due by this frame."""
+        due, hole = step_due(frame.time_s, self._rate_hz), frame.hole
         first = due if self._next is None else self._next
         jumped, self._last_s = frame.time_s - self._last_s > LONGEST_FRAME_S, frame.time_s
         if self._jumped and hole is GapReason.DAMAGED and not frame.fault:
@@ -52,14 +61,14 @@ class FaceSampler:
         if due < first:
             return []
         self._next = due + 1
-        seen = frame.fault or self._look(frame)
+        seen = frame.fault or self._find_eyes(frame)
         if jumped and first < due:
             edges = [FaceSample(step / self._rate_hz, hole) for step in sorted({first, due - 1})]
             return [*edges, FaceSample(due / self._rate_hz, seen)]
         return [FaceSample(step / self._rate_hz, seen) for step in range(first, due + 1)]
 
-    def _look(self, frame: Frame) -> TrackedFace | GapReason:
-        face = self.follower.locate(frame.image, frame.time_s)
+    def _find_eyes(self, frame: Frame) -> TrackedFace | GapReason:
+        face = self._follower.locate(frame.image, frame.time_s)
         if isinstance(face, GapReason):
             return quality.why_faceless(frame.image, face)
         tracked = TrackedFace(face, eye_crop(frame.image, pose_of(face.points), self._crop_size))
@@ -67,54 +76,87 @@ class FaceSampler:
 
 
 @dataclass(frozen=True)
-class Result:
-    step: Step
-    ended: list[Event]
-
-
-class Scorer:
-    """The second half: scores observations and gathers them into events."""
-
-    def __init__(self, detector: Detector, threshold: float | None = None) -> None:
-        self.detector = detector
-        self.events = EventFinder(threshold or detector.threshold, 1 / detector.rate_hz)
-        self._seen_s = -math.inf
-
-    def score(self, sample: FaceSample) -> Step:
-        time_s, seen = sample.time_s, sample.seen
-        if isinstance(seen, GapReason):
-            return Step(time_s, None, None, seen)
-        if time_s - self._seen_s > _DROPOUT_S:
-            self.detector.interrupt()
-        self._seen_s = time_s
-        prediction = self.detector.step(seen.crop, seen.face.blendshapes)
-        if prediction.covered:
-            return Step(time_s, seen, None, GapReason.EYES_COVERED)
-        return Step(time_s, seen, prediction, None)
-
-    def judge(self, sample: FaceSample) -> Result:
-        step = self.score(sample)
-        return Result(step, self.events.step(step.time_s, step.value))
-
-
 class Pipeline:
-    """Both halves, for one feed."""
+    """Frames go through `track`, `score` and `events`, for one person and one choice of models.
 
-    def __init__(self, tracker: Tracker, detector: Detector) -> None:
-        self.sampler = FaceSampler(FaceFollower(tracker), detector.rate_hz, detector.crop_size)
-        self.judge = Scorer(detector)
+    It holds no state, so threads may share it. Each call of a stage starts afresh, and makes its
+    tracker or detector on the thread that reads from it.
+    """
 
-    def process(self, frame: Frame, hole: GapReason = GapReason.DAMAGED) -> list[Result]:
-        return [self.judge.judge(sample) for sample in self.sampler.sample(frame, hole)]
+    open_tracker: Callable[[], AbstractContextManager[Tracker]]
+    make_detector: Callable[[], Detector]
+    model: str
+    rate_hz: float
+    crop_size: tuple[int, int]
+    usual_threshold: float
+    layout: FeatureLayout
+    config: PipelineConfig = field(default_factory=PipelineConfig)
+    person: Person = field(default_factory=Person)
+    lesson: str | None = None
+    stand_in: bool = False
+    """The tracker in `config` stands in for the one that was asked for."""
 
-    def run(self, frames: Iterable[Frame]) -> tuple[list[Step], list[Event]]:
-        """All steps and events of a short video. Long ones go frame by frame through `process`."""
-        results = list(self._results(frames))
-        events = [
-            event for result in results for event in result.ended
-        ] + self.judge.events.finish()
-        return [result.step for result in results], sorted(events, key=lambda event: event.start_s)
+    @classmethod
+    def of(cls, detector: Detector, tracker: Tracker | None = None) -> Self:
+        """Around open models, so for one thread only. Without a tracker it can only `score`."""
+        described = (detector.identity, detector.rate_hz, detector.crop_size, detector.threshold)
+        borrowed = nullcontext(cast(Tracker, tracker))
+        return cls(lambda: borrowed, lambda: detector, *described, detector.layout)
 
-    def _results(self, frames: Iterable[Frame]) -> Iterator[Result]:
-        for frame in frames:
-            yield from self.process(frame)
+    @property
+    def threshold(self) -> float:
+        return self.usual_threshold * (1 - 0.2 * self.person.sensitivity)
+
+    def track(
+        self, frames: Iterable[Frame], target: Target = _ANYBODY
+    ) -> Generator[FaceSample, None, None]:
+        """The slow stage. Its samples can be kept, and scored by any detector of the same crop."""
+        with self.open_tracker() as tracker:
+            follower = FaceFollower(tracker, target.area, target.spot)
+            sampler = FaceSampler(follower, self.rate_hz, self.crop_size)
+            for frame in frames:
+                yield from sampler.sample(frame)
+
+    def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
+        detector, seen_s = self.make_detector(), -math.inf
+        detector.reset()
+        for sample in samples:
+            time_s, seen = sample.time_s, sample.seen
+            if isinstance(seen, GapReason):
+                yield Step(time_s, seen)
+                continue
+            if time_s - seen_s > _DROPOUT_S:
+                detector.interrupt()
+            seen_s, prediction = time_s, detector.step(seen.crop, seen.face.blendshapes)
+            yield Step(time_s, GapReason.EYES_COVERED if prediction.covered else prediction, seen)
+
+    def event_finder(self) -> EventFinder:
+        """The last stage, for callers that act on an episode before it ends."""
+        return EventFinder(self.threshold, 1 / self.rate_hz)
+
+    def events(self, steps: Iterable[Step]) -> list[Event]:
+        finder = self.event_finder()
+        ended = [event for step in steps for event in finder.step(step.time_s, step.value)]
+        return sorted(ended + finder.finish(), key=lambda event: event.start_s)
+
+    def run(self, frames: Iterable[Frame], target: Target = _ANYBODY) -> list[Event]:
+        return self.events(self.score(self.track(frames, target)))
+
+    def settings(self, target: Target) -> str:
+        """For the journal. Equal text means that analysis would give an equal result."""
+        described = {
+            "detector": self.config.detector,
+            "gate": self.config.gate,
+            "tracker": self.config.tracker,
+            "threshold": round(self.threshold, 4),
+            "eyes": self.person.eyes,
+            "lesson": self.lesson and hashlib.sha256(self.lesson.encode()).hexdigest()[:12],
+            "aim": astuple(target),
+        }
+        if self.stand_in:
+            described["notice"] = "Google's face model was missing, so the built-in tracker ran"
+        return json.dumps(described)
+
+
+PipelineLoader = Callable[[str | None], Pipeline]
+"""Gives the pipeline for the person of this name."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eyesign.core.exports.rows import Cell
 from eyesign.core.exports.sheets import Table, write_csv
-from eyesign.core.journal import events, evidence
+from eyesign.core.journal import events, evidence, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.atomic import replacing
@@ -18,7 +18,7 @@ def result_paths(journal: Journal, folder: Path, videos: list[Path]) -> list[Pat
 
     The journal remembers which video each name went to, so a later run overwrites nothing either.
     """
-    owners = dict(map(tuple, journal.run("SELECT stem, video FROM outputs")))
+    owners = recordings.output_owners(journal)
     taken, stems = set(), []
     for video in videos:
         for copy in count(1):
@@ -38,14 +38,12 @@ def write_results(journal: Journal, recording: Recording, stem: Path, frames: bo
         for i in events.detected(journal, recording)
     ]
     _write(f"{stem}.events.csv", (("kind", "start_s", "end_s", "peak_score", "reason"), rows))
-    journal.run(
-        "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", _key(stem), recording.path, recording.id
-    )
+    recordings.own_output(journal, _key(stem), recording)
     if frames:
         steps = (
             [round(time_s, 3), int(face), _rounded(blink), int(gate), _rounded(score)]
             for time_s, face, gate, blink, score in (
-                step.event() for step in evidence.trace_of(journal, recording.id)
+                step.item() for step in evidence.trace_of(journal, recording.id)
             )
         )
         _write(f"{stem}.frames.csv", (("time_s", "face", "blink", "gate", "score"), steps))

@@ -1,4 +1,4 @@
-"""Backs up, restores and erases all that eyesign has stored."""
+"""Backs up and restores all that eyesign has stored."""
 
 import shutil
 import sqlite3
@@ -10,14 +10,13 @@ from datetime import datetime
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import clips, recordings
+from eyesign.core.journal import clips, erase
 from eyesign.core.journal.database import Journal, JournalError, check, explained, version_of
 from eyesign.core.settings import settings_path
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
 
 _JOURNAL = "journal.sqlite"
-_BEFORE_RESTORE = "before-restore"
 
 
 def back_up(journal: Journal, target: Path) -> None:
@@ -38,6 +37,7 @@ def back_up(journal: Journal, target: Path) -> None:
 
 def restore(journal: Journal, backup: Path) -> Path:
     """Replace what is stored with a backup. Returns the backup made of what was there."""
+    erase.check_idle(journal)
     home = paths.home()
     with explained(), tempfile.TemporaryDirectory(dir=home) as scratch:
         unpacked = Path(scratch)
@@ -53,7 +53,7 @@ def restore(journal: Journal, backup: Path) -> Path:
                 check(source)
             except JournalError as error:
                 raise EyesignError(f"{backup.name} cannot be restored: {error}.") from error
-            kept = home / f"{_BEFORE_RESTORE}-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
+            kept = home / f"{erase.BEFORE_RESTORE}-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
             back_up(journal, kept)
             source.backup(journal.connection)
         journal.migrate()
@@ -64,41 +64,3 @@ def restore(journal: Journal, backup: Path) -> Path:
                     part.chmod(0o700 if part.is_dir() else 0o600)
                 restored.replace(path)
     return kept
-
-
-def erase_person(journal: Journal, name: str) -> None:
-    """The person's profile, lessons, notes, log and clips. Their video files are not eyesign's."""
-    theirs = [recording for recording in recordings.everything(journal) if recording.person == name]
-    journal.run("DELETE FROM people WHERE name = ?", name)
-    for recording in theirs:
-        shutil.rmtree(clips.folder() / recording.id, ignore_errors=True)
-    _compact(journal)
-
-
-def erase_recording(journal: Journal, recording_id: str) -> None:
-    recordings.delete(journal, recording_id)
-    shutil.rmtree(clips.folder() / recording_id, ignore_errors=True)
-
-
-def erase_everything(journal: Journal) -> None:
-    with journal.transaction():
-        for table in ("people", "recordings", "notes", "sound_pauses", "queue"):
-            journal.run(f"DELETE FROM {table}")
-    shutil.rmtree(clips.folder(), ignore_errors=True)
-    for path in [settings_path(), *leftovers()]:
-        path.unlink(missing_ok=True)
-    # It is emptied and not removed, since it may be open.
-    for log in paths.home().glob("eyesign.log*"):
-        log.write_bytes(b"")
-    _compact(journal)
-
-
-def leftovers() -> list[Path]:
-    """Old copies that eyesign kept for safety. They may hold anybody's data."""
-    return [*paths.home().glob(f"{_BEFORE_RESTORE}-*.zip"), *paths.home().glob("*.damaged-*")]
-
-
-def _compact(journal: Journal) -> None:
-    # Deleted rows would otherwise linger in the write-ahead log.
-    journal.run("VACUUM")
-    journal.run("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,13 +1,13 @@
-"""A recording's log as people read it: the detector's events with their marks laid over them."""
+"""A recording's events as the detector found them, and with people's annotations laid over."""
 
-import sqlite3
 import uuid
 from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
+from functools import partial
 
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.types import EventKind, GapReason
+from eyesign.core.types import Event, EventKind, GapReason
 
 # Analysis ends within a step or two of the length in a file's header.
 _UNFINISHED_S = 0.5
@@ -27,7 +27,7 @@ class Annotation:
     """
 
     id: str
-    recording: str
+    recording_id: str
     anchor_start_s: float
     anchor_end_s: float
     start_s: float
@@ -38,16 +38,11 @@ class Annotation:
     """A person found the episode, and the detector had not."""
 
 
-@dataclass(frozen=True)
-class ReviewedEvent:
-    """An episode or an unobserved stretch."""
+@dataclass(frozen=True, kw_only=True)
+class ReviewedEvent(Event):
+    """An event of the journal, with the edges that its annotation gives it."""
 
-    recording: str
-    kind: EventKind
-    start_s: float
-    end_s: float
-    peak_score: float | None = None
-    reason: GapReason | None = None
+    recording_id: str
     acknowledged: float | None = None
     detected_s: float | None = None
     """Where the detector's event starts, or None if only a person saw this episode."""
@@ -65,61 +60,61 @@ class ReviewedEvent:
     def id(self) -> str:
         """The same before and after review."""
         start_s = self.annotation.anchor_start_s if self.annotation else self.start_s
-        return f"{self.recording[:12]}-{self.kind[0]}{round(start_s * 1000)}"
+        return f"{self.recording_id[:12]}-{self.kind[0]}{round(start_s * 1000)}"
 
     def as_annotation(self) -> Annotation:
-        return self.annotation or new_annotation(self.recording, self.start_s, self.end_s)
+        return self.annotation or new_annotation(self.recording_id, self.start_s, self.end_s)
 
 
-def new_annotation(recording: str, start_s: float, end_s: float) -> Annotation:
-    return Annotation(uuid.uuid4().hex, recording, start_s, end_s, start_s, end_s)
+def new_annotation(recording_id: str, start_s: float, end_s: float) -> Annotation:
+    return Annotation(uuid.uuid4().hex, recording_id, start_s, end_s, start_s, end_s)
+
+
+def save(journal: Journal, recording_id: str, event: Event) -> None:
+    journal.run(
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL) "
+        "ON CONFLICT DO UPDATE SET end_s = excluded.end_s, peak_score = excluded.peak_score",
+        recording_id,
+        *astuple(event),
+    )
+
+
+def acknowledge(journal: Journal, recording_id: str, until_s: float, moment: float) -> None:
+    unanswered = "recording = ? AND kind = 'closure' AND start_s < ? AND acknowledged IS NULL"
+    query = f"UPDATE events SET acknowledged = ? WHERE {unanswered}"
+    journal.run(query, moment, recording_id, until_s)
 
 
 def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """The detector's own output, in order. What it has not reached is unobserved."""
+    event = partial(ReviewedEvent, recording_id=recording.id)
     rows = journal.run("SELECT * FROM events WHERE recording = ? ORDER BY start_s", recording.id)
-    items = [
-        ReviewedEvent(
-            recording.id,
-            EventKind(kind),
-            start_s,
-            end_s,
-            peak,
-            reason and GapReason(reason),
-            seen,
-            start_s,
-        )
-        for _, kind, start_s, end_s, peak, reason, seen in rows
+    found = [
+        event(EventKind(kind), a, b, peak, why and GapReason(why), acknowledged=seen, detected_s=a)
+        for _, kind, a, b, peak, why, seen in rows
     ]
     if recording.owner and recording.length_s > recording.covered_s + _UNFINISHED_S:
-        rest = ReviewedEvent(
-            recording.id, EventKind.UNOBSERVED, recording.covered_s, recording.length_s
-        )
-        items.append(replace(rest, reason=GapReason.NOT_ANALYSED))
-    return items
+        rest = (recording.covered_s, recording.length_s)
+        found.append(event(EventKind.UNOBSERVED, *rest, reason=GapReason.NOT_ANALYSED))
+    return found
 
 
 def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """The detector's output with people's verdicts, moved edges and added episodes, in order."""
     events = detected(journal, recording)
     episodes = [event for event in events if event.kind is EventKind.CLOSURE]
-    marked, taken = [], set()
+    added = ReviewedEvent(EventKind.CLOSURE, 0, 0, recording_id=recording.id)
+    annotated, taken = [], set()
     for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording.id):
-        annotation = _annotation(row)
-        under = [
-            episode
-            for episode in episodes
-            if episode.start_s < annotation.anchor_end_s
-            and annotation.anchor_start_s < episode.end_s
-        ]
+        verdict = row["verdict"] and Verdict(row["verdict"])
+        a = replace(Annotation(*row[:8]), verdict=verdict, added=bool(row["added"]))
+        under = [e for e in episodes if e.start_s < a.anchor_end_s and a.anchor_start_s < e.end_s]
         taken.update(under)
-        base = under[0] if under else ReviewedEvent(recording.id, EventKind.CLOSURE, 0, 0)
-        marked.append(
-            replace(base, start_s=annotation.start_s, end_s=annotation.end_s, annotation=annotation)
-        )
-    if not marked:
+        base = under[0] if under else added
+        annotated.append(replace(base, start_s=a.start_s, end_s=a.end_s, annotation=a))
+    if not annotated:
         return events
-    return sorted(marked + [e for e in events if e not in taken], key=lambda event: event.start_s)
+    return sorted(annotated + [e for e in events if e not in taken], key=lambda e: e.start_s)
 
 
 def save_annotation(journal: Journal, annotation: Annotation) -> None:
@@ -135,8 +130,16 @@ def delete_annotation(journal: Journal, annotation: Annotation) -> None:
     journal.run("DELETE FROM marks WHERE id = ?", annotation.id)
 
 
-def _annotation(row: sqlite3.Row) -> Annotation:
-    verdict = Verdict(row["verdict"]) if row["verdict"] else None
-    return replace(
-        Annotation(*row[:6]), verdict=verdict, note=row["note"], added=bool(row["added"])
-    )
+def move_annotations(journal: Journal, from_id: str, to_id: str) -> None:
+    journal.run("UPDATE marks SET recording = ? WHERE recording = ?", to_id, from_id)
+
+
+def kept_example(journal: Journal, annotation: Annotation, key: str) -> bytes | None:
+    """What `keep_example` was last given for this annotation, if that was under `key`."""
+    query = "SELECT example FROM marks WHERE id = ? AND example_source = ?"
+    return next((row["example"] for row in journal.run(query, annotation.id, key)), None)
+
+
+def keep_example(journal: Journal, annotation: Annotation, key: str, packed: bytes) -> None:
+    query = "UPDATE marks SET example_source = ?, example = ? WHERE id = ?"
+    journal.run(query, key, packed, annotation.id)

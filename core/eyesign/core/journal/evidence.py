@@ -2,26 +2,27 @@
 
 import io
 import zlib
-from typing import Any
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Floats, Image, Step
+from eyesign.core.types import Floats, Image, Prediction, Step
 
 TRACE = np.dtype(
     [("time_s", "<f8"), ("face", "?"), ("gate", "?"), ("blink", "<f2"), ("score", "<f2")]
 )
 """`blink` and `score` are NaN on steps that were not observed."""
 Trace = NDArray[np.void]
+TraceRow = tuple[float, bool, bool, float, float]
 
 
-def trace_row(step: Step) -> tuple[float, bool, bool, float, float]:
-    if step.prediction is None:
-        return step.time_s, step.tracked is not None, False, np.nan, np.nan
-    return step.time_s, True, step.prediction.gate, step.prediction.blink, step.prediction.score
+def trace_row(step: Step) -> TraceRow:
+    if prediction := step.prediction:
+        return step.time_s, True, prediction.gate, prediction.blink, prediction.score
+    return step.time_s, step.tracked is not None, False, np.nan, np.nan
 
 
 def add_trace(journal: Journal, recording_id: str, trace: Trace) -> None:
@@ -36,16 +37,17 @@ def trace_of(journal: Journal, recording_id: str) -> Trace:
     return np.frombuffer(b"".join(zlib.decompress(row["steps"]) for row in rows), TRACE)
 
 
-def crops_of(
-    journal: Journal, recording_id: str, start_s: float
-) -> tuple[bytes | None, bytes | None]:
-    """JPEGs of the eyes before and during the episode that the detector found at `start_s`."""
-    rows = journal.run(
-        "SELECT before, during FROM evidence WHERE recording = ? AND start_s = ?",
-        recording_id,
-        start_s,
-    )
-    return (rows[0]["before"], rows[0]["during"]) if rows else (None, None)
+def of_episode(journal: Journal, recording_id: str, start_s: float | None) -> list[bytes | None]:
+    """JPEGs of the eyes before and during a detected episode, and its `pack`ed steps."""
+    query = "SELECT before, during, example FROM evidence WHERE recording = ? AND start_s = ?"
+    rows = journal.run(query, recording_id, start_s)
+    return list(rows[0]) if rows else [None] * 3
+
+
+def calm_of(journal: Journal, recording_id: str) -> list[tuple[float, Floats]]:
+    """Times and features of shut eyes that were nowhere near an alert."""
+    rows = journal.run("SELECT time_s, example FROM calm WHERE recording = ?", recording_id)
+    return [(time_s, unpack(packed)[0][0]) for time_s, packed in rows]
 
 
 def jpeg(image: Image, quality: int = 90) -> bytes:
@@ -53,21 +55,15 @@ def jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def example_row(step: Step) -> Floats | None:
-    """A step's score followed by its features, if it has any."""
-    if step.prediction is None or step.prediction.features is None:
-        return None
-    return np.append(np.float32(step.prediction.score), step.prediction.features)
-
-
-def pack(rows: list[Floats]) -> bytes | None:
-    if not rows:
-        return None
+def pack(predictions: Iterable[Prediction | None]) -> bytes | None:
+    """The score and features of each prediction that has features."""
+    rows = [np.append(p.score, p.features) for p in predictions if p and p.features is not None]
     buffer = io.BytesIO()
     np.save(buffer, np.array(rows, np.float16))
-    return buffer.getvalue()
+    return buffer.getvalue() if rows else None
 
 
-def unpack(packed: bytes) -> Floats:
-    rows: NDArray[Any] = np.load(io.BytesIO(packed))
-    return rows.astype(np.float32)
+def unpack(packed: bytes) -> tuple[Floats, Floats]:
+    """Steps x features, and each step's score."""
+    rows = np.load(io.BytesIO(packed)).astype(np.float32)
+    return rows[:, 1:], rows[:, 0]

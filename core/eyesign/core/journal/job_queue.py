@@ -1,7 +1,7 @@
 """Files that wait to be analysed. The list is in the journal so that it outlasts a restart."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eyesign.core.journal import people
@@ -38,3 +38,13 @@ def jobs(journal: Journal) -> list[Job]:
 
 def remove(journal: Journal, job: Job) -> None:
     journal.run("DELETE FROM queue WHERE path = ?", str(job.path))
+
+
+def waiting(journal: Journal) -> list[Job]:
+    return [job for job in jobs(journal) if not job.problem]
+
+
+def fail_first(journal: Journal, problem: str) -> None:
+    """For when the worker has crashed: tried again as it is, that file would stop it for ever."""
+    for job in waiting(journal)[:1]:
+        add(journal, replace(job, problem=problem))

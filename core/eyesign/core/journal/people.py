@@ -1,26 +1,13 @@
 """Profiles of the people who are watched, and what eyesign has been taught about each."""
 
 import unicodedata
-from dataclasses import dataclass
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Eyes
+from eyesign.core.types import Eyes, Person
 
 SENSITIVITIES = range(-2, 3)
 MAX_NAME = 200
-
-
-@dataclass(frozen=True)
-class Person:
-    """Without a name, these are the settings for footage of nobody in particular."""
-
-    name: str | None = None
-    eyes: Eyes = Eyes.BOTH
-    sensitivity: int = 0
-
-    def threshold(self, usual: float) -> float:
-        return usual * (1 - 0.2 * self.sensitivity)
 
 
 def everyone(journal: Journal) -> list[Person]:
@@ -60,12 +47,10 @@ def rename(journal: Journal, name: str, new_name: str) -> None:
     journal.run("UPDATE people SET name = ? WHERE name = ?", _checked(new_name), name)
 
 
-def lesson_of(journal: Journal, name: str | None, model: str) -> str | None:
-    """The latest lesson, among those taught to this model."""
-    rows = journal.run(
-        "SELECT lesson FROM lessons WHERE person = ? AND model = ? ORDER BY id DESC", name, model
-    )
-    return rows[0]["lesson"] if rows else None
+def lessons_of(journal: Journal, name: str | None) -> dict[str, str]:
+    """The latest lesson for each model that this person has taught."""
+    rows = journal.run("SELECT model, lesson FROM lessons WHERE person = ? ORDER BY id", name)
+    return dict(map(tuple, rows))
 
 
 def add_lesson(journal: Journal, name: str, model: str, lesson: str) -> None:

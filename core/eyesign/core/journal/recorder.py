@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from eyesign.core.detection.episodes import EventFinder
-from eyesign.core.journal import evidence, recordings
+from eyesign.core.journal import events, evidence, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.types import Event, EventKind, Floats, Step
+from eyesign.core.types import Event, EventKind, Prediction, Step
 
 # The eyes "before" an episode are the calmest of this many steps before its alert.
 _RECENT_STEPS = 30
@@ -27,120 +27,109 @@ class Evidence:
     before: bytes | None = None
     during: bytes | None = None
     peak: float = -1.0
-    example: list[Floats] = field(default_factory=list)
+    example: list[Prediction] = field(default_factory=list)
 
     def add(self, step: Step) -> None:
-        if step.tracked and step.prediction and step.prediction.score > self.peak:
-            self.peak, self.during = step.prediction.score, evidence.jpeg(step.tracked.crop)
-        if len(self.example) < _EXAMPLE_STEPS and (row := evidence.example_row(step)) is not None:
-            self.example.append(row)
+        if prediction := step.prediction:
+            if step.tracked and prediction.score > self.peak:
+                self.peak, self.during = prediction.score, evidence.jpeg(step.tracked.crop)
+            if len(self.example) < _EXAMPLE_STEPS and prediction.features is not None:
+                self.example.append(prediction)
 
 
 class EventRecorder:
     """Nothing leaves its memory until `write` succeeds, so a full disk only delays the log."""
 
-    def __init__(self, recording: Recording, threshold: float, rate_hz: float) -> None:
+    def __init__(self, recording: Recording, finder: EventFinder) -> None:
         self.written = self._recording = recording
-        """The entry as the journal last had it."""
-        self.finder = EventFinder(threshold, 1 / rate_hz)
-        self.proof = Evidence()
+        """As the journal last had it."""
+        self._finder = finder
+        self.evidence = Evidence()
         """Of the latest episode."""
-        self._step_s = 1 / rate_hz
         self._covered_s = recording.covered_s
         self._recent: deque[Step] = deque(maxlen=_RECENT_STEPS)
-        self._trace: deque[tuple[float, bool, bool, float, float]] = deque(maxlen=_WAITING_STEPS)
+        self._trace: deque[evidence.TraceRow] = deque(maxlen=_WAITING_STEPS)
         self._events: dict[tuple[EventKind, float], tuple[Event, Evidence | None]] = {}
-        self._calm: dict[int, tuple[float, Floats]] = {}
+        self._calm: dict[int, tuple[float, Prediction]] = {}
         self._calm_seen = 0
         self._chance = random.Random(0)
 
+    @property
+    def episode(self) -> Event | None:
+        """The one in progress."""
+        return self._finder.episode
+
     def add(self, step: Step) -> Event | None:
         """Take a step, and return the episode that it reveals, if any."""
-        before = self.finder.episode
-        self.finder.step(step.time_s, step.value)
-        self._covered_s = step.time_s + self._step_s
+        before = self._finder.episode
+        self._finder.step(step.time_s, step.value)
+        self._covered_s = step.time_s + self._finder.step_s
         self._trace.append(evidence.trace_row(step))
         self._recent.append(step)
-        episode = self.finder.episode
+        episode = self._finder.episode
         began = episode is not None and (before is None or before.start_s != episode.start_s)
         if episode and began:
-            self.proof = self._first_proof(episode)
+            self.evidence = self._first_evidence(episode)
         elif episode and episode != before:
-            self.proof.add(step)
+            self.evidence.add(step)
         elif not episode:
             self._sample_calm()
-        for event in self.finder.ongoing:
-            proof = self.proof if event.kind is EventKind.CLOSURE else None
-            self._events[event.kind, event.start_s] = (event, proof)
+        for event in self._finder.ongoing:
+            why = self.evidence if event.kind is EventKind.CLOSURE else None
+            self._events[event.kind, event.start_s] = (event, why)
         if len(self._events) > _WAITING_EVENTS:
             del self._events[next(iter(self._events))]
         return episode if began else None
 
     def finish(self, problem: str | None = None) -> None:
-        self.finder.finish()
+        self._finder.finish()
         self._recording = replace(self._recording, owner=None, problem=problem, length_s=0.0)
 
     def write(self, journal: Journal) -> None:
         recording = replace(self._recording, covered_s=self._covered_s)
         with journal.transaction():
             recordings.save(journal, recording)
-            for event, proof in self._events.values():
-                self._write_event(journal, event, proof)
+            for event, why in self._events.values():
+                self._write_event(journal, event, why)
             if self._trace:
-                evidence.add_trace(
-                    journal, self._recording.id, np.array(self._trace, evidence.TRACE)
-                )
-            for slot, (time_s, row) in self._calm.items():
-                values = (recording.id, slot, time_s, evidence.pack([row]))
+                evidence.add_trace(journal, recording.id, np.array(self._trace, evidence.TRACE))
+            for slot, (time_s, prediction) in self._calm.items():
+                values = (recording.id, slot, time_s, evidence.pack([prediction]))
                 journal.run("INSERT OR REPLACE INTO calm VALUES (?, ?, ?, ?)", *values)
         self.written = recording
         self._events.clear()
         self._trace.clear()
         self._calm.clear()
 
-    def _write_event(self, journal: Journal, event: Event, proof: Evidence | None) -> None:
-        journal.run(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL) "
-            "ON CONFLICT DO UPDATE SET end_s = excluded.end_s, peak_score = excluded.peak_score",
-            self._recording.id,
-            event.kind,
-            event.start_s,
-            event.end_s,
-            event.peak_score,
-            event.reason,
-        )
-        if proof:
-            journal.run(
-                "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?, ?)",
-                self._recording.id,
-                event.start_s,
-                proof.before,
-                proof.during,
-                evidence.pack(proof.example),
-            )
+    def _write_event(self, journal: Journal, event: Event, why: Evidence | None) -> None:
+        recording_id = self._recording.id
+        events.save(journal, recording_id, event)
+        if why:
+            row = (recording_id, event.start_s, why.before, why.during, evidence.pack(why.example))
+            journal.run("INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?, ?)", *row)
 
-    def _first_proof(self, episode: Event) -> Evidence:
-        proof, calmest = Evidence(), None
+    def _first_evidence(self, episode: Event) -> Evidence:
+        why, calmest = Evidence(), None
         for step in self._recent:
             if step.time_s >= episode.start_s:
-                proof.add(step)
+                why.add(step)
             elif step.tracked and step.prediction:
                 strain = step.prediction.score + step.prediction.blink
                 if calmest is None or strain < calmest[0]:
                     calmest = (strain, step.tracked.crop)
-        proof.before = evidence.jpeg(calmest[1]) if calmest else None
-        return proof
+        why.before = evidence.jpeg(calmest[1]) if calmest else None
+        return why
 
     def _sample_calm(self) -> None:
         """Keep an even sample of shut eyes that were nowhere near an alert: mostly sleep."""
-        quiet = self.finder.threshold / 2
+        quiet = self._finder.threshold / 2
         if any(not step.prediction or step.prediction.score >= quiet for step in self._recent):
             return
         middle = self._recent[len(self._recent) // 2]
-        if (row := evidence.example_row(middle)) is None:
+        if not middle.prediction or middle.prediction.features is None:
             return
         self._calm_seen += 1
         full = self._calm_seen > _CALM_KEPT
         slot = self._chance.randrange(self._calm_seen) if full else self._calm_seen - 1
         if slot < _CALM_KEPT:
-            self._calm[slot] = (middle.time_s, row)
+            self._calm[slot] = (middle.time_s, middle.prediction)

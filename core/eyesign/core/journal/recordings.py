@@ -1,5 +1,6 @@
-"""The journal's recordings: one entry for each analysed file and each spell of live watching."""
+"""The journal's recordings: one for each analysed file and each spell of live watching."""
 
+import json
 import os
 import sqlite3
 import time
@@ -9,7 +10,7 @@ import psutil
 
 from eyesign.core.journal import evidence, people
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import EventKind, GapReason
+from eyesign.core.types import EventKind, Eyes, GapReason, Target
 
 NOBODY = "nobody"
 """The owner of an analysis that was stopped part-way."""
@@ -35,6 +36,22 @@ class Recording:
     problem: str | None = None
 
     @property
+    def threshold(self) -> float:
+        return float(json.loads(self.settings)["threshold"])
+
+    @property
+    def eyes(self) -> Eyes:
+        return Eyes(json.loads(self.settings)["eyes"])
+
+    @property
+    def target(self) -> Target:
+        return Target.from_stored(json.loads(self.settings)["aim"])
+
+    @property
+    def is_being_written(self) -> bool:
+        return self.owner is not None and _is_running(self.owner)
+
+    @property
     def duration_s(self) -> float:
         return max(self.covered_s, self.length_s)
 
@@ -51,7 +68,7 @@ def this_process() -> str:
     return f"{os.getpid()} {_born_s(psutil.Process()):.1f}"
 
 
-def is_running(owner: str) -> bool:
+def _is_running(owner: str) -> bool:
     if owner == NOBODY:
         return False
     pid, born_s = owner.split()
@@ -134,22 +151,26 @@ def delete(journal: Journal, recording_id: str) -> None:
     journal.run("DELETE FROM recordings WHERE id = ?", recording_id)
 
 
+def output_owners(journal: Journal) -> dict[str, str]:
+    """The video that each name of `analyze --out` went to."""
+    return dict(map(tuple, journal.run("SELECT stem, video FROM outputs")))
+
+
+def own_output(journal: Journal, stem: str, recording: Recording) -> None:
+    row = (stem, recording.path, recording.id)
+    journal.run("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?)", *row)
+
+
 def close_abandoned(journal: Journal, now: float) -> list[Recording]:
     """Log the time since a crash as unobserved, and return the entries that it cut short."""
     with journal.transaction():
         rows = journal.run(f"{_SELECT} WHERE live AND owner IS NOT NULL")
-        abandoned = [_recording(row) for row in rows if not is_running(row["owner"])]
+        abandoned = [_recording(row) for row in rows if not _is_running(row["owner"])]
         for recording in abandoned:
             end_s = max(now - recording.started, recording.covered_s + 0.001)
-            journal.run(
-                "INSERT OR REPLACE INTO events (recording, kind, start_s, end_s, reason) "
-                "VALUES (?, ?, ?, ?, ?)",
-                recording.id,
-                EventKind.UNOBSERVED,
-                recording.covered_s,
-                end_s,
-                GapReason.NOT_RUNNING,
-            )
+            gap = (EventKind.UNOBSERVED, recording.covered_s, end_s, None, GapReason.NOT_RUNNING)
+            query = "INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)"
+            journal.run(query, recording.id, *gap)
             journal.run(
                 "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?",
                 end_s,

@@ -6,8 +6,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.errors import SourceError
 from eyesign.core.labels.files import LabelledVideo
 from eyesign.core.types import Event, EventKind
+from eyesign.core.video.reader import VideoReader
 
 MARGIN_S = 0.15
 INSTANTS_HZ = 30
@@ -50,6 +53,15 @@ class Tally:
         if self.recall is None or specificity is None:
             return None
         return (self.recall + specificity) / 2
+
+
+def score_video(video: LabelledVideo, pipeline: Pipeline) -> Tally:
+    with VideoReader(video.path) as reader:
+        events, end_s = pipeline.run(reader.frames()), reader.end_s
+    # A spreadsheet may have read 1:15 as an hour and a quarter.
+    if late := [start for start, _ in video.closures + video.unsure if start > end_s]:
+        raise SourceError(f"a label starts at {late[0]:g} s, after its end at {end_s:.1f} s")
+    return tally(video, events, end_s)
 
 
 def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally:

@@ -4,11 +4,9 @@ import math
 from collections import deque
 from enum import Enum, auto
 
+from eyesign.core.monitor.states import Cause, cause_of
 from eyesign.core.types import GapReason
 
-FACE_REASONS = frozenset(
-    {GapReason.NO_FACE, GapReason.EYES_COVERED, GapReason.WHICH_FACE, GapReason.POOR_PICTURE}
-)
 BURST_S = 20.0
 """Squeezes this close together are one alarm."""
 _LONGEST_BURST_S = 300.0
@@ -97,11 +95,10 @@ class FaultAlarm:
             return
         self._blind_at = now
         self._blind_since = since if self._blind_since is None else self._blind_since
-        if reason in FACE_REASONS or reason is GapReason.STARTING:
+        of_face = cause_of(reason) is Cause.FACE
+        if of_face or reason is GapReason.STARTING:
             self._camera_since = None
-            grace_s = (
-                face_grace_s if reason in FACE_REASONS else max(camera_grace_s, _START_GRACE_S)
-            )
+            grace_s = face_grace_s if of_face else max(camera_grace_s, _START_GRACE_S)
             overdue = now - self._blind_since >= grace_s
         else:
             if self._camera_since is None:

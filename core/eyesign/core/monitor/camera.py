@@ -1,54 +1,71 @@
-"""Everything about one feed, seen from outside its threads: record, state and alarms."""
+"""One camera's log, state and alarms. Every moment of it is either a scored step or a gap."""
 
-from queue import Empty
+import math
+import uuid
+from collections import deque
+from dataclasses import replace
+from functools import partial
 
-from eyesign.core.detection.spec import PipelineSpec
+from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.journal import events, evidence, recordings
+from eyesign.core.journal.recorder import EventRecorder
+from eyesign.core.journal.recordings import Recording
 from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Alarm, FaultAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
-from eyesign.core.monitor.session import Session
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, State, state_for
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
+from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import GapReason, Step, TrackedFace
+from eyesign.core.types import Event, GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 
+PLOTTED_S = 30
 # A dropout shorter than this is logged, but the state does not flicker for it.
 _FLICKER_S = 0.5
 # Steps are this late at most, so the watchdog leaves the latest time for them to claim.
 _LATENCY_S = 0.7
 _CLOCK_CHANGE_S = 2.0
-_LONGEST_ENTRY_S = 12 * 3600
+_LONGEST_RECORDING_S = 12 * 3600
 _HOLES = (GapReason.CAMERA_LOST, GapReason.TOO_SLOW)
 
 
 class CameraMonitor:
-    """Only the station's thread calls its methods."""
+    """Only the alarm loop calls its methods.
+
+    Times in seconds are the worker's. The journal's count from where the present recording began.
+    """
 
     def __init__(
-        self, source: SourceConfig, pipeline: PipelineSpec, writer: JournalWriter, clock: Clock
+        self, id: int, source: SourceConfig, pipeline: Pipeline, writer: JournalWriter, clock: Clock
     ) -> None:
-        self.source, self.pipeline, self._clock = source, pipeline, clock
-        self.feed = CameraWorker(source.address, pipeline, source.target, clock)
-        self.session = Session(writer)
+        self.id, self.source = id, source
+        self.worker = CameraWorker(source.address, pipeline, source.target, clock)
         self.alarm, self.fault = Alarm(), FaultAlarm()
-        self.recorder: ClipRecorder | None = None
+        self.clips: ClipRecorder | None = None
         self.reason: GapReason | None = GapReason.STARTING
         self.finished = False
+        self.tracked: TrackedFace | None = None
+        self.until_s = 0.0
+        """All time before this is accounted for."""
+        self.trace: deque[evidence.TraceRow] = deque(maxlen=PLOTTED_S * 30)
+        self.episodes: deque[tuple[float, float]] = deque(maxlen=PLOTTED_S)
+        self._pipeline, self._writer, self._clock = pipeline, writer, clock
         self._blind: GapReason | None = GapReason.STARTING
-        self._blind_since = self._reason_since = self.feed.origin
+        self._blind_since = self._reason_since = self.worker.origin
         self._paused_until = 0.0
-        self._tracked: TrackedFace | None = None
         self._alerted: float | None = None
-        self._begin()
+        self._unanswered: set[str] = set()
+        self._begin_recording()
 
-    def retune(self, source: SourceConfig, pipeline: PipelineSpec) -> None:
-        """Carry on with another person, aim or lesson, without reopening the camera."""
-        self.source, self.pipeline = source, pipeline
+    def change(self, source: SourceConfig, pipeline: Pipeline) -> None:
+        """Carry on with another person, target or lesson, without reopening the camera."""
+        self.source, self._pipeline = source, pipeline
         if not self.finished:
-            self.feed.load_pipeline(pipeline, source.target)
-            self._begin()
+            self.worker.restart(pipeline, source.target)
+            self._end_recording()
+            self._begin_recording()
 
     def pause(self, seconds: float) -> None:
         self._paused_until = self._clock.now() + seconds
@@ -56,115 +73,157 @@ class CameraMonitor:
     def acknowledge(self) -> None:
         if self.alarm.since is None:
             self.fault.acknowledge(self._clock.now())
-        else:
-            self.alarm.acknowledge()
-            self.session.acknowledge(self._clock.wall())
+            return
+        self.alarm.acknowledge()
+        answer = partial(events.acknowledge, moment=self._clock.wall())
+        while self._unanswered:
+            each = self._unanswered.pop()
+            until_s = self.until_s - self._origin_s if each == self._recording.id else math.inf
+            self._writer.later(partial(answer, recording_id=each, until_s=until_s))
 
     def tick(self, now: float, woke: bool, settings: Settings) -> list[Alert]:
-        """Take in the feed's steps or account for their absence, and return the new alerts."""
-        if self.finished:
-            return []
-        self.feed.paused = now < self._paused_until
+        """Take in the worker's steps or account for their absence, and return the new alerts."""
+        worker = self.worker
+        worker.paused = now < self._paused_until
         self._keep_clips(settings)
-        finished = self.feed.finished
-        alerts = [alert for step in self._drain(woke) if (alert := self._take(step, now))]
+        finished = worker.finished
+        steps = [worker.steps.get_nowait() for _ in range(worker.steps.qsize())]
+        alerts = [alert for step in steps if (alert := self._take(step, now, woke))]
         if finished:
             self.stop()
             return alerts
-        if silent := self.feed.watch_over(now, woke):
-            silent = GapReason.ASLEEP if woke else GapReason.PAUSED if self.feed.paused else silent
-            self._see(silent, now if self.feed.is_file else self.feed.origin + self.session.until_s)
-            if not self.feed.is_file:
-                self.session.fill(now - self.feed.origin - _LATENCY_S, silent)
+        if silent := worker.watch_over(now, woke):
+            silent = GapReason.ASLEEP if woke else GapReason.PAUSED if worker.paused else silent
+            self._see(silent, now if worker.is_file else worker.origin + self.until_s)
+            if not worker.is_file:
+                self._fill(now - worker.origin - _LATENCY_S, silent)
         if self._blind is None or self.reason or now - self._blind_since >= _FLICKER_S:
             self.reason = self._blind
         graces = (settings.face_grace_s, settings.camera_grace_s)
         self.fault.see(self.reason, self._reason_since, now, *graces)
         if self._is_outdated():
-            self._begin()
+            self._end_recording()
+            self._begin_recording()
         return alerts
 
     def stop(self) -> None:
         if not self.finished:
             self.finished, self.fault = True, FaultAlarm()
-            self.feed.stop()
-            self.session.finish(self.feed.problem if self.feed.is_file else None)
-            if self.recorder:
-                self.recorder.stop()
+            self.worker.stop()
+            self._end_recording(self.worker.problem if self.worker.is_file else None)
+            if self.clips:
+                self.clips.stop()
 
     def join(self, timeout_s: float) -> None:
-        self.feed.join(timeout_s)
-        if self.recorder:
-            self.recorder.join(timeout_s)
+        self.worker.join(timeout_s)
+        if self.clips:
+            self.clips.join(timeout_s)
 
-    def status(self, now: float) -> CameraSnapshot:
+    def snapshot(self, now: float) -> CameraSnapshot:
         state = State.FINISHED if self.finished else state_for(self.reason)
-        alerting = self.alarm.since is not None
+        alerting, worker = self.alarm.since is not None, self.worker
         return CameraSnapshot(
-            source=self.source,
+            id=self.id,
+            name=self.source.name,
+            person=self.source.person,
+            target=self.source.target,
             state=State.ALERT if alerting else state,
             reason=None if self.finished else self.reason,
-            problem=self.feed.problem,
+            problem=worker.problem,
             alerts=self.alarm.count,
             alerted=self._alerted if alerting else None,
-            insistent=self.alarm.is_insistent(now),
             fault=self.fault.raised and not self.fault.acknowledged,
             pause_left_s=max(0.0, self._paused_until - now),
-            threshold=self.pipeline.threshold,
-            tracked=self._tracked,
+            threshold=self._pipeline.threshold,
+            load=0.0 if self.finished else worker.load,
             finished=self.finished,
+            failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
         )
 
-    def _drain(self, woke: bool) -> list[Step]:
-        steps = []
-        try:
-            while True:
-                step = self.feed.steps.get_nowait()
-                slept = woke and step.reason in _HOLES
-                steps.append(Step(step.time_s, None, None, GapReason.ASLEEP) if slept else step)
-        except Empty:
-            return steps
-
-    def _take(self, step: Step, now: float) -> Alert | None:
-        if step.reason in _HOLES and self._blind and not self._tracked:
+    def _take(self, step: Step, now: float, woke: bool) -> Alert | None:
+        if step.reason in _HOLES and woke:
+            step = Step(step.time_s, GapReason.ASLEEP)
+        elif step.reason in _HOLES and self._blind and not self.tracked:
             # The watchdog has already named the cause of this hole.
-            step = Step(step.time_s, None, None, self._blind)
-        began = self.session.add(step, self._blind or GapReason.STARTING)
+            step = Step(step.time_s, self._blind)
+        began = None
+        if step.time_s >= self.until_s - self._step_s / 2:
+            self._fill(step.time_s, self._blind or GapReason.STARTING)
+            began = self._record(step)
         self._see(step.reason, now - FROZEN_S if step.reason is GapReason.FROZEN else now)
-        self._tracked = step.tracked
-        if self.recorder and (episode := self.session.recorder.finder.episode):
-            self.recorder.cover(self.session.recording.id, self.session.origin_s, episode)
+        self.tracked = step.tracked
+        if self.clips and self.recorder.episode:
+            self.clips.cover(self._recording.id, self._origin_s, self.recorder.episode)
         if began is None:
             return None
-        moment = self._clock.wall()
+        moment, title = self._clock.wall(), self.source.person or self.source.name
         self._alerted = moment if self.alarm.since is None else self._alerted
-        return Alert(self.source, moment, began.start_s, self.session.recorder.proof.during)
+        return Alert(self.id, title, moment, began.start_s, self.recorder.evidence.during)
+
+    def _fill(self, to_s: float, reason: GapReason) -> None:
+        """Record the time up to `to_s` as a gap."""
+        start_s, missed = self.until_s, int((to_s - self.until_s) / self._step_s + 0.5)
+        for step in sorted({0, missed - 1}) if missed > 0 else []:
+            self._record(Step(start_s + step * self._step_s, reason))
+
+    def _record(self, step: Step) -> Event | None:
+        self.until_s, origin_s = step.time_s + self._step_s, self._origin_s
+        self.trace.append(evidence.trace_row(step))
+        began = self.recorder.add(replace(step, time_s=max(0.0, step.time_s - origin_s)))
+        if episode := self.recorder.episode:
+            interval = (episode.start_s + origin_s, episode.end_s + origin_s)
+            if began:
+                self._unanswered.add(self._recording.id)
+                self.episodes.append(interval)
+            self.episodes[-1] = interval
+        return began
 
     def _see(self, reason: GapReason | None, since: float) -> None:
         if reason is not self._blind:
             self._blind_since = since if self._blind is None else self._blind_since
             self._blind, self._reason_since = reason, since
         if reason:
-            self._tracked = None
+            self.tracked = None
 
     def _keep_clips(self, settings: Settings) -> None:
-        if settings.clips and not self.recorder:
-            self.recorder = ClipRecorder()
-            self.feed.on_frame = self.recorder.offer
-        elif self.recorder and not settings.clips:
-            self.recorder.stop()
-            self.recorder = self.feed.on_frame = None
+        if settings.clips and not self.clips:
+            self.clips = ClipRecorder()
+            self.worker.on_frame = self.clips.offer
+        elif self.clips and not settings.clips:
+            self.clips.stop()
+            self.clips = self.worker.on_frame = None
 
-    def _wall_at_zero(self) -> float:
-        return self._clock.wall() - self._clock.now() + self.feed.origin
+    def _wall_at_origin(self) -> float:
+        return self._clock.wall() - self._clock.now() + self.worker.origin + self._origin_s
 
     def _is_outdated(self) -> bool:
-        """An entry has one start time, so a changed clock needs a new one. So does a long night."""
-        if self.feed.is_file or self.session.recorder.finder.episode:
+        """A recording has one start time, so a changed clock needs a new one, as do long nights."""
+        if self.worker.is_file or self.recorder.episode:
             return False
-        drift_s = self._wall_at_zero() + self.session.origin_s - self.session.recording.started
-        too_long = self.session.until_s - self.session.origin_s > _LONGEST_ENTRY_S
-        return too_long or abs(drift_s) > _CLOCK_CHANGE_S
+        too_long = self.until_s - self._origin_s > _LONGEST_RECORDING_S
+        return too_long or abs(self._wall_at_origin() - self._recording.started) > _CLOCK_CHANGE_S
 
-    def _begin(self) -> None:
-        self.session.begin(self.source, self.pipeline, self._wall_at_zero())
+    def _begin_recording(self) -> None:
+        pipeline, is_file = self._pipeline, self.worker.is_file
+        # A file's recording keeps the file's own times, so that review finds the right frames.
+        self._origin_s: float = 0.0 if is_file else self.until_s
+        self._step_s: float = 1 / pipeline.rate_hz
+        self._recording: Recording = Recording(
+            id=uuid.uuid4().hex,
+            name=self.source.name,
+            person=pipeline.person.name,
+            started=self._wall_at_origin(),
+            live=True,
+            path=self.source.address if is_file else None,
+            model=pipeline.model,
+            settings=pipeline.settings(self.source.target),
+            owner=recordings.this_process(),
+        )
+        self.recorder: EventRecorder = EventRecorder(self._recording, pipeline.event_finder())
+        if self.until_s > self._origin_s:
+            for time_s in (0.0, self.until_s - self._step_s):
+                self.recorder.add(Step(time_s, GapReason.NOT_ANALYSED))
+
+    def _end_recording(self, problem: str | None = None) -> None:
+        self.recorder.finish(problem)
+        self._writer.later(self.recorder.write)

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from eyesign.core.monitor.snapshot import Notice
+
 RETRY_AFTER_S = (2.0, 5.0, 15.0, 60.0, 180.0)
 _WAITING = 50
 _TIMEOUT_S = 5
@@ -56,6 +58,22 @@ def beat(url: str) -> bool:
         return False
 
 
+def try_all(urls: list[str], heartbeat_url: str, message: Message) -> list[Notice]:
+    """Send to every address now, and say what came of it."""
+    failures = []
+    for line, url in enumerate(urls, 1):
+        where = {"line": line}
+        if not is_understood(url):
+            failures.append(Notice("Line {line} is not an address that Apprise knows.", where))
+        elif not send(url, message):
+            failures.append(Notice("Sending to line {line} failed.", where))
+    if heartbeat_url and not beat(heartbeat_url):
+        failures.append(Notice("The heartbeat address did not answer."))
+    if not urls and not heartbeat_url:
+        return [Notice("There is no address to try.")]
+    return failures or [Notice("Sent. Check that it arrived.")]
+
+
 class DeliveryQueue:
     """Delivers to one address in order, on its own thread, so that a dead one delays no other."""
 
@@ -65,7 +83,7 @@ class DeliveryQueue:
         self.failing = False
         self._waiting: deque[tuple[Callable[[], bool], tuple[float, ...]]] = deque(maxlen=_WAITING)
         self._wake, self._stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="courier", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="delivery", daemon=True)
         self._thread.start()
 
     def post(self, delivery: Callable[[], bool], retry_after_s: tuple[float, ...]) -> None:

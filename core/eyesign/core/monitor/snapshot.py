@@ -1,45 +1,44 @@
-"""What live watching tells whoever is showing it: the window, or a terminal."""
+"""What the monitor publishes: plain values, with no live object and no password among them."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.settings import SourceConfig
-from eyesign.core.types import GapReason, TrackedFace
+from eyesign.core.monitor.states import State
+from eyesign.core.types import GapReason, Target
 
 
-class State(StrEnum):
-    STARTING = "starting"
-    WATCHING = "watching"
-    ALERT = "alert"
-    FACE_NOT_VISIBLE = "face not visible"
-    POOR_PICTURE = "picture too poor"
-    CAMERA_LOST = "camera lost"
-    PAUSED = "paused"
-    FINISHED = "finished"
+@dataclass(frozen=True)
+class Notice:
+    """A sentence in English, kept apart from its fields so that each reader can translate it."""
+
+    text: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.text.format_map(self.fields) if self.fields else self.text
 
 
-def state_for(reason: GapReason | None) -> State:
-    match reason:
-        case None:
-            return State.WATCHING
-        case GapReason.STARTING:
-            return State.STARTING
-        case GapReason.PAUSED:
-            return State.PAUSED
-        case GapReason.NO_FACE | GapReason.EYES_COVERED | GapReason.WHICH_FACE:
-            return State.FACE_NOT_VISIBLE
-        case GapReason.POOR_PICTURE | GapReason.DAMAGED | GapReason.FEW_FRAMES:
-            return State.POOR_PICTURE
-        case _:
-            return State.CAMERA_LOST
+@dataclass(frozen=True)
+class Alert:
+    camera_id: int
+    title: str
+    moment: float
+    start_s: float
+    eyes: bytes | None
+    """A JPEG."""
+
+
+MonitorEvent = Alert | Tone | Notice
 
 
 @dataclass(frozen=True)
 class CameraSnapshot:
-    """One feed at one moment."""
-
-    source: SourceConfig
+    id: int
+    """Commands name a camera by this. It is never used for another."""
+    name: str
+    person: str | None
+    target: Target
     state: State
     reason: GapReason | None
     """Why it is blind, which it may be during an alert too."""
@@ -48,27 +47,42 @@ class CameraSnapshot:
     """Squeezes that nobody has acknowledged."""
     alerted: float | None
     """The moment of the first of them."""
-    insistent: bool
     fault: bool
     """It has been blind beyond its grace period, and nobody has acknowledged that."""
     pause_left_s: float
     threshold: float
-    tracked: TrackedFace | None
+    load: float
+    """The share of the last few seconds that its pipeline was busy."""
     finished: bool
+    failed: bool
+    """A file could not be read to its end, or a camera has never given a picture."""
 
     @property
     def title(self) -> str:
-        return self.source.person or self.source.name
+        return self.person or self.name
 
 
 @dataclass(frozen=True)
-class Alert:
-    source: SourceConfig
-    moment: float
-    start_s: float
-    eyes: bytes | None
-    """A JPEG."""
+class MonitorSnapshot:
+    at: float
+    cameras: tuple[CameraSnapshot, ...] = ()
+    sound_pause_left_s: float = 0.0
+    warnings: tuple[Notice, ...] = ()
+    """Conditions that hold right now."""
 
+    @property
+    def is_watching(self) -> bool:
+        return any(not camera.finished for camera in self.cameras)
 
-MonitorEvent = Alert | Tone | str
-"""A string is a notice to show once."""
+    @property
+    def by_urgency(self) -> list[CameraSnapshot]:
+        rank = list(State).index
+        return sorted(
+            self.cameras, key=lambda c: (not c.alerts, not c.fault, rank(c.state), c.alerted or 0)
+        )
+
+    def answered_with(self, camera: CameraSnapshot) -> list[int]:
+        """One press answers one person, on however many cameras saw them."""
+        if camera.alerts and camera.person:
+            return [c.id for c in self.cameras if c.alerts and c.person == camera.person]
+        return [camera.id] if camera.alerts or camera.fault else []

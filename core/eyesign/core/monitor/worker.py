@@ -1,18 +1,16 @@
-"""The two threads behind one tile: one captures frames, the other judges them."""
+"""The two threads behind one camera: one captures frames, the other runs the pipeline on them."""
 
 import logging
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-from eyesign.core.detection.pipeline import FaceSampler, Scorer
-from eyesign.core.detection.spec import PipelineSpec
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.quality import why_faceless
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason, Step, Target
@@ -20,7 +18,7 @@ from eyesign.core.video import sources
 from eyesign.core.video.freeze import FreezeCheck
 
 STALE_S = 1.5
-"""Without a new frame or step for this long, a feed is blind."""
+"""Without a new frame or step for this long, a camera is blind."""
 _SLOW_START_S = 30.0
 _STUCK_S = 8.0
 _RETRY_S = 1.0
@@ -50,7 +48,7 @@ class _ThreadState:
 class CameraWorker:
     """Times count from `origin` on the clock, or from the first frame of a file."""
 
-    def __init__(self, address: str, pipeline: PipelineSpec, target: Target, clock: Clock) -> None:
+    def __init__(self, address: str, pipeline: Pipeline, target: Target, clock: Clock) -> None:
         self.is_file = sources.is_file(address)
         self.origin = clock.now()
         self.steps: Queue[Step] = Queue(1024)
@@ -62,13 +60,13 @@ class CameraWorker:
         self.load = 0.0
         """The share of the last few seconds that the worker spent working."""
         self.finished = False
-        """A file has been judged to its end, or can be judged no further."""
+        """A file has been scored to its end, or as far as it can be."""
         self._address, self._clock = address, clock
         self._pipeline, self._target = pipeline, target
         self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
         self._freeze = FreezeCheck()
         self._arrived: float | None = None
-        self._judged = self.origin
+        self._scored = self.origin
         self._threads: list[threading.Thread] = []
         self._capturing = self._start(self._capture)
         self._working = self._start(self._work)
@@ -82,7 +80,7 @@ class CameraWorker:
     def has_delivered(self) -> bool:
         return self._arrived is not None
 
-    def load_pipeline(self, pipeline: PipelineSpec, target: Target) -> None:
+    def restart(self, pipeline: Pipeline, target: Target) -> None:
         self._pipeline, self._target = pipeline, target
         self._working.over.set()
         self._working = self._start(self._work)
@@ -95,13 +93,13 @@ class CameraWorker:
             self._working.active = now
         if len(self._threads) < _MAX_THREADS and not self.finished:
             if self._working.is_stuck(now):
-                self.load_pipeline(self._pipeline, self._target)
+                self.restart(self._pipeline, self._target)
                 self._working.problem = "the analysis stopped responding"
             if self._capturing.is_stuck(now) and not self.is_file:
                 self._capturing.over.set()
                 self._capturing = self._start(self._capture)
                 self._capturing.problem = "the camera does not answer"
-        if now - self._judged < STALE_S:
+        if now - self._scored < STALE_S:
             return None
         if self._working.problem or (self._working.ready and now - self._working.active > 3):
             return GapReason.FAILED
@@ -123,7 +121,9 @@ class CameraWorker:
 
     def _start(self, job: Callable[[_ThreadState], None]) -> _ThreadState:
         state = _ThreadState(self._clock.now())
-        thread = threading.Thread(target=self._persist, args=(job, state), name="feed", daemon=True)
+        thread = threading.Thread(
+            target=self._persist, args=(job, state), name="camera", daemon=True
+        )
         self._threads.append(thread)
         thread.start()
         return state
@@ -136,7 +136,7 @@ class CameraWorker:
             except EyesignError as error:
                 state.problem = str(error)
             except Exception as error:
-                log.exception("A feed's thread failed")
+                log.exception("A camera's thread failed")
                 state.problem = f"something went wrong inside eyesign ({type(error).__name__})"
             if self.is_file:
                 if job == self._capture:
@@ -181,34 +181,32 @@ class CameraWorker:
         _put(self._frames, frame, state)
 
     def _work(self, state: _ThreadState) -> None:
-        pipeline, target = self._pipeline, self._target
-        judge = Scorer(pipeline.make_detector())
-        with closing(pipeline.make_tracker()) as tracker:
-            follower = FaceFollower(tracker, target.area, target.spot)
-            sampler = FaceSampler(follower, pipeline.rate_hz, judge.detector.crop_size)
-            idle_s = 0.0
-            while not state.over.is_set():
-                asked = self._clock.now()
-                # A worker that waits for a frame is not stuck, however long none comes.
-                state.active, state.ready = math.inf, True
-                try:
-                    frame = self._frames.get(timeout=_POLL_S)
-                except Empty:
-                    idle_s += _POLL_S
-                    self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
-                    continue
-                state.active = began = self._clock.now()
-                if frame is None:
-                    return
-                waited = GapReason.CAMERA_LOST if idle_s > 2 * _POLL_S else GapReason.TOO_SLOW
-                for sample in sampler.sample(frame, GapReason.DAMAGED if self.is_file else waited):
-                    _put(self.steps, judge.score(sample), state)
-                    self._judged, state.problem = self._clock.now(), None
-                idle_s = 0.0
-                self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
-                self.load = 1 - (1 - self.load) * math.exp(
-                    (began - self._clock.now()) / _LOAD_MEMORY_S
-                )
+        pipeline = self._pipeline
+        with closing(pipeline.track(self._waiting_frames(state), self._target)) as samples:
+            for step in pipeline.score(samples):
+                _put(self.steps, step, state)
+                self._scored, state.problem = self._clock.now(), None
+
+    def _waiting_frames(self, state: _ThreadState) -> Iterator[Frame]:
+        idle_s = 0.0
+        while not state.over.is_set():
+            asked = self._clock.now()
+            # A worker that waits for a frame is not stuck, however long none comes.
+            state.active, state.ready = math.inf, True
+            try:
+                frame = self._frames.get(timeout=_POLL_S)
+            except Empty:
+                idle_s += _POLL_S
+                self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
+                continue
+            state.active = began = self._clock.now()
+            if frame is None:
+                return
+            waited = GapReason.CAMERA_LOST if idle_s > 2 * _POLL_S else GapReason.TOO_SLOW
+            yield frame if self.is_file else replace(frame, hole=waited)
+            idle_s, busy_s = 0.0, self._clock.now() - began
+            self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
+            self.load = 1 - (1 - self.load) * math.exp(-busy_s / _LOAD_MEMORY_S)
 
 
 def _put(queue: Queue[T], item: T, state: _ThreadState) -> None:

@@ -1,7 +1,6 @@
 """Analyses a video file into the journal at full speed."""
 
 import ctypes
-import json
 import math
 import sys
 import time
@@ -11,17 +10,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from eyesign.core.detection.pipeline import FaceSampler, Scorer, step_due
-from eyesign.core.detection.spec import PipelineLoader, PipelineSpec
+from eyesign.core.detection.pipeline import Pipeline, PipelineLoader, step_due
 from eyesign.core.errors import SourceError
-from eyesign.core.face.following import FaceFollower
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.prefetch import prefetched
-from eyesign.core.types import EventKind, Frame, GapReason, Step, Target
+from eyesign.core.types import Frame, GapReason, Step, Target
 from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from, state_of
 from eyesign.core.video.reader import CutShortError, VideoReader
 
@@ -40,17 +37,15 @@ class StillCopyingError(SourceError):
         super().__init__("the file is still being copied or recorded: analyse it once it is whole")
 
 
-def analyse(
-    job: Job, journal: Journal, load_pipeline: PipelineLoader, progress: Progress
-) -> Recording:
+def analyse(job: Job, journal: Journal, load: PipelineLoader, progress: Progress) -> Recording:
     """Analyse a file unless it has been already, going on from where an earlier try stopped.
 
-    An entry with a `problem` was read only in part.
+    A recording with a `problem` was read only in part.
     """
     state = state_of(job.path)
     try:
         with VideoReader(job.path) as reader:
-            recording = _analyse(reader, job, journal, load_pipeline, progress)
+            recording = _analyse(reader, job, journal, load, progress)
     except SourceError as error:
         raise StillCopyingError if changed_since(job.path, state) else error from None
     finally:
@@ -62,29 +57,19 @@ def analyse(
 
 
 def steps(
-    reader: VideoReader, pipeline: PipelineSpec, target: Target, start_s: float = 0.0
+    reader: VideoReader, pipeline: Pipeline, target: Target, start_s: float = 0.0
 ) -> Generator[Step, None, None]:
     """Every step from `start_s` on. Decoding, tracking and scoring each have a thread."""
-    detector = pipeline.make_detector()
-    judge = Scorer(detector)
-    step_of = partial(step_due, rate_hz=detector.rate_hz)
+    step_of = partial(step_due, rate_hz=pipeline.rate_hz)
     frames = reader.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None, step_of)
     ahead = max(2, min(32, _PIXELS_AHEAD // max(1, reader.pixels)))
-    with closing(pipeline.make_tracker()) as tracker:
-        follower = FaceFollower(tracker, target.area, target.spot)
-        sampler = FaceSampler(follower, detector.rate_hz, detector.crop_size)
-        with (
-            prefetched(_converted(frames, step_of), ahead) as pictures,
-            prefetched((o for frame in pictures for o in sampler.sample(frame)), 16) as seen,
-        ):
-            for sample in seen:
-                step = judge.score(sample)
-                if step.time_s > start_s - 0.5 / detector.rate_hz:
-                    yield step
-
-
-def target_of(recording: Recording) -> Target:
-    return Target.from_stored(json.loads(recording.settings)["aim"])
+    with (
+        prefetched(_converted(frames, step_of), ahead) as pictures,
+        closing(pipeline.track(pictures, target)) as tracked,
+        prefetched(tracked, 16) as samples,
+    ):
+        first_s = start_s - 0.5 / pipeline.rate_hz
+        yield from (step for step in pipeline.score(samples) if step.time_s > first_s)
 
 
 def _hand_back_memory() -> None:
@@ -104,16 +89,12 @@ def _converted(frames: Iterator[Frame], step_of: Callable[[float], int]) -> Iter
 
 
 def _analyse(
-    reader: VideoReader,
-    job: Job,
-    journal: Journal,
-    load_pipeline: PipelineLoader,
-    progress: Progress,
+    reader: VideoReader, job: Job, journal: Journal, load: PipelineLoader, progress: Progress
 ) -> Recording:
     recording_id = fingerprint(job.path)
     earlier = recordings.get(journal, recording_id) or _partial_copy(journal, job.path)
-    pipeline = load_pipeline(job.person or (earlier.person if earlier else None))
-    target = job.target or (target_of(earlier) if earlier else Target())
+    pipeline = load(job.person or (earlier.person if earlier else None))
+    target = job.target or (earlier.target if earlier else Target())
     wanted = Recording(
         id=recording_id,
         name=job.path.name,
@@ -131,10 +112,10 @@ def _analyse(
         time.sleep(0.2)
     if recording.owner is None:
         return recording
-    recorder = EventRecorder(recording, pipeline.threshold, pipeline.rate_hz)
+    recorder = EventRecorder(recording, pipeline.event_finder())
     try:
-        with closing(steps(reader, pipeline, target, recording.covered_s)) as judged:
-            _transcribe(judged, recorder, pipeline.rate_hz, journal, progress)
+        with closing(steps(reader, pipeline, target, recording.covered_s)) as scored:
+            _record(scored, recorder, 1 / pipeline.rate_hz, journal, progress)
     except BaseException as error:
         if isinstance(error, SourceError) and earlier is None:
             recordings.delete(journal, recording.id)
@@ -144,35 +125,31 @@ def _analyse(
     return recorder.written
 
 
-def _transcribe(
-    judged: Iterator[Step],
-    recorder: EventRecorder,
-    rate_hz: float,
-    journal: Journal,
-    progress: Progress,
+def _record(
+    scored: Iterator[Step], to: EventRecorder, step_s: float, journal: Journal, progress: Progress
 ) -> None:
     written, time_s = -math.inf, 0.0
     try:
-        for step in judged:
-            recorder.add(step)
+        for step in scored:
+            to.add(step)
             time_s = step.time_s
-            progress(time_s, recorder.written.length_s)
+            progress(time_s, to.written.length_s)
             if time.monotonic() - written > _WRITE_EVERY_S:
-                recorder.write(journal)
+                to.write(journal)
                 written = time.monotonic()
-        recorder.finish()
+        to.finish()
     except CutShortError as error:
-        for lost_s in (time_s + 1 / rate_hz, error.promised_s - 1 / rate_hz):
-            recorder.add(Step(max(lost_s, time_s + 1 / rate_hz), None, None, GapReason.DAMAGED))
-        recorder.finish(str(error))
-    recorder.write(journal)
+        for lost_s in (time_s + step_s, error.promised_s - step_s):
+            to.add(Step(max(lost_s, time_s + step_s), GapReason.DAMAGED))
+        to.finish(str(error))
+    to.write(journal)
 
 
 def _claim(journal: Journal, wanted: Recording, earlier: Recording | None) -> Recording | None:
-    """Take the entry on, or return it finished, or None while somebody else is working on it."""
+    """Take the recording on, or return it finished, or None while somebody else works on it."""
     with journal.transaction():
         known, recording = recordings.get(journal, wanted.id), wanted
-        if known and known.owner and recordings.is_running(known.owner):
+        if known and known.is_being_written:
             return None
         if known and (known.model, known.settings) == (wanted.model, wanted.settings):
             if known.owner is None:
@@ -182,9 +159,7 @@ def _claim(journal: Journal, wanted: Recording, earlier: Recording | None) -> Re
         recordings.save(journal, recording)
         recordings.assign(journal, recording.id, recording.person)
         if earlier and earlier.id != recording.id:
-            journal.run(
-                "UPDATE marks SET recording = ? WHERE recording = ?", recording.id, earlier.id
-            )
+            events.move_annotations(journal, earlier.id, recording.id)
             recordings.delete(journal, earlier.id)
         if recording.owner:
             recordings.forget_results(journal, recording.id, recording.covered_s)
@@ -195,21 +170,16 @@ def _last_quiet_s(journal: Journal, recording: Recording) -> float:
     """Where to go on from: not in the middle of an episode, nor just as one was starting."""
     quiet_s = recording.covered_s - 1
     for event in reversed(events.detected(journal, recording)):
-        if (
-            event.kind is EventKind.CLOSURE
-            and event.start_s < quiet_s + 1
-            and event.end_s > quiet_s - 1
-        ):
+        if not event.reason and event.start_s < quiet_s + 1 and event.end_s > quiet_s - 1:
             quiet_s = event.start_s - 1
     return max(0, math.floor(quiet_s))
 
 
 def _partial_copy(journal: Journal, path: Path) -> Recording | None:
-    """The entry made from this file before all of it had arrived."""
-    for recording in recordings.everything(journal):
-        same_place = not recording.live and recording.path == str(path.absolute())
-        if same_place and (
-            recording.problem == str(StillCopyingError()) or grew_from(path, recording.id)
-        ):
-            return recording
+    """The recording made from this file before all of it had arrived."""
+    copying = str(StillCopyingError())
+    for known in recordings.everything(journal):
+        same_place = not known.live and known.path == str(path.absolute())
+        if same_place and (known.problem == copying or grew_from(path, known.id)):
+            return known
     return None

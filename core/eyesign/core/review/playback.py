@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from eyesign.core.journal import clips
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.review.footage import footage_at
 from eyesign.core.types import Frame
 from eyesign.core.video.reader import CutShortError, VideoReader
 
@@ -14,6 +14,14 @@ from eyesign.core.video.reader import CutShortError, VideoReader
 _READ_AHEAD_S = 1.5
 _PAST_THE_END_S = 0.3
 _EXACT_S = 1e-4
+
+
+def video_at(recording: Recording, time_s: float) -> tuple[Path, float] | None:
+    """The file or saved clip that may hold this time, and when in the recording it starts."""
+    if recording.path and Path(recording.path).is_file():
+        return Path(recording.path), 0.0
+    begun = [(path, start_s) for start_s, path in clips.clips_of(recording.id) if start_s <= time_s]
+    return begun[-1] if begun else None
 
 
 class Playback:
@@ -29,10 +37,10 @@ class Playback:
 
     def frame_at(self, time_s: float) -> Frame | None:
         """The frame that is showing at this time, or None where there is no video."""
-        if not (footage := footage_at(self._recording, time_s + _EXACT_S)):
+        if not (video := video_at(self._recording, time_s + _EXACT_S)):
             return None
-        if not self._reader or self._reader.path != footage[0]:
-            self._open(*footage)
+        if not self._reader or self._reader.path != video[0]:
+            self._open(*video)
         current = self._current
         if not current or not -_EXACT_S <= time_s - current.time_s <= _READ_AHEAD_S:
             self._seek(time_s)

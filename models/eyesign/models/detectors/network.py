@@ -11,6 +11,7 @@ from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
 from eyesign.core.types import Eyes, Floats, Image, Prediction
 from eyesign.models.detectors.baseline import NeutralBaseline
+from eyesign.models.detectors.features import LAYOUT
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.detectors.signals import (
     WINDOW,
@@ -20,7 +21,7 @@ from eyesign.models.detectors.signals import (
     eye_shapes,
     head_inputs,
 )
-from eyesign.models.detectors.teaching import Lesson, features_of
+from eyesign.models.detectors.teaching import Lesson
 
 # While the gate is shut, one step in this many is encoded: for cover, and for the resting look.
 _GLANCE_EVERY = 4
@@ -60,7 +61,7 @@ class NetworkDetector:
     ) -> None:
         self._model = model = Model(folder or SHIPPED)
         self.rate_hz, self.threshold = model.rate_hz, model.threshold
-        self.crop_size, self.identity = model.crop_size, model.identity
+        self.crop_size, self.identity, self.layout = model.crop_size, model.identity, LAYOUT
         self._gate, self._sides = Gate(gate), _SIDES[eyes]
         self._lesson = lesson if lesson and lesson.model == self.identity else None
         self.reset()
@@ -106,8 +107,9 @@ class NetworkDetector:
             self._rest.add(encoding.signals)
         if not gate:
             return Prediction(blink, gate, 0.0)
-        features = features_of(logit, encoding.signals, encoding.embedding)
-        score = self._lesson.scores(features[None])[0] if self._lesson else expit(logit)
+        features = self.layout.join(logit, encoding.signals, encoding.embedding)
+        lesson = self._lesson
+        score = lesson.scores(features[None], self.layout)[0] if lesson else expit(logit)
         return Prediction(blink, gate, float(score), features=features)
 
     def _hidden(self, encoding: _Encoding) -> bool:

@@ -3,7 +3,7 @@
 from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
 from eyesign.core.face.blendshapes import NAMES, both_sides
-from eyesign.core.types import Eyes, Floats, Image, Prediction
+from eyesign.core.types import Eyes, FeatureLayout, Floats, Image, Prediction
 
 
 class RuleDetector:
@@ -11,6 +11,7 @@ class RuleDetector:
     threshold = 0.3
     crop_size = (128, 64)
     identity = "rule"
+    layout = FeatureLayout()
 
     def __init__(self, gate: GateKind = GateKind.ADAPTIVE, eyes: Eyes = Eyes.BOTH) -> None:
         self._gate, self._eyes = Gate(gate), eyes

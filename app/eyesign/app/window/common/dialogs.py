@@ -34,15 +34,15 @@ def ask_name(parent: QWidget, current: str = "") -> str | None:
     return name.strip() if accepted and name.strip() else None
 
 
-def fill_people(combo: QComboBox, context: AppContext, current: str | None) -> None:
-    refill(combo, context.person_options() | {tr("Add a person…"): _NEW}, current)
+def fill_people(combo: QComboBox, app: AppContext, current: str | None) -> None:
+    refill(combo, app.person_options() | {tr("Add a person…"): _NEW}, current)
 
 
-def picked_person(combo: QComboBox, context: AppContext, previous: str | None) -> str | None:
+def picked_person(combo: QComboBox, app: AppContext, previous: str | None) -> str | None:
     """The name chosen in a combo box that `fill_people` filled, after asking for it if new."""
     picked: str | int | None = combo.currentData()
     if isinstance(picked, int):
-        with context.journal() as journal:
+        with app.journal() as journal:
             picked = people.named(journal, ask_name(combo) or previous).name
-        fill_people(combo, context, picked)
+        fill_people(combo, app, picked)
     return picked

@@ -47,12 +47,6 @@ class OverlayFitter:
     def __init__(self) -> None:
         self._fitter: LiveFitter | None = None
 
-    def load(self) -> "LiveFitter":
-        from eyesign.models.landmarks.live import LiveFitter
-
-        self._fitter = self._fitter or LiveFitter()
-        return self._fitter
-
     def reset(self) -> None:
         if self._fitter:
             self._fitter.reset()
@@ -62,7 +56,10 @@ class OverlayFitter:
         if hint is None or mode == "off":
             self.reset()
             return Shown(frame)
-        if (fit := self.load().fit(frame.image, hint)) is None:
+        from eyesign.models.landmarks.live import LiveFitter
+
+        self._fitter = self._fitter or LiveFitter()
+        if (fit := self._fitter.fit(frame.image, hint)) is None:
             return Shown(frame)
         return Shown(
             frame, fit.points, fit.doubt, fit.response_map() if mode == "responses" else None

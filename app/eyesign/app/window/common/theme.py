@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from eyesign.app.present.colours import Colours
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.states import State
 
 _EYE = "M2 12c3-5 6.5-7 10-7s7 2 10 7c-3 5-6.5 7-10 7s-7-2-10-7z"
 _PUPIL = "M9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0"

@@ -15,9 +15,9 @@ _GATE_AT = -0.07
 
 
 class TracePlot(QWidget):
-    def __init__(self, context: AppContext, compact: bool = False) -> None:
+    def __init__(self, app: AppContext, compact: bool = False) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._view = pg.PlotWidget(enableMenu=False)
         self._view.setAccessibleName(tr("Plot of eye closure, gate and score"))
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,7 +54,7 @@ class TracePlot(QWidget):
             )
         )
         self._restyle()
-        context.restyled.connect(self._restyle)
+        app.restyled.connect(self._restyle)
 
     def plot(
         self,
@@ -86,7 +86,7 @@ class TracePlot(QWidget):
         self._view.setXRange(*width_s, padding=0)
 
     def _restyle(self) -> None:
-        c = self._context.colours
+        c = self._app.colours
         self._view.setBackground(c.card)
         axis = self._view.getAxis("bottom")
         axis.setPen(c.line)

@@ -33,12 +33,12 @@ class VideoView(QWidget):
     targeted = Signal(Target)
     pressed = Signal()
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self.shown: Shown | None = None
         self.target = Target()
-        self._stale, self._caption = False, ""
+        self._stale, self.caption = False, ""
         self._choosing = False
         self._cursor = QPointF(0.5, 0.5)
         self._anchor: QPointF | None = None
@@ -49,8 +49,8 @@ class VideoView(QWidget):
 
     def present(self, shown: Shown | None, stale: bool = False, caption: str = "") -> None:
         """A stale frame is greyed out, so that it cannot pass for a live one."""
-        if shown is not self.shown or (stale, caption) != (self._stale, self._caption):
-            self.shown, self._stale, self._caption = shown, stale, caption
+        if shown is not self.shown or (stale, caption) != (self._stale, self.caption):
+            self.shown, self._stale, self.caption = shown, stale, caption
             self.update()
 
     def set_choosing(self, choosing: bool) -> None:
@@ -63,14 +63,14 @@ class VideoView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._context.colours.screen))
+            painter.fillRect(self.rect(), QColor(self._app.colours.screen))
             if self.shown:
                 self._paint_frame(painter, self.shown)
             hint = tr(
                 "Click the face to watch, or drag around the bed. "
                 "Keys: arrows, Shift to drag, Enter."
             )
-            if caption := hint if self._choosing else self._caption:
+            if caption := hint if self._choosing else self.caption:
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 box = painter.boundingRect(
                     QRectF(self.rect()).adjusted(24, 0, -24, 0), flags, caption
@@ -144,9 +144,9 @@ class VideoView(QWidget):
         scale = box.width() / image.shape[1]
         to_view = QTransform(scale, 0, 0, scale, box.x() + scale / 2, box.y() + scale / 2)
         if not self._stale:
-            overlay.draw(painter, shown, to_view, self._context.settings.overlay)
+            overlay.draw(painter, shown, to_view, self._app.settings.overlay)
         self._paint_target(painter, _unit_to(box))
-        if self._stale or self._context.settings.night:
+        if self._stale or self._app.settings.night:
             painter.fillRect(box, QColor(0, 0, 0, 140))
 
     def _paint_target(self, painter: QPainter, to_view: QTransform) -> None:

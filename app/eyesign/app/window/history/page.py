@@ -32,23 +32,23 @@ from eyesign.core.review.history import History, history_of
 
 class Chart(QWidget):
     def __init__(
-        self, context: AppContext, draw: Callable[[QPainter, QRectF, History, Colours], None]
+        self, app: AppContext, draw: Callable[[QPainter, QRectF, History, Colours], None]
     ) -> None:
         super().__init__()
-        self._context, self._draw = context, draw
+        self._app, self._draw = app, draw
         self.history: History | None = None
         self.setMinimumHeight(70)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.history:
             with QPainter(self) as painter:
-                self._draw(painter, QRectF(self.rect()), self.history, self._context.colours)
+                self._draw(painter, QRectF(self.rect()), self.history, self._app.colours)
 
 
 class HistoryPage(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self.history: History | None = None
         self.person = choice(tr("Person"), {}, self._load)
         self.first, self.last = (
@@ -72,7 +72,7 @@ class HistoryPage(QWidget):
             tr("Episodes per observed hour"): charts.daily_rates,
             tr("Length in seconds"): charts.durations,
         }
-        self._charts = [named(Chart(context, draw), title) for title, draw in titles.items()]
+        self._charts = [named(Chart(app, draw), title) for title, draw in titles.items()]
         heat, rates, lengths = (card(chart.accessibleName(), (chart, 1)) for chart in self._charts)
         self._care = QGridLayout()
         self._care.setVerticalSpacing(2)
@@ -100,7 +100,7 @@ class HistoryPage(QWidget):
                 ),
             )
         )
-        context.changed.connect(self._fill)
+        app.changed.connect(self._fill)
 
     @property
     def selection(self) -> Selection:
@@ -122,22 +122,22 @@ class HistoryPage(QWidget):
         if not self.isVisible():
             return
         if self.person.count():
-            refill(self.person, self._context.person_options(), self.person.currentData())
+            refill(self.person, self._app.person_options(), self.person.currentData())
         else:
             # The first visit shows the latest week that has anything in it.
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 known = recordings.everything(journal)
             latest = max(known, key=lambda recording: recording.ended, default=None)
             day = date.fromtimestamp(latest.ended) if latest else date.today()
             self.last.setDate(QDate(day.year, day.month, day.day))
             self.show_days(7)
-            refill(self.person, self._context.person_options(), latest and latest.person)
+            refill(self.person, self._app.person_options(), latest and latest.person)
         self._load()
 
     def _load(self) -> None:
         if self.person.count():
             selection = self.selection
-            self._context.in_background(partial(_read, selection), partial(self._show, selection))
+            self._app.in_background(partial(_read, selection), partial(self._show, selection))
 
     def _show(self, selection: Selection, history: History) -> None:
         if selection != self.selection:

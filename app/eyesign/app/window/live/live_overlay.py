@@ -1,11 +1,10 @@
-"""Keeps the selected feed's frames supplied with landmarks, unless that would slow detection."""
+"""Keeps the selected camera's frames supplied with landmarks, unless that would slow detection."""
 
 import threading
 import time
 
 from eyesign.app.window.common.overlay import OverlayFitter, Shown
 from eyesign.app.window.context import AppContext, explain
-from eyesign.core.monitor.camera import CameraMonitor
 
 _POLL_S = 0.004
 _OVERLOADED = 0.9
@@ -15,10 +14,10 @@ _FRESH_S = 0.2
 
 
 class LiveOverlay:
-    def __init__(self, context: AppContext) -> None:
-        self.selected: CameraMonitor | None = None
-        self._context = context
-        self._latest: tuple[CameraMonitor, Shown] | None = None
+    def __init__(self, app: AppContext) -> None:
+        self.selected: int | None = None
+        self._app = app
+        self._latest: tuple[int, Shown] | None = None
         self._resting_until = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="overlay", daemon=True)
@@ -28,16 +27,11 @@ class LiveOverlay:
     def is_resting(self) -> bool:
         return time.monotonic() < self._resting_until
 
-    def shown_for(self, watch: CameraMonitor) -> Shown | None:
-        """The newest fitted frame of this feed, if it is fresh."""
-        latest, frame = self._latest, watch.feed.latest
-        if (
-            latest
-            and frame
-            and latest[0] is watch
-            and frame.time_s - latest[1].frame.time_s < _FRESH_S
-        ):
-            return latest[1]
+    def shown_for(self, id: int) -> Shown | None:
+        """The newest fitted frame of this camera, if it is fresh."""
+        latest, (frame, _) = self._latest, self._app.monitor.picture(id)
+        if latest and frame and latest[0] == id:
+            return latest[1] if frame.time_s - latest[1].frame.time_s < _FRESH_S else None
         return None
 
     def stop(self) -> None:
@@ -51,25 +45,17 @@ class LiveOverlay:
                 self._fit_newest(fitter)
         except Exception as error:
             self._latest = None
-            self._context.noticed.emit(explain(error))
+            self._app.noticed.emit(explain(error))
 
     def _fit_newest(self, fitter: OverlayFitter) -> None:
-        watch, mode, watches = (
-            self.selected,
-            self._context.settings.overlay,
-            self._context.monitor.snapshot.watches,
-        )
-        if mode != "off" and any(w.feed.load > _OVERLOADED and not w.finished for w, _ in watches):
+        id, mode, monitor = self.selected, self._app.settings.overlay, self._app.monitor
+        if mode != "off" and any(each.load > _OVERLOADED for each in monitor.snapshot.cameras):
             self._resting_until = time.monotonic() + _REST_S
-        frame = watch and watch.feed.latest
-        if not watch or not frame or mode == "off" or self.is_resting:
+        frame, tracked = monitor.picture(id) if id else (None, None)
+        if not id or not frame or mode == "off" or self.is_resting:
             self._latest = None
             fitter.reset()
         elif not self._latest or self._latest[1].frame is not frame:
-            if self._latest and self._latest[0] is not watch:
+            if self._latest and self._latest[0] != id:
                 fitter.reset()
-            tracked = next((status.tracked for w, status in watches if w is watch), None)
-            self._latest = (
-                watch,
-                fitter.show(frame, tracked.face.points if tracked else None, mode),
-            )
+            self._latest = (id, fitter.show(frame, tracked.face.points if tracked else None, mode))

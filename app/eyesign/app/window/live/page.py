@@ -18,9 +18,9 @@ from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
 from eyesign.core.journal.query import Selection
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.camera import CameraMonitor
-from eyesign.core.monitor.session import PLOTTED_S
-from eyesign.core.settings import MAX_FEEDS
+from eyesign.core.monitor.camera import PLOTTED_S
+from eyesign.core.monitor.snapshot import MonitorSnapshot
+from eyesign.core.settings import MAX_CAMERAS
 
 _FRAME_MS = 8
 # Tiles that are not selected are redrawn 15 times a second, which spares time for detection.
@@ -29,16 +29,16 @@ _PLOT_EVERY_S = 0.12
 
 
 class WatchPage(QWidget):
-    def __init__(self, context: AppContext, speaker: Speaker) -> None:
+    def __init__(self, app: AppContext, speaker: Speaker) -> None:
         super().__init__()
-        self._context = context
-        self.tiles: dict[CameraMonitor, Tile] = {}
-        self.selected: CameraMonitor | None = None
-        self.overlay = LiveOverlay(context)
+        self._app = app
+        self.tiles: dict[int, Tile] = {}
+        self.selected: int | None = None
+        self.overlay = LiveOverlay(app)
         self.sources, self.side, self.plot = (
-            SourceList(context),
-            SidePanel(context),
-            TracePlot(context),
+            SourceList(app),
+            SidePanel(app),
+            TracePlot(app),
         )
         self.side.choosing.toggled.connect(self._focus_view)
         self._add = QPushButton(tr("Add a camera"))
@@ -70,61 +70,58 @@ class WatchPage(QWidget):
         self._timer.timeout.connect(self._show_frames)
 
     def scopes(self) -> dict[str, Selection]:
-        name = self.selected.source.person if self.selected else None
+        name = self.side.camera.person if self.selected and self.side.camera else None
         return {tr("Everything about {name}").format(name=name): Selection(name)} if name else {}
 
-    def refresh(self, stalled: bool) -> None:
-        snapshot = self._context.monitor.snapshot
-        self._arrange([watch for watch, _ in snapshot.watches])
+    def refresh(self, snapshot: MonitorSnapshot, stalled: bool) -> None:
+        self._arrange([camera.id for camera in snapshot.cameras])
         on_screen = self.isVisible() and not self.window().isMinimized() and bool(self.tiles)
         self.overlay.selected = self.selected if on_screen else None
         if on_screen != self._timer.isActive():
             self._timer.start() if on_screen else self._timer.stop()
-        if self.mode.currentData() != self._context.settings.overlay:
-            refill(self.mode, overlay.modes(), self._context.settings.overlay)
+        if self.mode.currentData() != self._app.settings.overlay:
+            refill(self.mode, overlay.modes(), self._app.settings.overlay)
         left = strings.countdown(snapshot.sound_pause_left_s)
         self.sound_pause.setText(
             tr("Turn sound back on ({left})").format(left=left)
             if snapshot.sound_pause_left_s
             else tr("Pause sound for {minutes} min").format(
-                minutes=self._context.settings.sound_pause_min
+                minutes=self._app.settings.sound_pause_min
             )
         )
-        for watch, status in snapshot.watches:
-            chosen = watch is self.selected
+        for camera in snapshot.cameras:
+            chosen = camera.id == self.selected
             choosing = chosen and self.side.choosing.isChecked()
-            self.tiles[watch].refresh(status, chosen and len(self.tiles) > 1, choosing, stalled)
+            self.tiles[camera.id].refresh(camera, chosen and len(self.tiles) > 1, choosing, stalled)
             if chosen:
-                self.side.refresh(watch, status)
+                self.side.refresh(camera)
             if chosen and on_screen and time.monotonic() - self._plotted_at > _PLOT_EVERY_S:
                 self._plotted_at = time.monotonic()
-                trace, episodes = watch.session.recent()
-                self.plot.plot(
-                    trace, episodes, status.threshold, watch.session.until_s, (-PLOTTED_S, 0)
-                )
+                trace, episodes, until_s = self._app.monitor.recent(camera.id)
+                self.plot.plot(trace, episodes, camera.threshold, until_s, (-PLOTTED_S, 0))
 
-    def _arrange(self, watches: list[CameraMonitor]) -> None:
-        if watches == list(self.tiles):
+    def _arrange(self, ids: list[int]) -> None:
+        if ids == list(self.tiles):
             return
-        for watch, tile in list(self.tiles.items()):
+        for id, tile in list(self.tiles.items()):
             self._grid.removeWidget(tile)
-            if watch not in watches:
-                self.tiles.pop(watch).deleteLater()
-        for index, watch in enumerate(watches):
-            if watch not in self.tiles:
-                self.tiles[watch] = Tile(self._context, watch)
-                self.tiles[watch].chosen.connect(self._select)
-                self.tiles[watch].targeted.connect(lambda: self.side.choosing.setChecked(False))
-            self._grid.addWidget(self.tiles[watch], *divmod(index, 2))
+            if id not in ids:
+                self.tiles.pop(id).deleteLater()
+        for index, id in enumerate(ids):
+            if id not in self.tiles:
+                self.tiles[id] = Tile(self._app, id)
+                self.tiles[id].chosen.connect(self._select)
+                self.tiles[id].targeted.connect(lambda: self.side.choosing.setChecked(False))
+            self._grid.addWidget(self.tiles[id], *divmod(index, 2))
         self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(1, int(len(watches) > 1))
-        if self.selected not in watches:
-            self.selected = watches[0] if watches else None
-        self._add.setEnabled(len(watches) < MAX_FEEDS)
-        self._stack.setCurrentIndex(int(bool(watches)))
+        self._grid.setColumnStretch(1, int(len(ids) > 1))
+        if self.selected not in ids:
+            self.selected = ids[0] if ids else None
+        self._add.setEnabled(len(ids) < MAX_CAMERAS)
+        self._stack.setCurrentIndex(int(bool(ids)))
 
-    def _select(self, watch: CameraMonitor) -> None:
-        self.selected = watch
+    def _select(self, id: int) -> None:
+        self.selected = id
 
     def _focus_view(self, choosing: bool) -> None:
         if choosing and self.selected:
@@ -133,9 +130,9 @@ class WatchPage(QWidget):
 
     def _show_frames(self) -> None:
         self._rounds += 1
-        for watch, tile in self.tiles.items():
-            if watch is self.selected or self._rounds % _OTHERS_EVERY == 0:
-                tile.show_frame(self.overlay.shown_for(watch))
+        for id, tile in self.tiles.items():
+            if id == self.selected or self._rounds % _OTHERS_EVERY == 0:
+                tile.show_frame(self.overlay.shown_for(id))
 
     def _fill_menu(self) -> None:
         self._menu.clear()
@@ -143,11 +140,9 @@ class WatchPage(QWidget):
             self._menu.addAction(text.replace("&", "&&"), action)
 
     def _set_mode(self) -> None:
-        self._context.settings.overlay = self.mode.currentData()
-        self._context.save_settings()
+        self._app.settings.overlay = self.mode.currentData()
+        self._app.save_settings()
 
     def _pause_sound(self) -> None:
-        paused = self._context.monitor.snapshot.sound_pause_left_s
-        self._context.monitor.pause_sound(
-            0 if paused else 60 * self._context.settings.sound_pause_min
-        )
+        paused = self._app.monitor.snapshot.sound_pause_left_s
+        self._app.monitor.pause_sound(0 if paused else 60 * self._app.settings.sound_pause_min)

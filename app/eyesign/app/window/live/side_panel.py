@@ -1,12 +1,11 @@
-"""Beside the video: the selected feed's person and controls, care notes, and the alerts so far."""
+"""Beside the video: the selected camera's person and controls, care notes and the alerts so far."""
 
 import time
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QWidget
 
-from eyesign.app.present import strings
+from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.widgets import (
@@ -22,19 +21,17 @@ from eyesign.app.window.common.widgets import (
     untinted,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.live.tile import placement
 from eyesign.core.journal.notes import Care, Note
-from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
 
 _LISTED = 200
 
 
 class SidePanel(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
-        self._selected: tuple[CameraMonitor, CameraSnapshot] | None = None
+        self._app = app
+        self.camera: CameraSnapshot | None = None
         self.person = choice(tr("Person"), {}, self._assign)
         self._placement = label(role="faint", wrap=True)
         self._placement.setMinimumHeight(2 * self.fontMetrics().height())
@@ -64,53 +61,55 @@ class SidePanel(QWidget):
                 (self.events, 1),
             )
         )
-        context.changed.connect(self._fill_people)
+        app.changed.connect(self._fill_people)
 
-    def refresh(self, watch: CameraMonitor, status: CameraSnapshot) -> None:
-        before, self._selected = self._selected, (watch, status)
-        if not before or before[1].source != status.source:
+    def refresh(self, camera: CameraSnapshot) -> None:
+        before, self.camera = self.camera, camera
+        if not before or before.person != camera.person:
             self._fill_people()
         # Advice that changed with every glance could not be read.
         if time.monotonic() - self._placed_at > 1:
-            self._placed_at = time.monotonic()
-            self._placement.setText("" if status.finished else placement(status))
-        self.pause.setText(tr("Resume") if status.pause_left_s else tr("Pause"))
-        self.stop.setText(tr("Close") if status.finished else tr("Stop"))
+            self._placed_at, (_, tracked) = time.monotonic(), self._app.monitor.picture(camera.id)
+            self._placement.setText("" if camera.finished else status.placement(camera, tracked))
+        self.pause.setText(tr("Resume") if camera.pause_left_s else tr("Pause"))
+        self.stop.setText(tr("Close") if camera.finished else tr("Stop"))
         for control in (self.person, self.choosing, self.pause):
-            control.setEnabled(not status.finished)
+            control.setEnabled(not camera.finished)
 
     def add_alert(self, alert: Alert) -> None:
-        who = alert.source.person or alert.source.name
-        item = QListWidgetItem(
-            f"{tr('Strong eye closure')}\n{strings.time_of_day(alert.moment)} · {who}"
-        )
+        item = self._list(tr("Strong eye closure"), alert.moment, alert.title)
         item.setIcon(untinted(eyes_picture(alert.eyes)))
-        self._list(item)
 
-    def _list(self, item: QListWidgetItem) -> None:
+    def _list(self, text: str, moment: float, who: str) -> QListWidgetItem:
+        item = QListWidgetItem(f"{text}\n{strings.time_of_day(moment)} · {who}")
         self.events.insertItem(0, item)
         self.events.takeItem(_LISTED)
+        return item
 
     def _fill_people(self) -> None:
-        if self._selected:
-            dialogs.fill_people(self.person, self._context, self._selected[1].source.person)
+        if self.camera:
+            dialogs.fill_people(self.person, self._app, self.camera.person)
 
     def _assign(self) -> None:
-        assert self._selected
-        source = self._selected[1].source
-        name = dialogs.picked_person(self.person, self._context, source.person)
-        if name != source.person:
-            self._context.watch(replace(source, person=name))
+        assert self.camera
+        name = dialogs.picked_person(self.person, self._app, self.camera.person)
+        if name != self.camera.person:
+            self._app.monitor.change_camera(self.camera.id, person=name)
 
     def _pause(self) -> None:
-        assert self._selected
-        watch, status = self._selected
-        seconds = 0 if status.pause_left_s else 60 * self._context.settings.watch_pause_min
-        self._context.monitor.pause_watching(watch, seconds)
+        assert self.camera
+        seconds = 0 if self.camera.pause_left_s else 60 * self._app.settings.watch_pause_min
+        self._app.monitor.pause_watching(self.camera.id, seconds)
 
     def _stop(self) -> None:
-        assert self._selected
-        self._context.drop(self._selected[1].source)
+        assert self.camera
+        self._app.monitor.remove_camera(self.camera.id)
+
+    def _note(self, care: Care, text: str = "") -> None:
+        assert self.camera
+        note = Note(self.camera.person, time.time(), care, text)
+        self._app.monitor.add_note(note)
+        self._list(text or strings.care(care), note.moment, self.camera.title)
 
     def _type_note(self) -> None:
         if text := self.note.text().strip():
@@ -118,14 +117,3 @@ class SidePanel(QWidget):
             self.note.clear()
             # Left in the field, the space bar would type instead of acknowledging.
             self.events.setFocus()
-
-    def _note(self, care: Care, text: str = "") -> None:
-        assert self._selected
-        status = self._selected[1]
-        note = Note(status.source.person, time.time(), care, text)
-        self._context.monitor.add_note(note)
-        self._list(
-            QListWidgetItem(
-                f"{text or strings.care(care)}\n{strings.time_of_day(note.moment)} · {status.title}"
-            )
-        )

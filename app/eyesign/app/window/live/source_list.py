@@ -14,9 +14,9 @@ _ALWAYS = 3
 
 
 class SourceList(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self.picker = SourcePicker(self, context)
+        self.picker = SourcePicker(self, app)
         self.buttons: list[QPushButton] = []
         self._none = label(
             tr("No camera was found. Plug one in, or choose below."), "faint", wrap=True

@@ -20,19 +20,17 @@ class SourcePicker(QWidget):
 
     picked = Signal(SourceConfig)
 
-    def __init__(self, parent: QWidget, context: AppContext) -> None:
+    def __init__(self, parent: QWidget, app: AppContext) -> None:
         super().__init__(parent)
-        self._context = context
+        self._app = app
         self.hide()
 
     def options(self) -> list[tuple[str, Callable[[], None]]]:
         plugged = [SourceConfig(camera.address, camera.name) for camera in cameras.cameras()]
-        streams = [known for known in self._context.settings.sources if "://" in known.address]
-        watched = [source.address for source in self._context.sources]
+        streams = [known for known in self._app.settings.sources if "://" in known.address]
+        watched = [source.address for source in self._app.monitor.sources.values()]
         unused = [
-            self._context.settings.recall(c)
-            for c in plugged + streams[-4:]
-            if c.address not in watched
+            self._app.settings.recall(c) for c in plugged + streams[-4:] if c.address not in watched
         ]
         return [
             *(
@@ -45,7 +43,7 @@ class SourcePicker(QWidget):
         ]
 
     def _pick(self, source: SourceConfig) -> None:
-        self._context.watch(self._context.settings.recall(source))
+        self._app.monitor.add_camera(self._app.settings.recall(source))
         self.picked.emit(source)
 
     def _permitted(self, source: SourceConfig) -> None:
@@ -53,7 +51,7 @@ class SourcePicker(QWidget):
 
         def answered(permission: QPermission) -> None:
             if permission.status() is Qt.PermissionStatus.Denied:
-                self._context.noticed.emit(
+                self._app.noticed.emit(
                     tr("Allow eyesign to use the camera in the system's privacy settings.")
                 )
             self._pick(source)

@@ -21,16 +21,16 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.teach_panel import TeachPanel
-from eyesign.core.journal import backup, people
+from eyesign.core.journal import erase, people
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Eyes
+from eyesign.core.types import Eyes, Person
 
 
 class PeoplePage(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
-        self._people: list[people.Person] = []
+        self._app = app
+        self._people: list[Person] = []
         self.list = listing(tr("People"))
         self.list.currentRowChanged.connect(self._open)
         self._name = label(role="title", wrap=True)
@@ -40,7 +40,7 @@ class PeoplePage(QWidget):
             tr("Their right eye only"): Eyes.RIGHT,
         }
         self.eyes = choice(tr("Eyes to judge"), sides, self._set_eyes)
-        self.teaching = TeachPanel(context)
+        self.teaching = TeachPanel(app)
         self.delete = button(tr("Delete all their data…"), self._delete)
         hint = label(
             tr("Choose one eye if the other is covered or does not close."), "faint", wrap=True
@@ -59,10 +59,10 @@ class PeoplePage(QWidget):
         )
         left = frame(column(button(tr("Add a person…"), self._add), (self.list, 1)), width=236)
         self.setLayout(row(left, (self._profile, 1), (self._nobody, 1), spacing=14))
-        context.changed.connect(self._reload)
+        app.changed.connect(self._reload)
 
     @property
-    def _person(self) -> people.Person:
+    def _person(self) -> Person:
         return self._people[self.list.currentRow()]
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -72,7 +72,7 @@ class PeoplePage(QWidget):
         if not self.isVisible():
             return
         name = name or self._name.text()
-        with self._context.journal() as journal:
+        with self._app.journal() as journal:
             self._people = people.everyone(journal)
         names = [person.name or "" for person in self._people]
         self.list.blockSignals(True)
@@ -92,42 +92,40 @@ class PeoplePage(QWidget):
 
     def _add(self) -> None:
         if name := dialogs.ask_name(self):
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 person = people.named(journal, name)
             self._reload(person.name)
 
     def _rename(self) -> None:
         name = self._name.text()
         if new_name := dialogs.ask_name(self, name):
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 people.rename(journal, name, new_name)
             self._name.setText(new_name)
-            self._context.person_changed(name, new_name)
+            self._app.person_changed(name, new_name)
 
     def _set_eyes(self) -> None:
-        with self._context.journal() as journal:
+        with self._app.journal() as journal:
             people.save(journal, replace(self._person, eyes=Eyes(self.eyes.currentData())))
-        self._context.person_changed(self._name.text(), self._name.text())
+        self._app.person_changed(self._name.text(), self._name.text())
 
     def _delete(self) -> None:
-        name, context = self._name.text(), self._context
-        if any(source.person == name for source in context.sources):
-            context.noticed.emit(tr("Stop watching {name} first.").format(name=name))
-            return
+        name, app = self._name.text(), self._app
         question = tr(
             "Delete the log, notes, clips and teaching of {name}? This cannot be undone. "
             "Your own video files, exports and backups stay."
         )
-        if confirm(self, question.format(name=name), tr("Delete")):
-            context.in_background(partial(_erase, name), lambda _: self._erased(name))
+        idle = app.attempt(partial(erase.check_idle, name=name))
+        if idle and confirm(self, question.format(name=name), tr("Delete")):
+            app.in_background(partial(_erase, name), lambda _: self._erased(name))
 
     def _erased(self, name: str) -> None:
-        self._context.person_changed(name, None)
-        if copies := backup.leftovers():
+        self._app.person_changed(name, None)
+        if copies := erase.leftovers():
             text = tr("These older copies may still hold their data: {paths}")
-            self._context.noticed.emit(text.format(paths=", ".join(map(str, copies))))
+            self._app.noticed.emit(text.format(paths=", ".join(map(str, copies))))
 
 
 def _erase(name: str) -> None:
     with Journal() as journal:
-        backup.erase_person(journal, name)
+        erase.erase_person(journal, name)

@@ -1,30 +1,26 @@
 """Sensitivity and teaching for one person. Each shows its effect before it can be applied."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from eyesign.app.qt import tr
+from eyesign.app.services.teaching import TeachingService
 from eyesign.app.window.common.widgets import button, card, column, label, named, row
 from eyesign.app.window.context import AppContext
-from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import people
-
-if TYPE_CHECKING:
-    from eyesign.app.services.teaching import TeachingService
-    from eyesign.models.detectors.teaching import Effect, Proposal, Refusal
+from eyesign.core.journal.database import Journal
+from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Effect, Refusal
 
 
 class TeachPanel(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._wanted: object = None
         self._service: TeachingService | None = None
-        self._proposal: Proposal | None = None
         self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Sensitivity"))
         self.slider.setPageStep(1)
         self.slider.setRange(people.SENSITIVITIES[0], people.SENSITIVITIES[-1])
@@ -60,22 +56,20 @@ class TeachPanel(QWidget):
         )
 
     def open(self, name: str) -> None:
-        self._service = self._proposal = None
+        self._service = None
         self._wanted = token = object()
         for control in (self.slider, self.set_sensitivity, self.teach, self.go_back):
             control.setEnabled(False)
         self.lesson_effect.setText(tr("Checking the verdicts…"))
         self.sensitivity_effect.clear()
         self._taught.clear()
-        study = partial(_study, self._context.config, name)
-        self._context.in_background(
-            study, partial(self._studied, token), self.lesson_effect.setText
-        )
+        study = partial(TeachingService, self._app.config, name)
+        self._app.in_background(study, partial(self._studied, token), self.lesson_effect.setText)
 
-    def _studied(self, token: object, result: "tuple[TeachingService, Proposal]") -> None:
+    def _studied(self, token: object, service: TeachingService) -> None:
         if token is not self._wanted:
             return
-        self._service, self._proposal = service, proposal = result
+        self._service, proposal = service, service.proposal
         self.slider.setEnabled(True)
         self.slider.setValue(service.person.sensitivity)
         self._try_sensitivity()
@@ -89,14 +83,12 @@ class TeachPanel(QWidget):
             ]
         self.lesson_effect.setText("\n".join(lines))
         self.teach.setEnabled(proposal.refusal is None)
-        self.go_back.setEnabled(service.is_taught)
+        self.go_back.setEnabled(service.lesson is not None)
         taught = tr(
             "What was taught is in use. It applies to live watching, "
             "and to videos that you analyse from now on."
         )
-        self._taught.setText(
-            taught if service.is_taught else tr("Nothing that was taught is in use.")
-        )
+        self._taught.setText(taught if service.lesson else tr("Nothing that was taught is in use."))
 
     def _try_sensitivity(self) -> None:
         levels = [
@@ -118,45 +110,29 @@ class TeachPanel(QWidget):
         self.set_sensitivity.setEnabled(not refusal and value != self._service.person.sensitivity)
 
     def _set_sensitivity(self) -> None:
-        assert self._service
-        with self._context.journal() as journal:
-            people.save(journal, replace(self._service.person, sensitivity=self.slider.value()))
-        self._announce()
+        self._apply(lambda service, journal: service.set_sensitivity(journal, self.slider.value()))
 
     def _teach(self) -> None:
-        assert self._service and self._proposal
-        with self._context.journal() as journal:
-            self._service.apply(journal, self._proposal)
-        self._announce()
+        self._apply(lambda service, journal: service.teach(journal))
 
     def _go_back(self) -> None:
+        self._apply(lambda service, journal: service.go_back(journal))
+
+    def _apply(self, change: Callable[[TeachingService, Journal], None]) -> None:
         assert self._service
-        with self._context.journal() as journal:
-            self._service.go_back(journal)
-        self._announce()
-
-    def _announce(self) -> None:
-        assert self._service and self._service.person.name
-        self._context.person_changed(self._service.person.name, self._service.person.name)
+        with self._app.journal() as journal:
+            change(self._service, journal)
+        self._app.person_changed(self._service.name, self._service.name)
 
 
-def _study(config: PipelineConfig, name: str) -> "tuple[TeachingService, Proposal]":
-    from eyesign.app.services.teaching import TeachingService
-
-    service = TeachingService(config, name)
-    return service, service.propose()
-
-
-def _effect(effect: "Effect") -> str:
+def _effect(effect: Effect) -> str:
     text = tr(
         "keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones"
     )
     return text.format(**vars(effect))
 
 
-def _refusal(refusal: "Refusal") -> str:
-    from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Refusal
-
+def _refusal(refusal: Refusal) -> str:
     return {
         Refusal.TOO_FEW: tr("Mark at least {count} episodes as real or false first.").format(
             count=FEWEST_EXAMPLES

@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, Signal
@@ -23,9 +24,9 @@ MAX_FILES = 10_000
 class Analyser(QObject):
     progressed = Signal()
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self.waiting: list[Job] = []
         self.failed: list[Job] = []
         self.current: Job | None = None
@@ -60,10 +61,10 @@ class Analyser(QObject):
                 for video in videos:
                     job_queue.add(journal, replace(like, path=video))
 
-        self._context.in_background(enqueue, lambda _: self.resume())
+        self._app.in_background(enqueue, lambda _: self.resume())
 
     def withdraw(self, jobs: list[Job]) -> None:
-        with self._context.journal() as journal, journal.transaction():
+        with self._app.journal() as journal, journal.transaction():
             for job in jobs:
                 job_queue.remove(journal, job)
         self.resume()
@@ -88,10 +89,10 @@ class Analyser(QObject):
 
     def _read_queue(self) -> None:
         try:
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 jobs = job_queue.jobs(journal)
         except JournalError:
-            # The station reports this.
+            # The monitor reports this.
             jobs = []
         self.waiting = [job for job in jobs if not job.problem]
         self.failed = [job for job in jobs if job.problem]
@@ -112,23 +113,18 @@ class Analyser(QObject):
             if not self.current or self.current.path.as_uri() != uri:
                 self._read_queue()
                 self.current = next((job for job in self.waiting if job.path.as_uri() == uri), None)
-                self._context.changed.emit()
+                self._app.changed.emit()
             elif self.share and not self._pace:
                 self._pace = (time.monotonic(), self._bytes_left())
-                self._context.changed.emit()
+                self._app.changed.emit()
         self.progressed.emit()
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
         if self._stopped:
             return
-        self._read_queue()
-        if self.waiting and (code or status is QProcess.ExitStatus.CrashExit):
-            # Tried again as it is, the same file would stop the worker for ever.
-            with self._context.journal() as journal:
-                job_queue.add(
-                    journal,
-                    replace(self.waiting[0], problem=tr("the analysis stopped unexpectedly")),
-                )
+        if code or status is QProcess.ExitStatus.CrashExit:
+            problem = tr("the analysis stopped unexpectedly")
+            self._app.attempt(partial(job_queue.fail_first, problem=problem))
         self.current = None
         self.resume()
-        self._context.changed.emit()
+        self._app.changed.emit()

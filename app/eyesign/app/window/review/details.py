@@ -1,5 +1,6 @@
 """Above the player: whose recording this is and when it started, both of which can be corrected."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime
@@ -19,16 +20,16 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
-from eyesign.core.journal import backup, recordings
+from eyesign.core.journal import erase, recordings
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.types import Target
 
 
 class Details(QWidget):
-    def __init__(self, context: AppContext, analyser: Analyser) -> None:
+    def __init__(self, app: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._context, self._analyser = context, analyser
+        self._app, self._analyser = app, analyser
         self._recording: Recording | None = None
         self.person = choice(tr("Person in this recording"), {}, self._assign)
         self.person.setMinimumContentsLength(6)
@@ -51,10 +52,10 @@ class Details(QWidget):
         self._problem.setText(recording.problem or "" if recording else "")
         self._problem.setVisible(bool(self._problem.text()))
         if recording:
-            dialogs.fill_people(self.person, self._context, recording.person)
+            dialogs.fill_people(self.person, self._app, recording.person)
             if not self.started.hasFocus():
                 self.started.setDateTime(QDateTime.fromSecsSinceEpoch(int(recording.started)))
-            busy = bool(recording.owner and recordings.is_running(recording.owner))
+            busy = recording.is_being_written
             self.remove.setEnabled(not busy)
             self.started.setEnabled(not (busy and recording.live))
             for control in (self.choosing, self.again):
@@ -69,17 +70,17 @@ class Details(QWidget):
     def _assign(self) -> None:
         assert self._recording
         recording = self._recording
-        name = dialogs.picked_person(self.person, self._context, recording.person)
-        with self._context.journal() as journal:
+        name = dialogs.picked_person(self.person, self._app, recording.person)
+        with self._app.journal() as journal:
             recordings.assign(journal, recording.id, name)
-        self._context.changed.emit()
+        self._app.changed.emit()
 
     def _set_start(self) -> None:
         started = self.started.dateTime().toSecsSinceEpoch()
         if self._recording and started != int(self._recording.started):
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 recordings.set_start(journal, self._recording.id, started)
-            self._context.changed.emit()
+            self._app.changed.emit()
 
     def _remove(self) -> None:
         assert self._recording
@@ -88,6 +89,5 @@ class Details(QWidget):
             "Remove {name} from the log, with its verdicts and clips? Your video file stays."
         )
         if confirm(self, question.format(name=recording.name), tr("Remove")):
-            with self._context.journal() as journal:
-                backup.erase_recording(journal, recording.id)
-            self._context.changed.emit()
+            self._app.attempt(partial(erase.erase_recording, recording_id=recording.id))
+            self._app.changed.emit()

@@ -1,7 +1,6 @@
 """The recording's episodes, why the selected one fired, and the verdicts, notes and undo."""
 
-import json
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -24,13 +23,12 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal import events, evidence
-from eyesign.core.journal.events import Annotation, ReviewedEvent, Verdict
+from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.recordings import Recording
+from eyesign.core.review.editing import EditError, Editor
 from eyesign.core.system.dates import clock
 
 _CONTEXT_S = 2.0
-_ADDED_S = 1.0
-_SHORTEST_S = 0.05
 
 
 class EpisodePanel(QWidget):
@@ -38,14 +36,14 @@ class EpisodePanel(QWidget):
     """The user has gone to this `ReviewedEvent`, or to None."""
     edited = Signal()
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._recording: Recording | None = None
         self._trace: evidence.Trace = np.zeros(0, evidence.TRACE)
-        self.items: list[ReviewedEvent] = []
+        self.events: list[ReviewedEvent] = []
         self._episodes: list[ReviewedEvent] = []
-        self._undo: list[tuple[Annotation | None, Annotation]] = []
+        self._editor = Editor(app.journal)
         self._heading = label(role="heading")
         self.list = listing(tr("Episodes"))
         self.list.currentRowChanged.connect(self._go)
@@ -53,7 +51,7 @@ class EpisodePanel(QWidget):
         for picture in (self.before, self.during):
             picture.setFixedSize(132, 66)
             picture.setScaledContents(True)
-        self._plot = TracePlot(context, compact=True)
+        self._plot = TracePlot(app, compact=True)
         self._plot.setFixedHeight(92)
         crops = row(
             column(label(tr("Before"), "faint"), self.before, spacing=1),
@@ -61,7 +59,9 @@ class EpisodePanel(QWidget):
         )
         keys = {Verdict.REAL: "R", Verdict.FALSE: "F", Verdict.UNSURE: "U"}
         self.verdicts = {
-            verdict: toggle(f"{strings.verdict(verdict)} ({key})", partial(self.judge, verdict))
+            verdict: toggle(
+                f"{strings.verdict(verdict)} ({key})", partial(self.give_verdict, verdict)
+            )
             for verdict, key in keys.items()
         }
         self.note = named(QLineEdit(placeholderText=tr("Note on this episode (T)")), tr("Note"))
@@ -93,7 +93,7 @@ class EpisodePanel(QWidget):
         same = recording and self._recording and recording.id == self._recording.id
         kept = self.current if same else None
         self._recording, self._trace = recording, trace
-        self._undo = self._undo if same else []
+        self._editor = self._editor if same else Editor(self._app.journal)
         self._reload(kept.start_s if kept else None)
         if not kept:
             self.selected.emit(self.current)
@@ -104,71 +104,46 @@ class EpisodePanel(QWidget):
                 min(max(self.list.currentRow() + episodes, 0), len(self._episodes) - 1)
             )
 
-    def judge(self, verdict: Verdict) -> None:
+    def give_verdict(self, verdict: Verdict) -> None:
         self._save_note()
         if event := self.current:
-            self._save(event.annotation, replace(event.as_annotation(), verdict=verdict))
+            self._edit(partial(self._editor.annotate, event, verdict=verdict))
             self.move_by(1)
 
     def add_at(self, time_s: float) -> None:
-        if self._recording and self._recording.duration_s > _SHORTEST_S:
-            start_s = max(0.0, min(time_s, self._recording.duration_s - _ADDED_S))
-            end_s = min(start_s + _ADDED_S, self._recording.duration_s)
-            annotation = replace(
-                events.new_annotation(self._recording.id, start_s, end_s),
-                verdict=Verdict.REAL,
-                added=True,
-            )
-            self._save(None, annotation)
+        if self._recording:
+            self._edit(partial(self._editor.add, self._recording, time_s))
 
     def set_edges(self, start_s: float | None = None, end_s: float | None = None) -> None:
-        if not (event := self.current):
-            return
-        start_s, end_s = (
-            event.start_s if start_s is None else start_s,
-            event.end_s if end_s is None else end_s,
-        )
-        annotation = replace(event.as_annotation(), start_s=start_s, end_s=end_s)
-        if event.detected_s is None:
-            annotation = replace(annotation, anchor_start_s=start_s, anchor_end_s=end_s)
-        if end_s - start_s >= _SHORTEST_S:
-            self._save(event.annotation, annotation)
-        else:
-            self._context.noticed.emit(tr("An episode must end after it starts."))
-            self.edited.emit()
+        if event := self.current:
+            self._edit(partial(self._editor.move, event, start_s, end_s))
 
     def undo(self) -> None:
-        if not self._undo:
-            return
-        before, after = self._undo[-1]
-        with self._context.journal() as journal:
-            events.save_annotation(journal, before) if before else events.delete_annotation(
-                journal, after
-            )
-        self._undo.pop()
-        self._reload(before.start_s if before else after.anchor_start_s)
-        self.selected.emit(self.current)
+        if self._editor.history:
+            self._edit(self._editor.undo)
+            self.selected.emit(self.current)
 
-    def _save(self, before: Annotation | None, after: Annotation) -> None:
-        with self._context.journal() as journal:
-            events.save_annotation(journal, after)
-        self._undo.append((before, after))
-        self._reload(after.start_s)
+    def _edit(self, edit: Callable[[], float]) -> None:
+        try:
+            self._reload(edit())
+        except EditError as error:
+            self._app.noticed.emit(str(error))
+            self.edited.emit()
 
     def _save_note(self) -> None:
         event, self._noting = self._noting, None
         if event and self.note.text() != event.note:
-            self._save(event.annotation, replace(event.as_annotation(), note=self.note.text()))
+            self._edit(partial(self._editor.annotate, event, note=self.note.text()))
         else:
             self._noting = event
 
     def _reload(self, near_s: float | None) -> None:
         """Select the episode nearest to `near_s`, or else the first that has no verdict."""
-        self.items = []
+        self.events = []
         if self._recording:
-            with self._context.journal() as journal:
-                self.items = events.reviewed(journal, self._recording)
-        self._episodes = [event for event in self.items if not event.reason]
+            with self._app.journal() as journal:
+                self.events = events.reviewed(journal, self._recording)
+        self._episodes = [event for event in self.events if not event.reason]
         ranks = [
             bool(e.verdict) if near_s is None else abs(e.start_s - near_s) for e in self._episodes
         ]
@@ -181,7 +156,7 @@ class EpisodePanel(QWidget):
         self._heading.setText(
             tr("Episodes reviewed: {done} of {count}").format(done=done, count=len(ranks))
         )
-        self._undo_button.setEnabled(bool(self._undo))
+        self._undo_button.setEnabled(bool(self._editor.history))
         self.add.setEnabled(bool(self._recording))
         self._explain()
         self.edited.emit()
@@ -200,15 +175,13 @@ class EpisodePanel(QWidget):
             made.setChecked(event is not None and event.verdict is verdict)
         if not event or not self._recording:
             return
-        with self._context.journal() as journal:
-            crops = evidence.crops_of(
-                journal, event.recording, -1 if event.detected_s is None else event.detected_s
-            )
+        with self._app.journal() as journal:
+            *crops, _ = evidence.of_episode(journal, event.recording_id, event.detected_s)
         for picture, crop in zip((self.before, self.during), crops, strict=True):
             picture.setPixmap(eyes_picture(crop)) if crop else picture.setText(tr("Not detected"))
         interval = (event.start_s - _CONTEXT_S, event.end_s + _CONTEXT_S)
         near = self._trace[slice(*np.searchsorted(self._trace["time_s"], interval))]
-        threshold = json.loads(self._recording.settings)["threshold"]
+        threshold = self._recording.threshold
         shown = (-_CONTEXT_S, interval[1] - event.start_s)
         self._plot.plot(near, [(event.start_s, event.end_s)], threshold, event.start_s, shown)
 

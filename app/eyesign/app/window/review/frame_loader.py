@@ -8,7 +8,6 @@ from eyesign.app.window.common.overlay import OverlayFitter, Shown
 from eyesign.app.window.context import AppContext, explain
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.review.analysis import target_of
 from eyesign.core.review.playback import Playback
 from eyesign.core.types import Face, Floats, Frame, Tracker
 from eyesign.models import loading
@@ -33,9 +32,9 @@ class Answer:
 
 
 class FrameLoader:
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         self.answer: Answer | None = None
-        self._context = context
+        self._app = app
         self._request: Request | None = None
         self._wake = threading.Event()
         self._stopping = False
@@ -46,7 +45,7 @@ class FrameLoader:
         self._follower: FaceFollower | None = None
         self._fitter = OverlayFitter()
         self._fitted_s = 0.0
-        self._thread = threading.Thread(target=self._run, name="reel", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="frame loader", daemon=True)
         self._thread.start()
 
     def ask(self, request: Request) -> None:
@@ -73,13 +72,10 @@ class FrameLoader:
     def _serve(self, request: Request) -> None:
         if request.recording != self._recording or not self._playback:
             self._close_playback()
-            self._playback, self._recording, self._follower = (
-                Playback(request.recording),
-                request.recording,
-                None,
-            )
+            self._playback, self._follower = Playback(request.recording), None
+            self._recording = request.recording
         frame = self._playback.step(request.time_s, request.frames)
-        mode, last = self._context.settings.overlay, self.answer and self.answer.shown
+        mode, last = self._app.settings.overlay, self.answer and self.answer.shown
         if frame is None or mode == "off":
             self.answer = Answer(request, Shown(frame) if frame else None)
         elif (
@@ -107,10 +103,10 @@ class FrameLoader:
 
     def _hint(self, recording: Recording, frame: Frame) -> Floats | None:
         if not self._tracker:
-            kind = loading.usable(self._context.config)[0].tracker
+            kind = loading.usable(self._app.config)[0].tracker
             self._tracker = self._resources.enter_context(closing(loading.load_tracker(kind)))
         if not self._follower:
-            target = target_of(recording)
+            target = recording.target
             self._follower = FaceFollower(self._tracker, target.area, target.spot)
             self._fitter.reset()
         face = self._follower.locate(frame.image, frame.time_s)

@@ -1,6 +1,5 @@
 """The Review page: recordings, player, timeline and episodes, joined up and given their keys."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 
@@ -26,15 +25,15 @@ _LEAD_S = 1.0
 
 
 class ReviewPage(QWidget):
-    def __init__(self, context: AppContext, analyser: Analyser) -> None:
+    def __init__(self, app: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._recording: Recording | None = None
-        self.recordings, self.details = RecordingList(context, analyser), Details(context, analyser)
+        self.recordings, self.details = RecordingList(app, analyser), Details(app, analyser)
         self.player, self.timeline, self.episodes = (
-            Player(context),
-            Timeline(context),
-            EpisodePanel(context),
+            Player(app),
+            Timeline(app),
+            EpisodePanel(app),
         )
         keys = tr(
             "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
@@ -58,18 +57,18 @@ class ReviewPage(QWidget):
         self.timeline.sought.connect(self.player.seek)
         self.timeline.edges_moved.connect(self.episodes.set_edges)
         self.episodes.selected.connect(self._go_to)
-        self.episodes.edited.connect(self._show_marks)
+        self.episodes.edited.connect(self._show_events)
         self.episodes.add.clicked.connect(lambda: self.episodes.add_at(self.player.position_s))
-        context.changed.connect(self._reload)
+        app.changed.connect(self._reload)
         self._shortcuts = self._bind(
             {
                 "Left": partial(self.player.step, -1),
                 "Right": partial(self.player.step, 1),
                 "N": partial(self._jump, 1),
                 "P": partial(self._jump, -1),
-                "R": partial(self.episodes.judge, Verdict.REAL),
-                "F": partial(self.episodes.judge, Verdict.FALSE),
-                "U": partial(self.episodes.judge, Verdict.UNSURE),
+                "R": partial(self.episodes.give_verdict, Verdict.REAL),
+                "F": partial(self.episodes.give_verdict, Verdict.FALSE),
+                "U": partial(self.episodes.give_verdict, Verdict.UNSURE),
                 "A": self.episodes.add.click,
                 "[": lambda: self.episodes.set_edges(start_s=self.player.position_s),
                 "]": lambda: self.episodes.set_edges(end_s=self.player.position_s),
@@ -118,7 +117,7 @@ class ReviewPage(QWidget):
         self._recording = recording
         trace: evidence.Trace = np.zeros(0, evidence.TRACE)
         if recording:
-            with self._context.journal() as journal:
+            with self._app.journal() as journal:
                 trace = evidence.trace_of(journal, recording.id)
                 cares = notes.between(journal, recording.started, recording.ended)
             marks = [
@@ -129,7 +128,7 @@ class ReviewPage(QWidget):
             self.timeline.load(
                 trace,
                 recording.duration_s,
-                json.loads(recording.settings)["threshold"],
+                recording.threshold,
                 marks,
                 fresh,
             )
@@ -147,7 +146,7 @@ class ReviewPage(QWidget):
             self.recordings.move_by(by)
 
     def _go_to(self, event: ReviewedEvent | None) -> None:
-        self._show_marks()
+        self._show_events()
         if event:
             # While playing, the moment before says as much as the squeeze does.
             playing = self.player.playing.isChecked()
@@ -155,9 +154,9 @@ class ReviewPage(QWidget):
                 event.start_s - _LEAD_S if playing else (event.start_s + event.end_s) / 2
             )
 
-    def _show_marks(self) -> None:
+    def _show_events(self) -> None:
         event = self.episodes.current
-        self.timeline.set_events(self.episodes.items)
+        self.timeline.set_events(self.episodes.events)
         self.timeline.select(event)
         self.player.loop_interval = (
             (event.start_s - _LEAD_S, event.end_s + _LEAD_S) if event else None

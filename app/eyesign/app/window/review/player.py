@@ -23,7 +23,6 @@ from eyesign.app.window.common.widgets import (
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.frame_loader import FrameLoader, Request
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.review.analysis import target_of
 from eyesign.core.system.dates import clock
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -32,16 +31,16 @@ _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 class Player(QWidget):
     moved = Signal(float)
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self.position_s = 0.0
         self.loop_interval: tuple[float, float] | None = None
         self._recording: Recording | None = None
         self._request: Request | None = None
-        self._loader = FrameLoader(context)
+        self._loader = FrameLoader(app)
         self._ticked = 0.0
-        self.view = VideoView(context)
+        self.view = VideoView(app)
         self.playing = toggle(tr("Play (K)"), lambda: None)
         self.looping = toggle(tr("Loop (L)"), lambda: None)
         self.looping.setChecked(True)
@@ -79,7 +78,7 @@ class Player(QWidget):
             )
             self._time.clear()
         if recording:
-            self.view.target = target_of(recording)
+            self.view.target = recording.target
             self.seek(self.position_s)
 
     def seek(self, time_s: float, frames: int = 0) -> None:
@@ -98,7 +97,7 @@ class Player(QWidget):
         self._loader.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
-        refill(self._mode, overlay.modes(), self._context.settings.overlay)
+        refill(self._mode, overlay.modes(), self._app.settings.overlay)
         self._timer.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -114,8 +113,8 @@ class Player(QWidget):
         self.moved.emit(time_s)
 
     def _set_mode(self) -> None:
-        self._context.settings.overlay = self._mode.currentData()
-        self._context.save_settings()
+        self._app.settings.overlay = self._mode.currentData()
+        self._app.save_settings()
         self.seek(self.position_s)
         self.view.update()
 

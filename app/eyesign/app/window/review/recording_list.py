@@ -31,9 +31,9 @@ class RecordingList(QWidget):
     opened = Signal(object)
     """The selected `Recording` or None, whenever it or its content may have changed."""
 
-    def __init__(self, context: AppContext, analyser: Analyser) -> None:
+    def __init__(self, app: AppContext, analyser: Analyser) -> None:
         super().__init__()
-        self._context, self._analyser = context, analyser
+        self._app, self._analyser = app, analyser
         self._recordings: list[Recording] = []
         self._counts: dict[str, tuple[int, float]] = {}
         self._name: str | None = None
@@ -84,9 +84,9 @@ class RecordingList(QWidget):
 
     def reload(self) -> None:
         selected = self.selected
-        dialogs.fill_people(self.person, self._context, self._name)
+        dialogs.fill_people(self.person, self._app, self._name)
         self._name = self.person.currentData()
-        with self._context.journal() as journal:
+        with self._app.journal() as journal:
             self._recordings = recordings.everything(journal)[::-1]
             self._counts = recordings.episode_counts(journal)
         ids = [recording.id for recording in self._recordings]
@@ -103,7 +103,7 @@ class RecordingList(QWidget):
         self.opened.emit(self.selected)
 
     def _pick_person(self) -> None:
-        self._name = dialogs.picked_person(self.person, self._context, self._name)
+        self._name = dialogs.picked_person(self.person, self._app, self._name)
 
     def _ask_files(self) -> None:
         self.add([str(path) for path in dialogs.ask_videos(self)])

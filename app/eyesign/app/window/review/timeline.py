@@ -28,9 +28,9 @@ class Timeline(QWidget):
     sought = Signal(float)
     edges_moved = Signal(float, float)
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._times = self._scores = np.zeros(0)
         self._threshold, self._length_s = 0.5, 1.0
         self._intervals: dict[Verdict | str | None, NDArray[np.float64]] = {}
@@ -112,7 +112,7 @@ class Timeline(QWidget):
             self.edges_moved.emit(*sorted(self._selected))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        c = self._context.colours
+        c = self._app.colours
         floor = self.height() - _AXIS - _STRIP
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(c.card))
@@ -136,7 +136,7 @@ class Timeline(QWidget):
 
     def _paint_scores(self, painter: QPainter, floor: float) -> None:
         """One bar to a pixel, as high as the highest score under it, so no spike is ever lost."""
-        c, height = self._context.colours, floor - _TOP
+        c, height = self._app.colours, floor - _TOP
         edges = np.searchsorted(
             self._times, np.linspace(self.start_s, self._time_at(self.width()), self.width() + 1)
         )
@@ -175,7 +175,7 @@ class Timeline(QWidget):
             painter.fillRect(QRectF(left, top, right - left, bottom - top), QColor(colour))
 
     def _paint_labels(self, painter: QPainter, y: float) -> None:
-        c = self._context.colours
+        c = self._app.colours
         painter.setPen(QColor(c.faint))
         tick_s = next(
             (t for t in _TICKS_S if t / self.width_s * self.width() > 75), self.width_s / 5

@@ -12,7 +12,7 @@ from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.widgets import button, card, column, confirm, label, row
 from eyesign.app.window.context import AppContext
 from eyesign.core import settings
-from eyesign.core.journal import backup, recordings
+from eyesign.core.journal import backup, erase
 from eyesign.core.journal.database import Journal
 from eyesign.core.system import paths
 
@@ -21,9 +21,9 @@ class DataCard(QWidget):
     replaced = Signal()
     """The settings in memory have been replaced along with the journal."""
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self.back_up = button(tr("Back up…"), self._back_up)
         self.restore = button(tr("Restore…"), self._restore)
         self.erase = button(tr("Delete everything…"), self._erase)
@@ -44,10 +44,10 @@ class DataCard(QWidget):
                     backup.back_up(journal, target)
                 return tr("Saved {path}").format(path=target)
 
-            self._context.in_background(work, self._context.noticed.emit)
+            self._app.in_background(work, self._app.noticed.emit)
 
     def _restore(self) -> None:
-        if not self._is_idle():
+        if not self._app.attempt(erase.check_idle):
             return
         name, _ = QFileDialog.getOpenFileName(self, tr("Restore a backup"), filter="*.zip")
         question = tr("Replace the log, settings and clips with those in this backup?")
@@ -57,7 +57,7 @@ class DataCard(QWidget):
 
     def _erase(self) -> None:
         def work(journal: Journal) -> str:
-            backup.erase_everything(journal)
+            erase.erase_everything(journal)
             return tr("Everything was deleted.")
 
         question = tr(
@@ -65,18 +65,8 @@ class DataCard(QWidget):
             "This cannot be undone. "
             "Your own video files, exports and backups stay."
         )
-        if self._is_idle() and confirm(self, question, tr("Delete")):
+        if self._app.attempt(erase.check_idle) and confirm(self, question, tr("Delete")):
             self._replace(work)
-
-    def _is_idle(self) -> bool:
-        with self._context.journal() as journal:
-            owners = {
-                recording.owner for recording in recordings.everything(journal) if recording.owner
-            }
-        busy = any(recordings.is_running(owner) for owner in owners)
-        if busy:
-            self._context.noticed.emit(tr("Stop watching and analysing first."))
-        return not busy
 
     def _replace(self, work: Callable[[Journal], str]) -> None:
         def run() -> str:
@@ -85,10 +75,10 @@ class DataCard(QWidget):
 
         def done(outcome: str) -> None:
             stored, notice = settings.load()
-            # The station holds this same object.
-            vars(self._context.settings).update(vars(stored), night=self._context.settings.night)
-            self._context.noticed.emit(notice or outcome)
-            self._context.changed.emit()
+            # The monitor holds this same object.
+            vars(self._app.settings).update(vars(stored), night=self._app.settings.night)
+            self._app.noticed.emit(notice or outcome)
+            self._app.changed.emit()
             self.replaced.emit()
 
-        self._context.in_background(run, done)
+        self._app.in_background(run, done)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QSc
 
 from eyesign.app import qt
 from eyesign.app.host import autostart
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import (
     button,
@@ -22,18 +23,19 @@ from eyesign.app.window.common.widgets import (
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.settings.data_card import DataCard
 from eyesign.core.monitor import notifier
+from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import LIMITS
 
 
 class SettingsPage(QScrollArea):
-    def __init__(self, context: AppContext, show_guide: Callable[[], object]) -> None:
+    def __init__(self, app: AppContext, show_guide: Callable[[], object]) -> None:
         super().__init__(widgetResizable=True)
-        self._context, self._show_guide = context, show_guide
+        self._app, self._show_guide = app, show_guide
         self.setAccessibleName(tr("Settings"))
         self._build()
 
     def _build(self) -> None:
-        stored = self._context.settings
+        stored = self._app.settings
         self.urls = named(
             QPlainTextEdit("\n".join(stored.notify_urls)), tr("Notification addresses")
         )
@@ -61,7 +63,7 @@ class SettingsPage(QScrollArea):
         self.at_login = QCheckBox(tr("Start eyesign when I log in"))
         self.at_login.setChecked(autostart.is_on())
         self.at_login.toggled.connect(autostart.switch)
-        self.data = DataCard(self._context)
+        self.data = DataCard(self._app)
         self.data.replaced.connect(self._build)
         alarms = card(
             tr("Alarms"),
@@ -117,45 +119,30 @@ class SettingsPage(QScrollArea):
         box = named(QSpinBox(suffix=unit), text)
         box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
-        box.setValue(getattr(self._context.settings, name))
+        box.setValue(getattr(self._app.settings, name))
         box.setFixedWidth(110)
         box.valueChanged.connect(partial(self._set, name))
         return row(label(text), None, box)
 
     def _switch(self, text: str, name: str) -> QCheckBox:
         box = QCheckBox(text)
-        box.setChecked(getattr(self._context.settings, name))
+        box.setChecked(getattr(self._app.settings, name))
         box.toggled.connect(partial(self._set, name))
         return box
 
     def _set(self, name: str, value: object) -> None:
-        setattr(self._context.settings, name, value)
-        self._context.save_settings()
+        setattr(self._app.settings, name, value)
+        self._app.save_settings()
 
     def _set_language(self, code: str) -> None:
         self._set("language", code)
-        self._context.noticed.emit(tr("The language changes the next time that eyesign starts."))
+        self._app.noticed.emit(tr("The language changes the next time that eyesign starts."))
 
     def _test(self) -> None:
+        def show(outcome: list[Notice]) -> None:
+            self.outcome.setText(" ".join(map(strings.notice, outcome)))
+
         self.outcome.setText(tr("Sending…"))
-        stored = self._context.settings
-        self._context.in_background(
-            partial(_try_all, stored.notify_urls, stored.heartbeat_url), self.outcome.setText
-        )
-
-
-def _try_all(urls: list[str], heartbeat_url: str) -> str:
-    message = notifier.Message("eyesign", tr("This is a test."))
-    failures = []
-    for line, url in enumerate(urls, 1):
-        if not notifier.is_understood(url):
-            failures.append(
-                tr("Line {line} is not an address that Apprise knows.").format(line=line)
-            )
-        elif not notifier.send(url, message):
-            failures.append(tr("Sending to line {line} failed.").format(line=line))
-    if heartbeat_url and not notifier.beat(heartbeat_url):
-        failures.append(tr("The heartbeat address did not answer."))
-    if not urls and not heartbeat_url:
-        return tr("There is no address to try.")
-    return " ".join(failures) or tr("Sent. Check that it arrived.")
+        stored, message = self._app.settings, notifier.Message("eyesign", tr("This is a test."))
+        send = partial(notifier.try_all, stored.notify_urls, stored.heartbeat_url, message)
+        self._app.in_background(send, show)

@@ -17,9 +17,9 @@ from eyesign.core.journal.query import Selection
 class ExportDialog(QDialog):
     """`scopes` are what the open page offers, by their descriptions. The whole log is added."""
 
-    def __init__(self, parent: QWidget, context: AppContext, scopes: dict[str, Selection]) -> None:
+    def __init__(self, parent: QWidget, app: AppContext, scopes: dict[str, Selection]) -> None:
         super().__init__(parent)
-        self._context = context
+        self._app = app
         self._scopes = scopes | {tr("The whole log"): Selection()}
         formats: dict[str, object] = {
             tr("Spreadsheet (CSV)"): Format.CSV,
@@ -60,14 +60,12 @@ class ExportDialog(QDialog):
         )
 
     def _save(self) -> None:
-        form, context = Format(self.form.currentData()), self._context
+        form, app = Format(self.form.currentData()), self._app
         target = dialogs.ask_target(self, f"eyesign-{date.today()}{exporting.SUFFIXES[form]}")
         if target is None:
             return
         export = partial(exporting.export, form, self._scopes[self.scope.currentText()], target)
         saved = tr("Saved {path}").format(path=target)
         # Settling first brings what is being watched right now into the journal.
-        context.once_settled(
-            lambda: context.in_background(export, lambda _: context.noticed.emit(saved))
-        )
+        app.once_settled(lambda: app.in_background(export, lambda _: app.noticed.emit(saved)))
         self.accept()

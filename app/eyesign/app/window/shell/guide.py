@@ -1,17 +1,15 @@
 """The first-run guide: what eyesign can tell, then camera, placement, sound and name."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QLineEdit, QStackedLayout, QWidget
 
 from eyesign.app.host.speaker import Speaker
-from eyesign.app.present import strings
+from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.widgets import Part, button, column, frame, label, named, row
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList
-from eyesign.app.window.live.tile import Tile, placement
+from eyesign.app.window.live.tile import Tile
 from eyesign.core.journal.people import MAX_NAME
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.settings import SourceConfig
@@ -22,12 +20,12 @@ _CAMERA, _PLACEMENT, _LAST = 1, 2, 4
 class Guide(QDialog):
     """It is not modal, so that an alert can be answered while it is open."""
 
-    def __init__(self, parent: QWidget, context: AppContext, speaker: Speaker) -> None:
+    def __init__(self, parent: QWidget, app: AppContext, speaker: Speaker) -> None:
         super().__init__(parent)
-        self._context, self._speaker = context, speaker
+        self._app, self._speaker = app, speaker
         self._address: str | None = None
         self._tile: Tile | None = None
-        self.sources = SourceList(context)
+        self.sources = SourceList(app)
         self.sources.picker.picked.connect(self._picked)
         self._stage, self.advice, self._device = (
             column(),
@@ -89,9 +87,9 @@ class Guide(QDialog):
         )
 
     def _picked(self, source: SourceConfig) -> None:
-        for earlier in self._context.sources:
+        for id, earlier in self._app.monitor.sources.items():
             if earlier.address == self._address != source.address:
-                self._context.drop(earlier)
+                self._app.monitor.remove_camera(id)
         self._address = source.address
         self._go(_PLACEMENT)
 
@@ -112,21 +110,21 @@ class Guide(QDialog):
         )
 
     def _refresh(self) -> None:
-        for watch, status in self._context.monitor.snapshot.watches:
-            if watch.source.address != self._address:
-                continue
-            if not self._tile or self._tile.watch is not watch:
+        monitor = self._app.monitor
+        ours = [id for id, source in monitor.sources.items() if source.address == self._address]
+        for camera in (camera for camera in monitor.snapshot.cameras if camera.id in ours):
+            if not self._tile or self._tile.id != camera.id:
                 if self._tile:
                     self._tile.deleteLater()
-                self._tile = Tile(self._context, watch)
+                self._tile = Tile(self._app, camera.id)
                 self._stage.addWidget(self._tile)
-            self._tile.refresh(status, outlined=False, choosing=False, stalled=False)
+            self._tile.refresh(camera, outlined=False, choosing=False, stalled=False)
             self._tile.show_frame(None)
-            self.advice.setText(placement(status))
+            self.advice.setText(status.placement(camera, monitor.picture(camera.id)[1]))
 
     def _finish(self, result: int) -> None:
         self._timer.stop()
-        self._context.settings.guided = True
-        self._context.save_settings()
+        self._app.settings.guided = True
+        self._app.save_settings()
         if result and self._tile and (name := self.name.text().strip()):
-            self._context.watch(replace(self._tile.watch.source, person=name))
+            self._app.monitor.change_camera(self._tile.id, person=name)

@@ -13,9 +13,9 @@ _KEPT = 20
 
 
 class Notices(QWidget):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._context = context
+        self._app = app
         self._waiting: list[str] = []
         self.warning, self.notice = label(wrap=True), label(wrap=True)
         self._download = button(tr("Download it (4 MB)"), self._fetch_bundle)
@@ -28,7 +28,7 @@ class Notices(QWidget):
         self.setLayout(column(self._warning, self.fallback, self._notice, spacing=4))
         for strip in (self._warning, self._notice, self.fallback):
             strip.hide()
-        context.noticed.connect(self.add)
+        app.noticed.connect(self.add)
         self._check_bundle()
 
     def add(self, text: str) -> None:
@@ -49,7 +49,7 @@ class Notices(QWidget):
         self._notice.setVisible(bool(self._waiting))
 
     def _check_bundle(self) -> None:
-        config = self._context.config
+        config = self._app.config
         missing = config.tracker is TrackerKind.MEDIAPIPE and loading.usable(config)[1] is not None
         self.fallback.setVisible(missing)
         self._download.setEnabled(True)
@@ -57,12 +57,12 @@ class Notices(QWidget):
     def _fetch_bundle(self) -> None:
         def fetched(_: None) -> None:
             self._check_bundle()
-            for source in self._context.sources:
-                self._context.monitor.watch(source)
+            for source in self._app.monitor.sources.values():
+                self._app.monitor.watch(source)
 
         def failed(cause: str) -> None:
             self._check_bundle()
             self.add(cause)
 
         self._download.setEnabled(False)
-        self._context.in_background(bundle.ensure, fetched, failed)
+        self._app.in_background(bundle.ensure, fetched, failed)

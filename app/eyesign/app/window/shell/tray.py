@@ -9,18 +9,18 @@ from eyesign.app.present.colours import DAY
 from eyesign.app.qt import tr
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.context import AppContext
-from eyesign.core.monitor.snapshot import State
+from eyesign.core.monitor.states import State
 
 
 class Tray(QSystemTrayIcon):
-    def __init__(self, window: QWidget, context: AppContext) -> None:
+    def __init__(self, window: QWidget, app: AppContext) -> None:
         super().__init__(window)
         self._window = window
         self._menu = QMenu(window)
         self._menu.addAction(tr("Show eyesign"), self._bring_forward)
         self._menu.addAction(
             tr("Pause sound"),
-            lambda: context.monitor.pause_sound(60 * context.settings.sound_pause_min),
+            lambda: app.monitor.pause_sound(60 * app.settings.sound_pause_min),
         )
         self._menu.addAction(tr("Close"), window.close)
         self.setContextMenu(self._menu)

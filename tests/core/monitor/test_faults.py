@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +11,15 @@ import cv2
 import numpy as np
 import pytest
 
+from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
+from eyesign.core.errors import SourceError
 from eyesign.core.journal import clips, database, notes
 from eyesign.core.journal.database import Journal
 from eyesign.core.monitor import notifier
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.snapshot import Alert, State
+from eyesign.core.monitor.snapshot import Alert, Notice
+from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
 from eyesign.core.types import GapReason
 from eyesign.core.video.reader import VideoReader
@@ -25,8 +29,8 @@ from support.running import wait_until
 from support.servers import inbox
 
 
-def alerts(news):
-    return [item for item in news if isinstance(item, Alert)]
+def alerts(heard):
+    return [item for item in heard if isinstance(item, Alert)]
 
 
 def episodes(bedside):
@@ -37,12 +41,12 @@ def episodes(bedside):
 
 def test_a_squeeze_alerts_while_it_lasts_and_stays_until_acknowledged(bedside, cot, squeeze, calm):
     bedside.play(cot, squeeze[:45])
-    news = bedside.news()
-    assert alerts(news)[0].eyes and Tone.CHIME in news
+    heard = bedside.events()
+    assert alerts(heard)[0].eyes and Tone.CHIME in heard
     assert len(episodes(bedside)) == 1
     bedside.play(cot, squeeze[45:] + calm)
-    assert bedside.status(cot).state is State.ALERT and not alerts(bedside.news())
-    bedside.monitor.acknowledge(bedside.watch(cot))
+    assert bedside.status(cot).state is State.ALERT and not alerts(bedside.events())
+    bedside.monitor.acknowledge(bedside.status(cot).id)
     [(_, episode)] = episodes(bedside)
     assert episode.acknowledged == bedside.clock.wall()
     assert bedside.status(cot).state is State.WATCHING
@@ -67,7 +71,7 @@ def test_a_blind_camera_is_sounded_within_five_seconds_and_recovers(
     else:
         bedside.play(cot, [calm[-1] * (fault == "frozen")], seconds=5, noisy=False)
     assert (bedside.status(cot).state, bedside.status(cot).reason) == (State.CAMERA_LOST, reason)
-    assert Tone.FAULT in bedside.news()
+    assert Tone.FAULT in bedside.events()
     assert bedside.unobserved_s(reason) >= 2
     # It comes back under another number, as replugged cameras do.
     cot.plugged, cot.info.index = True, 7
@@ -75,13 +79,13 @@ def test_a_blind_camera_is_sounded_within_five_seconds_and_recovers(
         bedside.idle(5)
         wait_until(lambda: cot.openings == 2)
     bedside.play(cot, calm + squeeze)
-    assert len(alerts(bedside.news())) == 1
+    assert len(alerts(bedside.events())) == 1
     assert not bedside.status(cot).fault and bedside.status(cot).reason is None
 
 
 def test_a_child_lying_still_is_not_a_frozen_camera(bedside, cot, calm):
     bedside.play(cot, calm[-1:], seconds=8)
-    assert bedside.status(cot).state is State.WATCHING and bedside.news() == []
+    assert bedside.status(cot).state is State.WATCHING and bedside.events() == []
 
 
 def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
@@ -90,9 +94,9 @@ def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
     bedside.play(cot, calm, seconds=2)
     pillow = [np.full_like(calm[0], 150)]
     bedside.play(cot, pillow, seconds=5)
-    assert bedside.status(cot).state is State.FACE_NOT_VISIBLE and bedside.news() == []
+    assert bedside.status(cot).state is State.FACE_NOT_VISIBLE and bedside.events() == []
     bedside.play(cot, pillow, seconds=2)
-    assert bedside.news() == [Tone.FAULT]
+    assert bedside.events() == [Tone.FAULT]
 
 
 @pytest.mark.parametrize("failure", ["raises", "hangs"])
@@ -110,27 +114,27 @@ def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squee
             return track(image, place)
 
         tracker.track = maybe
-        return tracker
+        return closing(tracker)
 
     bedside = Bedside(
         monkeypatch,
         load_pipeline=lambda name: replace(
-            loading.load_pipeline(PipelineConfig(), name), make_tracker=flaky_tracker
+            pipeline_for(PipelineConfig(), name), open_tracker=flaky_tracker
         ),
     )
     try:
         cot = bedside.plug_in()
         bedside.play(cot, calm)
         broken.set()
-        bedside.play(cot, calm, seconds=1, judged=False)
+        bedside.play(cot, calm, seconds=1, scored=False)
         assert struck.wait(90)
-        wait_until(lambda: failure == "hangs" or bedside.watch(cot).feed.problem)
-        bedside.play(cot, calm, seconds=4, judged=False)
-        assert bedside.status(cot).reason is GapReason.FAILED and Tone.FAULT in bedside.news()
+        wait_until(lambda: failure == "hangs" or bedside.status(cot).problem)
+        bedside.play(cot, calm, seconds=4, scored=False)
+        assert bedside.status(cot).reason is GapReason.FAILED and Tone.FAULT in bedside.events()
         broken.clear()
-        bedside.play(cot, calm, seconds=5, judged=False)
+        bedside.play(cot, calm, seconds=5, scored=False)
         bedside.play(cot, squeeze)
-        assert len(alerts(bedside.news())) == 1
+        assert len(alerts(bedside.events())) == 1
         assert bedside.unobserved_s(GapReason.FAILED) >= 1
     finally:
         release.set()
@@ -141,7 +145,7 @@ def test_a_night_of_sleep_is_sounded_and_logged(bedside, cot, calm):
     wait_until(lambda: bedside.monitor.snapshot.at == bedside.clock.time)
     bedside.clock.time += 8 * 3600
     wait_until(lambda: bedside.monitor.snapshot.at == bedside.clock.time)
-    assert Tone.FAULT in bedside.news()
+    assert Tone.FAULT in bedside.events()
     wait_until(lambda: cot.openings == 2)
     bedside.play(cot, calm)
     assert bedside.status(cot).state is State.WATCHING
@@ -152,7 +156,7 @@ def test_a_night_of_sleep_is_sounded_and_logged(bedside, cot, calm):
 def test_a_changed_clock_gives_no_alarm_and_the_right_time(change_s, bedside, cot, calm, squeeze):
     bedside.clock.offset += change_s
     bedside.play(cot, calm)
-    assert bedside.news() == []
+    assert bedside.events() == []
     began = bedside.clock.wall()
     bedside.play(cot, squeeze)
     [(recording, episode)] = episodes(bedside)
@@ -167,29 +171,29 @@ def test_a_switch_to_infrared_gives_no_alert_and_squeezes_still_do(bedside, cot,
         return [cv2.cvtColor(image[..., 0], cv2.COLOR_GRAY2RGB) for image in images]
 
     bedside.play(cot, [calm[0] // 5] * 6 + [255 - (255 - calm[0]) // 4] * 4 + infrared(calm))
-    assert bedside.news() == []
+    assert bedside.events() == []
     bedside.play(cot, infrared(squeeze))
-    assert len(alerts(bedside.news())) == 1
+    assert len(alerts(bedside.events())) == 1
 
 
 def test_a_sound_pause_keeps_logging_and_ends_by_itself(bedside, cot, squeeze, calm):
     bedside.monitor.pause_sound(5)
     bedside.sync()
     bedside.play(cot, squeeze)
-    assert [type(item) for item in bedside.news()] == [Alert] and len(episodes(bedside)) == 1
+    assert [type(item) for item in bedside.events()] == [Alert] and len(episodes(bedside)) == 1
     bedside.play(cot, calm, seconds=2.5)
-    assert bedside.news() == [Tone.CHIME]
+    assert bedside.events() == [Tone.CHIME]
     with Journal() as journal:
         [(started, ended)] = notes.pauses_between(journal, 0, 1e10)
     assert ended - started == pytest.approx(5)
 
 
 def test_a_watching_pause_is_unobserved_and_ends_by_itself(bedside, cot, squeeze, calm):
-    bedside.monitor.pause_watching(bedside.watch(cot), 5)
+    bedside.monitor.pause_watching(bedside.status(cot).id, 5)
     bedside.sync()
     bedside.play(cot, squeeze + calm)
-    assert bedside.status(cot).state is State.PAUSED and bedside.news() == []
-    assert bedside.watch(cot).feed.latest is None
+    assert bedside.status(cot).state is State.PAUSED and bedside.events() == []
+    assert bedside.monitor.picture(bedside.status(cot).id) == (None, None)
     bedside.play(cot, calm)
     assert bedside.status(cot).state is State.WATCHING
     assert bedside.unobserved_s(GapReason.PAUSED) == pytest.approx(5, abs=0.4)
@@ -198,10 +202,10 @@ def test_a_watching_pause_is_unobserved_and_ends_by_itself(bedside, cot, squeeze
 def test_one_failing_feed_leaves_the_others_running_and_a_fifth_is_refused(bedside, cot, squeeze):
     for n in range(4):
         bedside.monitor.watch(SourceConfig(f"camera:gone{n}", f"gone{n}"))
-    assert bedside.news() == ["eyesign watches at most 4 feeds at a time."]
-    wait_until(lambda: all(watch.feed.problem for watch, _ in bedside.monitor.snapshot.watches[1:]))
+    assert bedside.events() == [Notice("eyesign watches at most 4 feeds at a time.")]
+    wait_until(lambda: all(camera.problem for camera in bedside.monitor.snapshot.cameras[1:]))
     bedside.play(cot, squeeze)
-    states = [status.state for _, status in bedside.monitor.snapshot.watches]
+    states = [camera.state for camera in bedside.monitor.snapshot.cameras]
     assert states == [State.ALERT] + [State.CAMERA_LOST] * 3
 
 
@@ -224,10 +228,10 @@ def test_with_a_full_disk_alarms_sound_and_the_log_catches_up(monkeypatch, calm,
         full.set()
         bedside.play(cot, squeeze)
         bedside.monitor.add_note(notes.Note("Aiko", 5, notes.Care.TURNING))
-        assert Tone.CHIME in bedside.news()
-        assert "disk is full" in bedside.monitor.snapshot.logging_problem and not episodes(bedside)
+        assert Tone.CHIME in bedside.events()
+        assert "disk is full" in str(bedside.monitor.snapshot.warnings[0]) and not episodes(bedside)
         full.clear()
-        assert len(episodes(bedside)) == 1 and not bedside.monitor.snapshot.logging_problem
+        assert len(episodes(bedside)) == 1 and not bedside.monitor.snapshot.warnings
         with Journal() as journal:
             assert len(notes.between(journal, 0, 10)) == 1
     finally:
@@ -239,7 +243,7 @@ def test_watching_starts_despite_a_damaged_journal(monkeypatch, squeeze):
     bedside = Bedside(monkeypatch)
     try:
         bedside.play(bedside.plug_in(), squeeze)
-        assert "was damaged" in bedside.news()[0] and len(episodes(bedside)) == 1
+        assert "was damaged" in bedside.events()[0].text and len(episodes(bedside)) == 1
     finally:
         bedside.close()
 
@@ -252,28 +256,23 @@ def test_a_clip_has_five_seconds_either_side_and_survives_a_crash(
     bedside.settings.clips = True
     bedside.sync()
 
-    def play(images, seconds=None):
-        bedside.play(cot, images, seconds)
-        wait_until(bedside.watch(cot).recorder._frames.empty)
+    def last_s(path):
+        """Of a copy, as a crash would leave it."""
+        (tmp_path / "crashed.mkv").write_bytes(path.read_bytes())
+        with suppress(SourceError), VideoReader(tmp_path / "crashed.mkv") as reader:
+            return list(reader.frames())[-1].time_s
+        return 0
 
-    for _ in range(6):
-        play(calm, 1)
-    for start in range(0, 90, 30):
-        play(squeeze[start : start + 30])
+    bedside.play(cot, calm, 6)
+    bedside.play(cot, squeeze)
     recording, episode = episodes(bedside)[1]
     [(start_s, path)] = wait_until(lambda: clips.clips_of(recording.id))
     assert start_s == pytest.approx(episode.start_s - 5, abs=0.2)
-    play(calm, 1)
-    (tmp_path / "crashed.mkv").write_bytes(path.read_bytes())
-    with VideoReader(tmp_path / "crashed.mkv") as crashed:
-        assert list(crashed.frames())[-1].time_s > 6
-    for _ in range(5):
-        play(calm, 1)
-    wait_until(lambda: bedside.watch(cot).recorder._clip is None)
-    with VideoReader(path) as whole:
-        assert start_s + list(whole.frames())[-1].time_s == pytest.approx(
-            episode.end_s + 5, abs=0.2
-        )
+    wait_until(lambda: last_s(path) > 6)
+    bedside.play(cot, calm, 6)
+    wait_until(lambda: start_s + last_s(path) > episode.end_s + 4.8)
+    bedside.close()
+    assert start_s + last_s(path) == pytest.approx(episode.end_s + 5, abs=0.2)
     assert path.stat().st_mode & 0o077 == 0
     clips.prune(path.stat().st_mtime, days=1, gigabytes=1)
     assert path.exists()
@@ -296,13 +295,13 @@ def test_other_rooms_hear_of_alerts_and_faults_without_name_or_picture(
         assert b"Strong eye closure at" in messages[0] and b"camera lost" in messages[1]
         assert b"Aiko" not in b"".join(messages) and b"image/jpeg" not in messages[0]
         bedside.settings.notify_with_name = bedside.settings.notify_with_picture = True
-        bedside.monitor.acknowledge(bedside.watch(cot))
+        bedside.monitor.acknowledge(bedside.status(cot).id)
         cot.plugged = True
         bedside.play(cot, squeeze)
         wait_until(lambda: any(b"Aiko" in body and b"image/jpeg" in body for body in messages))
     bedside.idle(31)
-    problems = wait_until(lambda: bedside.monitor.snapshot.other_problems)
-    assert "failed" in problems[0] and "secret" not in str(problems)
+    problems = wait_until(lambda: bedside.monitor.snapshot.warnings)
+    assert "failed" in problems[0].text and "secret" not in str(problems)
 
 
 def test_old_clips_are_deleted_only_by_the_users_own_settings(bedside):
@@ -313,5 +312,4 @@ def test_old_clips_are_deleted_only_by_the_users_own_settings(bedside):
     bedside.idle(61)
     assert old.exists()
     bedside.settings.clips = True
-    bedside.sync()
-    assert not old.exists()
+    wait_until(lambda: not old.exists())

@@ -1,0 +1,56 @@
+"""How a camera is doing, in the user's language."""
+
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.core.face.quality import advice_for
+from eyesign.core.monitor.snapshot import CameraSnapshot
+from eyesign.core.monitor.states import Cause, State, cause_of
+from eyesign.core.types import GapReason, TrackedFace
+
+
+def headline(camera: CameraSnapshot) -> str:
+    if camera.state is State.FINISHED and camera.problem:
+        return tr("The video cannot be played")
+    if camera.state is State.CAMERA_LOST and cause_of(camera.reason) is Cause.COMPUTER:
+        return tr("Not watching")
+    return strings.state(camera.state)
+
+
+def detail(camera: CameraSnapshot) -> str:
+    """Why it is blind, and what to do about it."""
+    if camera.reason is GapReason.PAUSED:
+        left = strings.countdown(camera.pause_left_s)
+        return tr("Not watching. Resumes in {left}").format(left=left)
+    if camera.reason is GapReason.WHICH_FACE:
+        return tr("Cannot tell who is who. Click the face to watch")
+    if camera.problem:
+        problem = tr(camera.problem)
+        return problem[0].upper() + problem[1:]
+    return strings.reason(camera.reason) if camera.reason else ""
+
+
+def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
+    """One line about the most urgent camera, and then about any other that needs attention."""
+    if first.state is State.WATCHING:
+        return " · ".join(each.title for each in (first, *others) if each.state is State.WATCHING)
+    parts = [first.title]
+    if first.alerted:
+        at = strings.time_of_day(first.alerted)
+        once, often = tr("at {time}"), tr("{count} times since {time}")
+        parts.append((often if first.alerts > 1 else once).format(time=at, count=first.alerts))
+    parts.append(detail(first))
+    calm = (State.WATCHING, State.FINISHED)
+    parts += [f"{other.title}: {headline(other)}" for other in others if other.state not in calm]
+    return " · ".join(part for part in parts if part)
+
+
+def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
+    """What to change about where it stands."""
+    if tracked:
+        advice = [strings.advice(each) for each in advice_for(tracked)]
+        return " ".join(advice) or tr("The camera is well placed.")
+    if camera.reason is GapReason.POOR_PICTURE:
+        return tr("Add more light, or move the camera closer.")
+    if camera.reason is GapReason.NO_FACE:
+        return tr("Aim at the face from the front, from closer.")
+    return detail(camera)

@@ -1,0 +1,191 @@
+"""The one way in to live watching: commands go in, and snapshots and events come out."""
+
+import itertools
+import math
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import numpy as np
+
+from eyesign.core import settings as stored
+from eyesign.core.detection.pipeline import PipelineLoader
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import clips, evidence, notes, recordings
+from eyesign.core.journal.database import JournalError, set_aside_if_damaged
+from eyesign.core.monitor.camera import CameraMonitor
+from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
+from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice
+from eyesign.core.settings import MAX_CAMERAS, Settings, SourceConfig
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Frame, TrackedFace
+from eyesign.core.video.sources import is_file
+
+_PRUNE_EVERY_S = 60.0
+_STALLED_S = 5.0
+_EVENTS_KEPT = 200
+
+
+class MonitorService:
+    """Any thread may call it, and commands return at once.
+
+    Those that load models or save settings wait their turn on a thread of their own, so that they
+    delay no alarm. Unless `latching`, alarms end by themselves.
+    """
+
+    def __init__(
+        self, settings: Settings, load: PipelineLoader, clock: Clock, latching: bool = True
+    ) -> None:
+        self.settings, self.clock = settings, clock
+        self.sources: dict[int, SourceConfig] = {}
+        """By camera id. Addresses hold passwords, so these are for this computer's eyes only."""
+        self._load, self._ids = load, itertools.count(1)
+        self._events: deque[tuple[int, MonitorEvent]] = deque(maxlen=_EVENTS_KEPT)
+        self._serials, self._events_lock = itertools.count(1), threading.Lock()
+        self._loop = AlarmLoop(settings, self.publish, clock, latching)
+        self._chores: SimpleQueue[Command | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._do_chores, name="chores", daemon=True)
+        self._thread.start()
+
+    @property
+    def snapshot(self) -> MonitorSnapshot:
+        return self._loop.snapshot
+
+    @property
+    def is_stalled(self) -> bool:
+        """The alarm loop has stopped, so the snapshot cannot be believed."""
+        return bool(self.snapshot.cameras) and self.clock.now() - self.snapshot.at > _STALLED_S
+
+    def subscribe(self) -> Callable[[], list[MonitorEvent]]:
+        """A reader: each call gives the events that it has not had, of the latest 200."""
+        had = 0
+
+        def read() -> list[MonitorEvent]:
+            nonlocal had
+            with self._events_lock:
+                new = [pair for pair in self._events if pair[0] > had]
+            had = new[-1][0] if new else had
+            return [event for _, event in new]
+
+        return read
+
+    def publish(self, event: MonitorEvent) -> None:
+        with self._events_lock:
+            self._events.append((next(self._serials), event))
+
+    def picture(self, id: int) -> tuple[Frame | None, TrackedFace | None]:
+        """A camera's newest frame, and the face that was last followed in it."""
+        camera = self._loop.cameras.get(id)
+        return (camera.worker.latest, camera.tracked) if camera else (None, None)
+
+    def recent(self, id: int) -> tuple[evidence.Trace, list[tuple[float, float]], float]:
+        """A camera's latest steps and episodes, and the time that they reach."""
+        if camera := self._loop.cameras.get(id):
+            trace = np.array(list(camera.trace), evidence.TRACE)
+            return trace, list(camera.episodes), camera.until_s
+        return np.zeros(0, evidence.TRACE), [], 0.0
+
+    def watch(self, source: SourceConfig) -> None:
+        """Watch it this once or, if it is watched already, pick up its profile and lesson anew."""
+        self._chores.put(partial(self._watch, source))
+
+    def add_camera(self, source: SourceConfig) -> None:
+        """Watch it in place of videos that have ended, and again at the next start."""
+        for camera in self.snapshot.cameras:
+            if camera.finished and not camera.alerts:
+                self.remove_camera(camera.id)
+        self.watch(source)
+        self._chores.put(partial(self._remember, source))
+
+    def change_camera(self, id: int, **changes: Any) -> None:
+        """Give it another `person` or `target`."""
+        if source := self.sources.get(id):
+            self.add_camera(replace(source, **changes))
+
+    def remove_camera(self, id: int) -> None:
+        self._chores.put(partial(self._remove, id))
+
+    def person_changed(self, name: str, new_name: str | None) -> None:
+        """Their profile or name has changed. A new name of None means that they were deleted."""
+        self._chores.put(partial(self._person_changed, name, new_name))
+
+    def acknowledge(self, *ids: int) -> None:
+        for id in ids:
+            self._command(self._loop.tell, id, CameraMonitor.acknowledge)
+
+    def pause_watching(self, id: int, seconds: float) -> None:
+        self._command(self._loop.tell, id, partial(CameraMonitor.pause, seconds=seconds))
+
+    def pause_sound(self, seconds: float) -> None:
+        self._command(self._loop.pause_sound, seconds)
+
+    def add_note(self, note: notes.Note) -> None:
+        self._command(self._loop.writer.later, partial(notes.add, note=note))
+
+    def settled(self) -> threading.Event:
+        """Is set once all that was asked so far shows in the snapshot and the journal."""
+        done = threading.Event()
+        self._chores.put(partial(self._command, self._loop.after_tick.append, done))
+        return done
+
+    def stop(self) -> None:
+        """Finish the journal and wait for the threads, except any that a driver has hung."""
+        self._chores.put(None)
+        self._thread.join(15)
+
+    def _command(self, method: Callable[..., object], *arguments: object) -> None:
+        self._loop.commands.put(partial(method, *arguments))
+
+    def _do_chores(self) -> None:
+        with suppress(JournalError):
+            if notice := set_aside_if_damaged():
+                self.publish(Notice(notice))
+        self._loop.writer.later(partial(recordings.close_abandoned, now=self.clock.wall()))
+        self._loop.thread.start()
+        pruned, settings = -math.inf, self.settings
+        while True:
+            # Defaults that stand in for damaged settings have clips off, and so delete nothing.
+            if settings.clips and self.clock.now() - pruned >= _PRUNE_EVERY_S:
+                pruned = self.clock.now()
+                with suppress(OSError):
+                    clips.prune(self.clock.wall(), settings.clip_days, settings.clip_gigabytes)
+            with suppress(Empty):
+                if (chore := self._chores.get(timeout=1)) is None:
+                    break
+                attempt(chore, self.publish)
+        self._command(self._loop.stop)
+        self._loop.thread.join()
+
+    def _watch(self, source: SourceConfig) -> None:
+        known = [id for id, other in self.sources.items() if other.address == source.address]
+        if not known and len(self.sources) >= MAX_CAMERAS:
+            raise EyesignError(f"eyesign watches at most {MAX_CAMERAS} feeds at a time.")
+        pipeline, id = self._load(source.person), known[0] if known else next(self._ids)
+        # It is replaced whole, since other threads read it.
+        self.sources = self.sources | {id: source}
+        self._command(self._loop.watch, id, source, pipeline)
+
+    def _remember(self, source: SourceConfig) -> None:
+        if source in self.sources.values() and not is_file(source.address):
+            self.settings.remember(source)
+            stored.save(self.settings)
+
+    def _remove(self, id: int) -> None:
+        if source := self.sources.get(id):
+            self.sources = {key: other for key, other in self.sources.items() if key != id}
+            self._command(self._loop.drop, id)
+            if source.address in self.settings.watching:
+                self.settings.watching.remove(source.address)
+                stored.save(self.settings)
+
+    def _person_changed(self, name: str, new_name: str | None) -> None:
+        known = self.settings.sources
+        known[:] = [replace(s, person=new_name) if s.person == name else s for s in known]
+        for source in (source for source in self.sources.values() if source.person == name):
+            attempt(partial(self._watch, replace(source, person=new_name)), self.publish)
+        stored.save(self.settings)
