@@ -23,16 +23,10 @@ train = typer.Typer(
 )
 train.command("detector")(train_detector)
 train.command("bank")(train_bank)
-for command in (
-    watch.demo,
-    watch.watch,
-    analyze.analyze,
-    export.export,
-    evaluate.evaluate,
-    landmarks,
-    doctor.doctor,
-):
+for command in (watch.demo, watch.watch, analyze.analyze, export.export, evaluate.evaluate):
     app.command()(command)
+app.command()(landmarks)
+app.command()(doctor.doctor)
 app.add_typer(train, name="train")
 app.command(hidden=True)(internal.guard)
 app.command(hidden=True)(internal.work)
@@ -50,7 +44,7 @@ def eyesign(
         typer.echo(f"eyesign {version_of('eyesign')}")
         raise typer.Exit
     if context.invoked_subcommand != "train":
-        # The work is already spread over feeds and stages, and idle pool threads would spin.
+        # The work is already spread over cameras and stages, and idle pool threads would spin.
         for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
             os.environ.setdefault(variable, "1")
     # Qt's sound library lists what it could not find as soon as it is imported.

@@ -16,7 +16,7 @@ MAX_CAMERAS = 4
 # Two threads that save at once must not leave the older content.
 _saving = threading.Lock()
 DEMO = ("demo.mp4", "Demo")
-"""The name and the person of the sample video's channel."""
+"""The name and the person of the sample video's source."""
 LIMITS = {
     "face_grace_s": (0, 3600),
     "camera_grace_s": (0, 600),
@@ -46,7 +46,7 @@ class SourceConfig:
 @dataclass
 class Settings:
     sources: list[SourceConfig] = field(default_factory=list)
-    """Every camera and stream that has been used, so that each keeps its person and aim."""
+    """Every camera and stream that has been used, so that each keeps its person and target."""
     watching: list[str] = field(default_factory=list)
     """The addresses that come back at the next start."""
     face_grace_s: int = 60
@@ -104,23 +104,17 @@ def load() -> tuple[Settings, str | None]:
 
 
 def save(settings: Settings) -> None:
-    with _saving:
-        _save(settings)
-
-
-def _save(settings: Settings) -> None:
-    content: dict[str, object] = {"version": VERSION}
-    content |= {_KEYS[name]: value for name, value in vars(settings).items()}
-    content["channels"] = [
-        {"address": s.address, "name": s.name, "person": s.person, "aim": astuple(s.target)}
-        for s in settings.sources
-    ]
     try:
         path = settings_path()
     except OSError as error:
         raise EyesignError(f"The settings cannot be saved: {error}") from error
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(content, indent=2), encoding="utf-8")
+    with _saving, replacing(path) as temporary:
+        content = {key: getattr(settings, name) for name, key in _KEYS.items()}
+        content["channels"] = [
+            {"address": s.address, "name": s.name, "person": s.person, "aim": astuple(s.target)}
+            for s in settings.sources
+        ]
+        temporary.write_text(json.dumps({"version": VERSION} | content, indent=2), "utf-8")
 
 
 def _parse(content: Any) -> Settings:

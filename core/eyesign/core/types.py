@@ -223,7 +223,7 @@ class FeatureLayout:
 
 
 class Tracker(Protocol):
-    """Finds and follows one face. One feed's thread owns it."""
+    """Finds and follows one face. One thread owns it."""
 
     def find(self, view: Image) -> list[tuple[FacePose, float]]:
         """Faces and confidences (higher is surer) in a square view of `geometry.VIEW` pixels.
@@ -241,7 +241,7 @@ class Tracker(Protocol):
 
 
 class Detector(Protocol):
-    """Scores one feed's eye crops, which arrive `rate_hz` times a second."""
+    """Scores one face's eye crops, which arrive `rate_hz` times a second."""
 
     rate_hz: float
     threshold: float
@@ -254,7 +254,7 @@ class Detector(Protocol):
     def step(self, crop: Image, blendshapes: Floats | None) -> Prediction: ...
 
     def interrupt(self) -> None:
-        """Steps were missed: forget the window, but not the face's resting look."""
+        """Steps were missed: forget the window, but not the face's neutral baseline."""
 
     def reset(self) -> None:
         """Another person may follow: forget everything."""

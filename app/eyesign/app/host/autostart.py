@@ -45,7 +45,7 @@ def _path() -> Path:
 def _entry() -> bytes:
     if sys.platform == "darwin":
         agent = {"Label": "eyesign", "ProgramArguments": launcher.command(), "RunAtLoad": True}
-        # Without this, launchd would kill the guard along with a crashed watcher.
+        # Without this, launchd would kill the supervisor along with a crashed watcher.
         return plistlib.dumps(agent | {"AbandonProcessGroup": True})
     # A desktop entry escapes twice: once for the argument, and once for the value that holds it.
     quoted = ['"' + re.sub(r'(["`$\\])', r"\\\1", part) + '"' for part in launcher.command()]

@@ -1,7 +1,7 @@
 """A small second process that sounds the fault tone and restarts watching if eyesign dies or hangs.
 
-The watcher writes a byte to the guard's standard input every second, and says goodbye when it stops
-on purpose. It also replaces a guard that has died, so that either of the two can be lost.
+The watcher writes a byte to the supervisor's standard input every second, and says goodbye when it
+stops on purpose. It also replaces a supervisor that has died, so that either can be lost.
 """
 
 import os
@@ -83,7 +83,7 @@ def _dismissed(pid: int) -> bool:
 
 
 def _took_over(watcher: "subprocess.Popen[bytes]") -> bool:
-    """Whether the new watcher has posted a guard of its own, or was closed on purpose."""
+    """Whether the new watcher has posted a supervisor of its own, or was closed on purpose."""
     for _ in range(10 * 4 * _HUNG_S):
         if watcher.poll() is not None:
             return watcher.returncode == 0

@@ -1,6 +1,7 @@
 """The history's charts, drawn the same way on screen and in the PDF report."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,8 @@ from eyesign.app.present import strings
 from eyesign.app.present.colours import Colours
 from eyesign.app.qt import tr
 from eyesign.core.review.history import History
+
+Chart = Callable[[QPainter, QRectF, History, Colours], None]
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -39,9 +42,8 @@ def heat_map(painter: QPainter, box: QRectF, history: History, colours: Colours)
         if index % math.ceil(_LINE / height) == 0:
             painter.drawText(QRectF(box.x(), y, 80, max(height, _LINE)), _RIGHT, strings.day(day))
         painter.fillRect(QRectF(grid.x(), y, grid.width(), height - gap), QColor(colours.page))
-        for hour in np.flatnonzero(
-            (history.observed_s[index] >= 1) | (episodes[index] > 0)
-        ).tolist():
+        shown = (history.observed_s[index] >= 1) | (episodes[index] > 0)
+        for hour in np.flatnonzero(shown).tolist():
             cell = QRectF(grid.x() + hour * width, y, width - gap, height - gap)
             painter.fillRect(cell, _heat(rates[index, hour] / top, colours))
             if episodes[index, hour] and height >= 15:
@@ -58,9 +60,7 @@ def heat_map(painter: QPainter, box: QRectF, history: History, colours: Colours)
 
 def daily_rates(painter: QPainter, box: QRectF, history: History, colours: Colours) -> None:
     counts = [history.count(index) for index in range(len(history.days))]
-    stacks = [
-        (count.per_hour(count.confirmed), count.per_hour(count.unreviewed)) for count in counts
-    ]
+    stacks = [(each.per_hour(each.confirmed), each.per_hour(each.unreviewed)) for each in counts]
     labels = [f"{day.day}" if len(counts) <= 31 else strings.day(day) for day in history.days]
     _bars(painter, box.adjusted(0, 0, 0, -_LINE - 4), labels, stacks, colours)
     keys = {

@@ -3,14 +3,13 @@
 import html
 import time
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from eyesign.app.present import charts, strings, summary
-from eyesign.app.present.colours import DAY, Colours
+from eyesign.app.present.colours import DAY
 from eyesign.app.qt import tr
 from eyesign.core.exports.rows import xml_safe
 from eyesign.core.journal.query import Extract, of_person
@@ -36,15 +35,9 @@ def write_report(extract: Extract, path: Path) -> None:
     font.setPixelSize(12)
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(_STYLE)
-    names = {recording.person for recording, _ in extract.recordings} | {
-        note.person for note in extract.notes
-    }
-    parts = [
-        _section(document, of_person(extract, name), name, index)
-        for index, name in enumerate(
-            sorted(names or {extract.selection.person}, key=strings.person)
-        )
-    ]
+    names = {r.person for r, _ in extract.recordings} | {note.person for note in extract.notes}
+    people = sorted(names or {extract.selection.person}, key=strings.person)
+    parts = [_section(document, of_person(extract, name), name, n) for n, name in enumerate(people)]
     document.setHtml("".join(parts))
     path.write_bytes(_printed(document))
 
@@ -72,20 +65,13 @@ def _section(document: QTextDocument, extract: Extract, name: str | None, index:
 
 
 def _listings(extract: Extract) -> dict[str, list[list[str]]]:
-    items = sorted(
-        (
-            (recording.started + event.start_s, recording, event)
-            for recording, found in extract.recordings
-            for event in found
-        ),
-        key=lambda timed: timed[0],
-    )
+
     episodes = [
         [tr("Time"), tr("Length"), tr("Verdict"), tr("Acknowledged"), tr("Recording"), tr("Note")]
     ]
     gaps = [[tr("Time"), tr("Length"), tr("Reason")]]
     blind_s: Counter[str] = Counter()
-    for moment, recording, event in items:
+    for moment, recording, event in extract.in_order():
         length_s = event.end_s - event.start_s
         when = [_when(moment), strings.duration(length_s)]
         if event.reason:
@@ -138,12 +124,7 @@ def _table(caption: str, rows: list[list[str]]) -> str:
 
 
 def _chart(
-    document: QTextDocument,
-    caption: str,
-    draw: Callable[[QPainter, QRectF, History, Colours], None],
-    history: History,
-    height: int,
-    section: int,
+    document: QTextDocument, title: str, draw: charts.Chart, history: History, height: int, n: int
 ) -> str:
     image = QImage(_CHART_WIDTH * _SHARPNESS, height * _SHARPNESS, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
@@ -151,9 +132,9 @@ def _chart(
         painter.scale(_SHARPNESS, _SHARPNESS)
         painter.setFont(document.defaultFont())
         draw(painter, QRectF(0, 0, _CHART_WIDTH, height), history, DAY)
-    name = f"chart:{draw.__name__}{section}"
+    name = f"chart:{draw.__name__}{n}"
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
-    return f"<h3>{_text(caption)}</h3><img src='{name}' width='{_CHART_WIDTH}' height='{height}'>"
+    return f"<h3>{_text(title)}</h3><img src='{name}' width='{_CHART_WIDTH}' height='{height}'>"
 
 
 def _printed(document: QTextDocument) -> bytes:

@@ -37,9 +37,7 @@ _WRITERS: dict[Format, Callable[[Extract, Path], None]] = {
 def export(form: Format, selection: Selection, path: Path) -> Extract:
     with Journal() as journal:
         extract = gather(journal, selection, only_latest=form in ONE_RECORDING)
-        precious = [
-            Path(recording.path) for recording in recordings.everything(journal) if recording.path
-        ]
+        precious = [Path(each.path) for each in recordings.everything(journal) if each.path]
         precious += [*paths.home().glob(f"{journal.path.name}*"), paths.home() / "settings.json"]
     if path.exists() and any(other.exists() and path.samefile(other) for other in precious):
         raise EyesignError(f"{path} is a video or one of eyesign's own files. Choose another name.")

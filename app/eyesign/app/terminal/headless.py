@@ -69,8 +69,5 @@ def _announce(events: Iterable[MonitorEvent]) -> None:
 def _say(text: str, error: bool = False) -> None:
     # Output may go to a full disk or a closed pipe, and the alarms must outlast that.
     with suppress(OSError):
-        print(
-            f"{datetime.now():%H:%M:%S} {text}",
-            file=sys.stderr if error else sys.stdout,
-            flush=True,
-        )
+        stream = sys.stderr if error else sys.stdout
+        print(f"{datetime.now():%H:%M:%S} {text}", file=stream, flush=True)

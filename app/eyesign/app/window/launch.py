@@ -39,11 +39,8 @@ def open_window(options: WatchOptions | None = None) -> int:
 
 def _check_desktop() -> None:
     """Qt would abort, with advice to reinstall, over either of these."""
-    if (
-        sys.platform != "linux"
-        or os.environ.get("QT_QPA_PLATFORM")
-        or os.environ.get("WAYLAND_DISPLAY")
-    ):
+    chosen = os.environ.get("QT_QPA_PLATFORM") or os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform != "linux" or chosen:
         return
     if not os.environ.get("DISPLAY"):
         raise EyesignError(

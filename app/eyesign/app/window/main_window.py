@@ -11,7 +11,8 @@ from eyesign.app.host.host import Host
 from eyesign.app.present import strings
 from eyesign.app.qt import RESOURCES, tr
 from eyesign.app.window.common import theme
-from eyesign.app.window.common.widgets import button, column, confirm, label, row, toggle
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, confirm, label, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.page import HistoryPage
 from eyesign.app.window.live.page import WatchPage
@@ -59,14 +60,8 @@ class MainWindow(QWidget):
         self.night.setChecked(app.settings.night)
         self.export = button(tr("Export…"), self._export)
         self.export.setShortcut(QKeySequence("Ctrl+E"))
-        header = row(
-            label("eyesign  ", "brand"),
-            *self._tabs.buttons(),
-            None,
-            self.night,
-            self.export,
-            spacing=4,
-        )
+        brand = label("eyesign  ", "brand")
+        header = row(brand, *self._tabs.buttons(), None, self.night, self.export, spacing=4)
         layout = column(header, self.banner, self.notices, (self._stack, 1))
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)

@@ -58,11 +58,7 @@ def provenance(recording: Recording) -> str:
 
 def table(extract: Extract) -> list[Row]:
     """Episodes, unobserved stretches, care notes and sound pauses, in order of time."""
-    timed = [
-        (recording.started + event.start_s, event_row(recording, event))
-        for recording, items in extract.recordings
-        for event in items
-    ]
+    timed = [(moment, event_row(r, event)) for moment, r, event in extract.in_order()]
     for note in extract.notes:
         about: Row = {"person": note.person, "reason": note.care, "note": note.text or None}
         timed.append((note.moment, _row("care_note", note.moment, None) | about))
@@ -89,9 +85,9 @@ def event_row(recording: Recording, event: ReviewedEvent) -> Row:
     }
 
 
-def recording_row(recording: Recording, items: list[ReviewedEvent]) -> Row:
+def recording_row(recording: Recording, events: list[ReviewedEvent]) -> Row:
     """It shows that a recording with no events was watched at all."""
-    unobserved_s = sum(event.end_s - event.start_s for event in items if event.reason)
+    unobserved_s = sum(event.end_s - event.start_s for event in events if event.reason)
     return {
         "recording": recording.name,
         "person": recording.person,

@@ -20,16 +20,9 @@ def write_csv(extract: Extract, path: Path) -> None:
 
 def write_xlsx(extract: Extract, path: Path) -> None:
     recordings = [rows.recording_row(*recording) for recording in extract.whole_recordings]
-    sheets.write_xlsx(
-        path,
-        {
-            "Log": (rows.COLUMNS, (row.values() for row in rows.table(extract))),
-            "Recordings": (
-                list(recordings[0]) if recordings else [],
-                (r.values() for r in recordings),
-            ),
-        },
-    )
+    log = (rows.COLUMNS, (row.values() for row in rows.table(extract)))
+    listed = (list(recordings[0]) if recordings else [], (row.values() for row in recordings))
+    sheets.write_xlsx(path, {"Log": log, "Recordings": listed})
 
 
 def write_json(extract: Extract, path: Path) -> None:
@@ -40,9 +33,7 @@ def write_json(extract: Extract, path: Path) -> None:
     content = {
         "version": JSON_VERSION,
         "time_zone": dates.zone_at(time.time()),
-        "recordings": [
-            plain(rows.recording_row(*recording)) for recording in extract.whole_recordings
-        ],
+        "recordings": [plain(rows.recording_row(*each)) for each in extract.whole_recordings],
         "events": [plain(row) for row in rows.table(extract)],
     }
     text = json.dumps(content, indent=2, ensure_ascii=False, default=str)
@@ -52,13 +43,13 @@ def write_json(extract: Extract, path: Path) -> None:
 def write_labels(extract: Extract, path: Path) -> None:
     """Labels call all other time negative, so only files that somebody has reviewed are listed."""
     table: list[list[rows.Cell]] = []
-    for recording, items in extract.whole_recordings:
-        if not recording.path or not any(event.verdict for event in items):
+    for recording, events in extract.whole_recordings:
+        if not recording.path or not any(event.verdict for event in events):
             continue
         video: list[rows.Cell] = [recording.path, recording.person, "train"]
         table += [
             [*video, round(event.start_s, 3), round(event.end_s, 3), _LABELS[event.verdict]]
-            for event in items
+            for event in events
             if event.verdict is not Verdict.FALSE
         ] or [[*video, None, None, "none"]]
     if not table:

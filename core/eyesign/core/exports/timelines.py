@@ -31,13 +31,9 @@ def write_vtt(extract: Extract, path: Path) -> None:
     recording = extract.recordings[0][0]
     blocks = ["WEBVTT", f"NOTE {_cue_text(provenance(recording))}"]
     for cue in _cues(extract):
-        title = (
-            "Strong eye closure"
-            if cue.code == "closure"
-            else cue.code.replace("_", " ").capitalize()
-        )
+        title = {"closure": "Strong eye closure"}.get(cue.code, cue.code.replace("_", " "))
         timing = f"{_vtt_time(cue.start_ms)} --> {_vtt_time(cue.end_ms)}"
-        blocks.append(timing + "\n" + _cue_text(f"{title} ({cue.detail})\n{cue.note}"))
+        blocks.append(timing + "\n" + _cue_text(f"{title.capitalize()} ({cue.detail})\n{cue.note}"))
     path.write_text("\n\n".join(blocks) + "\n", encoding="utf-8", newline="\n")
 
 
@@ -85,12 +81,8 @@ def write_eaf(extract: Extract, path: Path) -> None:
             slots = {"TIME_SLOT_REF1": f"ts{2 * count - 1}", "TIME_SLOT_REF2": f"ts{2 * count}"}
             for slot, ms in zip(slots.values(), (start_ms, end_ms), strict=True):
                 SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(ms))
-            aligned = SubElement(
-                SubElement(tier, "ANNOTATION"),
-                "ALIGNABLE_ANNOTATION",
-                slots,
-                ANNOTATION_ID=f"a{count}",
-            )
+            outer = SubElement(tier, "ANNOTATION")
+            aligned = SubElement(outer, "ALIGNABLE_ANNOTATION", slots, ANNOTATION_ID=f"a{count}")
             SubElement(aligned, "ANNOTATION_VALUE").text = xml_safe(text)
     order[:] = sorted(order, key=lambda slot: int(slot.attrib["TIME_VALUE"]))
     SubElement(header, "PROPERTY", NAME="eyesign").text = xml_safe(provenance(recording))
@@ -102,9 +94,9 @@ def write_eaf(extract: Extract, path: Path) -> None:
 
 
 def _cues(extract: Extract) -> list[_Cue]:
-    recording, items = extract.recordings[0]
+    recording, events = extract.recordings[0]
     cues = []
-    for event in items:
+    for event in events:
         start_ms, end_ms = round(event.start_s * 1000), round(event.end_s * 1000)
         detail = event.reason or verdict_of(event) or ""
         cues.append(_Cue(start_ms, max(end_ms, start_ms + 1), event.kind, detail, event.note))
@@ -138,12 +130,8 @@ def _link_video(header: Element, recording: Recording, folder: Path) -> None:
     if not recording.path:
         return
     kind = mimetypes.guess_type(recording.path)[0] or "video/*"
-    media = SubElement(
-        header,
-        "MEDIA_DESCRIPTOR",
-        MEDIA_URL=Path(recording.path).absolute().as_uri(),
-        MIME_TYPE=kind,
-    )
+    url = Path(recording.path).absolute().as_uri()
+    media = SubElement(header, "MEDIA_DESCRIPTOR", MEDIA_URL=url, MIME_TYPE=kind)
     # Windows has no relative path from one drive to another.
     with suppress(ValueError):
         relative = Path(os.path.relpath(recording.path, folder)).as_posix()

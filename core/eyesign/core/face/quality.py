@@ -1,4 +1,4 @@
-"""Judges whether a picture is good enough to watch, and what would make it better."""
+"""Says whether a picture is good enough to watch, and what would make it better."""
 
 from enum import Enum, auto
 

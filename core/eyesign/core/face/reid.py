@@ -10,7 +10,7 @@ from eyesign.core.types import FacePose, Floats, Image
 
 _SIZE = (40, 48)
 _KEPT = 60
-# A look this close to a remembered one adds nothing to the album.
+# A descriptor this close to a remembered one adds nothing to the gallery.
 _FAMILIAR = 0.93
 
 
@@ -23,7 +23,7 @@ def descriptor_of(image: Image, pose: FacePose) -> Floats:
 
 
 class Gallery:
-    """Looks of one face. It stays in memory and is never stored."""
+    """Descriptors of one face. It stays in memory and is never stored."""
 
     def __init__(self) -> None:
         self._descriptors: deque[Floats] = deque(maxlen=_KEPT)
@@ -33,5 +33,5 @@ class Gallery:
             self._descriptors.append(descriptor)
 
     def similarity(self, descriptor: Floats) -> float:
-        """Correlation with the closest remembered look, or 0 if there is none."""
+        """Correlation with the closest remembered descriptor, or 0 if there is none."""
         return max((float(known @ descriptor) for known in self._descriptors), default=0.0)

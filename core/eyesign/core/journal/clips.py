@@ -31,7 +31,7 @@ def clips_of(recording_id: str) -> list[tuple[float, Path]]:
 def prune(now: float, days: float, gigabytes: float) -> None:
     """Delete the clips that are too old, and then the oldest until the rest fit."""
     room = gigabytes * 1e9
-    # Another feed, or another copy of eyesign, may be deleting them too.
+    # Another camera, or another copy of eyesign, may be deleting them too.
     with suppress(FileNotFoundError):
         for clip in sorted(everything(), key=lambda path: -path.stat().st_mtime):
             room -= clip.stat().st_size

@@ -20,13 +20,9 @@ class Job:
 
 
 def add(journal: Journal, job: Job) -> None:
-    journal.run(
-        "INSERT OR REPLACE INTO queue VALUES (?, ?, ?, ?)",
-        str(job.path.absolute()),
-        people.named(journal, job.person).name,
-        job.target and job.target.to_json(),
-        job.problem,
-    )
+    person, target = people.named(journal, job.person).name, job.target and job.target.to_json()
+    row = (str(job.path.absolute()), person, target, job.problem)
+    journal.run("INSERT OR REPLACE INTO queue VALUES (?, ?, ?, ?)", *row)
 
 
 def jobs(journal: Journal) -> list[Job]:

@@ -33,12 +33,8 @@ def named(journal: Journal, name: str | None) -> Person:
 
 
 def save(journal: Journal, person: Person) -> None:
-    journal.run(
-        "UPDATE people SET eyes = ?, sensitivity = ? WHERE name = ?",
-        person.eyes,
-        person.sensitivity,
-        person.name,
-    )
+    query = "UPDATE people SET eyes = ?, sensitivity = ? WHERE name = ?"
+    journal.run(query, person.eyes, person.sensitivity, person.name)
 
 
 def rename(journal: Journal, name: str, new_name: str) -> None:
@@ -59,12 +55,8 @@ def add_lesson(journal: Journal, name: str, model: str, lesson: str) -> None:
 
 def drop_lesson(journal: Journal, name: str, model: str) -> None:
     """Go back to the lesson before the latest."""
-    journal.run(
-        "DELETE FROM lessons WHERE id = "
-        "(SELECT max(id) FROM lessons WHERE person = ? AND model = ?)",
-        name,
-        model,
-    )
+    latest = "SELECT max(id) FROM lessons WHERE person = ? AND model = ?"
+    journal.run(f"DELETE FROM lessons WHERE id = ({latest})", name, model)
 
 
 def _key(name: str) -> str:

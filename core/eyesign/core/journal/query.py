@@ -22,7 +22,7 @@ class Selection:
 
     person: str | None = None
     recording: str | None = None
-    """An entry's id, name or path."""
+    """A recording's id, name or path."""
     first_day: date | None = None
     last_day: date | None = None
 
@@ -50,6 +50,11 @@ class Extract:
         chosen = {recording.id for recording, _ in self.recordings}
         return [(recording, found) for recording, found in self.uncut if recording.id in chosen]
 
+    def in_order(self) -> list[tuple[float, Recording, ReviewedEvent]]:
+        """Every event, with the moment at which it starts."""
+        timed = [(r.started + e.start_s, r, e) for r, found in self.recordings for e in found]
+        return sorted(timed, key=lambda each: each[0])
+
 
 def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Extract:
     """An episode belongs to the day on which it starts; unobserved time, to all it touches."""
@@ -68,11 +73,7 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
         person = people.find(journal, selection.person)
         kept_notes = [note for note in kept_notes if person and note.person == person.name]
     if selection.recording or only_latest:
-        kept_notes = [
-            note
-            for note in kept_notes
-            if any(e.started <= note.moment <= e.ended and e.person == note.person for e in chosen)
-        ]
+        kept_notes = [note for note in kept_notes if any(_covers(e, note) for e in chosen)]
     if selection.person or selection.recording or only_latest:
         live = [recording for recording in chosen if recording.live]
         pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
@@ -87,6 +88,10 @@ def of_person(extract: Extract, name: str | None) -> Extract:
     )
     theirs = [note for note in extract.notes if note.person == name]
     return replace(extract, recordings=cut, uncut=uncut, notes=theirs)
+
+
+def _covers(recording: Recording, note: notes.Note) -> bool:
+    return recording.started <= note.moment <= recording.ended and recording.person == note.person
 
 
 def _is_in(recording: Recording, event: ReviewedEvent, start: float, end: float) -> bool:

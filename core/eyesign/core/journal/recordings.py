@@ -32,7 +32,7 @@ class Recording:
     """How far watching or analysis has got."""
     length_s: float = 0.0
     owner: str | None = None
-    """The process that is writing this entry, until it has finished."""
+    """The process that is writing it, until it has finished."""
     problem: str | None = None
 
     @property
@@ -106,7 +106,7 @@ def latest_first(journal: Journal) -> list[str]:
 
 
 def save(journal: Journal, recording: Recording) -> None:
-    """Add an entry or record its progress. Its person and start belong to the user after that."""
+    """Add a recording or save its progress. Its person and start belong to the user after that."""
     progress = [name for name in _COLUMNS if name not in ("id", "person", "started")]
     with journal.transaction():
         values = {name: getattr(recording, name) for name in _COLUMNS}
@@ -162,7 +162,7 @@ def own_output(journal: Journal, stem: str, recording: Recording) -> None:
 
 
 def close_abandoned(journal: Journal, now: float) -> list[Recording]:
-    """Log the time since a crash as unobserved, and return the entries that it cut short."""
+    """Log the time since a crash as unobserved, and return the recordings that it cut short."""
     with journal.transaction():
         rows = journal.run(f"{_SELECT} WHERE live AND owner IS NOT NULL")
         abandoned = [_recording(row) for row in rows if not _is_running(row["owner"])]
@@ -171,11 +171,8 @@ def close_abandoned(journal: Journal, now: float) -> list[Recording]:
             gap = (EventKind.UNOBSERVED, recording.covered_s, end_s, None, GapReason.NOT_RUNNING)
             query = "INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)"
             journal.run(query, recording.id, *gap)
-            journal.run(
-                "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?",
-                end_s,
-                recording.id,
-            )
+            query = "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?"
+            journal.run(query, end_s, recording.id)
     return abandoned
 
 

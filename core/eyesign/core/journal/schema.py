@@ -83,5 +83,5 @@ MIGRATIONS: list[list[str]] = [
             person TEXT {_PERSON},
             aim TEXT,
             problem TEXT)""",
-    ],
+    ]
 ]

@@ -115,7 +115,7 @@ def _from_elan(path: Path) -> LabelledVideo:
     }
     tiers = {tier.get("TIER_ID", "").casefold(): tier for tier in document.iter("TIER")}
     annotations = {each.get("ANNOTATION_ID"): each for each in document.iterfind(".//ANNOTATION/*")}
-    judged: list[tuple[float, float]] = []
+    decided: list[tuple[float, float]] = []
     for name, tier in _label_tiers(path, tiers).items():
         video.person = tier.get("PARTICIPANT") or video.person
         for number, annotation in enumerate(tier.iterfind("ANNOTATION/*"), 1):
@@ -129,8 +129,8 @@ def _from_elan(path: Path) -> LabelledVideo:
                     for ref in ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
                 )
                 if name.startswith("verdicts"):
-                    judged.append((start, end))
-                elif any(first < end and start < last for first, last in judged):
+                    decided.append((start, end))
+                elif any(first < end and start < last for first, last in decided):
                     continue
                 video.add(annotation.findtext("ANNOTATION_VALUE") or name, str(start), str(end))
             except ValueError as error:

@@ -22,7 +22,7 @@ from eyesign.core.types import Frame, GapReason, Step, Target
 from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from, state_of
 from eyesign.core.video.reader import CutShortError, VideoReader
 
-# Analysis that starts in mid-video first watches this much, to learn the resting look.
+# Analysis that starts in mid-video first watches this much, to learn the neutral baseline.
 _WARM_UP_S = 30.0
 _WRITE_EVERY_S = 1.0
 # Decoding runs this far ahead, to fill the time that the tracker spends on a moving face.

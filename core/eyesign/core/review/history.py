@@ -128,11 +128,7 @@ def history_of(extract: Extract) -> History:
 
 
 def _days(extract: Extract) -> list[date]:
-    known = [
-        moment
-        for recording, _ in extract.recordings
-        for moment in (recording.started, recording.ended)
-    ]
+    known = [moment for r, _ in extract.recordings for moment in (r.started, r.ended)]
     seen = [dates.local(moment).date() for moment in known] or [date.today()]
     last = extract.selection.last_day or max(seen)
     first = min(extract.selection.first_day or min(seen), last)
@@ -145,8 +141,8 @@ def _observed(extract: Extract) -> tuple[Times, Times]:
     """What lies between each recording's unobserved stretches."""
     starts: list[float] = []
     ends: list[float] = []
-    for recording, items in extract.uncut:
-        gaps = [event for event in items if event.reason]
+    for recording, events in extract.uncut:
+        gaps = [event for event in events if event.reason]
         starts += [recording.started, *(recording.started + gap.end_s for gap in gaps)]
         ends += [*(recording.started + gap.start_s for gap in gaps), recording.ended]
     return np.array(starts), np.maximum(starts, ends)
@@ -155,15 +151,9 @@ def _observed(extract: Extract) -> tuple[Times, Times]:
 def _episodes(extract: Extract) -> Times:
     """Rows of start, end and whether confirmed, in order."""
     found = sorted(
-        (
-            recording.started + event.start_s,
-            recording.started + event.end_s,
-            recording.id,
-            recording.live,
-            event.verdict or "",
-        )
-        for recording, items in extract.uncut
-        for event in items
+        (r.started + event.start_s, r.started + event.end_s, r.id, r.live, event.verdict or "")
+        for r, events in extract.uncut
+        for event in events
         if not event.reason and event.verdict is not Verdict.FALSE
     )
     rows: list[list[float]] = []

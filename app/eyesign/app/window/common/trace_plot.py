@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import column, label, row
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import label
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal.evidence import Trace
 
@@ -29,30 +30,15 @@ class TracePlot(QWidget):
         self._episodes, self._gaps = (pg.BarGraphItem(x0=[], x1=[], y0=0, y1=1) for _ in range(2))
         self._blink, self._gate, self._score = (pg.PlotCurveItem(antialias=True) for _ in range(3))
         self._threshold = pg.InfiniteLine(angle=0)
-        for item in (
-            self._gaps,
-            self._episodes,
-            self._threshold,
-            self._blink,
-            self._gate,
-            self._score,
-        ):
+        curves = (self._blink, self._gate, self._score)
+        for item in (self._gaps, self._episodes, self._threshold, *curves):
             plot.addItem(item)
-        names = [
-            tr("Eyes shut"),
-            tr("Gate"),
-            tr("Score"),
-            tr("Threshold"),
-            tr("Episode"),
-            tr("Not observed"),
-        ]
+        names = [tr("Eyes shut"), tr("Gate"), tr("Score")]
+        names += [tr("Threshold"), tr("Episode"), tr("Not observed")]
         marks = ["━", "▬", "━", "┅", "■", "■"]
         self._keys = [label(f"{mark} {name}") for mark, name in zip(marks, names, strict=True)]
-        self.setLayout(
-            column(
-                row(*self._keys[: 3 if compact else None], None, spacing=14), self._view, spacing=0
-            )
-        )
+        keys = row(*self._keys[: 3 if compact else None], None, spacing=14)
+        self.setLayout(column(keys, self._view, spacing=0))
         self._restyle()
         app.restyled.connect(self._restyle)
 
@@ -62,28 +48,23 @@ class TracePlot(QWidget):
         episodes: list[tuple[float, float]],
         threshold: float,
         zero_s: float,
-        width_s: tuple[float, float],
+        shown_s: tuple[float, float],
     ) -> None:
-        """Times are shown counting from `zero_s`, over `width_s`."""
+        """Times are shown counting from `zero_s`, over `shown_s`."""
         times = trace["time_s"] - zero_s
         gate = np.where(trace["gate"], _GATE_AT, np.nan)
-        for curve, values in (
-            (self._blink, trace["blink"]),
-            (self._score, trace["score"]),
-            (self._gate, gate),
-        ):
+        curves = {self._blink: trace["blink"], self._score: trace["score"], self._gate: gate}
+        for curve, values in curves.items():
             curve.setData(times, values.astype(float), connect="finite")
         edges = np.flatnonzero(np.diff(np.isnan(trace["score"]), prepend=False, append=False))
         gaps = np.append(times, times[-1:])[edges].reshape(-1, 2)
-        for bars, intervals in (
-            (self._gaps, gaps),
-            (self._episodes, np.reshape(episodes, (-1, 2)) - zero_s),
-        ):
+        shaded = {self._gaps: gaps, self._episodes: np.reshape(episodes, (-1, 2)) - zero_s}
+        for bars, intervals in shaded.items():
             bars.setVisible(bool(len(intervals)))
             if len(intervals):
                 bars.setOpts(x0=intervals[:, 0], x1=intervals[:, 1])
         self._threshold.setValue(threshold)
-        self._view.setXRange(*width_s, padding=0)
+        self._view.setXRange(*shown_s, padding=0)
 
     def _restyle(self) -> None:
         c = self._app.colours

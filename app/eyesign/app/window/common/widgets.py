@@ -1,29 +1,14 @@
-"""Small builders for the window's parts. None of them reads users' text as markup."""
+"""Small builders for the window's controls. None of them reads users' text as markup."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QComboBox,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QListWidget,
-    QMessageBox,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QMessageBox, QPushButton, QWidget
 
 from eyesign.app.qt import tr
 
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""Something to lay out, perhaps with a stretch factor. None is stretchable space."""
-Box = TypeVar("Box", bound=QBoxLayout)
 Named = TypeVar("Named", bound=QWidget)
 
 
@@ -77,6 +62,14 @@ def listing(name: str) -> QListWidget:
     return made
 
 
+def relist(widget: QListWidget, lines: list[str], selected: int) -> None:
+    """Quietly: the selection's signal is for the user's own moves."""
+    with QSignalBlocker(widget):
+        widget.clear()
+        widget.addItems(lines)
+        widget.setCurrentRow(selected)
+
+
 def eyes_picture(jpeg: bytes | None) -> QPixmap:
     """An eye crop in its true proportions, which the detector's may not have."""
     pixmap = QPixmap()
@@ -92,28 +85,6 @@ def untinted(pixmap: QPixmap) -> QIcon:
     return icon
 
 
-def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, spacing)
-
-
-def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing)
-
-
-def frame(layout: QLayout, role: str = "", margin: int = 0, width: int | None = None) -> QFrame:
-    made = QFrame()
-    made.setProperty("role", role)
-    made.setLayout(layout)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    if width:
-        made.setFixedWidth(width)
-    return made
-
-
-def card(title: str, *parts: Part) -> QFrame:
-    return frame(column(label(title, "heading"), *parts), "card", 14)
-
-
 def confirm(parent: QWidget, question: str, yes: str) -> bool:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "eyesign", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -122,17 +93,3 @@ def confirm(parent: QWidget, question: str, yes: str) -> bool:
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree
-
-
-def _fill(box: Box, parts: tuple[Part, ...], spacing: int) -> Box:
-    box.setContentsMargins(0, 0, 0, 0)
-    box.setSpacing(spacing)
-    for part in parts:
-        item, stretch = part if isinstance(part, tuple) else (part, 0)
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, QWidget):
-            box.addWidget(item, stretch)
-        else:
-            box.addLayout(item, stretch)
-    return box

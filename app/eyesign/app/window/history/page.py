@@ -1,6 +1,5 @@
 """The History page: one person's rates, heat map and durations over a range of days."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import partial
 from typing import cast
@@ -10,19 +9,9 @@ from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDateEdit, QGridLayout, QWidget
 
 from eyesign.app.present import charts, summary
-from eyesign.app.present.colours import Colours
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    choice,
-    column,
-    frame,
-    label,
-    named,
-    refill,
-    row,
-)
+from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
@@ -31,9 +20,7 @@ from eyesign.core.review.history import History, history_of
 
 
 class Chart(QWidget):
-    def __init__(
-        self, app: AppContext, draw: Callable[[QPainter, QRectF, History, Colours], None]
-    ) -> None:
+    def __init__(self, app: AppContext, draw: charts.Chart) -> None:
         super().__init__()
         self._app, self._draw = app, draw
         self.history: History | None = None
@@ -51,10 +38,8 @@ class HistoryPage(QWidget):
         self._app = app
         self.history: History | None = None
         self.person = choice(tr("Person"), {}, self._load)
-        self.first, self.last = (
-            named(QDateEdit(), tr("First day")),
-            named(QDateEdit(), tr("Last day")),
-        )
+        self.first = named(QDateEdit(), tr("First day"))
+        self.last = named(QDateEdit(), tr("Last day"))
         for edit in (self.first, self.last):
             edit.setCalendarPopup(True)
             edit.setDisplayFormat("yyyy-MM-dd")
@@ -76,30 +61,11 @@ class HistoryPage(QWidget):
         heat, rates, lengths = (card(chart.accessibleName(), (chart, 1)) for chart in self._charts)
         self._care = QGridLayout()
         self._care.setVerticalSpacing(2)
-        self.setLayout(
-            column(
-                row(self.person, self.first, label("–"), self.last, *shortcuts, None),
-                row(
-                    *(
-                        (frame(column(*parts, None, spacing=0), "card", 10), 1)
-                        for parts in self.figures
-                    )
-                ),
-                (
-                    row(
-                        (
-                            column(
-                                (heat, 1),
-                                card(tr("Episodes per observed hour around care"), self._care),
-                            ),
-                            3,
-                        ),
-                        (column((rates, 3), (lengths, 2)), 2),
-                    ),
-                    1,
-                ),
-            )
-        )
+        controls = row(self.person, self.first, label("–"), self.last, *shortcuts, None)
+        figures = [(frame(column(*each, None, spacing=0), "card", 10), 1) for each in self.figures]
+        left = column((heat, 1), card(tr("Episodes per observed hour around care"), self._care))
+        plots = row((left, 3), (column((rates, 3), (lengths, 2)), 2))
+        self.setLayout(column(controls, row(*figures), (plots, 1)))
         app.changed.connect(self._fill)
 
     @property

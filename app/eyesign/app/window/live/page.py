@@ -9,8 +9,9 @@ from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import overlay
+from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.trace_plot import TracePlot
-from eyesign.app.window.common.widgets import button, choice, column, frame, label, refill, row
+from eyesign.app.window.common.widgets import button, choice, label, refill
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.live_overlay import LiveOverlay
 from eyesign.app.window.live.side_panel import SidePanel
@@ -35,11 +36,7 @@ class WatchPage(QWidget):
         self.tiles: dict[int, Tile] = {}
         self.selected: int | None = None
         self.overlay = LiveOverlay(app)
-        self.sources, self.side, self.plot = (
-            SourceList(app),
-            SidePanel(app),
-            TracePlot(app),
-        )
+        self.sources, self.side, self.plot = (SourceList(app), SidePanel(app), TracePlot(app))
         self.side.choosing.toggled.connect(self._focus_view)
         self._add = QPushButton(tr("Add a camera"))
         self._menu = QMenu(self)
@@ -52,19 +49,13 @@ class WatchPage(QWidget):
         self._grid.setSpacing(6)
         plot = frame(column(self.plot), "card", 8)
         plot.setFixedHeight(124)
-        left = column(
-            (self._grid, 1), plot, row(self._add, self.mode, None, self.sound_pause, test)
-        )
-        welcome = column(
-            label(tr("What would you like to watch?"), "title"), self.sources, spacing=16
-        )
+        controls = row(self._add, self.mode, None, self.sound_pause, test)
+        left, right = column((self._grid, 1), plot, controls), frame(column(self.side), width=300)
+        question = label(tr("What would you like to watch?"), "title")
+        welcome = frame(column(question, self.sources, spacing=16), "card", 28)
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(
-            frame(column(None, row(None, frame(welcome, "card", 28), None), None))
-        )
-        self._stack.addWidget(
-            frame(row((left, 1), frame(column(self.side), width=300), spacing=14))
-        )
+        self._stack.addWidget(frame(column(None, row(None, welcome, None), None)))
+        self._stack.addWidget(frame(row((left, 1), right, spacing=14)))
         self._rounds, self._plotted_at = 0, 0.0
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._show_frames)
@@ -82,13 +73,10 @@ class WatchPage(QWidget):
         if self.mode.currentData() != self._app.settings.overlay:
             refill(self.mode, overlay.modes(), self._app.settings.overlay)
         left = strings.countdown(snapshot.sound_pause_left_s)
-        self.sound_pause.setText(
-            tr("Turn sound back on ({left})").format(left=left)
-            if snapshot.sound_pause_left_s
-            else tr("Pause sound for {minutes} min").format(
-                minutes=self._app.settings.sound_pause_min
-            )
-        )
+        minutes = self._app.settings.sound_pause_min
+        pause = tr("Pause sound for {minutes} min").format(minutes=minutes)
+        resume = tr("Turn sound back on ({left})").format(left=left)
+        self.sound_pause.setText(resume if snapshot.sound_pause_left_s else pause)
         for camera in snapshot.cameras:
             chosen = camera.id == self.selected
             choosing = chosen and self.side.choosing.isChecked()

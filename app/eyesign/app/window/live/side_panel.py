@@ -8,15 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QWidget
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import (
     button,
     choice,
-    column,
     eyes_picture,
     label,
     listing,
     named,
-    row,
     toggle,
     untinted,
 )

@@ -16,7 +16,7 @@ from eyesign.core.video import cameras, sources
 
 
 class SourcePicker(QWidget):
-    """It has no look of its own: pages show its `options` as buttons or as a menu."""
+    """It has nothing to show: pages show its `options` as buttons or as a menu."""
 
     picked = Signal(SourceConfig)
 
@@ -29,13 +29,11 @@ class SourcePicker(QWidget):
         plugged = [SourceConfig(camera.address, camera.name) for camera in cameras.cameras()]
         streams = [known for known in self._app.settings.sources if "://" in known.address]
         watched = [source.address for source in self._app.monitor.sources.values()]
-        unused = [
-            self._app.settings.recall(c) for c in plugged + streams[-4:] if c.address not in watched
-        ]
+        unused = [each for each in plugged + streams[-4:] if each.address not in watched]
         return [
             *(
                 (" · ".join(filter(None, (c.name, c.person))), partial(self._permitted, c))
-                for c in unused
+                for c in map(self._app.settings.recall, unused)
             ),
             (tr("Network camera…"), self._ask_stream),
             (tr("Video file…"), self._ask_file),

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import column, frame, label, row
+from eyesign.app.window.common.widgets import label
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for

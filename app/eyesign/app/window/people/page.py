@@ -8,17 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    choice,
-    column,
-    confirm,
-    frame,
-    label,
-    listing,
-    row,
-)
+from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.widgets import button, choice, confirm, label, listing, relist
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.teach_panel import TeachPanel
 from eyesign.core.journal import erase, people
@@ -42,18 +33,11 @@ class PeoplePage(QWidget):
         self.eyes = choice(tr("Eyes to judge"), sides, self._set_eyes)
         self.teaching = TeachPanel(app)
         self.delete = button(tr("Delete all their data…"), self._delete)
-        hint = label(
-            tr("Choose one eye if the other is covered or does not close."), "faint", wrap=True
-        )
-        self._profile = frame(
-            column(
-                row((self._name, 1), button(tr("Rename…"), self._rename), self.delete),
-                card(tr("Eyes to judge"), row(self.eyes, (hint, 1), spacing=16)),
-                self.teaching,
-                None,
-                spacing=10,
-            )
-        )
+        hint = tr("Choose one eye if the other is covered or does not close.")
+        title = row((self._name, 1), button(tr("Rename…"), self._rename), self.delete)
+        eyes = row(self.eyes, (label(hint, "faint", wrap=True), 1), spacing=16)
+        cards = (card(tr("Eyes to judge"), eyes), self.teaching)
+        self._profile = frame(column(title, *cards, None, spacing=10))
         self._nobody = label(
             tr("Add a person to keep their log apart and to teach eyesign their sign."), "faint"
         )
@@ -75,11 +59,7 @@ class PeoplePage(QWidget):
         with self._app.journal() as journal:
             self._people = people.everyone(journal)
         names = [person.name or "" for person in self._people]
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems(names)
-        self.list.setCurrentRow(names.index(name) if name in names else 0)
-        self.list.blockSignals(False)
+        relist(self.list, names, names.index(name) if name in names else 0)
         self._open()
 
     def _open(self) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.services.teaching import TeachingService
-from eyesign.app.window.common.widgets import button, card, column, label, named, row
+from eyesign.app.window.common.layout import card, column, row
+from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
@@ -36,24 +37,12 @@ class TeachPanel(QWidget):
             "eyesign learns this person's own sign from the episodes that you mark as "
             "real or false, or add, on the Review page."
         )
-        self.setLayout(
-            column(
-                card(
-                    tr("Sensitivity"),
-                    row(self.slider, (self._level, 1), spacing=16),
-                    self.sensitivity_effect,
-                    row(self.set_sensitivity, None),
-                ),
-                card(
-                    tr("Teach"),
-                    label(about, "faint", wrap=True),
-                    self.lesson_effect,
-                    row(self.teach, self.go_back, None),
-                    self._taught,
-                ),
-                spacing=10,
-            )
-        )
+        level = row(self.slider, (self._level, 1), spacing=16)
+        sensitivity = (level, self.sensitivity_effect, row(self.set_sensitivity, None))
+        buttons = row(self.teach, self.go_back, None)
+        lesson = (label(about, "faint", wrap=True), self.lesson_effect, buttons, self._taught)
+        cards = (card(tr("Sensitivity"), *sensitivity), card(tr("Teach"), *lesson))
+        self.setLayout(column(*cards, spacing=10))
 
     def open(self, name: str) -> None:
         self._service = None

@@ -42,14 +42,14 @@ class Analyser(QObject):
 
     @property
     def left_s(self) -> float | None:
-        """Judged from the bytes got through so far."""
+        """Estimated from the bytes got through so far."""
         if not self._pace:
             return None
         spent_s, done = time.monotonic() - self._pace[0], self._pace[1] - self._bytes_left()
         return spent_s * self._bytes_left() / done if done > 0 and spent_s > 2 else None
 
     def add(self, paths: list[Path], like: Job) -> None:
-        """Queue files and folders, with the person and aim of `like`."""
+        """Queue files and folders, with the person and target of `like`."""
 
         def enqueue() -> None:
             videos = [video for path in paths for video in videos_in(path)]

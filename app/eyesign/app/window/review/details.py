@@ -8,16 +8,8 @@ from PySide6.QtWidgets import QDateTimeEdit, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    confirm,
-    label,
-    named,
-    row,
-    toggle,
-)
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, choice, confirm, label, named, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.journal import erase, recordings
@@ -62,7 +54,7 @@ class Details(QWidget):
                 control.setEnabled(not recording.live)
 
     def analyse(self, target: Target | None = None) -> None:
-        """It is quickly over if neither the file nor the model, profile or aim has changed."""
+        """It is quickly over if neither the file nor the model, profile or target has changed."""
         self.choosing.setChecked(False)
         if self._recording and self._recording.path:
             self._analyser.add([Path(self._recording.path)], Job(Path(), target=target))

@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.trace_plot import TracePlot
 from eyesign.app.window.common.widgets import (
     button,
-    column,
     eyes_picture,
-    frame,
     label,
     listing,
     named,
-    row,
+    relist,
     toggle,
 )
 from eyesign.app.window.context import AppContext
@@ -72,17 +71,8 @@ class EpisodePanel(QWidget):
         self._undo_button = button(tr("Undo"), self.undo)
         self._why = frame(column(crops, self._plot, spacing=4), "card", 8)
         verdicts = row(*self.verdicts.values(), spacing=4)
-        self.setLayout(
-            column(
-                self._heading,
-                (self.list, 1),
-                self._why,
-                verdicts,
-                self.note,
-                row(self.add, self._undo_button),
-                spacing=6,
-            )
-        )
+        edits = (verdicts, self.note, row(self.add, self._undo_button))
+        self.setLayout(column(self._heading, (self.list, 1), self._why, *edits, spacing=6))
 
     @property
     def current(self) -> ReviewedEvent | None:
@@ -100,9 +90,8 @@ class EpisodePanel(QWidget):
 
     def move_by(self, episodes: int) -> None:
         if self._episodes:
-            self.list.setCurrentRow(
-                min(max(self.list.currentRow() + episodes, 0), len(self._episodes) - 1)
-            )
+            wanted = self.list.currentRow() + episodes
+            self.list.setCurrentRow(min(max(wanted, 0), len(self._episodes) - 1))
 
     def give_verdict(self, verdict: Verdict) -> None:
         self._save_note()
@@ -147,11 +136,8 @@ class EpisodePanel(QWidget):
         ranks = [
             bool(e.verdict) if near_s is None else abs(e.start_s - near_s) for e in self._episodes
         ]
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems([_describe(episode) for episode in self._episodes])
-        self.list.setCurrentRow(ranks.index(min(ranks)) if ranks else -1)
-        self.list.blockSignals(False)
+        lines = [_describe(episode) for episode in self._episodes]
+        relist(self.list, lines, ranks.index(min(ranks)) if ranks else -1)
         done = sum(bool(episode.verdict) for episode in self._episodes)
         self._heading.setText(
             tr("Episodes reviewed: {done} of {count}").format(done=done, count=len(ranks))

@@ -76,14 +76,10 @@ class FrameLoader:
             self._recording = request.recording
         frame = self._playback.step(request.time_s, request.frames)
         mode, last = self._app.settings.overlay, self.answer and self.answer.shown
+        fitted = self._follower and last and (mode == "responses") == bool(last.responses)
         if frame is None or mode == "off":
             self.answer = Answer(request, Shown(frame) if frame else None)
-        elif (
-            last
-            and last.frame is frame
-            and (mode == "responses") == bool(last.responses)
-            and self._follower
-        ):
+        elif fitted and last and last.frame is frame:
             self.answer = Answer(request, last)
         else:
             if abs(frame.time_s - self._fitted_s) > _JUMP_S or not self._follower:

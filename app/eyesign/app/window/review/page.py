@@ -8,7 +8,8 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import column, frame, label, row
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import Details
@@ -30,26 +31,16 @@ class ReviewPage(QWidget):
         self._app = app
         self._recording: Recording | None = None
         self.recordings, self.details = RecordingList(app, analyser), Details(app, analyser)
-        self.player, self.timeline, self.episodes = (
-            Player(app),
-            Timeline(app),
-            EpisodePanel(app),
-        )
+        self.player, self.timeline, self.episodes = (Player(app), Timeline(app), EpisodePanel(app))
         keys = tr(
             "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
         )
-        middle = column(
-            self.details,
-            (self.player, 1),
-            frame(column(self.timeline), "card", 5),
-            label(keys, "faint", wrap=True),
-            spacing=6,
-        )
-        sides = [
-            frame(column(part), width=width)
-            for part, width in ((self.recordings, 236), (self.episodes, 292))
-        ]
-        self.setLayout(row(sides[0], (middle, 1), sides[1], spacing=12))
+        timeline = frame(column(self.timeline), "card", 5)
+        hints = label(keys, "faint", wrap=True)
+        middle = column(self.details, (self.player, 1), timeline, hints, spacing=6)
+        left = frame(column(self.recordings), width=236)
+        right = frame(column(self.episodes), width=292)
+        self.setLayout(row(left, (middle, 1), right, spacing=12))
         self.recordings.opened.connect(self._open)
         self.player.moved.connect(self.timeline.set_playhead)
         self.player.view.targeted.connect(self.details.analyse)
@@ -76,12 +67,8 @@ class ReviewPage(QWidget):
                 "Ctrl+Z": self.episodes.undo,
                 "K": self.player.playing.toggle,
                 "L": self.player.looping.toggle,
-                "Shift+Left": lambda: self.player.seek(
-                    self.player.position_s - self.timeline.width_s / 20
-                ),
-                "Shift+Right": lambda: self.player.seek(
-                    self.player.position_s + self.timeline.width_s / 20
-                ),
+                "Shift+Left": partial(self._skip, -1),
+                "Shift+Right": partial(self._skip, 1),
                 "+": partial(self.timeline.zoom, 2),
                 "=": partial(self.timeline.zoom, 2),
                 "-": partial(self.timeline.zoom, 0.5),
@@ -120,23 +107,17 @@ class ReviewPage(QWidget):
             with self._app.journal() as journal:
                 trace = evidence.trace_of(journal, recording.id)
                 cares = notes.between(journal, recording.started, recording.ended)
-            marks = [
-                (n.moment - recording.started, n.care)
-                for n in cares
-                if n.person == recording.person
-            ]
-            self.timeline.load(
-                trace,
-                recording.duration_s,
-                recording.threshold,
-                marks,
-                fresh,
-            )
+            cares = [note for note in cares if note.person == recording.person]
+            theirs = [(note.moment - recording.started, note.care) for note in cares]
+            self.timeline.load(trace, recording.duration_s, recording.threshold, theirs, fresh)
         else:
             self.timeline.load(trace, 0, 0, [], fresh)
         self.details.open(recording)
         self.player.open(recording)
         self.episodes.open(recording, trace)
+
+    def _skip(self, direction: int) -> None:
+        self.player.seek(self.player.position_s + direction * self.timeline.width_s / 20)
 
     def _jump(self, by: int) -> None:
         """To the next or previous episode, in another recording if this one has no more."""

@@ -9,17 +9,9 @@ from PySide6.QtWidgets import QWidget
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import overlay
+from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    label,
-    named,
-    refill,
-    row,
-    toggle,
-)
+from eyesign.app.window.common.widgets import button, choice, label, named, refill, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.frame_loader import FrameLoader, Request
 from eyesign.core.journal.recordings import Recording
@@ -52,17 +44,8 @@ class Player(QWidget):
         self._time = label(role="faint")
         back = named(button("‹", lambda: self.step(-1)), tr("One frame back"))
         forward = named(button("›", lambda: self.step(1)), tr("One frame forward"))
-        controls = row(
-            back,
-            self.playing,
-            forward,
-            self.looping,
-            self.speed,
-            self._mode,
-            None,
-            self._time,
-            spacing=4,
-        )
+        buttons = (back, self.playing, forward, self.looping)
+        controls = row(*buttons, self.speed, self._mode, None, self._time, spacing=4)
         self.setLayout(column((self.view, 1), controls, spacing=6))
         self._timer = QTimer(self, interval=15, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -138,13 +121,10 @@ class Player(QWidget):
             self._advance(self._recording, elapsed_s * self.speed.currentData())
 
     def _advance(self, recording: Recording, by_s: float) -> None:
-        wanted_s, interval = self.position_s + by_s, self.loop_interval
-        if (
-            interval
-            and self.looping.isChecked()
-            and self.position_s <= min(interval[1], recording.duration_s) <= wanted_s
-        ):
-            wanted_s = interval[0]
+        wanted_s, loop = self.position_s + by_s, self.loop_interval
+        looping = self.looping.isChecked()
+        if loop and looping and self.position_s <= min(loop[1], recording.duration_s) <= wanted_s:
+            wanted_s = loop[0]
         elif wanted_s >= recording.duration_s:
             self.playing.setChecked(False)
         self.seek(wanted_s)

@@ -3,21 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QListWidgetItem, QProgressBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    frame,
-    label,
-    listing,
-    named,
-    row,
-)
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import button, choice, label, listing, named, relist
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.journal import recordings
@@ -47,18 +39,10 @@ class RecordingList(QWidget):
         dismiss = button(tr("OK"), lambda: analyser.withdraw(analyser.failed[:_FAILURES_SHOWN]))
         self._progress = frame(column(self._bar, row((self.status, 1), self.cancel)))
         self._failed = frame(column(self.failures, row(None, dismiss)), "warning", 8)
-        self.setLayout(
-            column(
-                row(label(tr("Videos of"), "heading"), (self.person, 1)),
-                row(
-                    button(tr("Open files…"), self._ask_files),
-                    button(tr("Open folder…"), self._ask_folder),
-                ),
-                self._progress,
-                self._failed,
-                (self.list, 1),
-            )
-        )
+        whose = row(label(tr("Videos of"), "heading"), (self.person, 1))
+        files = button(tr("Open files…"), self._ask_files)
+        openers = row(files, button(tr("Open folder…"), self._ask_folder))
+        self.setLayout(column(whose, openers, self._progress, self._failed, (self.list, 1)))
         analyser.progressed.connect(self._show_progress)
         self._show_progress()
 
@@ -72,12 +56,8 @@ class RecordingList(QWidget):
 
     def move_by(self, direction: int) -> None:
         """To the next recording down or up the list that has an episode."""
-        beyond = range(
-            self.list.currentRow() + direction,
-            len(self._recordings) if direction > 0 else -1,
-            direction,
-        )
-        for index in beyond:
+        end = len(self._recordings) if direction > 0 else -1
+        for index in range(self.list.currentRow() + direction, end, direction):
             if self._counts.get(self._recordings[index].id, (0,))[0]:
                 self.list.setCurrentRow(index)
                 return
@@ -91,14 +71,8 @@ class RecordingList(QWidget):
             self._counts = recordings.episode_counts(journal)
         ids = [recording.id for recording in self._recordings]
         scrolled = self.list.verticalScrollBar().value()
-        self.list.blockSignals(True)
-        self.list.clear()
-        for recording in self._recordings:
-            self.list.addItem(
-                QListWidgetItem(_describe(recording, *self._counts.get(recording.id, (0, 0.0))))
-            )
-        self.list.setCurrentRow(ids.index(selected.id) if selected and selected.id in ids else 0)
-        self.list.blockSignals(False)
+        lines = [_describe(each, *self._counts.get(each.id, (0, 0.0))) for each in self._recordings]
+        relist(self.list, lines, ids.index(selected.id) if selected and selected.id in ids else 0)
         self.list.verticalScrollBar().setValue(scrolled)
         self.opened.emit(self.selected)
 

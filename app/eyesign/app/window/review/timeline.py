@@ -58,9 +58,9 @@ class Timeline(QWidget):
         self._length_s, self._threshold, self._notes = max(length_s, 0.1), threshold, notes
         self._view(*((0, self._length_s) if whole else (self.start_s, self.width_s)))
 
-    def set_events(self, items: list[ReviewedEvent]) -> None:
+    def set_events(self, events: list[ReviewedEvent]) -> None:
         groups: dict[Verdict | str | None, list[tuple[float, float]]] = {}
-        for event in items:
+        for event in events:
             groups.setdefault("gap" if event.reason else event.verdict, []).append(
                 (event.start_s, event.end_s)
             )

@@ -9,17 +9,8 @@ from eyesign.app import qt
 from eyesign.app.host import autostart
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    choice,
-    column,
-    frame,
-    label,
-    named,
-    refill,
-    row,
-)
+from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.settings.data_card import DataCard
 from eyesign.core.monitor import notifier

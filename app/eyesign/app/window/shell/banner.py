@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from eyesign.app.present import status
 from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.theme import state_icon
-from eyesign.app.window.common.widgets import button, column, label, row
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import MonitorSnapshot
 from eyesign.core.monitor.states import State

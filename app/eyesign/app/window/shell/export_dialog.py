@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.services import exporting
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import button, choice, column, label, row
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, choice, label
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.journal.query import Selection

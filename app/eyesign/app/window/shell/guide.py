@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QStackedLayout, QWidget
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import Part, button, column, frame, label, named, row
+from eyesign.app.window.common.layout import Part, column, frame, row
+from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import button, column, frame, label, row
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import TrackerKind
 from eyesign.models import loading

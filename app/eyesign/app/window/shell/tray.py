@@ -19,8 +19,7 @@ class Tray(QSystemTrayIcon):
         self._menu = QMenu(window)
         self._menu.addAction(tr("Show eyesign"), self._bring_forward)
         self._menu.addAction(
-            tr("Pause sound"),
-            lambda: app.monitor.pause_sound(60 * app.settings.sound_pause_min),
+            tr("Pause sound"), lambda: app.monitor.pause_sound(60 * app.settings.sound_pause_min)
         )
         self._menu.addAction(tr("Close"), window.close)
         self.setContextMenu(self._menu)
