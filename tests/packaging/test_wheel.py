@@ -23,6 +23,9 @@ def test_a_wheel_runs_from_any_folder_without_torch(bundle, tmp_path):
         assert {
             "eyesign/app/resources/eyesign_ja.qm",
             "eyesign/models/weights/landmarks/bank.npz",
+            "eyesign/models/weights/previous/encoder.onnx",
+            "eyesign/models/weights/previous/head.onnx",
+            "eyesign/models/weights/previous/manifest.json",
         } <= set(wheel.namelist())
         wheel.extractall(tmp_path / "unpacked")
 
