@@ -23,6 +23,10 @@
       <translation>前の30分</translation>
     </message>
     <message>
+      <source>A new detector</source>
+      <translation>新しい検出器</translation>
+    </message>
+    <message>
       <source>A sound pause lasts</source>
       <translation>消音の長さ</translation>
     </message>
@@ -383,6 +387,10 @@
       <translation>夜の部屋の明るさで、両目が正面から映るようにしてください。</translation>
     </message>
     <message>
+      <source>It would start with nothing taught.</source>
+      <translation>学習なしの状態から始まります。</translation>
+    </message>
+    <message>
       <source>Keep at most</source>
       <translation>保存容量の上限</translation>
     </message>
@@ -655,6 +663,10 @@
       <translation>点</translation>
     </message>
     <message>
+      <source>Reading their videos again. This can take a few minutes…</source>
+      <translation>動画を読み直しています。数分かかることがあります…</translation>
+    </message>
+    <message>
       <source>Real</source>
       <translation>本物</translation>
     </message>
@@ -859,8 +871,20 @@
       <translation>吸引</translation>
     </message>
     <message>
+      <source>Taught again, and tried on episodes that it was not taught, it {effect}.</source>
+      <translation>学習し直し、学習に使っていないエピソードで試すと、{effect}。</translation>
+    </message>
+    <message>
       <source>Teach</source>
       <translation>学習</translation>
+    </message>
+    <message>
+      <source>Teaching it would cause more mistakes.</source>
+      <translation>学習させると、誤りが増えます。</translation>
+    </message>
+    <message>
+      <source>Teaching it would make it alert on relaxed sleep.</source>
+      <translation>学習させると、穏やかに眠っているときにも通知してしまいます。</translation>
     </message>
     <message>
       <source>Test sound</source>
@@ -991,6 +1015,10 @@
       <translation>そのフォルダーに動画はありません。</translation>
     </message>
     <message>
+      <source>There is too little video to teach it from.</source>
+      <translation>学習に使える動画が足りません。</translation>
+    </message>
+    <message>
       <source>These older copies may still hold their data: {paths}</source>
       <translation>次の古いコピーには、この人のデータが残っている可能性があります: {paths}</translation>
     </message>
@@ -1001,6 +1029,10 @@
     <message>
       <source>This is a test.</source>
       <translation>これはテストです。</translation>
+    </message>
+    <message>
+      <source>This person stays on the previous detector, with what it was taught, until you have tried the new one and chosen it.</source>
+      <translation>新しい検出器を試して選ぶまで、この人には以前の検出器とその学習内容を使います。</translation>
     </message>
     <message>
       <source>This setting {effect}.</source>
@@ -1029,6 +1061,10 @@
     <message>
       <source>Tried on episodes that it was not taught, teaching {effect}.</source>
       <translation>学習に使っていないエピソードで試すと、{effect}。</translation>
+    </message>
+    <message>
+      <source>Try it on their verdicts</source>
+      <translation>判定済みのエピソードで試す</translation>
     </message>
     <message>
       <source>Turn sound back on ({left})</source>
@@ -1069,6 +1105,14 @@
     <message>
       <source>Unsure</source>
       <translation>不明</translation>
+    </message>
+    <message>
+      <source>Untaught, the new detector {effect}.</source>
+      <translation>新しい検出器は、学習なしでは、{effect}。</translation>
+    </message>
+    <message>
+      <source>Use the new detector</source>
+      <translation>新しい検出器を使う</translation>
     </message>
     <message>
       <source>Use this sensitivity</source>
@@ -1317,6 +1361,14 @@
     <message>
       <source>{minutes} min</source>
       <translation>{minutes} 分</translation>
+    </message>
+    <message>
+      <source>{missing} of {count} verdicts could not be tried: their video is gone, or the eyes were not seen in it.</source>
+      <translation>判定 {count} 件のうち {missing} 件は試せませんでした。動画が残っていないか、目が映っていません。</translation>
+    </message>
+    <message>
+      <source>{name} stays on the previous detector, with what it was taught. You can try the new one on the People page.</source>
+      <translation>{name} さんには、以前の検出器とその学習内容を引き続き使います。新しい検出器は「人」ページで試せます。</translation>
     </message>
     <message>
       <source>{rate} an hour</source>

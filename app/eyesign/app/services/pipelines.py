@@ -17,3 +17,10 @@ def pipeline_for(config: PipelineConfig, name: str | None) -> Pipeline:
         # Watching with the usual settings is better than not watching.
         person, lessons = Person(name), {}
     return loading.load_pipeline(config, person, lessons)
+
+
+def on_previous_model(config: PipelineConfig) -> list[str | None]:
+    """The names of those whose lesson keeps them there."""
+    with Journal() as journal:
+        taught = [p.name for p in people.everyone(journal) if people.lessons_of(journal, p.name)]
+    return [name for name in taught if pipeline_for(config, name).on_previous_model]

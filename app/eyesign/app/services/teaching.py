@@ -17,9 +17,11 @@ class TeachingService:
     def __init__(self, config: PipelineConfig, name: str) -> None:
         self._pipeline = pipeline = pipeline_for(replace(config, gate=GateKind.OFF), name)
         self.name, self.person = name, pipeline.person
+        self.on_previous_model = pipeline.on_previous_model
         with Journal() as journal:
-            self.examples = list(examples.with_verdicts(journal, pipeline))
+            self.examples = [each for each in examples.with_verdicts(journal, pipeline) if each]
             self._calm = examples.calm(journal, pipeline)
+            self.can_go_back = pipeline.model in people.lessons_of(journal, name)
         self.lesson = Lesson.from_json(pipeline.lesson) if pipeline.lesson else None
         self.proposal = teaching.teach(self.examples, self._calm, self.lesson, pipeline)
 

@@ -5,7 +5,6 @@ import tempfile
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 import rich.progress
@@ -13,12 +12,14 @@ from rich.console import Console
 
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
 from eyesign.core.journal import events
 from eyesign.core.journal.database import Journal, JournalError, set_aside_if_damaged
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
+from eyesign.core.monitor.snapshot import previous_model_notice
 from eyesign.core.review.analysis import analyse
 from eyesign.core.system.dates import clock
 from eyesign.core.types import Target
@@ -33,6 +34,7 @@ class Batch:
     out: Path | None
     frames: bool
     _failed: bool = False
+    _told: set[str | None] = field(default_factory=set)
     _journal_path: Path | None = None
     _stopping: threading.Event = field(default_factory=threading.Event)
 
@@ -97,7 +99,7 @@ class Batch:
         try:
             with Journal(self._journal_path) as journal:
                 job = Job(video, self.person, self.target)
-                recording = analyse(job, journal, partial(pipeline_for, self.config), progress)
+                recording = analyse(job, journal, self._pipeline, progress)
                 if stem:
                     write_results(journal, recording, stem, self.frames)
                 summary = _summary(journal, recording)
@@ -115,6 +117,13 @@ class Batch:
             self._fail(f"{video}: the analysis failed ({error!r})")
         finally:
             self._bars.remove_task(bar)
+
+    def _pipeline(self, name: str | None) -> Pipeline:
+        pipeline = pipeline_for(self.config, name)
+        if pipeline.on_previous_model and pipeline.person.name not in self._told:
+            self._told.add(pipeline.person.name)
+            self._bars.console.print(str(previous_model_notice(pipeline.person.name)))
+        return pipeline
 
     def _fail(self, message: str) -> None:
         self._failed = True

@@ -95,6 +95,8 @@ class Pipeline:
     lesson: str | None = None
     stand_in: bool = False
     """The tracker in `config` stands in for the one that was asked for."""
+    on_previous_model: bool = False
+    """The person's lesson keeps them on the model that the last release shipped."""
 
     @classmethod
     def of(cls, detector: Detector, tracker: Tracker | None = None) -> Self:
@@ -105,7 +107,9 @@ class Pipeline:
 
     @property
     def threshold(self) -> float:
-        return self.usual_threshold * (1 - 0.2 * self.person.sensitivity)
+        # Steps are shares of the room that the model's own threshold leaves, so none reaches 1.
+        usual = self.usual_threshold
+        return usual - 0.2 * self.person.sensitivity * min(usual, 1 - usual)
 
     def track(
         self, frames: Iterable[Frame], target: Target = _ANYBODY

@@ -44,7 +44,7 @@ def rename(journal: Journal, name: str, new_name: str) -> None:
 
 
 def lessons_of(journal: Journal, name: str | None) -> dict[str, str]:
-    """The latest lesson for each model that this person has taught."""
+    """The latest lesson for each model that this person has taught. It may be empty."""
     rows = journal.run("SELECT model, lesson FROM lessons WHERE person = ? ORDER BY id", name)
     return dict(map(tuple, rows))
 

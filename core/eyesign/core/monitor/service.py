@@ -20,7 +20,12 @@ from eyesign.core.journal import clips, evidence, notes, recordings
 from eyesign.core.journal.database import JournalError, set_aside_if_damaged
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
-from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice
+from eyesign.core.monitor.snapshot import (
+    MonitorEvent,
+    MonitorSnapshot,
+    Notice,
+    previous_model_notice,
+)
 from eyesign.core.settings import MAX_CAMERAS, Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, TrackedFace
@@ -166,6 +171,9 @@ class MonitorService:
         if not known and len(self.sources) >= MAX_CAMERAS:
             raise EyesignError(f"eyesign watches at most {MAX_CAMERAS} feeds at a time.")
         pipeline, id = self._load(source.person), known[0] if known else next(self._ids)
+        told = any(other.person == source.person for other in self.sources.values())
+        if pipeline.on_previous_model and not told:
+            self.publish(previous_model_notice(pipeline.person.name))
         # It is replaced whole, since other threads read it.
         self.sources = self.sources | {id: source}
         self._command(self._loop.watch, id, source, pipeline)

@@ -19,6 +19,14 @@ class Notice:
         return self.text.format_map(self.fields) if self.fields else self.text
 
 
+def previous_model_notice(name: str | None) -> Notice:
+    return Notice(
+        "{name} stays on the previous detector, with what it was taught. "
+        "You can try the new one on the People page.",
+        {"name": name},
+    )
+
+
 @dataclass(frozen=True)
 class Alert:
     camera_id: int

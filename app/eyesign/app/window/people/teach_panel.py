@@ -6,14 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from eyesign.app.present import teaching
 from eyesign.app.qt import tr
 from eyesign.app.services.teaching import TeachingService
 from eyesign.app.window.common.layout import card, column, row
 from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.people.upgrade_panel import UpgradePanel
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
-from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Effect, Refusal
 
 
 class TeachPanel(QWidget):
@@ -42,7 +43,8 @@ class TeachPanel(QWidget):
         buttons = row(self.teach, self.go_back, None)
         lesson = (label(about, "faint", wrap=True), self.lesson_effect, buttons, self._taught)
         cards = (card(tr("Sensitivity"), *sensitivity), card(tr("Teach"), *lesson))
-        self.setLayout(column(*cards, spacing=10))
+        self.upgrade = UpgradePanel(app)
+        self.setLayout(column(self.upgrade, *cards, spacing=10))
 
     def open(self, name: str) -> None:
         self._service = None
@@ -52,6 +54,7 @@ class TeachPanel(QWidget):
         self.lesson_effect.setText(tr("Checking the verdicts…"))
         self.sensitivity_effect.clear()
         self._taught.clear()
+        self.upgrade.open(None)
         study = partial(TeachingService, self._app.config, name)
         self._app.in_background(study, partial(self._studied, token), self.lesson_effect.setText)
 
@@ -59,20 +62,21 @@ class TeachPanel(QWidget):
         if token is not self._wanted:
             return
         self._service, proposal = service, service.proposal
+        self.upgrade.open(service.name if service.on_previous_model else None)
         self.slider.setEnabled(True)
         self.slider.setValue(service.person.sensitivity)
         self._try_sensitivity()
-        lines = [_refusal(proposal.refusal)] if proposal.refusal else []
+        lines = [teaching.refusal(proposal.refusal)] if proposal.refusal else []
         if proposal.lesson:
             checked = tr("Tried on episodes that it was not taught, teaching {effect}.")
             now = tr("At present, eyesign {effect}.")
             lines[:0] = [
-                checked.format(effect=_effect(proposal.effect)),
-                now.format(effect=_effect(proposal.before)),
+                checked.format(effect=teaching.effect(proposal.effect)),
+                now.format(effect=teaching.effect(proposal.before)),
             ]
         self.lesson_effect.setText("\n".join(lines))
         self.teach.setEnabled(proposal.refusal is None)
-        self.go_back.setEnabled(service.lesson is not None)
+        self.go_back.setEnabled(service.can_go_back)
         taught = tr(
             "What was taught is in use. It applies to live watching, "
             "and to videos that you analyse from now on."
@@ -94,8 +98,8 @@ class TeachPanel(QWidget):
         effect, refusal = self._service.try_sensitivity(value)
         text = tr("There are no verdicts yet to check this against.")
         if self._service.examples:
-            text = tr("This setting {effect}.").format(effect=_effect(effect))
-        self.sensitivity_effect.setText(f"{text} {_refusal(refusal)}" if refusal else text)
+            text = tr("This setting {effect}.").format(effect=teaching.effect(effect))
+        self.sensitivity_effect.setText(f"{text} {teaching.refusal(refusal)}" if refusal else text)
         self.set_sensitivity.setEnabled(not refusal and value != self._service.person.sensitivity)
 
     def _set_sensitivity(self) -> None:
@@ -112,20 +116,3 @@ class TeachPanel(QWidget):
         with self._app.journal() as journal:
             change(self._service, journal)
         self._app.person_changed(self._service.name, self._service.name)
-
-
-def _effect(effect: Effect) -> str:
-    text = tr(
-        "keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones"
-    )
-    return text.format(**vars(effect))
-
-
-def _refusal(refusal: Refusal) -> str:
-    return {
-        Refusal.TOO_FEW: tr("Mark at least {count} episodes as real or false first.").format(
-            count=FEWEST_EXAMPLES
-        ),
-        Refusal.SLEEP: tr("It cannot be used, because it would alert on relaxed sleep."),
-        Refusal.WORSE: tr("It cannot be used, because it would make more mistakes than now."),
-    }[refusal]
