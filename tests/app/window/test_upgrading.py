@@ -99,6 +99,7 @@ def test_a_preview_teaches_the_new_detector_and_only_accepting_it_changes_anythi
     user.click("Try it")
     user.wait(lambda: user.button("Use the new detector"))
     user.look("upgrade")
+    assert window.minimumSizeHint().height() < 600
     assert "Taught again" in panel.text.text() and "keeps 5 of 5" in panel.text.text()
     assert "could not be tried" not in panel.text.text()
     assert list(journal.connection.iterdump()) == stored

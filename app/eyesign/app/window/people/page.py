@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import card, column, frame, row
-from eyesign.app.window.common.widgets import button, choice, confirm, label, listing, relist
+from eyesign.app.window.common.widgets import button, choice, confirm, label, listing, named, relist
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.teach_panel import TeachPanel
 from eyesign.core.journal import erase, people
@@ -37,7 +37,8 @@ class PeoplePage(QWidget):
         title = row((self._name, 1), button(tr("Rename…"), self._rename), self.delete)
         eyes = row(self.eyes, (label(hint, "faint", wrap=True), 1), spacing=16)
         cards = (card(tr("Eyes to judge"), eyes), self.teaching)
-        self._profile = frame(column(title, *cards, None, spacing=10))
+        self._profile = named(QScrollArea(widgetResizable=True), tr("Person"))
+        self._profile.setWidget(frame(column(title, *cards, None, spacing=10)))
         self._nobody = label(
             tr("Add a person to keep their log apart and to teach eyesign their sign."), "faint"
         )
