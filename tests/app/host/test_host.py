@@ -54,6 +54,8 @@ def test_a_crashed_alarm_loop_is_shown_and_sounded(host):
     host.poll()
     assert host.bedside.monitor.is_stalled and host.played == [Tone.FAULT]
     assert "not watching" in str(host.warnings[0])
+    host.bedside.close()
+    wait_until(lambda: "camera" not in [thread.name for thread in threading.enumerate()])
 
 
 def test_tones_reach_the_default_output_in_the_format_that_it_was_opened_with(qapp, monkeypatch):

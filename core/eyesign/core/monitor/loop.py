@@ -105,6 +105,8 @@ class AlarmLoop:
         except Exception:
             # The snapshot goes stale from here on, which its readers treat as a crash.
             log.exception("The alarm loop failed")
+            for camera in self.cameras.values():
+                camera.worker.stop()
             return
         self._shut_down()
 
