@@ -23,9 +23,9 @@ class Spy:
 
 sys.meta_path.insert(0, Spy())
 os.environ["ORT_DISABLE_TELEMETRY"] = "0"
-from eyesign.core.choices import Method
+from eyesign.core.config import PipelineConfig
 from eyesign.models import loading
-loading.load_detector(Method())
+loading.load_detector(PipelineConfig())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
 
