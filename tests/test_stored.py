@@ -117,6 +117,22 @@ def test_a_trained_detector_gives_the_scores_that_it_gave():
     assert scores == pytest.approx([0.4956, 0.3641, 0.4348, 0.4124, 0.2854], abs=0.002)
 
 
+@pytest.mark.parametrize(
+    ("folder", "released"),
+    [
+        (FIRST / "detector", [0.2578, 0.2339, 0.3618, 0.4101, 0.3713, 0.3482]),
+        (loading.PREVIOUS, [0.9973, 0.048, 0.028, 0.4707, 0.9176, 0.3254]),
+    ],
+    ids=["sample", "first shipped"],
+)
+def test_a_trained_detector_gives_the_scores_that_it_gave_from_video(bundle, folder, released):
+    pipeline = loading.load_pipeline(PipelineConfig(model=folder))
+    with VideoReader(Path(demo_source().address)) as reader:
+        steps = list(pipeline.score(pipeline.track(reader.frames())))
+    scores = [steps[number].value for number in (76, 104, 200, 256, 257, 287)]
+    assert scores == pytest.approx(released, abs=0.01)
+
+
 def test_a_landmark_bank_fits_its_own_face():
     bank = load_bank(FIRST / "bank.npz")
     points = Fitter(bank).fit(bank.canvas(0), bank.mean + 5)

@@ -14,6 +14,9 @@ Image = NDArray[np.uint8]
 """Height x width x 3, RGB, C-contiguous, upright, with square pixels."""
 Floats = NDArray[np.float32]
 
+RATE_HZ = 15
+"""Steps a second of the detectors that eyesign trains. A model's manifest may give another."""
+
 
 class GapReason(StrEnum):
     """Why a stretch of time was not observed."""
@@ -87,6 +90,17 @@ class FacePose:
     """The distance between those corners, as it would be if the face looked at the camera."""
     angle: float
     """Radians from the x axis to the line from the right eye to the left; 0 is upright."""
+
+
+@dataclass(frozen=True)
+class CropShape:
+    """The part of a face that a detector reads, levelled. Lengths are in eye spans."""
+
+    size: tuple[int, int]
+    """Width and height in pixels."""
+    spans: tuple[float, float] = (1.5, 0.75)
+    rise: float = 0.04
+    """How far its centre lies above the eye line."""
 
 
 @dataclass(frozen=True)
@@ -234,6 +248,9 @@ class Tracker(Protocol):
     def track(self, image: Image, pose: FacePose) -> Face | None:
         """Fit the face last seen at `pose`, at any angle, or return None if it is gone."""
 
+    def recover(self, image: Image, region: FacePose) -> Face | None:
+        """Try far harder, in the square whose side is `region.span`. `track` goes on from there."""
+
     def reset(self) -> None:
         """Forget the last face."""
 
@@ -245,8 +262,7 @@ class Detector(Protocol):
 
     rate_hz: float
     threshold: float
-    crop_size: tuple[int, int]
-    """Width and height that `step` expects of `geometry.eye_crop`."""
+    crop: CropShape
     identity: str
     """Names the model and its hash, for the journal."""
     layout: FeatureLayout
@@ -256,5 +272,5 @@ class Detector(Protocol):
     def interrupt(self) -> None:
         """Steps were missed: forget the window, but not the face's neutral baseline."""
 
-    def reset(self) -> None:
-        """Another person may follow: forget everything."""
+    def reset(self, threshold: float) -> None:
+        """Forget the face. What alerts at `threshold` will be kept out of the next one's rest."""

@@ -5,7 +5,7 @@ import pytest
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.face.quality import Advice, advice_for
-from eyesign.core.types import Area, GapReason, Target, TrackedFace
+from eyesign.core.types import Area, CropShape, GapReason, Target, TrackedFace
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from support.running import closures, events_in
 from support.videos import read_frames, there_and_back
@@ -132,7 +132,9 @@ def test_the_placement_check_says_what_to_change(calm, data):
 
     def advice(image):
         face = FaceFollower(tracker).locate(image, 0)
-        return advice_for(TrackedFace(face, eye_crop(image, pose_of(face.points), (84, 48))))
+        return advice_for(
+            TrackedFace(face, eye_crop(image, pose_of(face.points), CropShape((84, 48))))
+        )
 
     assert advice(calm[0]) == []
     assert advice(room((calm[0], 0.25, 100, 100), size=(360, 480))) == [Advice.CLOSER]

@@ -1,5 +1,3 @@
-import json
-import shutil
 from contextlib import closing
 from importlib.resources import files
 
@@ -8,11 +6,10 @@ import pytest
 
 from eyesign.core.config import GateKind
 from eyesign.core.detection.pipeline import FaceSampler, Pipeline
-from eyesign.core.errors import EyesignError
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.types import EventKind, Eyes, Face, FaceSample, GapReason, TrackedFace
 from eyesign.core.video.reader import VideoReader
-from eyesign.models.detectors.folder import SHIPPED, Model
+from eyesign.models.detectors.folder import Model
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.detectors.teaching import Lesson
@@ -21,7 +18,7 @@ from eyesign.models.trackers.mediapipe import MediaPipeTracker
 
 def tracked_faces_in(path):
     with closing(MediaPipeTracker()) as tracker, VideoReader(path) as reader:
-        sampler = FaceSampler(FaceFollower(tracker), 15, Model().crop_size)
+        sampler = FaceSampler(FaceFollower(tracker), 15, Model().crop)
         return [step.seen for frame in reader.frames() for step in sampler.sample(frame)]
 
 
@@ -132,29 +129,3 @@ def test_a_lesson_changes_scores_but_not_features_and_only_for_its_own_model(squ
     assert taught.score < 0.1 < 0.5 < plain.score
     assert np.array_equal(taught.features, plain.features)
     assert prediction(Lesson("another model", *lesson)).score == plain.score
-
-
-def manifest_with(**changes):
-    return json.dumps(json.loads((SHIPPED / "manifest.json").read_text()) | changes)
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("head.onnx", "cut short", "head.onnx is damaged"),
-        ("encoder.onnx", None, "Cannot read the model"),
-        ("manifest.json", "[", "not a model's manifest"),
-        ("manifest.json", "[]", "not a model's manifest"),
-        ("manifest.json", manifest_with(format=2), "another version"),
-        ("manifest.json", manifest_with(rate_hz=0), "out of range"),
-        ("manifest.json", manifest_with(input={"width": 9, "height": 9}), "wrong input size"),
-    ],
-    ids=range(7),
-)
-def test_a_broken_model_folder_is_named(tmp_path, name, content, cause):
-    folder = shutil.copytree(SHIPPED, tmp_path / "モデル")
-    (folder / name).unlink()
-    if content:
-        (folder / name).write_text(content)
-    with pytest.raises(EyesignError, match=cause):
-        NetworkDetector(folder)

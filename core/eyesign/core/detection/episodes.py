@@ -6,7 +6,7 @@ from eyesign.core.types import Event, EventKind, GapReason
 
 MIN_EPISODE_S = 0.25
 # An episode goes on until the score falls below this share of the threshold...
-_RELEASE = 0.7
+RELEASE = 0.7
 # ...and stays there for this long.
 _MERGE_S = 0.4
 _GAP_MERGE_S = 0.2
@@ -46,7 +46,7 @@ class EventFinder:
                 self.gap or Event(EventKind.UNOBSERVED, time_s, end_s, reason=value), end_s=end_s
             )
         elif self.episode:
-            if value >= self.threshold * _RELEASE:
+            if value >= self.threshold * RELEASE:
                 self.episode = _extended(self.episode, end_s, value)
         elif value >= self.threshold:
             rising = _extended(

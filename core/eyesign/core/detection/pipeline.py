@@ -14,6 +14,7 @@ from eyesign.core.face import quality
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.types import (
+    CropShape,
     Detector,
     Event,
     FaceSample,
@@ -44,9 +45,9 @@ def step_due(time_s: float, rate_hz: float) -> int:
 class FaceSampler:
     """Resamples frames to the detector's clock and finds the eyes in them."""
 
-    def __init__(self, follower: FaceFollower, rate_hz: float, crop_size: tuple[int, int]) -> None:
+    def __init__(self, follower: FaceFollower, rate_hz: float, crop: CropShape) -> None:
         self._follower = follower
-        self._rate_hz, self._crop_size = rate_hz, crop_size
+        self._rate_hz, self._crop = rate_hz, crop
         self._next: int | None = None
         self._last_s, self._jumped = 0.0, False
 
@@ -71,7 +72,7 @@ class FaceSampler:
         face = self._follower.locate(frame.image, frame.time_s)
         if isinstance(face, GapReason):
             return quality.why_faceless(frame.image, face)
-        tracked = TrackedFace(face, eye_crop(frame.image, pose_of(face.points), self._crop_size))
+        tracked = TrackedFace(face, eye_crop(frame.image, pose_of(face.points), self._crop))
         return GapReason.POOR_PICTURE if quality.too_poor(tracked) else tracked
 
 
@@ -87,7 +88,7 @@ class Pipeline:
     make_detector: Callable[[], Detector]
     model: str
     rate_hz: float
-    crop_size: tuple[int, int]
+    crop: CropShape
     usual_threshold: float
     layout: FeatureLayout
     config: PipelineConfig = field(default_factory=PipelineConfig)
@@ -101,7 +102,7 @@ class Pipeline:
     @classmethod
     def of(cls, detector: Detector, tracker: Tracker | None = None) -> Self:
         """Around open models, so for one thread only. Without a tracker it can only `score`."""
-        described = (detector.identity, detector.rate_hz, detector.crop_size, detector.threshold)
+        described = (detector.identity, detector.rate_hz, detector.crop, detector.threshold)
         borrowed = nullcontext(cast(Tracker, tracker))
         return cls(lambda: borrowed, lambda: detector, *described, detector.layout)
 
@@ -117,13 +118,13 @@ class Pipeline:
         """The slow stage. Its samples can be kept, and scored by any detector of the same crop."""
         with self.open_tracker() as tracker:
             follower = FaceFollower(tracker, target.area, target.spot)
-            sampler = FaceSampler(follower, self.rate_hz, self.crop_size)
+            sampler = FaceSampler(follower, self.rate_hz, self.crop)
             for frame in frames:
                 yield from sampler.sample(frame)
 
     def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
         detector, seen_s = self.make_detector(), -math.inf
-        detector.reset()
+        detector.reset(self.threshold)
         for sample in samples:
             time_s, seen = sample.time_s, sample.seen
             if isinstance(seen, GapReason):

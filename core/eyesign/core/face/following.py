@@ -12,6 +12,8 @@ _WHOLE = Area()
 _GLANCE_EVERY_S = 0.5
 _TRY_EVERY_S, _VIEWS_PER_TRY = 0.19, 6
 _FULL_SEARCH_EVERY_S = 2.0
+# Recovery takes a quarter of a second, so its pauses double up to this while it finds nobody.
+_LONGEST_RECOVERY_PAUSE_S = 16.0
 # A lost face is expected back within this many spans of where it was.
 _NEAR_SPANS = 1.5
 # Likeness at which a face that turns up elsewhere is taken for the same person.
@@ -42,6 +44,7 @@ class FaceFollower:
         self._turn = 0
         self._glanced_s = self._searched_s = self._fitted_s = self._tried_s = -math.inf
         self._doubt_since_s: float | None = None
+        self._recovered_s = -math.inf
 
     def locate(self, image: Image, time_s: float) -> Face | GapReason:
         if image.shape != self._shape:
@@ -104,7 +107,20 @@ class FaceFollower:
         if time_s - self._searched_s >= _FULL_SEARCH_EVERY_S and self._worth_searching(image):
             self._searched_s = time_s
             return self._search(image, time_s)
+        if self._pose and self._doubt_since_s is None:
+            return self._recover(image, time_s, self._pose) or GapReason.NO_FACE
         return self._absence()
+
+    def _recover(self, image: Image, time_s: float, hint: FacePose | None) -> Face | None:
+        """The face that the quick search cannot fit, as when it is turned into the pillow."""
+        lost_for_s = self._recovered_s - max(self._fitted_s, 0)
+        pause_s = min(max(lost_for_s, 1.0), _LONGEST_RECOVERY_PAUSE_S)
+        if time_s - self._recovered_s < pause_s:
+            return None
+        self._recovered_s = time_s
+        face = self._tracker.recover(image, search.around(hint, image, self._area))
+        pose = pose_of(face.points) if face else None
+        return face if pose and self._inside(pose) and self._is_ours(image, pose) else None
 
     def _absence(self) -> GapReason:
         return GapReason.NO_FACE if self._doubt_since_s is None else GapReason.WHICH_FACE
@@ -137,7 +153,8 @@ class FaceFollower:
             return face
         if not strangers:
             self._doubt_since_s = None
-            return GapReason.NO_FACE
+            hint = found[0] if found else self._pose
+            return self._recover(image, time_s, hint) or GapReason.NO_FACE
         if self._doubt_since_s is None:
             self._doubt_since_s = time_s
         return GapReason.WHICH_FACE

@@ -6,15 +6,13 @@ from typing import cast
 import cv2
 import numpy as np
 
-from eyesign.core.types import FacePose, Floats, Image
+from eyesign.core.types import CropShape, FacePose, Floats, Image
 
 VIEW = 256
 """Side in pixels of the square views that trackers search."""
 
 # Outer eye corners are about this much further apart than the eyes are from the mouth.
 _SPAN_PER_DROP = 1.25
-# The eye crop in spans: its width, its height, and how far its centre lies above the eye line.
-_CROP_WIDTH, _CROP_HEIGHT, _CROP_RISE = 1.5, 0.75, 0.04
 
 
 def pose_of(points: Floats) -> FacePose:
@@ -84,6 +82,5 @@ def mapped(points: Floats, matrix: Floats) -> Floats:
     return (points @ matrix[:, :2].T + matrix[:, 2]).astype(np.float32)
 
 
-def eye_crop(image: Image, pose: FacePose, size: tuple[int, int]) -> Image:
-    """Eyes and brows, levelled. It covers the same part of the face whatever `size` is."""
-    return cut(image, view_matrix(pose, size, (_CROP_WIDTH, _CROP_HEIGHT), -_CROP_RISE), size)
+def eye_crop(image: Image, pose: FacePose, shape: CropShape) -> Image:
+    return cut(image, view_matrix(pose, shape.size, shape.spans, -shape.rise), shape.size)

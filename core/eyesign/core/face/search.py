@@ -1,7 +1,6 @@
 """Looks for faces of any size and orientation, which trackers by themselves do not find."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,8 @@ _SMALLEST_TILE = 480
 _TILE_STRIDE = 0.68
 # A close look covers this many spans, and a face's middle lies this far below its eyes.
 _CLOSE_SPANS, _MIDDLE = 3.4, 0.35
+# A glimpse may be of an ear or a fist, and the face beside it.
+_RECOVERY_SPANS = 5
 _SIZE = (VIEW, VIEW)
 
 
@@ -83,14 +84,26 @@ def same_face(one: FacePose, other: FacePose) -> bool:
     return math.dist(middle(one), middle(other)) < 0.9 * max(one.span, other.span)
 
 
-def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:
+def in_picture(pose: FacePose, view: Floats) -> FacePose:
+    """A place in a view, as a place in the picture."""
+    x, y = mapped(np.array([[pose.x, pose.y]], np.float32), view)[0].tolist()
     scale, turn = math.hypot(view[0, 0], view[1, 0]), math.atan2(view[1, 0], view[0, 0])
-    found = []
-    for pose, confidence in tracker.find(cut(image, view, _SIZE, smooth=False)):
-        x, y = mapped(np.array([[pose.x, pose.y]], np.float32), view)[0].tolist()
-        moved = replace(pose, x=x, y=y, span=pose.span * scale, angle=pose.angle + turn)
-        found.append((moved, confidence))
-    return found
+    return FacePose(x, y, pose.span * scale, pose.angle + turn)
+
+
+def around(pose: FacePose | None, image: Image, area: Area) -> FacePose:
+    """The square in which to try hard for a face that was glimpsed, or else the whole area."""
+    height, width = image.shape[:2]
+    whole = max((area.right - area.left) * width, (area.bottom - area.top) * height)
+    if pose and _RECOVERY_SPANS * pose.span < 0.7 * whole:
+        return FacePose(*middle(pose), _RECOVERY_SPANS * pose.span, 0)
+    x, y = (area.left + area.right) * width / 2, (area.top + area.bottom) * height / 2
+    return FacePose(x, y, whole, 0)
+
+
+def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:
+    found = tracker.find(cut(image, view, _SIZE, smooth=False))
+    return [(in_picture(pose, view), confidence) for pose, confidence in found]
 
 
 def _centres(low: float, high: float, side: float) -> list[float]:

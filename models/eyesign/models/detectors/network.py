@@ -8,12 +8,15 @@ import cv2
 import numpy as np
 
 from eyesign.core.config import GateKind
+from eyesign.core.detection.episodes import RELEASE
 from eyesign.core.detection.gate import Gate
 from eyesign.core.types import Eyes, Floats, Image, Prediction
 from eyesign.models.detectors.baseline import NeutralBaseline
 from eyesign.models.detectors.features import LAYOUT
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.detectors.signals import (
+    EYE_SIGNALS,
+    SIGNALS,
     WINDOW,
     Estimate,
     combine,
@@ -22,13 +25,18 @@ from eyesign.models.detectors.signals import (
     head_inputs,
 )
 from eyesign.models.detectors.teaching import Lesson
+from eyesign.models.detectors.tense_start import TenseStart
 
 # While the gate is shut, one step in this many is encoded: for cover, and for the resting look.
 _GLANCE_EVERY = 4
 # Steps in a row that it takes to call the eyes covered, or seen again.
 _COVER_STEPS = 3
-# A step scored above this, and the second after it, stay out of the resting look.
-_RESTLESS, _SETTLING_STEPS = 0.5, 15
+# A step that could be part of an episode, and this many after it, stay out of the resting look.
+_SETTLING_STEPS = 15
+# Eyes that have been shut for this many steps are resting, not blinking.
+_ASLEEP_STEPS = 8
+# However tense a face looks asleep, that look is held this many logits under an even score.
+_SLEEP_MARGIN = 2.0
 _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
 
 
@@ -36,8 +44,8 @@ _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
 class _Encoding:
     """What the encoder made of one step."""
 
-    embedding: Floats
-    signals: Floats
+    look: Floats
+    """The face's signals, and then its embedding."""
     chances: Floats
     """Each `Estimate`, 0-1, for the two judged eyes."""
 
@@ -61,19 +69,23 @@ class NetworkDetector:
     ) -> None:
         self._model = model = Model(folder or SHIPPED)
         self.rate_hz, self.threshold = model.rate_hz, model.threshold
-        self.crop_size, self.identity, self.layout = model.crop_size, model.identity, LAYOUT
+        self.crop, self.identity, self.layout = model.crop, model.identity, LAYOUT
         self._gate, self._sides = Gate(gate), _SIDES[eyes]
         self._lesson = lesson if lesson and lesson.model == self.identity else None
-        self.reset()
+        self.reset(self.threshold)
 
-    def reset(self) -> None:
-        self._rest = NeutralBaseline()
-        self._settling = 0
+    def reset(self, threshold: float) -> None:
+        self._alert_at = threshold
+        self._rest, self._asleep = NeutralBaseline(), NeutralBaseline()
+        self._tense_start = TenseStart(self.rate_hz)
+        self._allowance = 0.0
+        self._settling = self._shut_steps = 0
         self.interrupt()
 
     def interrupt(self) -> None:
         self._gate.interrupt()
         self._window: deque[_Step] = deque(maxlen=WINDOW)
+        self._encoded: _Step | None = None
         self._count = 0
         self._covered = self._suspicious = False
         self._dissent = 0
@@ -100,17 +112,38 @@ class NetworkDetector:
         if self._hidden(encoding):
             self._window.clear()
             return Prediction(blink, gate, 0.0, self._covered)
-        logit = self._logit(tracked=blendshapes is not None) if gate else -np.inf
-        if expit(logit) > _RESTLESS:
+        tracked, look = blendshapes is not None, encoding.look
+        logit, score, features = -np.inf, 0.0, None
+        if gate:
+            looks = [self._encode(each).look for each in self._window]
+            logit = self._logit(looks, tracked) - self._allowance
+            features = self.layout.join(logit, look[:SIGNALS], look[SIGNALS:])
+            lesson = self._lesson
+            score = float(lesson.scores(features[None], self.layout)[0] if lesson else expit(logit))
+        # Models of format 1 must give the scores that they always gave.
+        first = self._model.format == 1
+        alerting = score >= self._alert_at * (RELEASE if self._settling else 1)
+        if logit > 0 if first else alerting:
             self._settling = _SETTLING_STEPS
-        if glance and not self._settling:
-            self._rest.add(encoding.signals)
-        if not gate:
-            return Prediction(blink, gate, 0.0)
-        features = self.layout.join(logit, encoding.signals, encoding.embedding)
-        lesson = self._lesson
-        score = lesson.scores(features[None], self.layout)[0] if lesson else expit(logit)
-        return Prediction(blink, gate, float(score), features=features)
+        resting = [look] if glance and not self._settling else []
+        if not first:
+            # A shut gate is looked behind only now and then, and each look stands for those steps.
+            steps = 1 if gate else _GLANCE_EVERY
+            resting += self._tense_start.step(logit, look, 0 if alerting else steps)
+            shut = gate and encoding.chances[:, Estimate.SHUT].mean() > 0.5
+            self._shut_steps = self._shut_steps + 1 if shut else 0
+        self._learn(resting, tracked)
+        return Prediction(blink, gate, score, features=features)
+
+    def _learn(self, resting: list[Floats], tracked: bool) -> None:
+        """Take these looks as the face's rest, and allow for how tense it looks asleep."""
+        for look in resting:
+            self._rest.add(look[:EYE_SIGNALS])
+            if self._shut_steps >= _ASLEEP_STEPS or len(resting) > 1:
+                self._asleep.add(look)
+        if resting and self._asleep.trust:
+            excess = self._logit([self._asleep.median], tracked) + _SLEEP_MARGIN
+            self._allowance = self._asleep.trust * max(0.0, excess)
 
     def _hidden(self, encoding: _Encoding) -> bool:
         """Whether this step cannot be judged. Only a few such steps in a row count as covered."""
@@ -120,20 +153,21 @@ class NetworkDetector:
             self._covered, self._dissent = hidden, 0
         return hidden or self._covered
 
-    def _logit(self, tracked: bool) -> float:
-        encodings = [self._encode(step) for step in self._window]
-        encodings = encodings[:1] * (WINDOW - len(encodings)) + encodings
-        signals = np.array([encoding.signals for encoding in encodings])
-        inputs = head_inputs(signals, self._rest.median, self._rest.trust, tracked)
-        return self._model.logit(np.array([encoding.embedding for encoding in encodings]), inputs)
+    def _logit(self, looks: list[Floats], tracked: bool) -> float:
+        window = np.array(looks[:1] * (WINDOW - len(looks)) + looks)
+        inputs = head_inputs(window[:, :SIGNALS], self._rest.median, self._rest.trust, tracked)
+        return self._model.logit(window[:, SIGNALS:], inputs)
 
     def _encode(self, step: _Step) -> _Encoding:
+        # A camera slower than the detector gives the very same crop to several steps.
+        if step.encoding is None and self._encoded and self._encoded.crop is step.crop:
+            step.encoding = self._encoded.encoding
         if step.encoding is None:
             grey = cv2.cvtColor(step.crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
             embeddings, estimates = (
                 part[0, self._sides] for part in self._model.encode(grey[None])
             )
-            step.encoding = _Encoding(
-                *combine(embeddings, estimates, step.blendshapes), expit(estimates)
-            )
+            embedding, signals = combine(embeddings, estimates, step.blendshapes)
+            look = np.concatenate([signals, embedding], dtype=np.float32)
+            step.encoding, self._encoded = _Encoding(look, expit(estimates)), step
         return step.encoding

@@ -3,13 +3,13 @@
 from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
 from eyesign.core.face.blendshapes import NAMES, both_sides
-from eyesign.core.types import Eyes, FeatureLayout, Floats, Image, Prediction
+from eyesign.core.types import RATE_HZ, CropShape, Eyes, FeatureLayout, Floats, Image, Prediction
 
 
 class RuleDetector:
-    rate_hz = 15.0
+    rate_hz: float = RATE_HZ
     threshold = 0.3
-    crop_size = (128, 64)
+    crop = CropShape((128, 64))
     identity = "rule"
     layout = FeatureLayout()
 
@@ -17,7 +17,8 @@ class RuleDetector:
         self._gate, self._eyes = Gate(gate), eyes
 
     def step(self, crop: Image, blendshapes: Floats | None) -> Prediction:
-        assert blendshapes is not None
+        if blendshapes is None:
+            return Prediction(0.0, False, 0.0, covered=True)
         blink, brow_down = (
             self._value(blendshapes, "eyeBlink"),
             self._value(blendshapes, "browDown"),
@@ -28,7 +29,7 @@ class RuleDetector:
     def interrupt(self) -> None:
         self._gate.interrupt()
 
-    def reset(self) -> None:
+    def reset(self, threshold: float) -> None:
         self.interrupt()
 
     def _value(self, blendshapes: Floats, name: str) -> float:

@@ -64,6 +64,10 @@ class FanTracker:
             return None
         return Face(mapped(points[0], matrix))
 
+    def recover(self, image: Image, region: FacePose) -> Face | None:
+        """Its detector already finds turned and half-hidden faces, and is too slow to try more."""
+        return None
+
     def reset(self) -> None:
         """Each frame is fitted afresh, so there is nothing to forget."""
 

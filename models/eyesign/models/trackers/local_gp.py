@@ -60,6 +60,10 @@ class LocalGpTracker:
         self._pose = pose_of(points)
         return Face(points)
 
+    def recover(self, image: Image, region: FacePose) -> Face | None:
+        """`find` and `track` already try all that this tracker has."""
+        return None
+
     def reset(self) -> None:
         self._pose = self._span_per_jaw = None
 

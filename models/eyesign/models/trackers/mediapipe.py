@@ -14,8 +14,9 @@ from types import ModuleType
 import numpy as np
 
 from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
-from eyesign.core.types import Face, FacePose, Floats, Image
+from eyesign.core.types import RATE_HZ, Face, FacePose, Floats, Image
 from eyesign.models.trackers import bundle
+from eyesign.models.trackers.mesh import IBUG, Mesh, MeshFit
 
 # MediaPipe would load matplotlib and PortAudio for helpers that eyesign never calls, and they
 # take most of its start-up. So it is shown empty modules in their place.
@@ -28,22 +29,15 @@ finally:
     for _name in _UNUSED:
         del sys.modules[_name]
 
-# The mesh vertices nearest to the 68 iBUG points: jaw, brows, nose, eyes, outer and inner lips.
-# fmt: off
-_IBUG = (
-    127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 356,
-    70, 63, 105, 66, 107, 336, 296, 334, 293, 300,
-    168, 197, 5, 4, 75, 97, 2, 326, 305,
-    33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380,
-    61, 39, 37, 0, 267, 269, 291, 405, 314, 17, 84, 181, 78, 82, 13, 312, 308, 317, 14, 87,
-)
-# fmt: on
 # The view leaves the face room to move. At this size the mesh network gets its full 256 pixels.
 _SIZE, _SPANS, _DROP = (384, 384), (3.6, 3.6), 0.35
 # Eye centres, which the face detector gives, are this much closer than the outer corners.
 _SPAN_PER_EYE_GAP = 1.45
 # The landmarker smooths over time, so it is told the usual time between steps.
-_TICK_MS = 67
+_TICK_MS = round(1000 / RATE_HZ)
+# Only the landmarker gives BlendShapes, so it is offered a recovered face again: soon,
+# and then after every so many fits.
+_HAND_BACK_FIRST, _HAND_BACK_EVERY = 3, 16
 _loading = threading.Lock()
 
 
@@ -69,6 +63,7 @@ class MediaPipeTracker:
         model = bundle.read()
         with zipfile.ZipFile(io.BytesIO(model)) as parts:
             finder = BaseOptions(model_asset_buffer=parts.read("face_detector.tflite"))
+            self._mesh = Mesh(parts.read("face_landmarks_detector.tflite"), self.find)
         self._finder = vision.FaceDetector.create_from_options(
             vision.FaceDetectorOptions(base_options=finder)
         )
@@ -84,6 +79,8 @@ class MediaPipeTracker:
         self._clock_ms = 0
         self._anchor: FacePose | None = None
         self._holding = False
+        self._recovered: MeshFit | None = None
+        self._recovered_fits = 0
 
     def find(self, view: Image) -> list[tuple[FacePose, float]]:
         found = []
@@ -96,6 +93,24 @@ class MediaPipeTracker:
         return found
 
     def track(self, image: Image, pose: FacePose) -> Face | None:
+        if self._recovered is None:
+            return self._landmark(image, pose)
+        self._recovered = fit = self._mesh.follow(image, self._recovered)
+        self._recovered_fits += 1
+        if fit and self._recovered_fits % _HAND_BACK_EVERY == _HAND_BACK_FIRST:
+            self.reset()
+            face = self._landmark(image, pose)
+            if face and np.abs(face.points - fit.points)[36:48].max() < 0.15 * pose.span:
+                return face
+            self._recovered = fit
+        return Face(fit.points) if fit else None
+
+    def recover(self, image: Image, region: FacePose) -> Face | None:
+        self.reset()
+        self._recovered, self._recovered_fits = self._mesh.search(image, region), 0
+        return Face(self._recovered.points) if self._recovered else None
+
+    def _landmark(self, image: Image, pose: FacePose) -> Face | None:
         # The view stays put while it can: smoothing would take its every move for the face's.
         moved = self._anchor is None or _strayed(pose, self._anchor)
         if self._anchor is None or moved:
@@ -108,7 +123,7 @@ class MediaPipeTracker:
         return self._fit(view, matrix)
 
     def reset(self) -> None:
-        self._anchor = None
+        self._anchor = self._recovered = None
         if self._holding:
             # The landmarker forgets a face only by losing it.
             self._fit(np.zeros((*_SIZE, 3), np.uint8), np.eye(2, 3, dtype=np.float32))
@@ -126,7 +141,7 @@ class MediaPipeTracker:
         if not self._holding:
             return None
         mesh = result.face_landmarks[0]
-        points = np.array([(mesh[n].x, mesh[n].y) for n in _IBUG], np.float32) * _SIZE[0] - 0.5
+        points = np.array([(mesh[n].x, mesh[n].y) for n in IBUG], np.float32) * _SIZE[0] - 0.5
         blendshapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
         return Face(mapped(points, matrix), blendshapes)
 
