@@ -1,109 +1,113 @@
-"""The model card's results: the network and the rule on the `dev` splits."""
+"""The model card's results: a detector on the `dev` splits, through the product's own pipeline."""
 
 import time
+from collections import defaultdict
 
 import numpy as np
-from dev_footage import RATE_HZ, DevFootage, arguments, episodes_in, judged
+from dev_footage import DevFootage, arguments, episodes_in, scored
 from scipy.stats import binomtest
 
 from eyesign.core.config import GateKind, TrackerKind
 from eyesign.core.detection.episodes import MIN_EPISODE_S
 from eyesign.core.labels.evaluation import Tally, tally
-from eyesign.core.types import TrackedFace
+from eyesign.core.types import RATE_HZ, TrackedFace
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
 
-
-def share(count, total):
-    low, high = binomtest(count, total).proportion_ci(method="wilson")
-    return f"{count} of {total}, {count / total:.1%} (95% interval {low:.1%} to {high:.1%})"
+OPEN = ("open", "open_expression")
+PARTS = ("clips", "photos", "infrared", "sleep", "speed")
 
 
-def report_clips(name, detector, clips, threshold=None):
-    people, delays, gates = {}, [], {True: [], False: []}
+def share(hits):
+    low, high = binomtest(sum(hits), len(hits)).proportion_ci(method="wilson")
+    return f"{sum(hits)} of {len(hits)}, {np.mean(hits):.1%} ({low:.1%} to {high:.1%})"
+
+
+def report_clips(name, detector, clips, threshold):
+    whole, delays, gates = Tally(), [], []
     for clip in clips:
-        steps, events = judged(detector, clip, threshold)
-        video = clip.video
-        people[video.person] = people.get(video.person, Tally()) + tally(
-            video, events, clip.duration_s
-        )
+        steps, events = scored(detector, clip, threshold)
+        video, episodes = clip.labels, episodes_in(events)
+        whole += (own := tally(video, events, clip.duration_s))
+        if own.false_alerts or own.found < own.closures:
+            spans = [(round(e.start_s, 1), round(e.end_s, 1), e.peak_score) for e in episodes]
+            print(f"    {video.path.name}: labels {video.closures}, episodes {spans}")
         for start, end in video.closures:
-            starts = [e.start_s for e in episodes_in(events) if e.start_s < end and e.end_s > start]
+            starts = [e.start_s for e in episodes if e.start_s < end and e.end_s > start]
             # The alert comes on the step that makes the episode long enough.
-            delays += [
-                s + (np.ceil(MIN_EPISODE_S * RATE_HZ) - 1) / RATE_HZ - start for s in starts[:1]
-            ]
-        for step in (step for step in steps if step.prediction):
-            if not any(start <= step.time_s <= end for start, end in video.unsure):
-                gates[any(a <= step.time_s <= b for a, b in video.closures)].append(
-                    step.prediction.gate
-                )
-    tallies = list(people.values())
-    whole = sum(tallies, Tally())
-    draws = np.random.default_rng(0).integers(len(tallies), size=(300, len(tallies)))
-    f1s = [sum((tallies[index] for index in draw), Tally()).f1 or 0 for draw in draws]
+            wait_s = (np.ceil(MIN_EPISODE_S * RATE_HZ) - 1) / RATE_HZ
+            delays += [max(0, first + wait_s - start) for first in starts[:1]]
+            gates += [s.prediction.gate for s in steps if s.prediction and start <= s.time_s <= end]
     print(
         f"  {name}: found {whole.found} of {whole.closures}, {whole.false_alerts} false alerts, "
-        f"F1 {whole.f1:.2f} (95% over people {np.percentile(f1s, 2.5):.2f} to "
-        f"{np.percentile(f1s, 97.5):.2f}), median delay {np.median(delays):.2f} s, gate open on "
-        f"{np.mean(gates[True]):.1%} of squeeze steps and {np.mean(gates[False]):.0%} of others, "
+        f"F1 {whole.f1:.2f}, median delay {np.median(delays):.2f} s, gate open on "
+        f"{np.mean(gates):.1%} of squeeze steps, "
         f"unobserved {whole.unobserved_s / whole.duration_s:.0%}"
     )
 
 
-def report_photos(name, detector, photos, threshold=None):
-    runs = [judged(detector, photo, threshold) for photo in photos]
-    seen = [steps for steps, _ in runs if steps[-1].prediction]
-    alerting = sum(bool(episodes_in(events)) for _, events in runs)
-    print(
-        f"  {name}: {share(alerting, len(runs))} alert; "
-        f"face seen in {len(seen)}, gate open in {sum(steps[-1].prediction.gate for steps in seen)}"
-    )
+def report_photos(name, detector, photos, threshold):
+    """A photo in which no face is found counts as one that does not alert."""
+    groups = defaultdict(list)
+    for tracked in photos:
+        steps, events = scored(detector, tracked, threshold)
+        photo, alerts = tracked.labels, bool(episodes_in(events))
+        label = "open" if photo.label in OPEN else photo.label
+        seen = sum(step.prediction is not None for step in steps) > len(steps) / 2
+        groups[f"face seen, {photo.set_name}"].append(seen)
+        young = "adult" if photo.age == "adult" else "infant or child"
+        for group in {photo.set_name, f"age {photo.age}", f"age {young}", f"from {photo.source}"}:
+            groups[f"{label} alerts, {group}"].append(alerts)
+        if label == "closed":
+            groups[f"face seen, closed, age {young}"].append(seen)
+    for group, hits in sorted(groups.items()):
+        print(f"  {name}: {group}: {share(hits)}")
 
 
-def report_sleep(detector, minutes, threshold=None):
-    alerts = sleepers = observed = 0
-    for minute in minutes:
-        steps, events = judged(detector, minute, threshold)
-        alerts += len(episodes_in(events))
-        sleepers += bool(episodes_in(events))
+def report_sleep(detector, sleepers, threshold):
+    alerts, observed, steps_in_all = 0, 0, 0
+    for sleeper in sleepers:
+        steps, events = scored(detector, sleeper, threshold)
+        for episode in episodes_in(events):
+            print(f"    {sleeper.labels.path.name}: {episode.start_s:.1f} to {episode.end_s:.1f} s")
+            alerts += 1
         observed += sum(step.prediction is not None for step in steps)
-    print(
-        f"  sleep: {alerts} alerts from {sleepers} faces in {observed / RATE_HZ / 60:.0f} min seen"
-    )
+        steps_in_all += len(steps)
+    hours = [count / RATE_HZ / 3600 for count in (steps_in_all, observed)]
+    print(f"  sleep: {alerts} alerts in {hours[0]:.1f} h, of which {hours[1]:.1f} h were observed")
 
 
 def report_speed(folder, clips):
-    tracked_faces = [
-        o.seen for clip in clips for o in clip.samples if isinstance(o.seen, TrackedFace)
-    ][:2000]
+    faces = [s.seen for clip in clips for s in clip.samples if isinstance(s.seen, TrackedFace)]
     for gate in (GateKind.ADAPTIVE, GateKind.OFF):
         detector, start = NetworkDetector(folder, gate), time.thread_time()
-        for tracked in tracked_faces:
-            detector.step(tracked.crop, tracked.face.blendshapes)
-        print(
-            f"gate {gate}: {(time.thread_time() - start) / len(tracked_faces) * 1000:.2f} ms a step"
-        )
+        for tracked in faces[:2000]:
+            detector.step(tracked.crop.copy(), tracked.face.blendshapes)
+        print(f"  gate {gate}: {(time.thread_time() - start) / 2:.2f} ms a step")
 
 
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--tracker", type=TrackerKind, default=TrackerKind.MEDIAPIPE)
+    parser.add_argument("--rule", action="store_true", help="measure the rule instead")
+    parser.add_argument("--threshold", type=float)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    footage = DevFootage(options, options.tracker)
-    network = NetworkDetector(options.model)
-    runs = [(network, threshold) for threshold in (0.5, 0.3, 0.7)]
-    complete = options.tracker is TrackerKind.MEDIAPIPE
-    for detector, threshold in [*runs, (RuleDetector(), 0.3)] if complete else runs[:1]:
-        print(f"{detector.identity} at {threshold}", flush=True)
+    footage, threshold = DevFootage(options, options.tracker), options.threshold
+    detector = RuleDetector() if options.rule else NetworkDetector(options.model)
+    print(f"{detector.identity} at {threshold or detector.threshold}")
+    if "clips" in options.parts:
         report_clips("clips", detector, footage.clips(), threshold)
-        report_photos("squeeze photos", detector, footage.photos("squeeze"), threshold)
-        report_photos("relaxed photos", detector, footage.photos("closed"), threshold)
-        if complete:
-            report_sleep(detector, footage.sleep(), threshold)
-            report_clips("dim clips", detector, footage.dim_clips(), threshold)
-            report_clips("small clips at 10 fps", detector, footage.small_clips(), threshold)
-    report_speed(options.model, footage.clips())
+    if "photos" in options.parts:
+        report_photos("photos", detector, footage.photos(("squeeze", "closed", *OPEN)), threshold)
+    if "infrared" in options.parts:
+        report_clips("infrared clips", detector, footage.clips(night=True), threshold)
+        photos = footage.photos(("squeeze", "closed"), night=True)
+        report_photos("infrared photos", detector, photos, threshold)
+    if "sleep" in options.parts:
+        report_sleep(detector, footage.sleep(), threshold)
+    if "speed" in options.parts:
+        report_speed(options.model, footage.clips())
 
 
 if __name__ == "__main__":

@@ -40,12 +40,12 @@ def main():
     options = arguments(__doc__).parse_args()
     torch.set_num_threads(1)
     source = options.model
-    model, clips = Model(source), DevFootage(options).clips()
+    model, clips = Model(source), list(DevFootage(options).clips())
     stored, folder = options.cache / "material.pickle", options.cache / "head"
     if not stored.exists():
         stored.write_bytes(pickle.dumps(gather(Sources(options.data), np.random.default_rng(0))))
     takes = pickle.loads(stored.read_bytes()).takes
-    maker = WindowMaker(takes, model.encode, model.crop_size, np.random.default_rng(0))
+    maker = WindowMaker(takes, model.encode, model.crop, np.random.default_rng(0))
     folder.mkdir(exist_ok=True)
     rows = {}
     for seed in SEEDS:
@@ -55,7 +55,7 @@ def main():
             head = Head(COMPACT, difference)
             train_head(head, windows, STEPS, lambda: None)
             graphs = (source / "encoder.onnx").read_bytes(), head_graph(head, COMPACT.embedding)
-            write_model(folder, *graphs, model.crop_size, model.rate_hz, model.threshold)
+            write_model(folder, *graphs, model.crop, model.rate_hz, model.threshold)
             runs = {difference.name: (GateKind.ADAPTIVE, clips)}
             if difference is Difference.TEDE:
                 runs["TEDE, paper's gate"] = GateKind.PAPER, clips

@@ -21,7 +21,7 @@ PEOPLE, EPISODES, STEPS = 60, 10, 10
 
 
 def example(detector, lead_in, tracked_faces, real):
-    detector.reset()
+    detector.reset(detector.threshold)
     predictions = [
         detector.step(each.crop, each.face.blendshapes) for each in lead_in + tracked_faces
     ][len(lead_in) :]
@@ -52,7 +52,7 @@ def rendered_person(rig, rng, detector):
                 np.uint8
             )
             return [
-                TrackedFace(Face(points), eye_crop(n, pose_of(points), detector.crop_size))
+                TrackedFace(Face(points), eye_crop(n, pose_of(points), detector.crop))
                 for n in noisy
             ]
 

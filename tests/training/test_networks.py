@@ -93,7 +93,7 @@ def test_mirroring_a_face_swaps_its_eyes():
 )
 def test_onnx_and_torch_agree(tmp_path, size, difference):
     encoder, window_head = Encoder(size), head.Head(head.COMPACT, difference)
-    crops = torch.rand(3, *encoder.crop_size[::-1]) * 255
+    crops = torch.rand(3, *encoder.crop.size[::-1]) * 255
     for _ in range(10):
         encoder(crops)
     export(encoder, window_head, crops.numpy(), tmp_path)

@@ -41,7 +41,7 @@ def multiface(tmp_path_factory):
 def scores_a_crop(folder):
     detector = NetworkDetector(folder, GateKind.OFF)
     crop = np.random.default_rng(0).integers(
-        255, size=(*detector.crop_size[::-1], 3), dtype=np.uint8
+        255, size=(*detector.crop.size[::-1], 3), dtype=np.uint8
     )
     assert 0 <= detector.step(crop, None).score <= 1
     return detector
@@ -71,7 +71,7 @@ def test_the_published_checkpoint_trains_on_multiface(tmp_path, multiface, monke
     net = gc2sa.GC2SANet(replace(gc2sa.PUBLISHED, embedding=1024))
     torch.save(net.state_dict(), tmp_path / "GC2SA-Net.pth")
     train_detector(tmp_path, multiface=multiface, checkpoint=tmp_path / "GC2SA-Net.pth", steps=1)
-    assert scores_a_crop(tmp_path).crop_size == (196, 112)
+    assert scores_a_crop(tmp_path).crop.size == (196, 112)
 
 
 @pytest.mark.parametrize(

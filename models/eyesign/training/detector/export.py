@@ -12,10 +12,9 @@ import torch
 from onnxruntime import quantization
 from torch import Tensor, nn
 
-from eyesign.core.types import Floats
+from eyesign.core.types import RATE_HZ, Floats
 from eyesign.models.detectors.folder import write_model
 from eyesign.models.detectors.signals import INPUTS, WINDOW
-from eyesign.training.detector.footage import RATE_HZ
 from eyesign.training.networks.encoder import Encoder
 from eyesign.training.networks.head import Head
 
@@ -74,4 +73,4 @@ def head_graph(head: Head, embedding: int) -> bytes:
 
 def export(encoder: Encoder, head: Head, crops: Floats, folder: Path) -> None:
     graphs = encoder_graph(encoder, crops), head_graph(head, encoder.size.embedding)
-    write_model(folder, *graphs, encoder.crop_size, RATE_HZ, THRESHOLD)
+    write_model(folder, *graphs, encoder.crop, RATE_HZ, THRESHOLD)

@@ -16,14 +16,20 @@ from eyesign.core.types import Face, TrackedFace, Tracker
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, synthesis
-from eyesign.training.detector.footage import Photo
 from eyesign.training.detector.multiface import multiface_takes
-from eyesign.training.detector.takes import PATCH, Grey, Origin, Take
+from eyesign.training.detector.photos import (
+    Photo,
+    cloth_in,
+    labelled_photos,
+    photo_takes,
+    unlabelled_photos,
+)
+from eyesign.training.detector.takes import PATCH, Grey, Take
 from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
 
-_ACTORS, _HEADS = 250, 1500
-_WARPS_PER_PHOTO, _FROWNS = 3, 12
+_ACTORS, _HEADS = 200, 600
+_FROWNS, _PUT_TO_SLEEP = 8, 0.4
 _PLAIN_CLOTHS = 50
 _HELD_OUT_SPLITS = ("dev", "test")
 
@@ -31,10 +37,12 @@ _HELD_OUT_SPLITS = ("dev", "test")
 @dataclass(frozen=True)
 class Sources:
     data: Path | None = None
-    """The project's data folder: `clips`, `stills`, `portraits`, `landmarks` and `rigs`."""
+    """The project's data folder: clips, photos, portraits, landmark sets and rigs."""
     labels: Path | None = None
     """Labels of the user's own videos."""
     multiface: Path | None = None
+    without: str | None = None
+    """A source of photos to leave out, so that it can test what was learned from the others."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +65,8 @@ def gather(sources: Sources, rng: np.random.Generator) -> Material:
         if sources.data:
             rig = Rig(sources.data / "rigs")
             takes += _videos(tracker, sources.data / "clips" / "labels.csv")
-            photos = footage.labelled_photos(sources.data, "train")
-            photos += footage.unlabelled_photos(sources.data)
+            photos = labelled_photos(sources.data, "train") + unlabelled_photos(sources.data)
+            photos = [photo for photo in photos if photo.source != sources.without]
             faces = [
                 (photo, face)
                 for photo in track(photos, "Finding faces in photos")
@@ -87,24 +95,24 @@ def rendered_takes(rig: Rig, rng: np.random.Generator) -> Iterator[Take]:
 
 def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator) -> Material:
     """The photos as they are, and with their eyes shut and squeezed."""
-    takes, cloths, tracked_faces = [], [], []
+    takes, cloths, levelled = [], [], []
     for photo, face in faces:
         image = read_picture(photo.path)
-        sample = footage.photo_sample(image, face, photo.label)
-        takes.append(Take.of(photo.person, Origin.PHOTO, [sample]))
-        cloths.append(footage.cloth_in(image, face, rng))
-        tracked_faces.append((photo, synthesis.levelled(image, face)))
-    return Material([*takes, *_warped(tracked_faces, rng)], np.array(cloths))
+        takes += photo_takes(photo, image, face)
+        cloths.append(cloth_in(image, face, rng))
+        if face.blendshapes is not None:
+            levelled.append((photo, synthesis.levelled(image, face)))
+    return Material([*takes, *_warped(levelled, rng)], np.array(cloths))
 
 
 def _warped(
-    tracked_faces: Sequence[tuple[Photo, TrackedFace]], rng: np.random.Generator
+    levelled: Sequence[tuple[Photo, TrackedFace]], rng: np.random.Generator
 ) -> Iterator[Take]:
     relaxed, squeezed, lowered = (
-        [tracked for photo, tracked in tracked_faces if photo.label == label]
+        [tracked for photo, tracked in levelled if photo.label == label]
         for label in ("closed", "squeeze", "looking_down")
     )
-    for photo, tracked in track(tracked_faces, "Squeezing eyes in photos"):
+    for photo, tracked in track(levelled, "Squeezing eyes in photos"):
         assert tracked.face.blendshapes is not None
         blink, brow_down, smile = (
             both_sides(tracked.face.blendshapes, name)
@@ -112,9 +120,7 @@ def _warped(
         )
         name = f"warped {photo.person}"
         if photo.label == "closed":
-            yield from (
-                synthesis.warped_person(tracked, rng, name) for _ in range(_WARPS_PER_PHOTO)
-            )
+            yield synthesis.warped_person(tracked, rng, name)
         elif photo.label == "looking_down":
             yield from (synthesis.frowning_person(tracked, rng, name) for _ in range(_FROWNS))
         elif blink > 0.3 or not (relaxed and squeezed and lowered):
@@ -124,10 +130,12 @@ def _warped(
             for donors in (relaxed, relaxed, squeezed):
                 shut = synthesis.with_other_lids(tracked, donors, rng)
                 yield synthesis.warped_person(shut, rng, name, tracked, tense=True)
-            for _ in range(_WARPS_PER_PHOTO):
+            for _ in range(2):
                 down = synthesis.with_other_lids(tracked, lowered, rng)
                 yield synthesis.frowning_person(down, rng, name)
         elif photo.label in ("", "open") and brow_down < 0.55 and smile < 0.75:
+            if rng.random() > _PUT_TO_SLEEP:
+                continue
             # Sleepers of every age, with the wrinkles and low brows that they really have.
             shut = synthesis.with_other_lids(tracked, relaxed, rng)
             yield synthesis.warped_person(shut, rng, name, tracked)

@@ -9,8 +9,9 @@ from rich.progress import Progress
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.types import Floats
-from eyesign.training.detector.encoder_training import EyeSampler, train_encoder
+from eyesign.training.detector.encoder_training import train_encoder
 from eyesign.training.detector.export import export
+from eyesign.training.detector.eye_sampler import EyeSampler
 from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.detector.windows import WindowMaker
@@ -40,10 +41,10 @@ def train(
     out: Path,
     *,
     steps: int,
-    seed: int,
-    published: bool,
-    checkpoint: Path | None,
-    resnet: Path | None,
+    seed: int = 0,
+    published: bool = False,
+    checkpoint: Path | None = None,
+    resnet: Path | None = None,
 ) -> None:
     """`steps` counts the encoder's batches."""
     torch.manual_seed(seed)
@@ -66,10 +67,10 @@ def train(
     with Progress() as progress:
         encoder_task = progress.add_task("Training the encoder", total=steps)
         head_task = progress.add_task("Training the head", total=head_steps)
-        sampler = EyeSampler(material.takes, material.cloths, encoder.crop_size, rng)
+        sampler = EyeSampler(material.takes, material.cloths, encoder.crop, rng)
         rate = _RATE_FROM_WEIGHTS if checkpoint or resnet else _RATE_FROM_SCRATCH
         train_encoder(encoder, sampler, steps, rate, partial(progress.advance, encoder_task))
-        maker = WindowMaker(material.takes, encode, encoder.crop_size, rng)
+        maker = WindowMaker(material.takes, encode, encoder.crop, rng)
         windows = maker.windows(head_steps * WINDOWS_PER_STEP)
         train_head(window_head, windows, head_steps, partial(progress.advance, head_task))
     export(encoder, window_head, sampler.crops(_CALIBRATING_CROPS), out)

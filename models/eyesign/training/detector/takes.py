@@ -14,12 +14,12 @@ from eyesign.core.types import Face, Floats, Image
 
 Grey = NDArray[np.uint8]
 
-PATCH = (144, 80)
+PATCH = (160, 104)
 """Width and height of what is kept of a frame: the eye crop, with a margin to move it in."""
 PATCH_SPAN = 80
 """Pixels between the outer eye corners in a patch."""
 PATCH_RISE = 0.04
-"""Spans by which a patch's centre, like the eye crop's, lies above the eye line."""
+"""Spans by which a patch's centre lies above the eye line."""
 
 UNKNOWN = float("nan")
 NO_CLASS = 0
@@ -47,7 +47,7 @@ class Truth:
 @dataclass(frozen=True)
 class Sample:
     patch: Grey
-    shapes: Floats | None
+    blendshapes: Floats | None
     eyes: tuple[Truth, Truth]
     """The person's right eye and left."""
     closure: float
@@ -62,29 +62,36 @@ class Take:
     person: str
     origin: Origin
     patches: Grey
-    shapes: Floats
+    blendshapes: Floats
     """N x 52."""
     eyes: Floats
     """N x 2 x the fields of `Truth`."""
     closure: Floats
     classes: NDArray[np.int64]
+    infant: bool
 
     @classmethod
-    def of(cls, person: str, origin: Origin, samples: Sequence[Sample]) -> "Take":
+    def of(
+        cls, person: str, origin: Origin, samples: Sequence[Sample], infant: bool = False
+    ) -> "Take":
         missing = np.full(len(blendshapes.NAMES), UNKNOWN)
         eyes = [[(e.closure, e.shut, e.tension) for e in each.eyes] for each in samples]
         return cls(
             person,
             origin,
             np.array([each.patch for each in samples]),
-            np.array([missing if s.shapes is None else s.shapes for s in samples], np.float32),
+            np.array(
+                [missing if s.blendshapes is None else s.blendshapes for s in samples], np.float32
+            ),
             np.array(eyes, np.float32),
             np.array([each.closure for each in samples], np.float32),
             np.array([each.frame_class for each in samples]),
+            infant,
         )
 
 
-def patch_of(image: Image, face: Face) -> Grey:
+def patch_of(image: Image, face: Face, infrared: bool = False) -> Grey:
+    """Under `infrared`, skin is pale and smooth, much as it is in the red channel."""
     spans = (PATCH[0] / PATCH_SPAN, PATCH[1] / PATCH_SPAN)
     view = cut(image, view_matrix(pose_of(face.points), PATCH, spans, -PATCH_RISE), PATCH)
-    return np.asarray(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)
+    return np.array(view[..., 0] if infrared else cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)

@@ -3,11 +3,10 @@
 import cv2
 import numpy as np
 
-from eyesign.core.types import Floats
+from eyesign.core.types import CropShape, Floats
 from eyesign.training.detector.takes import PATCH, PATCH_RISE, PATCH_SPAN, Grey
 from eyesign.training.rendering import props
 
-_CROP_SPANS = (1.5, 0.75)
 _CENTRE = (np.array(PATCH) - 1) / 2
 
 
@@ -17,30 +16,32 @@ class Viewing:
     def __init__(
         self,
         rng: np.random.Generator,
-        size: tuple[int, int],
+        shape: CropShape,
         patch: Grey,
         cloths: Grey | None = None,
     ) -> None:
         """`patch` gives the skin's shade. Only with `cloths` may the eyes be hidden."""
-        self._rng, self._size = rng, size
+        self._rng, self._shape, size = rng, shape, shape.size
+        self._size = size
         self._layer = props.Prop(
             PATCH, (_CENTRE[0], _CENTRE[1] + PATCH_RISE * PATCH_SPAN), PATCH_SPAN
         )
         self._dress(patch, cloths)
         self.hidden: Floats = self._layer.hidden()
         """The share of the right eye and of the left that a prop hides."""
-        # Trackers other than MediaPipe's place the crop about twice as loosely.
-        self._sloppiness = 2.0 if rng.random() < 0.3 else 1.0
+        # Turned heads, slanting cameras and trackers other than MediaPipe's place it loosely.
+        self._sloppiness = 2.4 if rng.random() < 0.55 else 1.2
         self._placing = self._misplacement(self._sloppiness)
         # A gentle distortion makes another face of the same one.
         bends = rng.normal(0, rng.uniform(0, 2.2), (4, 6, 2)).astype(np.float32)
         self._bends = cv2.resize(bends, size, interpolation=cv2.INTER_CUBIC)
         self._grid = np.indices(size, np.float32).T.copy()
-        self._gamma = np.exp(rng.normal(0, 0.28))
+        self._gamma = np.exp(rng.normal(0, 0.32))
         slope = rng.normal(0, 0.22, (3, 4)).astype(np.float32)
         self._light = np.exp(cv2.resize(slope, size, interpolation=cv2.INTER_LINEAR))
         self._gain = rng.uniform(0.12, 0.5) if rng.random() < 0.25 else rng.uniform(0.6, 1.25)
-        self._blur = rng.uniform(0.5, 1.7, 2) if rng.random() < 0.35 else None
+        self._shrinking = rng.uniform(0.3, 0.8) if rng.random() < 0.3 else 0.0
+        self._blur = rng.uniform(0.5, 1.5, 2) if rng.random() < 0.2 else None
         self._sharpening = rng.uniform(0, 1.5) if rng.random() < 0.3 else 0.0
         self._noise = rng.uniform(0.02, 0.3) if rng.random() < 0.35 else 0.0
         self._grain = rng.uniform(0.5, 1.0)
@@ -48,7 +49,7 @@ class Viewing:
 
     def _dress(self, patch: Grey, cloths: Grey | None) -> None:
         rng, layer, skin = self._rng, self._layer, float(patch[:, 40:-40].mean())
-        for prop, chance in ((props.hair, 0.1), (props.tube, 0.06), (props.glasses, 0.13)):
+        for prop, chance in ((props.hair, 0.07), (props.tube, 0.06), (props.glasses, 0.08)):
             if rng.random() < chance:
                 prop(layer, rng)
         side, pick = rng.choice([-1, 1]), rng.random()
@@ -72,8 +73,8 @@ class Viewing:
             props.cover(layer, rng, np.clip(cloth, 0, 255).astype(np.float32))
 
     def _misplacement(self, amount: float) -> Floats:
-        """Shift in x and y, turn, zoom and stretch."""
-        spread = amount * np.array([0.022, 0.02, 0.035, 0.045, 0.03])
+        """Shift in x and y, turn, zoom, stretch and shear."""
+        spread = amount * np.array([0.022, 0.02, 0.035, 0.045, 0.05, 0.035])
         return np.asarray(self._rng.normal(0, spread), np.float32)
 
     def crop(self, patch: Grey) -> Floats:
@@ -81,10 +82,18 @@ class Viewing:
         view = self._layer.over(patch.astype(np.float32))
         if self._blur is not None:
             view = np.asarray(cv2.GaussianBlur(view, (0, 0), self._blur[0], sigmaY=self._blur[1]))
-        x, y, turn, zoom, stretch = self._placing + self._misplacement(0.2 * self._sloppiness)
-        scale = np.array(_CROP_SPANS) * PATCH_SPAN / self._size * np.exp([zoom, zoom + stretch])
-        linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scale
-        shift = _CENTRE + np.array([x, y]) * PATCH_SPAN - linear @ (np.array(self._size) - 1) / 2
+        if self._shrinking:
+            small = cv2.resize(view, None, None, self._shrinking, self._shrinking, cv2.INTER_AREA)
+            view = np.asarray(cv2.resize(small, PATCH), np.float32)
+        jitter = self._misplacement(0.15 * self._sloppiness)
+        x, y, turn, zoom, stretch, shear = self._placing + jitter
+        scale = (
+            np.array(self._shape.spans) * PATCH_SPAN / self._size * np.exp([zoom, zoom + stretch])
+        )
+        cos, sin = np.cos(turn), np.sin(turn)
+        linear = np.array([[cos, shear - sin], [sin, cos]]) * scale
+        offset = np.array([x, y + PATCH_RISE - self._shape.rise]) * PATCH_SPAN
+        shift = _CENTRE + offset - linear @ (np.array(self._size) - 1) / 2
         places = cv2.transform(self._grid, np.column_stack([linear, shift])) + self._bends
         crop = cv2.remap(
             view, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE

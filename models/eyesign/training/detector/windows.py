@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.types import Floats
+from eyesign.core.types import CropShape, Floats
 from eyesign.models.detectors.signals import (
     EYE_SIGNALS,
     WINDOW,
@@ -73,7 +73,7 @@ def _kind(take: Take) -> str | None:
     if (take.eyes[0, :, 1] == 1).all():
         return "shut photo"
     # Wide-open eyes never reach the head, and there are thousands of such photos.
-    return "other photo" if eye_shapes(take.shapes[0])[:, :2].max() > 0.3 else None
+    return "other photo" if eye_shapes(take.blendshapes[0])[:, :2].max() > 0.3 else None
 
 
 class WindowMaker:
@@ -81,7 +81,7 @@ class WindowMaker:
         self,
         takes: Sequence[Take],
         encode: Encode,
-        crop_size: tuple[int, int],
+        shape: CropShape,
         rng: np.random.Generator,
     ) -> None:
         self._rng = rng
@@ -95,7 +95,7 @@ class WindowMaker:
                 take = pool[index]
                 frames = np.arange(len(take.patches))
                 frames = frames.repeat(_PHOTO_REPEATS) if take.origin is Origin.PHOTO else frames
-                viewing = Viewing(rng, crop_size, take.patches[0])
+                viewing = Viewing(rng, shape, take.patches[0])
                 crops = np.array([viewing.crop(patch) for patch in take.patches[frames]])
                 encoded = _Encoded(take, frames, *encode(crops))
                 self._kinds[kind].append(encoded)
@@ -104,7 +104,7 @@ class WindowMaker:
         self._resting = (
             self._kinds.get("video", []) + self._kinds.get("shut photo", []) or self._all
         )
-        shapes = eye_shapes(np.concatenate([take.shapes for take in takes]))
+        shapes = eye_shapes(np.concatenate([take.blendshapes for take in takes]))
         closure, shut = np.concatenate([take.eyes[..., :2].min(1) for take in takes]).T
         scored = ~np.isnan(shapes[:, 0, 0])
         self._donors = (
@@ -147,7 +147,7 @@ class WindowMaker:
     def _shapes(self, encoded: _Encoded) -> Floats:
         """The tracker's scores. Made-up faces borrow them from real faces that do the same."""
         rng, take = self._rng, encoded.take
-        shapes = eye_shapes(take.shapes[encoded.frames])
+        shapes = eye_shapes(take.blendshapes[encoded.frames])
         if np.isnan(shapes).any():
             shapes = imitated_shapes(encoded.estimates)
             closure, shut = np.nan_to_num(take.eyes[encoded.frames].T[:2].transpose(0, 2, 1))[

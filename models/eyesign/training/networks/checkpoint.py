@@ -26,11 +26,14 @@ def load_published(net: GC2SANet, path: Path) -> None:
 
 
 def load_resnet(net: GC2SANet, path: Path) -> None:
-    """Load the first half of timm's ResNet-18, with its colour filters summed for grey."""
+    """Load the first three stages of timm's ResNet-18, with its colour filters summed for grey."""
     weights = _read(path, "safetensors", safetensors.torch.load)
     if "conv1.weight" in weights:
         weights["conv1.weight"] = weights["conv1.weight"].sum(1, keepdim=True)
     _fill(net.resnet, weights, f"{path} is not a ResNet-18 checkpoint")
+    # Its edge filters need no teaching, and would take a fifth of the time.
+    net.resnet.conv1.requires_grad_(False)
+    net.resnet.bn1.requires_grad_(False)
 
 
 def _read(path: Path, kind: str, parse: Callable[[bytes], _Weights]) -> _Weights:

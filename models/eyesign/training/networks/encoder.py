@@ -4,8 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from eyesign.core.types import CropShape
 from eyesign.models.detectors.signals import Estimate
 from eyesign.training.networks.gc2sa import EncoderSize, GC2SANet
+
+_CROP_SPANS, _CROP_RISE = (1.5, 0.9), 0.01
 
 
 class Encoder(nn.Module):
@@ -18,9 +21,9 @@ class Encoder(nn.Module):
         self.readout = nn.Linear(size.embedding, len(Estimate))
 
     @property
-    def crop_size(self) -> tuple[int, int]:
+    def crop(self) -> CropShape:
         """Two squares that overlap between the brows."""
-        return self.size.side * 7 // 4, self.size.side
+        return CropShape((self.size.side * 7 // 4, self.size.side), _CROP_SPANS, _CROP_RISE)
 
     def eye(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         """Batch x side x side grey levels of right eyes, to embeddings and `Estimate` logits."""

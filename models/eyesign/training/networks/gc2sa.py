@@ -35,7 +35,7 @@ class EncoderSize:
     """Pixels of the square input, a multiple of 16."""
     colours: int
     front: Front | None
-    """None puts the first half of ResNet-18 in its place."""
+    """None puts the first three stages of ResNet-18 in its place."""
     last: Level
     heads: int
     embedding: int
@@ -47,7 +47,7 @@ PUBLISHED = EncoderSize(
 COMPACT = EncoderSize(
     48, 1, Front(Level(16, 0, False), Level(24, 1, False), Level(48, 2)), Level(64, 1, False), 4, 64
 )
-GRAFTED = EncoderSize(64, 1, None, Level(96, 1), 4, 64)
+GRAFTED = EncoderSize(64, 1, None, Level(96), 4, 64)
 
 
 class PReLU(nn.PReLU):
@@ -166,10 +166,10 @@ class GC2SANet(nn.Sequential):
         if size.front:
             self._add_front(size.front, size.colours, size.heads)
             inputs = size.front.second.width
-            self.conv_45 = Bottleneck(inputs, 4 * inputs, channels, 2)
+            self.conv_45: nn.Module = Bottleneck(inputs, 4 * inputs, channels, 2)
         else:
             self.resnet = resnet.ResNetFront()
-            self.conv_45 = Bottleneck(resnet.CHANNELS, 2 * resnet.CHANNELS, channels, 2)
+            self.conv_45 = Unit(_pointwise(resnet.CHANNELS, channels), linear=True)
         self.conv_5 = Stage(channels, size.last.repeats)
         self.encoder_last = _attention(size.last, size.heads)
         self.conv_6_sep = Unit(_pointwise(channels, last))

@@ -1,4 +1,4 @@
-"""The first half of ResNet-18, whose ImageNet weights know skin and hair that renders lack.
+"""The first three stages of ResNet-18, whose ImageNet weights know skin and hair that renders lack.
 
 Attribute names follow the keys of timm's checkpoint, so that it loads.
 """
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-CHANNELS = 128
+CHANNELS = 256
 
 
 class _Block(nn.Module):
@@ -28,17 +28,18 @@ class _Block(nn.Module):
 
 
 class ResNetFront(nn.Module):
-    """One grey plane to `CHANNELS` planes of an eighth of the size."""
+    """One grey plane to `CHANNELS` planes of a sixteenth of the size."""
 
     def __init__(self) -> None:
         super().__init__()
         self.conv1 = nn.Conv2d(1, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)
         self.layer1 = nn.Sequential(_Block(64, 64), _Block(64, 64))
-        self.layer2 = nn.Sequential(_Block(64, CHANNELS, 2), _Block(CHANNELS, CHANNELS))
+        self.layer2 = nn.Sequential(_Block(64, 128, 2), _Block(128, 128))
+        self.layer3 = nn.Sequential(_Block(128, CHANNELS, 2), _Block(CHANNELS, CHANNELS))
 
     def forward(self, x: Tensor) -> Tensor:
         with torch.autocast("cpu", enabled=self.training):
             x = functional.max_pool2d(self.bn1(self.conv1(x)), 3, 2, 1).relu()
-            planes: Tensor = self.layer2(self.layer1(x))
+            planes: Tensor = self.layer3(self.layer2(self.layer1(x)))
         return planes.float()

@@ -1,0 +1,108 @@
+"""Chooses the eyes that the encoder learns from, and augments them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eyesign.core.types import CropShape, Floats
+from eyesign.models.detectors.signals import Estimate, eye_shapes
+from eyesign.training.detector.takes import Grey, Origin, Take
+from eyesign.training.detector.viewing import Viewing
+
+# Each kind of frame's share of a batch. Relaxed closure gets much: it is what fills a night.
+# Infants have shares of their own, since they give most of the squeezes but are not most users.
+_SHARES = {
+    "squeeze": 0.10,
+    "infant squeeze": 0.13,
+    "shut": 0.13,
+    "infant shut": 0.14,
+    "other": 0.17,
+    "infant other": 0.06,
+    "warped": 0.19,
+    "rendered": 0.08,
+}
+# A frame is drawn in proportion to its recent error plus this, so easy ones are not forgotten.
+_EASY, _FIRST_ERROR = 0.15, 0.15
+_NO_EYES, _BLENDED = 0.02, 0.3
+
+
+def _kind(take: Take, index: int) -> str:
+    if take.origin in (Origin.WARPED, Origin.RENDER):
+        return "warped" if take.origin is Origin.WARPED else "rendered"
+    shut = (take.eyes[index, :, 1] == 1).all()
+    kind = "squeeze" if take.closure[index] == 1 else "shut" if shut else "other"
+    return f"infant {kind}" if take.infant else kind
+
+
+def _first_error(take: Take, index: int) -> float:
+    """Most open eyes are plainly open, and there are too many to try each and see."""
+    blink, brow_down = eye_shapes(take.blendshapes[index]).max(0)[:2]
+    return 0.0 if blink < 0.25 and brow_down < 0.35 else _FIRST_ERROR
+
+
+class EyeSampler:
+    def __init__(
+        self, takes: Sequence[Take], cloths: Grey, shape: CropShape, rng: np.random.Generator
+    ) -> None:
+        self._cloths, self._shape, self._rng = cloths, shape, rng
+        self._frames = [(take, index) for take in takes for index in range(len(take.patches))]
+        self._kinds = np.array([list(_SHARES).index(_kind(*frame)) for frame in self._frames])
+        # A long video must not drown the many people of whom there is one photo each.
+        groups = [(t.person, kind) for (t, _), kind in zip(self._frames, self._kinds, strict=True)]
+        counts = Counter(groups)
+        self._rarity = np.array([counts[group] ** -0.6 for group in groups])
+        self._alike = [np.flatnonzero(self._kinds == kind) for kind in range(len(_SHARES))]
+        self._errors = np.array([_first_error(*frame) for frame in self._frames])
+
+    def draw(self, count: int) -> NDArray[np.int64]:
+        """The numbers of some frames."""
+        weights = self._rarity * (_EASY + self._errors)
+        shares = np.array(list(_SHARES.values()))[self._kinds]
+        weights *= shares / np.bincount(self._kinds, weights)[self._kinds]
+        return self._rng.choice(len(weights), count, p=weights / weights.sum())
+
+    def note(self, picks: NDArray[np.int64], errors: Floats) -> None:
+        """Hard frames come up more often. The cap keeps wrong labels from taking over."""
+        self._errors[picks] += 0.3 * (errors.clip(0, 0.5) - self._errors[picks])
+
+    def eyes(self, picks: NDArray[np.int64]) -> tuple[Floats, Floats]:
+        """Pixels of eyes, mirrored to look like right ones, and targets, NaN where unknown."""
+        pixels, targets = zip(*(self._eye(pick) for pick in picks), strict=True)
+        return np.array(pixels, np.float32), np.array(targets, np.float32)
+
+    def crops(self, count: int) -> Floats:
+        """Whole crops, of both eyes."""
+        patches = (take.patches[n] for take, n in (self._frames[p] for p in self.draw(count)))
+        return np.array([Viewing(self._rng, self._shape, p, self._cloths).crop(p) for p in patches])
+
+    def _patch(self, pick: int) -> Grey:
+        """Real shut eyes are so few that they would be learned by heart, so some are blended."""
+        take, index = self._frames[pick]
+        patch: Grey = take.patches[index]
+        if not _kind(take, index).endswith(("squeeze", "shut")) or self._rng.random() > _BLENDED:
+            return patch
+        take, index = self._frames[self._rng.choice(self._alike[self._kinds[pick]])]
+        other, share = take.patches[index], self._rng.uniform(0, 0.45)
+        gain = (patch.std() + 1) / (other.std() + 1)
+        offset = share * (patch.mean() - gain * other.mean())
+        return np.asarray(cv2.addWeighted(patch, 1 - share, other, share * gain, offset), np.uint8)
+
+    def _eye(self, pick: int) -> tuple[Floats, Floats]:
+        (take, index), side, patch = self._frames[pick], self._rng.integers(2), self._patch(pick)
+        # Trackers sometimes settle on an ear, a fist or a fold of cloth.
+        astray = self._rng.random() < _NO_EYES
+        if astray:
+            patch = self._cloths[self._rng.integers(len(self._cloths))]
+        viewing = Viewing(self._rng, self._shape, patch, self._cloths)
+        crop, hidden = viewing.crop(patch), 1 if astray else viewing.hidden[side]
+        target = np.concatenate(
+            [[0], take.eyes[index, side], eye_shapes(take.blendshapes[index])[side, :4]]
+        )
+        if hidden > 0.4:
+            target[:] = np.nan
+        if hidden > 0.8:
+            target[[Estimate.COVERED, Estimate.CLOSURE]] = 1, 0
+        return (crop[:, ::-1] if side else crop)[:, : self._shape.size[1]], target

@@ -1,0 +1,65 @@
+"""Videos made from real pictures: a photo held still, a night's sleep, an infrared camera."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from eyesign.core.types import Frame
+
+# A sleeper barely moves, and at this rate a night is tracked in a third of the time.
+SLEEP_FPS = 5
+
+
+def still(image):
+    return [Frame(number / 15, image.copy) for number in range(30)]
+
+
+def _noisy(image, sigma):
+    noise = np.empty(image.shape, np.int16)
+    cv2.randn(noise.reshape(len(image), -1), 0, sigma)
+    return cv2.add(image, noise, dtype=cv2.CV_8U)
+
+
+@cache
+def _beam(height, width):
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    return (0.9 / (1 + 0.45 * (x**2 + y**2)) ** 2).astype(np.float32)
+
+
+def _infrared(image):
+    """Skin as pale as in the red channel, in a beam from the camera, noisy and compressed."""
+    grey = cv2.transform(image, np.array([[0.8, 0.2, 0]]))
+    lit = cv2.multiply(cv2.GaussianBlur(grey, (3, 3), 0.7), _beam(*grey.shape), dtype=cv2.CV_8U)
+    packed = cv2.imencode(".jpg", _noisy(lit, 5), [cv2.IMWRITE_JPEG_QUALITY, 40])[1]
+    return cv2.imdecode(packed, cv2.IMREAD_COLOR)
+
+
+def infrared(frame):
+    return replace(frame, convert=lambda: _infrared(frame.image))
+
+
+def sleeping(image, length_s, rng):
+    """Drift, breathing, noise and a wavering lamp, a turn of the head each minute, and for half
+    of the time infrared. A turn rolls the picture by up to 40 degrees and narrows it a little."""
+    height, width = image.shape[:2]
+    phases, night_first = rng.uniform(0, 6.3, 4), rng.random() < 0.5
+    minutes = int(length_s // 60) + 1
+    moments = np.arange(minutes).repeat(2) * 60 + np.tile([0, 55], minutes)
+    rolls, widths = np.r_[[[0, 1]], rng.uniform((-40, 0.85), (40, 1), (minutes - 1, 2))].T.repeat(
+        2, 1
+    )
+    for number in range(length_s * SLEEP_FPS):
+        time_s = number / SLEEP_FPS
+        x, y, sway, lamp = np.sin(time_s / np.array([5, 3.1, 7, 2.3]) + phases)
+        roll = np.interp(time_s, moments, rolls) + 6 * sway
+        matrix = cv2.getRotationMatrix2D((width / 2, height / 2), roll, 1)
+        narrowing = np.interp(time_s, moments, widths)
+        matrix[:, 2] += matrix[:, 0] * (1 - narrowing) * width / 2
+        matrix[:, 0] *= narrowing
+        matrix[:, 2] += 0.03 * width * np.array([x, y + 0.1 * np.sin(1.6 * time_s)])
+        moved = cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        lit = cv2.convertScaleAbs(moved, alpha=0.85 + 0.2 * lamp)
+        night = (time_s < length_s / 2) == night_first
+        yield Frame(time_s, (_infrared(lit) if night else _noisy(lit, 4)).copy)
