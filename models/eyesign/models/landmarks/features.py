@@ -69,23 +69,9 @@ class Hog:
         self._side = side = round(CANVAS * _PATCH / patch)
         method = cv2.INTER_AREA if side < CANVAS else cv2.INTER_CUBIC
         grey = cv2.resize(canvas.astype(np.float32), (side, side), interpolation=method)
-        strength, angle = cv2.cartToPolar(
-            cv2.Sobel(grey, cv2.CV_32F, 1, 0, ksize=1), cv2.Sobel(grey, cv2.CV_32F, 0, 1, ksize=1)
-        )
         # A face in the dark must give the same histograms as a face in daylight.
-        strength = strength.ravel() * np.float32(40 / (_contrast(canvas) + 2))
-        # Each pixel's gradient is shared between the two nearest directions.
-        position = angle.ravel() * np.float32(_BINS / math.tau)
-        lower = np.floor(position)
-        upper_share = strength * (position - lower)
-        first, bins = np.arange(0, side * side * _BINS, _BINS), lower.astype(np.intp)
-        wrapped = np.arange(2 * _BINS + 2) % _BINS
-        directions = np.zeros(side * side * _BINS, np.float32)
-        directions[first + wrapped[bins]] = strength - upper_share
-        directions[first + wrapped[bins + 1]] = upper_share
-        cells = cv2.sepFilter2D(
-            directions.reshape(side, side, _BINS), -1, _CELL_WINDOW, _CELL_WINDOW
-        )
+        directions = gradient_bins(cast(Floats, grey), _BINS, 40 / (_contrast(canvas) + 2))
+        cells = cv2.sepFilter2D(directions, -1, _CELL_WINDOW, _CELL_WINDOW)
         # The root keeps one strong edge from drowning the rest of its patch.
         self._cells = np.sqrt(cells, out=cells).reshape(-1, _BINS)
         steps = np.array([-_CELL, 0, _CELL])
@@ -100,6 +86,23 @@ class Hog:
         values = values.reshape(*centres.shape, HOG_SIZE)
         values *= (np.einsum("...i,...i", values, values) + _FLAT)[..., None] ** -0.5
         return values, ((pixels + 0.5) / zoom - 0.5).astype(np.float32)
+
+
+def gradient_bins(grey: Floats, count: int, gain: float = 1) -> Floats:
+    """Rows x columns x `count`: each gradient, shared between its two nearest directions."""
+    strength, angle = cv2.cartToPolar(
+        cv2.Sobel(grey, cv2.CV_32F, 1, 0, ksize=1), cv2.Sobel(grey, cv2.CV_32F, 0, 1, ksize=1)
+    )
+    strength = strength.ravel() * np.float32(gain)
+    position = angle.ravel() * np.float32(count / math.tau)
+    lower = np.floor(position)
+    upper_share = strength * (position - lower)
+    first, bins = np.arange(0, grey.size * count, count), lower.astype(np.intp)
+    wrapped = np.arange(2 * count + 2) % count
+    directions = np.zeros(grey.size * count, np.float32)
+    directions[first + wrapped[bins]] = strength - upper_share
+    directions[first + wrapped[bins + 1]] = upper_share
+    return directions.reshape(*grey.shape, count)
 
 
 def _contrast(canvas: Grey) -> float:
