@@ -1,7 +1,12 @@
-"""LFPW's photos with their true landmarks."""
+"""LFPW's photos with their true landmarks, and MediaPipe's for any other."""
 
+from contextlib import closing
+
+from eyesign.core.config import TrackerKind
+from eyesign.core.face.following import FaceFollower
 from eyesign.models.landmarks.pts import read_picture, read_pts
 from eyesign.models.landmarks.shapes import PAPER_49, point_errors
+from eyesign.models.loading import load_tracker
 
 
 def lfpw_paths(data, count, split="testset"):
@@ -10,6 +15,11 @@ def lfpw_paths(data, count, split="testset"):
 
 def photo_and_points(path):
     return read_picture(path), read_pts(path.with_suffix(".pts"))
+
+
+def mediapipe_points(image):
+    with closing(load_tracker(TrackerKind.MEDIAPIPE)) as tracker:
+        return FaceFollower(tracker).locate(image, 0).points
 
 
 def inner_error(points, true):

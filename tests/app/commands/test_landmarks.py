@@ -8,8 +8,8 @@ import typer
 from eyesign.app.commands.landmarks import landmarks
 from eyesign.app.commands.train_bank import train_bank
 from eyesign.core.errors import EyesignError
-from eyesign.models.landmarks.pts import read_pts
-from support.photos import inner_error, lfpw_paths
+from eyesign.models.landmarks.pts import read_picture, read_pts
+from support.photos import inner_error, lfpw_paths, mediapipe_points
 
 
 def errors_in(out, paths):
@@ -24,6 +24,46 @@ def test_fits_real_faces_without_googles_bundle(data, tmp_path, monkeypatch):
     paths = lfpw_paths(data, 12)
     landmarks(paths, tmp_path / "new" / "点")
     assert np.mean(errors_in(tmp_path / "new" / "点", paths)) < 0.055
+
+
+@pytest.mark.parametrize("name", ["mootaz_0794", "ramya_0504"], ids=["asleep", "crying"])
+def test_fits_a_baby_who_lies_askew_without_googles_bundle(
+    data, bundle, tmp_path, monkeypatch, name
+):
+    path = data / "spontaneous" / "stills" / f"{name}.jpg"
+    reference = mediapipe_points(read_picture(path))
+    monkeypatch.setenv("EYESIGN_MODELS", str(tmp_path))
+    landmarks([path], tmp_path)
+    assert inner_error(read_pts(tmp_path / f"{name}.pts"), reference) < 0.1
+
+
+def test_a_doubtful_fit_is_refused_until_googles_bundle_gives_a_box(
+    data, bundle, tmp_path, monkeypatch, capsys
+):
+    path = data / "spontaneous" / "stills" / "ramya_0574.jpg"
+    with monkeypatch.context() as patch, pytest.raises(typer.Exit) as stop:
+        patch.setenv("EYESIGN_MODELS", str(tmp_path))
+        landmarks([path], tmp_path)
+    complaint = capsys.readouterr().err
+    assert stop.value.exit_code == 1
+    assert complaint.startswith(f"No face found in {path}") and "doubtful" in complaint
+    assert not any(tmp_path.iterdir())
+
+    landmarks([path], tmp_path)
+    error = inner_error(read_pts(tmp_path / "ramya_0574.pts"), mediapipe_points(read_picture(path)))
+    # Nearer than this, the points would be MediaPipe's and not a fit.
+    assert 0.02 < error < 0.1
+
+
+@pytest.mark.parametrize("with_bundle", [False, True])
+def test_the_larger_face_is_fitted_though_a_bystander_is_clearer(
+    data, tmp_path, monkeypatch, with_bundle
+):
+    if not with_bundle:
+        monkeypatch.setenv("EYESIGN_MODELS", str(tmp_path))
+    path = data / "landmarks" / "lfpw" / "testset" / "image_0138.jpg"
+    landmarks([path], tmp_path)
+    assert errors_in(tmp_path, [path])[0] < 0.15
 
 
 def test_points_are_in_the_pixels_of_a_large_picture(data, tmp_path):

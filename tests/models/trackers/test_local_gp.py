@@ -13,9 +13,10 @@ from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import VIEW, cut, pose_of, view_matrix
 from eyesign.core.types import EventKind, Face, FacePose, GapReason
 from eyesign.core.video.reader import VideoReader
+from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_detector
 from eyesign.models.trackers.local_gp import LocalGpTracker
-from support.photos import inner_error, lfpw_paths, photo_and_points
+from support.photos import inner_error, lfpw_paths, mediapipe_points, photo_and_points
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +41,12 @@ def test_finds_and_fits_a_face_at_any_angle(data, tracker, degrees):
     matrix[:, 2] += 100
     face = FaceFollower(tracker).locate(cv2.warpAffine(image, matrix, (640, 480)), 0)
     assert inner_error(face.points, cv2.transform(points[None], matrix)[0]) < 0.06
+
+
+@pytest.mark.parametrize("name", ["mootaz_0794", "ramya_0504"], ids=["asleep", "crying"])
+def test_sees_a_baby_who_lies_askew(data, bundle, tracker, name):
+    image = read_picture(data / "spontaneous" / "stills" / f"{name}.jpg")
+    assert inner_error(FaceFollower(tracker).locate(image, 0).points, mediapipe_points(image)) < 0.1
 
 
 def test_notices_when_the_face_is_gone(data, tracker):

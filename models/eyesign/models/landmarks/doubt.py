@@ -1,10 +1,12 @@
-"""How doubtful each point is, from the variance of its process's predictions."""
+"""How doubtful a point or a whole shape is, from the variance of the processes' predictions."""
 
 import numpy as np
 
 from eyesign.core.types import Floats
-from eyesign.models.landmarks.fitter import FINE
-from eyesign.models.landmarks.responses import Responses
+from eyesign.models.landmarks.experts import PatchExperts
+from eyesign.models.landmarks.features import Hog
+from eyesign.models.landmarks.fitter import FINE, View
+from eyesign.models.landmarks.responses import Responses, grid
 from eyesign.models.landmarks.shapes import ALL, JAW, LEFT_EYE, PAPER_49, RIGHT_EYE
 
 _EXAMPLE_VARIANCE = FINE.scale.radius**2 / 3
@@ -16,8 +18,10 @@ _DOUBTFUL = _SURE + 0.4
 # Whatever covers a point covers those within about this many canvas pixels too.
 _NEIGHBOURHOOD = 7
 # Mean doubt is about 0.4 on a masked face, and nearly always over 0.7 on things that are no face.
-_MOST_WHEN_NEW, _MOST_WHEN_FOLLOWED = 0.5, 0.62
+_MOST = 0.62
 _HIDDEN_EYE = 0.8
+# A whole shape is tested from this share of the distance that the examples cover.
+_TEST_REACH = 0.55
 
 
 def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
@@ -34,11 +38,21 @@ def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
     return np.asarray((weights @ shares / weights.sum(axis=1)).clip(0, 1), np.float32)
 
 
-def is_lost(doubt: Floats, new: bool = False) -> bool:
-    """Whether the shape lies on no face, or on one with neither eye in sight.
+def doubt_of_shape(experts: PatchExperts, view: View) -> float:
+    """The same two variances over the inner points: about 0.25 on a clear face, 0.8 on none.
 
-    A `new` fit must be surer than one that has been followed.
+    It is not clipped, so it can rank shapes that are all doubtful.
     """
+    patch, radius = experts.scale
+    places = grid(_TEST_REACH * radius, 3)
+    votes, covariances = experts.vote(Hog(view.canvas, patch), view.shape[:, None] + places)
+    centre = len(places) // 2
+    within = experts.variances(PAPER_49, covariances[:, centre, None]).mean() / (radius**2 / 3)
+    between = votes[PAPER_49].var(axis=1).mean() / places.var(axis=0).mean()
+    return float(within + _SCATTER_WEIGHT * between)
+
+
+def is_lost(doubt: Floats) -> bool:
+    """Whether a followed shape lies on no face, or on one with neither eye in sight."""
     clearer_eye = min(doubt[RIGHT_EYE].mean(), doubt[LEFT_EYE].mean())
-    most = _MOST_WHEN_NEW if new else _MOST_WHEN_FOLLOWED
-    return bool(doubt[PAPER_49].mean() > most or clearer_eye > _HIDDEN_EYE)
+    return bool(doubt[PAPER_49].mean() > _MOST or clearer_eye > _HIDDEN_EYE)

@@ -68,10 +68,10 @@ class Fitter:
         self._global: dict[Scale, PatchExperts] = {}
         self._local: dict[Scale, PatchExperts] = {}
 
-    def fit(self, image: Image, points: Floats) -> Floats:
-        """68 x 2 pixels of an RGB or grey picture, starting from `points`."""
+    def fit(self, image: Image, points: Floats, stages: Sequence[FitStage] = ()) -> Floats:
+        """68 x 2 pixels of an RGB or grey picture, from `points`, by these or the usual stages."""
         bank = self._bank
-        for stage in self._stages:
+        for stage in stages or self._stages:
             view = View.of(image, points, bank.mean)
             experts = self._experts(stage, view)
             for number, (reach, side) in enumerate(stage.rounds):
@@ -88,13 +88,16 @@ class Fitter:
                 points = mapped(shape, view.to_image)
         return points
 
+    def global_experts(self, scale: Scale) -> PatchExperts:
+        if scale not in self._global:
+            self._global[scale] = PatchExperts(self._bank, scale)
+            self._global[scale].learn(ALL, spread(self._bank))
+        return self._global[scale]
+
     def _experts(self, stage: FitStage, view: View) -> PatchExperts:
         bank, scale = self._bank, stage.scale
         if stage.faces is None:
-            if scale not in self._global:
-                self._global[scale] = PatchExperts(bank, scale)
-                self._global[scale].learn(ALL, spread(bank))
-            return self._global[scale]
+            return self.global_experts(scale)
         if scale not in self._local:
             self._local[scale] = PatchExperts(bank, scale)
         alike = similarities(bank, view.canvas, view.shape)
