@@ -30,8 +30,9 @@ _SHAPES = ("eyeBlink{}", "browDown{}", "eyeSquint{}", "browInnerUp", "mouthSmile
 _SHAPE_INDICES = np.array(
     [[NAMES.index(n.format(side)) for n in _SHAPES] for side in ("Right", "Left")]
 )
-_LOGIT_SCALE = 4.0
 
+CLOSURE_SIGNAL, LOGIT_SCALE = 0, 4.0
+"""Which signal is the encoder's logit of a squeeze, and what logits are divided by."""
 WINDOW = 20
 """Steps that the head sees at once."""
 EYE_SIGNALS = 12
@@ -64,7 +65,7 @@ def combine(embeddings: Floats, estimates: Floats, shapes: Floats | None) -> tup
     A hidden eye is replaced by the other. `shapes` is from `eye_shapes`, if the tracker has any.
     """
     imitated = imitated_shapes(estimates)
-    logits = np.clip(estimates[..., Estimate.CLOSURE : Estimate.BLINK] / _LOGIT_SCALE, -2, 2)
+    logits = np.clip(estimates[..., Estimate.CLOSURE : Estimate.BLINK] / LOGIT_SCALE, -2, 2)
     eyes = np.concatenate(
         [logits, imitated[..., :-1], imitated if shapes is None else shapes], axis=-1
     )
@@ -84,5 +85,5 @@ def head_inputs(signals: Floats, rest: Floats, trust: float, tracked: bool) -> F
 
 def plainly_relaxed(signals: Floats) -> NDArray[np.bool_]:
     """For steps x signals: whether the encoder is sure that the eyes are shut without effort."""
-    closure, shut, tension = signals[:, :3].T.astype(np.float32) * _LOGIT_SCALE
+    closure, shut, tension = signals[:, :3].T.astype(np.float32) * LOGIT_SCALE
     return np.asarray((closure < -3.5) & (shut > 1) & (tension < -2.5))

@@ -15,32 +15,33 @@ from eyesign.training.detector.viewing import Viewing
 # Each kind of frame's share of a batch. Relaxed closure gets much: it is what fills a night.
 # Infants have shares of their own, since they give most of the squeezes but are not most users.
 _SHARES = {
-    "squeeze": 0.10,
-    "infant squeeze": 0.13,
-    "shut": 0.13,
-    "infant shut": 0.14,
-    "other": 0.17,
-    "infant other": 0.06,
-    "warped": 0.19,
-    "rendered": 0.08,
+    "squeeze": 0.11,
+    "infant squeeze": 0.12,
+    "shut": 0.12,
+    "infant shut": 0.13,
+    "narrow": 0.13,
+    "infant narrow": 0.05,
+    "wide": 0.04,
+    "warped": 0.13,
+    "warped open": 0.11,
+    "rendered": 0.06,
 }
 # A frame is drawn in proportion to its recent error plus this, so easy ones are not forgotten.
-_EASY, _FIRST_ERROR = 0.15, 0.15
-_NO_EYES, _BLENDED = 0.02, 0.3
+_EASY = 0.2
+_NO_EYES, _BLENDED = 0.015, 0.25
 
 
 def _kind(take: Take, index: int) -> str:
-    if take.origin in (Origin.WARPED, Origin.RENDER):
-        return "warped" if take.origin is Origin.WARPED else "rendered"
     shut = (take.eyes[index, :, 1] == 1).all()
-    kind = "squeeze" if take.closure[index] == 1 else "shut" if shut else "other"
-    return f"infant {kind}" if take.infant else kind
-
-
-def _first_error(take: Take, index: int) -> float:
-    """Most open eyes are plainly open, and there are too many to try each and see."""
+    if take.origin is Origin.RENDER:
+        return "rendered"
+    if take.origin is Origin.WARPED:
+        return "warped" if shut else "warped open"
     blink, brow_down = eye_shapes(take.blendshapes[index]).max(0)[:2]
-    return 0.0 if blink < 0.25 and brow_down < 0.35 else _FIRST_ERROR
+    kind = "squeeze" if take.closure[index] == 1 else "shut" if shut else "narrow"
+    if kind == "narrow" and blink < 0.22 and brow_down < 0.4:
+        return "wide"
+    return f"infant {kind}" if take.infant else kind
 
 
 class EyeSampler:
@@ -55,7 +56,7 @@ class EyeSampler:
         counts = Counter(groups)
         self._rarity = np.array([counts[group] ** -0.6 for group in groups])
         self._alike = [np.flatnonzero(self._kinds == kind) for kind in range(len(_SHARES))]
-        self._errors = np.array([_first_error(*frame) for frame in self._frames])
+        self._errors = np.full(len(self._frames), _EASY)
 
     def draw(self, count: int) -> NDArray[np.int64]:
         """The numbers of some frames."""

@@ -8,12 +8,15 @@ from torch.nn import functional
 from eyesign.training.detector.windows import Windows
 from eyesign.training.networks.head import Head
 
-BATCH, STEPS, WINDOWS_PER_STEP = 48, 600, 40
+BATCH, STEPS, WINDOWS_PER_STEP = 48, 400, 40
 # Left free, the Transformer learns where made-up squeezes begin, and real frowns lie beyond that.
 _RESTRAINT = 0.1
+# BlendShapes fit the faces that it is trained on far better than they fit strangers, and infants'
+# least. So the head starts from the encoder's own opinion, and pays this for leaving it.
+_ANCHOR = 0.003
 # Training is a third squeezes and a night has almost none, so these logits are taken off: always,
 # once the face's resting look is known, and without BlendShapes. Chosen on the `dev` splits.
-_CAUTION = (0.0, 1.75, 0.5)
+_CAUTION = (0.0, 0.75, 0.0)
 
 
 def train_head(head: Head, windows: Windows, steps: int, advance: Callable[[], None]) -> None:
@@ -31,7 +34,8 @@ def train_head(head: Head, windows: Windows, steps: int, advance: Callable[[], N
         logits = head.at_a_glance(inputs[picks]) + context
         loss = functional.binary_cross_entropy_with_logits(logits, labels[picks])
         optimiser.zero_grad()
-        torch.autograd.backward(loss + _RESTRAINT * context.square().mean())
+        strayed = _RESTRAINT * context.square().mean() + _ANCHOR * head.direct.weight.square().sum()
+        torch.autograd.backward(loss + strayed)
         optimiser.step()
         schedule.step()
         advance()

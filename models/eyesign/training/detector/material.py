@@ -29,7 +29,7 @@ from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
 
 _ACTORS, _HEADS = 200, 600
-_FROWNS, _PUT_TO_SLEEP = 8, 0.4
+_FROWNS, _PUT_TO_SLEEP = 12, 0.3
 _PLAIN_CLOTHS = 50
 _HELD_OUT_SPLITS = ("dev", "test")
 
@@ -105,6 +105,13 @@ def photo_material(faces: Sequence[tuple[Photo, Face]], rng: np.random.Generator
     return Material([*takes, *_warped(levelled, rng)], np.array(cloths))
 
 
+def _is_narrow(photo: Photo, tracked: TrackedFace) -> bool:
+    """Whether the eyes are open, but not by much."""
+    assert tracked.face.blendshapes is not None
+    blink = both_sides(tracked.face.blendshapes, "eyeBlink")
+    return photo.label in ("", "open", "open_expression") and 0.2 < blink < 0.45
+
+
 def _warped(
     levelled: Sequence[tuple[Photo, TrackedFace]], rng: np.random.Generator
 ) -> Iterator[Take]:
@@ -112,6 +119,7 @@ def _warped(
         [tracked for photo, tracked in levelled if photo.label == label]
         for label in ("closed", "squeeze", "looking_down")
     )
+    narrow = [tracked for photo, tracked in levelled if _is_narrow(photo, tracked)]
     for photo, tracked in track(levelled, "Squeezing eyes in photos"):
         assert tracked.face.blendshapes is not None
         blink, brow_down, smile = (
@@ -123,9 +131,22 @@ def _warped(
             yield synthesis.warped_person(tracked, rng, name)
         elif photo.label == "looking_down":
             yield from (synthesis.frowning_person(tracked, rng, name) for _ in range(_FROWNS))
-        elif blink > 0.3 or not (relaxed and squeezed and lowered):
+        elif photo.label == "squeeze" and narrow:
+            # Only the lids tell a squeeze from a scowl or a laugh, so the same furrows get both.
+            for _ in range(2):
+                opened = synthesis.with_other_lids(tracked, narrow, rng)
+                yield synthesis.squinting_person(opened, rng, name)
+            shut = synthesis.with_other_lids(tracked, squeezed, rng)
+            yield synthesis.warped_person(shut, rng, name, tense=True)
+        elif _is_narrow(photo, tracked):
+            yield synthesis.squinting_person(tracked, rng, name)
+        if (
+            photo.label in ("closed", "squeeze")
+            or blink > 0.3
+            or not (relaxed and squeezed and lowered)
+        ):
             continue
-        elif photo.label == "open_expression" and brow_down > 0.4:
+        if photo.label == "open_expression" and brow_down > 0.4:
             # Real furrows, which renders imitate worst.
             for donors in (relaxed, relaxed, squeezed):
                 shut = synthesis.with_other_lids(tracked, donors, rng)

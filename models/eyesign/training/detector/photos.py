@@ -78,15 +78,15 @@ def unlabelled_photos(data: Path) -> list[Photo]:
 def photo_takes(photo: Photo, image: Image, face: Face) -> list[Take]:
     """By day and as if under infrared."""
     eyes, closure = (Truth(), Truth()), 0.0
+    shut = face.blendshapes is not None and both_sides(face.blendshapes, "eyeBlink") > 0.52
     if photo.label == "squeeze":
         eyes, closure = (SQUEEZED, SQUEEZED), 1.0
     elif photo.label == "closed":
         eyes = _RELAXED, _RELAXED
     elif photo.label == "unsure":
         # Few real faces lie near the boundary, so those that may be shut get a half-hearted label.
-        shut = face.blendshapes is not None and both_sides(face.blendshapes, "eyeBlink") > 0.45
         eyes, closure = (Truth(0.45), Truth(0.45)) if shut else eyes, UNKNOWN
-    elif photo.label in ("side_view", "wink", ""):
+    elif photo.label in ("side_view", "wink") or (shut and not photo.label):
         eyes = unsqueezed(face)
     else:
         eyes = OPEN, OPEN

@@ -20,7 +20,7 @@ from eyesign.training.networks.checkpoint import load_published, load_resnet
 from eyesign.training.networks.encoder import Encoder
 
 # Larger steps would wipe out what published weights know.
-_RATE_FROM_SCRATCH, _RATE_FROM_WEIGHTS = 4e-3, 1.5e-3
+_RATE_FROM_SCRATCH, _RATE_FROM_WEIGHTS = 4e-3, 1e-3
 _CALIBRATING_CROPS = 128
 
 

@@ -145,13 +145,20 @@ def warped_person(
         (_C.INTENSE, intense),
     ][3 if tense else 0 :]
     samples = [_sample(warper.warp(look), face, look, number) for number, look in script]
-    if awake:
-        # The same marks of warping on open eyes, so that those marks alone mean nothing.
-        warper = Warper(awake.crop, awake.face.points, rng)
-        for share in (rng.uniform(0.2, 0.7), rng.uniform(0.7, 1.2)):
-            squint = replace(rest.towards(intense, share), shut=(0.0, 0.0))
-            samples.append(_sample(warper.warp(squint), face, squint, _C.SQUINT))
-    return Take.of(name, Origin.WARPED, samples)
+    # The same marks of warping on open eyes, so that those marks alone mean nothing.
+    return Take.of(name, Origin.WARPED, samples + (_squints(awake, intense, rng) if awake else []))
+
+
+def _squints(awake: TrackedFace, intense: Expression, rng: np.random.Generator) -> list[Sample]:
+    warper, face = Warper(awake.crop, awake.face.points, rng), Face(awake.face.points)
+    shares = rng.uniform(0, 0.6), rng.uniform(0.6, 1.0)
+    looks = [replace(Expression().towards(intense, share), shut=(0.0, 0.0)) for share in shares]
+    return [_sample(warper.warp(look), face, look, _C.SQUINT) for look in looks]
+
+
+def squinting_person(awake: TrackedFace, rng: np.random.Generator, name: str) -> Take:
+    """A levelled photo of a tense face whose eyes narrow further, but stay open."""
+    return Take.of(name, Origin.WARPED, _squints(awake, expressions.squeezed(rng, 0.9), rng))
 
 
 def frowning_person(lowered: TrackedFace, rng: np.random.Generator, name: str) -> Take:

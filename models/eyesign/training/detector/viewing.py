@@ -30,41 +30,47 @@ class Viewing:
         self.hidden: Floats = self._layer.hidden()
         """The share of the right eye and of the left that a prop hides."""
         # Turned heads, slanting cameras and trackers other than MediaPipe's place it loosely.
-        self._sloppiness = 2.4 if rng.random() < 0.55 else 1.2
+        self._sloppiness = 2.2 if rng.random() < 0.4 else 1.1
         self._placing = self._misplacement(self._sloppiness)
         # A gentle distortion makes another face of the same one.
         bends = rng.normal(0, rng.uniform(0, 2.2), (4, 6, 2)).astype(np.float32)
         self._bends = cv2.resize(bends, size, interpolation=cv2.INTER_CUBIC)
         self._grid = np.indices(size, np.float32).T.copy()
-        self._gamma = np.exp(rng.normal(0, 0.32))
-        slope = rng.normal(0, 0.22, (3, 4)).astype(np.float32)
+        self._gamma = np.exp(rng.normal(0, 0.25))
+        slope = rng.normal(0, 0.17, (3, 4)).astype(np.float32)
         self._light = np.exp(cv2.resize(slope, size, interpolation=cv2.INTER_LINEAR))
-        self._gain = rng.uniform(0.12, 0.5) if rng.random() < 0.25 else rng.uniform(0.6, 1.25)
-        self._shrinking = rng.uniform(0.3, 0.8) if rng.random() < 0.3 else 0.0
-        self._blur = rng.uniform(0.5, 1.5, 2) if rng.random() < 0.2 else None
         self._sharpening = rng.uniform(0, 1.5) if rng.random() < 0.3 else 0.0
-        self._noise = rng.uniform(0.02, 0.3) if rng.random() < 0.35 else 0.0
+        # A slit of an eye differs from a shut one by a pixel or two, so most views stay sharp.
+        poor = rng.random() < 0.45
+
+        def marred(chance: float) -> bool:
+            return poor and rng.random() < chance
+
+        self._gain = rng.uniform(0.15, 0.5) if marred(0.3) else rng.uniform(0.6, 1.15)
+        self._shrinking = rng.uniform(0.35, 0.8) if marred(0.35) else 0.0
+        self._blur = rng.uniform(0.5, 1.4, 2) if marred(0.25) else None
+        self._noise = rng.uniform(0.02, 0.25) if marred(0.6) else 0.0
         self._grain = rng.uniform(0.5, 1.0)
-        self._quality = int(rng.integers(25, 90)) if rng.random() < 0.3 else 0
+        self._quality = int(rng.integers(25, 90)) if marred(0.5) else 0
 
     def _dress(self, patch: Grey, cloths: Grey | None) -> None:
         rng, layer, skin = self._rng, self._layer, float(patch[:, 40:-40].mean())
-        for prop, chance in ((props.hair, 0.07), (props.tube, 0.06), (props.glasses, 0.08)):
+        for prop, chance in ((props.hair, 0.04), (props.tube, 0.05), (props.glasses, 0.05)):
             if rng.random() < chance:
                 prop(layer, rng)
         side, pick = rng.choice([-1, 1]), rng.random()
-        if pick < 0.06:
+        if pick < 0.04:
             props.hand(layer, rng, (side * rng.uniform(0.45, 0.8), rng.uniform(0.1, 0.45)), skin)
         elif cloths is None:
             return
-        elif pick < 0.1:
+        elif pick < 0.062:
             for each in [side, -side][: rng.integers(1, 3)]:
                 props.hand(layer, rng, (each * rng.uniform(0.05, 0.3), rng.uniform(-0.3, 0)), skin)
-        elif pick < 0.112:
+        elif pick < 0.07:
             # Something too close to the lens to be in focus.
             smudge = cv2.blur(cv2.blur(patch, (int(rng.integers(21, 45)),) * 2), (21, 21))
             props.cover(layer, rng, smudge.astype(np.float32))
-        elif pick < 0.17:
+        elif pick < 0.11:
             plain = rng.choice(
                 [skin * rng.uniform(0.8, 1.2), rng.uniform(0, 50), rng.uniform(0, 255)]
             )
@@ -96,7 +102,7 @@ class Viewing:
         shift = _CENTRE + offset - linear @ (np.array(self._size) - 1) / 2
         places = cv2.transform(self._grid, np.column_stack([linear, shift])) + self._bends
         crop = cv2.remap(
-            view, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+            view, places[..., 0], places[..., 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
         )
         crop = (
             255 * self._gain * self._light * (np.maximum(crop, 0) / 255) ** np.float32(self._gamma)

@@ -30,18 +30,18 @@ _PSEUDO_STEPS = 60
 _PHOTO_REPEATS = 2
 # Each kind of take's share of the windows, and how many takes of it are encoded.
 _KINDS = {
-    "squeeze photo": (0.10, 450),
-    "shut photo": (0.16, 900),
-    "other photo": (0.10, 600),
+    "squeeze photo": (0.22, 900),
+    "shut photo": (0.20, 1000),
+    "other photo": (0.16, 800),
     "squeeze video": (0.04, 10),
-    "video": (0.14, 40),
-    "warped": (0.16, 900),
-    "acted": (0.30, 250),
+    "video": (0.12, 40),
+    "warped": (0.12, 500),
+    "acted": (0.14, 120),
 }
 _MOST_VIEWINGS = 10
 _WINKS = 0.15
 # The encoder has seen these people. This much noise stands in for its errors on strangers.
-_STRANGENESS = 0.45
+_STRANGENESS = 0.35
 
 
 @dataclass(frozen=True)

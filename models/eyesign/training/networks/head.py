@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eyesign.models.detectors.signals import INPUTS, WINDOW
+from eyesign.models.detectors.signals import CLOSURE_SIGNAL, INPUTS, LOGIT_SCALE, WINDOW
 from eyesign.training.networks.tede import TEDE, Layer
 
 # Inputs are of the order of 1 and logits of 10, which small weights would be slow to bridge.
@@ -63,7 +63,7 @@ class Head(nn.Module):
     def at_a_glance(self, inputs: Tensor) -> Tensor:
         """The last step's own evidence. Being linear, it ranks even faces unlike any it saw."""
         logits: Tensor = self.direct(_DIRECT_GAIN * inputs[:, -1])
-        return logits[:, 0]
+        return logits[:, 0] + LOGIT_SCALE * inputs[:, -1, CLOSURE_SIGNAL]
 
     def in_context(self, embeddings: Tensor, inputs: Tensor) -> Tensor:
         """What the Transformer adds from the whole window."""
