@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Protocol, Self
 
@@ -61,6 +61,15 @@ class Person:
     sensitivity: int = 0
 
 
+class Feed(Enum):
+    """How frames reach the pipeline."""
+
+    FILE = auto()
+    """Nobody waits for each step, so steps may be held back until a freeze is sure."""
+    PLAYED_FILE = auto()
+    CAMERA = auto()
+
+
 @dataclass(frozen=True)
 class Frame:
     """One picture and its time. Colour conversion waits until somebody looks at the pixels."""
@@ -73,6 +82,7 @@ class Frame:
     """It was captured or encoded afresh, not predicted from other frames."""
     hole: GapReason = GapReason.DAMAGED
     """What to blame if time has jumped since the frame before."""
+    feed: Feed = Feed.FILE
 
     @cached_property
     def image(self) -> Image:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import astuple, dataclass, field
@@ -10,6 +11,7 @@ from typing import Self, cast
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.episodes import EventFinder
+from eyesign.core.errors import EyesignError
 from eyesign.core.face import quality
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
@@ -19,6 +21,7 @@ from eyesign.core.types import (
     Event,
     FaceSample,
     FeatureLayout,
+    Feed,
     Frame,
     GapReason,
     Person,
@@ -27,6 +30,7 @@ from eyesign.core.types import (
     TrackedFace,
     Tracker,
 )
+from eyesign.core.video.freeze import FreezeCheck
 
 LONGEST_FRAME_S = 0.55
 """A frame stands for the time since the one before it, up to this. Longer is unobserved."""
@@ -34,6 +38,8 @@ LONGEST_FRAME_S = 0.55
 _EARLY = 0.2
 # The detector's window outlives a dropout this short.
 _DROPOUT_S = 0.3
+# A file's steps wait at most this long to learn whether the picture had frozen.
+_HELD_S = 60.0
 _ANYBODY = Target()
 
 
@@ -50,6 +56,12 @@ class FaceSampler:
         self._rate_hz, self._crop = rate_hz, crop
         self._next: int | None = None
         self._last_s, self._jumped = 0.0, False
+        self._freeze, self._key = FreezeCheck(), True
+
+    @property
+    def still_since_s(self) -> float:
+        """Since when the picture may have been frozen."""
+        return self._freeze.still_since_s
 
     def sample(self, frame: Frame) -> list[FaceSample]:
         """One for each step that is due by this frame."""
@@ -59,21 +71,54 @@ class FaceSampler:
         if self._jumped and hole is GapReason.DAMAGED and not frame.fault:
             hole = GapReason.FEW_FRAMES
         self._jumped = jumped and first < due
+        # Among predicted frames, a keyframe is the evidence of a freeze, and must not be skipped.
+        rare_key, self._key = frame.key and not self._key, frame.key
         if due < first:
+            if rare_key and not frame.fault:
+                self._freeze.is_frozen(frame)
             return []
         self._next = due + 1
         seen = frame.fault or self._find_eyes(frame)
         if jumped and first < due:
             edges = [FaceSample(step / self._rate_hz, hole) for step in sorted({first, due - 1})]
             return [*edges, FaceSample(due / self._rate_hz, seen)]
-        return [FaceSample(step / self._rate_hz, seen) for step in range(first, due + 1)]
+        return [FaceSample(n / self._rate_hz, seen) for n in range(first, due + 1)]
 
     def _find_eyes(self, frame: Frame) -> TrackedFace | GapReason:
         face = self._follower.locate(frame.image, frame.time_s)
+        pose = None if isinstance(face, GapReason) else pose_of(face.points)
+        self._freeze.aim(pose)
+        frozen = self._freeze.is_frozen(frame)
         if isinstance(face, GapReason):
-            return quality.why_faceless(frame.image, face)
-        tracked = TrackedFace(face, eye_crop(frame.image, pose_of(face.points), self._crop))
+            return quality.why_faceless(frame.image, GapReason.FROZEN if frozen else face)
+        assert pose
+        tracked = TrackedFace(face, eye_crop(frame.image, pose, self._crop))
+        if frozen:
+            return GapReason.FROZEN
         return GapReason.POOR_PICTURE if quality.too_poor(tracked) else tracked
+
+
+def _backdating_freezes(sampler: FaceSampler, frames: Iterable[Frame]) -> Iterator[FaceSample]:
+    """A freeze is sure only once it has lasted. In a file, it then counts from its beginning."""
+    held: deque[FaceSample] = deque()
+    try:
+        for frame in frames:
+            samples = sampler.sample(frame)
+            if samples and samples[-1].seen is GapReason.FROZEN:
+                yield from (FaceSample(sample.time_s, GapReason.FROZEN) for sample in held)
+                held.clear()
+            held.extend(samples)
+            sure_s = max(sampler.still_since_s, frame.time_s - _HELD_S)
+            waits = frame.feed is Feed.FILE and not frame.fault
+            while held and not (
+                waits and held[0].time_s > sure_s and isinstance(held[0].seen, TrackedFace)
+            ):
+                yield held.popleft()
+    except EyesignError:
+        # What was seen before a file broke off still counts.
+        yield from held
+        raise
+    yield from held
 
 
 @dataclass(frozen=True)
@@ -118,9 +163,7 @@ class Pipeline:
         """The slow stage. Its samples can be kept, and scored by any detector of the same crop."""
         with self.open_tracker() as tracker:
             follower = FaceFollower(tracker, target.area, target.spot)
-            sampler = FaceSampler(follower, self.rate_hz, self.crop)
-            for frame in frames:
-                yield from sampler.sample(frame)
+            yield from _backdating_freezes(FaceSampler(follower, self.rate_hz, self.crop), frames)
 
     def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
         detector, seen_s = self.make_detector(), -math.inf

@@ -11,11 +11,9 @@ from typing import TypeVar
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.quality import why_faceless
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, GapReason, Step, Target
+from eyesign.core.types import Feed, Frame, GapReason, Step, Target
 from eyesign.core.video import sources
-from eyesign.core.video.freeze import FreezeCheck
 
 STALE_S = 1.5
 """Without a new frame or step for this long, a camera is blind."""
@@ -64,7 +62,7 @@ class CameraWorker:
         self._address, self._clock = address, clock
         self._pipeline, self._target = pipeline, target
         self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
-        self._freeze = FreezeCheck()
+        self._frozen = False
         self._arrived: float | None = None
         self._scored = self.origin
         self._threads: list[threading.Thread] = []
@@ -157,16 +155,14 @@ class CameraWorker:
                 self._arrived = state.active = self._clock.now()
                 state.ready, state.problem = True, None
                 self._hand_over(frame, state)
-                frozen = frame.fault is GapReason.FROZEN or frame.fault is GapReason.BLACK
-                if frozen and not self.is_file and state.active - opened > _STUCK_S:
+                if self._frozen and not self.is_file and state.active - opened > _STUCK_S:
                     return
 
     def _checked(self, captured: Frame) -> Frame:
         image, fault = captured.image, captured.fault
-        if fault is None and self._freeze.is_frozen(captured):
-            fault = why_faceless(image, GapReason.FROZEN)
+        feed = Feed.PLAYED_FILE if self.is_file else Feed.CAMERA
         time_s = captured.time_s - (0 if self.is_file else self.origin)
-        return Frame(time_s, lambda: image, fault, captured.key)
+        return Frame(time_s, lambda: image, fault, captured.key, feed=feed)
 
     def _hand_over(self, frame: Frame, state: _ThreadState) -> None:
         if self.paused:
@@ -184,6 +180,7 @@ class CameraWorker:
         pipeline = self._pipeline
         with closing(pipeline.track(self._waiting_frames(state), self._target)) as samples:
             for step in pipeline.score(samples):
+                self._frozen = step.reason in (GapReason.FROZEN, GapReason.BLACK)
                 _put(self.steps, step, state)
                 self._scored, state.problem = self._clock.now(), None
 

@@ -1,36 +1,112 @@
-"""Tells a frozen camera from a child who lies still."""
+"""Tells a frozen picture from a child who lies still."""
 
+import math
+from collections import deque
+
+import cv2
 import numpy as np
 
-from eyesign.core.types import Frame, Image
+from eyesign.core.types import FacePose, Feed, Frame, Image
 
 FROZEN_S = 2.5
-"""A picture has stood this long by the time that it is called frozen."""
+"""A camera's picture has stood this long by the time that it is called frozen."""
+RECORDED_FROZEN_S = 10.0
+"""The same for a file, in which an editor may have repeated frames."""
 # An encoder goes on refining a still picture by up to about this many levels.
 _REFINEMENT = 24
+# Between keyframes, a sensor's noise changes over two thirds of a face's pixels. Those of a frozen
+# picture differ too, but only until the encoder settles, which takes about this many of them.
+_FRESH_SHARE, _SETTLING_KEYS = 0.3, 6
+# Keyframes further apart than this come too seldom to judge a recording by. There, noise must show
+# in this share of a predicted frame, and not while the encoder is refining a keyframe.
+_RARE_KEYS_S, _NOISY_SHARE, _REFINING_S = 5.0, 0.05, 1.0
+# The region reaches this far from between the eyes, and is moved when they are this far off.
+_REACH_SPANS, _STRAY_SPANS = 0.7, 0.35
+_WHOLE = (slice(None, None, 7), slice(None, None, 7))
 
 
 class FreezeCheck:
     """A living sensor's noise makes every fresh picture differ from the last.
 
-    Predicted frames prove nothing by being equal, since an encoder drops that noise from them.
+    Only the face is looked at, so a clock in the corner proves nothing. Predicted frames prove
+    little by being equal, since an encoder drops the noise from them.
     """
 
     def __init__(self) -> None:
-        self._sample: Image | None = None
-        self._since_s = 0.0
+        self.still_since_s = 0.0
+        """The picture may have been frozen since this time."""
+        self._pose: FacePose | None = None
+        self._region = _WHOLE
+        self._anchor: Image | None = None
+        self._last: Image | None = None
+        self._keys: deque[Image] = deque(maxlen=4)
+        self._fresh_keys_s: deque[float] = deque(maxlen=_SETTLING_KEYS)
+        self._key_s, self._predicted_s, self._key_gap_s = -math.inf, -math.inf, math.inf
         self._frozen = False
 
+    def aim(self, pose: FacePose | None) -> None:
+        """At a face. Without one, only a picture that repeats all over is frozen."""
+        old = self._pose
+        if pose and old and math.dist((pose.x, pose.y), (old.x, old.y)) < _STRAY_SPANS * old.span:
+            return
+        if pose or old:
+            self._pose, self._region, self._anchor = pose, _region_of(pose), None
+
     def is_frozen(self, frame: Frame) -> bool:
-        sample, kept = frame.image[::7, ::7, 1], self._sample
-        if kept is None or kept.shape != sample.shape:
-            changed = True
-        elif frame.key:
-            changed = not np.array_equal(sample, kept)
+        sample, time_s = frame.image[self._region][..., 1].copy(), frame.time_s
+        anchor, last, self._last = self._anchor, self._last, sample
+        if frame.key:
+            self._key_gap_s, self._key_s = time_s - self._key_s, time_s
         else:
-            changed = bool(np.abs(sample.astype(np.int16) - kept).max() > _REFINEMENT)
-        if changed:
-            self._sample, self._since_s, self._frozen = sample.copy(), frame.time_s, False
-        elif frame.key:
-            self._frozen = frame.time_s - self._since_s >= FROZEN_S
+            self._predicted_s = time_s
+        if last is None or anchor is None or _differ_plainly(sample, anchor):
+            self._anchor, self.still_since_s, self._frozen = sample, time_s, False
+            self._keys.clear()
+            self._fresh_keys_s.clear()
+            if frame.key:
+                self._keys.append(sample)
+            return False
+        live = frame.feed is Feed.CAMERA
+        rare_keys = max(self._key_gap_s, time_s - self._key_s) > _RARE_KEYS_S
+        if rare_keys and self._pose and not live and self._predicted_s > time_s - _RARE_KEYS_S:
+            if time_s - self._key_s > _REFINING_S and _changed(sample, last) > _NOISY_SHARE:
+                self.still_since_s = time_s
+            repeats = True
+        else:
+            repeats = self._repeats(sample, time_s) if frame.key else self._frozen
+        stood_s = time_s - self.still_since_s
+        self._frozen = repeats and stood_s >= (FROZEN_S if live else RECORDED_FROZEN_S)
         return self._frozen
+
+    def _repeats(self, key: Image, time_s: float) -> bool:
+        settles = self._predicted_s > time_s - self._key_gap_s
+        allowed = _FRESH_SHARE if settles and self._pose else 0
+        repeats = any(_changed(key, earlier) <= allowed for earlier in self._keys)
+        self._keys.append(key)
+        if not repeats:
+            self._fresh_keys_s.append(time_s)
+            if not settles:
+                self.still_since_s = time_s
+            elif len(self._fresh_keys_s) == _SETTLING_KEYS:
+                self.still_since_s = max(self.still_since_s, self._fresh_keys_s[0])
+        return repeats
+
+
+def _region_of(pose: FacePose | None) -> tuple[slice, slice]:
+    if pose is None:
+        return _WHOLE
+    reach = _REACH_SPANS * pose.span
+    rows, columns = (
+        slice(max(0, int(c - reach)), max(1, int(c + reach))) for c in (pose.y, pose.x)
+    )
+    return rows, columns
+
+
+def _differ_plainly(one: Image, other: Image) -> bool:
+    if one.shape != other.shape or not one.size:
+        return True
+    return cv2.norm(one, other, cv2.NORM_INF) > _REFINEMENT
+
+
+def _changed(one: Image, other: Image) -> float:
+    return np.count_nonzero(one != other) / one.size
