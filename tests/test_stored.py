@@ -12,12 +12,13 @@ from eyesign.app.services.monitoring import demo_source
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core import settings
 from eyesign.core.config import Format, GateKind, PipelineConfig
-from eyesign.core.journal import events, evidence, job_queue, people, recordings
+from eyesign.core.journal import events, evidence, job_queue, people, places, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection
 from eyesign.core.settings import SourceConfig
 from eyesign.core.types import Area, Eyes, Person, Target
 from eyesign.core.video.reader import VideoReader
+from eyesign.core.video.sources import place_of
 from eyesign.models import loading
 from eyesign.models.detectors.features import LAYOUT
 from eyesign.models.detectors.network import NetworkDetector
@@ -78,6 +79,15 @@ def test_the_lesson_is_in_use_when_its_person_is_watched(stored, bundle):
     assert taught.model == recordings.everything(stored)[0].model
     untaught = loading.load_pipeline(taught.config, taught.person)
     assert np.abs(scores(taught) - scores(untaught)).max() > 0.05
+
+
+def test_the_second_journal_has_beds_numbers_and_an_unanswered_alarm(home):
+    shutil.copy(FIRST.with_name("2") / "journal.sqlite", home)
+    place = place_of("rtsp://nurse:secret@cot.local/live")
+    with Journal() as journal:
+        assert places.numbers(journal) == {place: 3}
+        assert places.target_of(journal, "Aiko", place) == Target(Area(0, 0, 0.5, 1), (0.2, 0.3))
+        assert [moment for _, moment in places.unanswered(journal, place)] == [1_780_000_002]
 
 
 def test_the_settings(home):

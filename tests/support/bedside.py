@@ -126,7 +126,11 @@ class Bedside:
             shown = itertools.islice(
                 itertools.cycle(shown + shown[::-1]), round(seconds * self.fps)
             )
-        for count, image in enumerate(shown):
+        self.show(device, shown, noisy, scored)
+
+    def show(self, device, images, noisy=True, scored=True):
+        """One after the other, at `fps`."""
+        for count, image in enumerate(images, 1):
             bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
             if noisy:
                 bgr[::7, ::7] ^= self._noise.integers(2, size=bgr[::7, ::7].shape, dtype=np.uint8)
@@ -138,9 +142,9 @@ class Bedside:
                 self.sync()
         self.sync()
 
-    def idle(self, seconds):
-        for _ in range(round(seconds * 4)):
-            self.clock.time += 0.25
+    def idle(self, seconds, step_s=0.25):
+        for _ in range(round(seconds / step_s)):
+            self.clock.time += step_s
             self.sync()
 
     def sync(self):

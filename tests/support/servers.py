@@ -1,14 +1,22 @@
 """Servers on this computer's loopback address, which stand for cameras and phones."""
 
+import itertools
+import os
+import shutil
 import socket
+import socketserver
+import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import av
 import numpy as np
+import pytest
 
 from eyesign.core.journal.evidence import jpeg
+from support.running import wait_until
 
 
 def free_port():
@@ -82,5 +90,88 @@ def mjpeg_camera(images, longest_s=200):
     with serving(answer) as address:
         try:
             yield address
+        finally:
+            closing.set()
+
+
+def program(name):
+    if not (found := shutil.which(name)):
+        required = os.environ.get("EYESIGN_REQUIRE_DATA") == "1"
+        (pytest.fail if required else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+@contextmanager
+def running(command, port, **options):
+    """A real server, from when it listens until the end."""
+
+    def listening():
+        assert server.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen(command, **options) as server:
+        try:
+            wait_until(listening)
+            yield f"127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@contextmanager
+def far_away(address, delay_s):
+    """Yields an address from which bytes take this long to reach that one, and to come back."""
+
+    def carry(source, target):
+        with suppress(OSError), source:
+            while data := source.recv(65536):
+                time.sleep(delay_s)
+                target.sendall(data)
+            target.shutdown(socket.SHUT_WR)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            far = socket.create_connection(("127.0.0.1", int(address.partition(":")[2])))
+            back = threading.Thread(target=carry, args=(far.dup(), self.request), daemon=True)
+            back.start()
+            with far:
+                carry(self.request.dup(), far)
+                back.join(5)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"127.0.0.1:{relay.server_address[1]}"
+        finally:
+            relay.shutdown()
+
+
+@contextmanager
+def mpegts_camera(images, share=lambda: 1):
+    """A live camera at 15 fps, on a link that carries only `share()` of that. Nothing is dropped.
+
+    Yields its address, and a list that grows with each connection.
+    """
+    closing, connections = threading.Event(), []
+
+    def answer(request):
+        connections.append(time.monotonic())
+        request.send_response(200)
+        request.end_headers()
+        with av.open(request.wfile, "w", "mpegts", container_options={"flush_packets": "1"}) as out:
+            options = {"preset": "ultrafast", "tune": "zerolatency", "g": "15"}
+            stream = out.add_stream("h264", 15, options)
+            stream.height, stream.width = images[0].shape[:2]
+            sent = began = time.monotonic()
+            for n, image in enumerate(itertools.cycle(images[::2])):
+                sent = max(began + n / 15, sent + 1 / 15 / share())
+                if closing.wait(max(0, sent - time.monotonic())):
+                    return
+                out.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+
+    with serving(answer) as address:
+        try:
+            yield address, connections
         finally:
             closing.set()

@@ -1,15 +1,18 @@
 """The user's settings, kept as one JSON file."""
 
 import json
+import re
 import threading
-from dataclasses import astuple, dataclass, field, fields
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import astuple, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing, set_aside
-from eyesign.core.types import Target
+from eyesign.core.types import Area, Target
 
 VERSION = 1
 MAX_CAMERAS = 4
@@ -17,6 +20,8 @@ MAX_CAMERAS = 4
 _saving = threading.Lock()
 DEMO = ("demo.mp4", "Demo")
 """The name and the person of the sample video's source."""
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_KINDS = {bool: "true or false", str: "text in quotes", list: "a list in square brackets"}
 LIMITS = {
     "face_grace_s": (0, 3600),
     "camera_grace_s": (0, 600),
@@ -37,6 +42,13 @@ class SourceConfig:
     """Fit to show and to log: it holds no password."""
     person: str | None = None
     target: Target = field(default_factory=Target)
+    number: int = field(default=0, compare=False)
+    """What messages call it, once it is watched. The journal keeps it."""
+
+    def of(self, person: str | None) -> "SourceConfig":
+        """One person's face is not handed on to another."""
+        same = self.person is None or self.person.casefold() == (person or self.person).casefold()
+        return replace(self, person=person, target=self.target if same else Target())
 
     @property
     def is_demo(self) -> bool:
@@ -65,6 +77,16 @@ class Settings:
     language: str = ""
     guided: bool = False
     """The first-run guide has been seen."""
+    ignored: dict[str, tuple[Any, Any]] = field(default_factory=dict, compare=False)
+    """By key, each wrong value in the file and what stands in for it. Saving keeps the former."""
+    unreadable: bool = field(default=False, compare=False)
+    """The file waits to be mended, and must not be overwritten."""
+
+    @property
+    def may_prune(self) -> bool:
+        """Only the user's own limits may delete clips, never defaults that stand in for them."""
+        wrong = {key for key, (_, used) in self.ignored.items() if used == getattr(self, key, None)}
+        return self.clips and not wrong & {"clip_days", "clip_gigabytes"}
 
     def remember(self, source: SourceConfig) -> None:
         self.sources = [*(c for c in self.sources if c.address != source.address), source]
@@ -75,7 +97,8 @@ class Settings:
         return next((c for c in self.sources if c.address == source.address), source)
 
 
-_KEYS = {each.name: each.name for each in fields(Settings)} | {"sources": "channels"}
+_KEYS = {each.name: each.name for each in fields(Settings) if each.compare}
+_KEYS["sources"] = "channels"
 """Each setting's key in the file."""
 
 
@@ -84,23 +107,22 @@ def settings_path() -> Path:
 
 
 def load() -> tuple[Settings, str | None]:
-    """The settings, and a notice if they could not be read and the defaults stand in."""
+    """The settings, and a notice of all that is wrong in their file."""
     try:
-        try:
-            content = json.loads(settings_path().read_bytes())
-            stored = _parse(content)
-            unknown = ", ".join(sorted(set(content) - {"version", *_KEYS.values()}))
-            return stored, f"These settings are unknown and ignored: {unknown}" if unknown else None
-        except FileNotFoundError:
-            return Settings(), None
-        except (ValueError, TypeError, LookupError) as error:
-            kept = set_aside(settings_path())
-            return Settings(), (
-                f"The settings could not be read ({error}), so the defaults are in use: check the "
-                f"cameras, clips and notifications. The old file is kept as {kept}"
-            )
+        path = settings_path()
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return Settings(), None
     except OSError as error:
-        return Settings(), f"The settings could not be read, so the defaults are in use: {error}"
+        problem = f"The settings could not be read, so the defaults are in use: {error}"
+        return Settings(unreadable=True), problem
+    content, flaw = _content_of(raw)
+    settings, problems = _parse(content or {})
+    if flaw:
+        settings.unreadable = True
+        used = "What could be read is in use" if content else "The defaults are in use"
+        problems.insert(0, f"{flaw}. {used}, and no change is saved until the file is mended.")
+    return settings, f"{path}: {' '.join(problems)}" if problems else None
 
 
 def save(settings: Settings) -> None:
@@ -108,36 +130,95 @@ def save(settings: Settings) -> None:
         path = settings_path()
     except OSError as error:
         raise EyesignError(f"The settings cannot be saved: {error}") from error
+    if settings.unreadable:
+        raise EyesignError(
+            f"This change lasts only until eyesign is closed, because {path} cannot be read. "
+            "Mend the file, or replace it on the Settings page."
+        )
     with _saving, replacing(path) as temporary:
-        content = {key: getattr(settings, name) for name, key in _KEYS.items()}
-        content["channels"] = [
-            {"address": s.address, "name": s.name, "person": s.person, "aim": astuple(s.target)}
-            for s in settings.sources
-        ]
-        temporary.write_text(json.dumps({"version": VERSION} | content, indent=2), "utf-8")
+        content = _stored(settings)
+        settings.ignored = {k: v for k, v in settings.ignored.items() if content.get(k) == v[1]}
+        content |= {key: written for key, (written, _) in settings.ignored.items()}
+        temporary.write_text(json.dumps(content, indent=2), "utf-8")
 
 
-def _parse(content: Any) -> Settings:
+def replace_unreadable(settings: Settings) -> Path:
+    """Save these in place of a file that cannot be read, and return where that is kept."""
+    kept = set_aside(settings_path())
+    settings.unreadable = False
+    save(settings)
+    return kept
+
+
+def _stored(settings: Settings) -> dict[str, Any]:
+    content = {"version": VERSION} | {key: getattr(settings, name) for name, key in _KEYS.items()}
+    channels = [
+        {"address": s.address, "name": s.name, "person": s.person, "aim": astuple(s.target)}
+        for s in settings.sources
+    ]
+    return deepcopy(content | {"channels": channels})
+
+
+def _content_of(raw: bytes) -> tuple[dict[str, Any] | None, str | None]:
+    """As much as can be made of the file, and what is wrong with it."""
+    content = flaw = None
+    try:
+        content = json.loads(raw)
+    except json.JSONDecodeError as error:
+        flaw = f"line {error.lineno} is not valid JSON ({error.msg})"
+        # Comments and trailing commas are the usual slips, and need not cost a night's alerts.
+        with suppress(ValueError):
+            plain = re.sub(rf"({_STRING})|(?://|#)[^\n]*|/\*.*?\*/", r"\1", error.doc, flags=re.S)
+            content = json.loads(re.sub(rf"({_STRING})|,(?=\s*[]}}])", r"\1", plain))
+    except UnicodeDecodeError as error:
+        flaw = f"line {len(raw[: error.start + 1].splitlines())} is not UTF-8 text"
+    except (ValueError, RecursionError):
+        pass
     if not isinstance(content, dict):
-        raise TypeError("they are not a JSON object")
-    if content.get("version", VERSION) > VERSION:
-        raise ValueError("a newer eyesign wrote them")
+        return None, flaw or "line 1 does not begin a JSON object"
+    version = content.pop("version", VERSION)
+    newer = isinstance(version, int) and version > VERSION
+    return content, flaw or ("a newer eyesign wrote it" if newer else None)
+
+
+def _parse(content: dict[str, Any]) -> tuple[Settings, list[str]]:
     settings = Settings()
+    wrong: dict[str, str] = {}
     for name, key in _KEYS.items():
-        value = content.get(key, getattr(settings, name))
-        if type(value) is not type(getattr(settings, name)):
-            raise TypeError(f"{key} has the wrong type")
-        if name in LIMITS and not LIMITS[name][0] <= value <= LIMITS[name][1]:
-            raise ValueError(f"{name} is out of range")
-        if isinstance(value, list):
-            value = [_source(one) if key == "channels" else _text(one) for one in value]
-        setattr(settings, name, value)
-    return settings
+        if key in content:
+            value, problem = _checked(key, content[key], getattr(settings, name))
+            setattr(settings, name, value)
+            wrong |= {key: problem} if problem else {}
+    used, unknown = _stored(settings), sorted(set(content) - set(_KEYS.values()))
+    settings.ignored = {key: (content[key], used.get(key)) for key in [*wrong, *unknown]}
+    named = [f"These settings are unknown and ignored: {', '.join(unknown)}"] if unknown else []
+    return settings, [*wrong.values(), *named]
+
+
+def _checked(key: str, value: Any, default: Any) -> tuple[Any, str | None]:
+    """The value to use. The problem never quotes the wrong one, which may hold a password."""
+    instead = f"so {json.dumps(default)} is used."
+    if key in LIMITS:
+        low, high = LIMITS[key]
+        if type(value) in (int, float) and low <= value <= high and value == int(value):
+            return int(value), None
+        return default, f"{key} must be a whole number from {low} to {high}, unquoted, {instead}"
+    if type(value) is not type(default):
+        return default, f"{key} must be {_KINDS[type(default)]}, {instead}"
+    if not isinstance(value, list):
+        return value, None
+    good, bad = [], []
+    for number, one in enumerate(value, 1):
+        try:
+            good.append(_source(one) if key == "channels" else _text(one))
+        except (ValueError, TypeError, LookupError, AttributeError):
+            bad.append(str(number))
+    return good, f"Entry {', '.join(bad)} of {key} is wrong, and is left out." if bad else None
 
 
 def _source(content: Any) -> SourceConfig:
-    person = content["person"] and _text(content["person"])
-    target = Target.from_stored(content["aim"])
+    person = None if content.get("person") is None else _text(content["person"])
+    target = Target.from_stored(content.get("aim", (astuple(Area()), None)))
     return SourceConfig(_text(content["address"]), _text(content["name"]), person, target)
 
 

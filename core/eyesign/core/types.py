@@ -29,6 +29,7 @@ class GapReason(StrEnum):
     FROZEN = "frozen picture"
     DAMAGED = "damaged video"
     FEW_FRAMES = "too few frames a second"
+    LATE = "video arrives late"
     CAMERA_LOST = "camera lost"
     ASLEEP = "computer asleep"
     TOO_SLOW = "computer too slow"

@@ -6,7 +6,8 @@ import pytest
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import backup, clips, erase, events, notes, people, recordings
-from eyesign.core.journal.database import Journal, JournalError, journal_path, set_aside_if_damaged
+from eyesign.core.journal.damage import set_aside_if_damaged
+from eyesign.core.journal.database import Journal, JournalError, journal_path
 from eyesign.core.journal.events import Verdict
 from support import logs
 

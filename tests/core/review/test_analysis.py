@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -6,11 +7,12 @@ import pytest
 
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import GateKind, PipelineConfig
-from eyesign.core.journal import events, evidence, recordings
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import erase, events, evidence, people, recordings
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.review import analysis
-from eyesign.core.types import GapReason
+from eyesign.core.types import Area, GapReason, Target
 from eyesign.core.video.reader import VideoReader
 from support import logs
 from support.running import closures, events_in
@@ -18,6 +20,7 @@ from support.videos import aged, there_and_back, write_video
 
 
 def analyse(journal, path, config=None, progress=lambda *_: None, **about):
+    people.named(journal, about.get("person"))
     load_pipeline = partial(pipeline_for, config or PipelineConfig())
     return analysis.analyse(Job(path, **about), journal, load_pipeline, progress)
 
@@ -84,6 +87,30 @@ def test_a_file_that_is_still_arriving_is_not_taken_as_finished(journal, squeeze
     recording = analyse(journal, aged(path))
     assert recordings.everything(journal) == [recording]
     assert recording.problem is None and recording.duration_s == pytest.approx(3.1, abs=0.1)
+
+
+def test_a_file_whose_date_alone_changes_is_finished(journal, squeeze_video, tmp_path):
+    path = aged(shutil.copy(squeeze_video, tmp_path / "synced.mp4"))
+    assert analyse(journal, path, progress=lambda *_: os.utime(path, (5, 5))).problem is None
+
+
+def test_a_person_deleted_as_their_video_is_opened_stays_deleted(journal, squeeze_video):
+    def load(name):
+        erase.erase_person(journal, name)
+        return pipeline_for(PipelineConfig(), name)
+
+    people.named(journal, "Aiko")
+    with pytest.raises(EyesignError, match="deleted"):
+        analysis.analyse(Job(squeeze_video, "Aiko"), journal, load, never)
+    assert people.everyone(journal) == [] == recordings.everything(journal)
+
+
+def test_a_persons_next_video_has_their_bed(journal, calm, tmp_path):
+    one, two, three = (aged(write_video(tmp_path / f"{n}.mp4", calm[:n])) for n in (4, 6, 8))
+    bed = Target(Area(0, 0, 0.9, 1))
+    analyse(journal, one, person="Aiko", target=bed)
+    assert analyse(journal, two, person="Aiko").target == bed
+    assert analyse(journal, three, person="Ben").target == Target()
 
 
 def test_the_rest_of_a_cut_file_is_unobserved(journal, squeeze, tmp_path):

@@ -1,8 +1,4 @@
 import itertools
-import os
-import shutil
-import socket
-import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -14,15 +10,17 @@ import pytest
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
+from eyesign.core.journal.evidence import jpeg
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
+from eyesign.core.types import GapReason
 from eyesign.core.video.sources import source_for
-from eyesign.core.video.streams import stream_frames
+from eyesign.core.video.streams import Timing, stream_frames
 from support.running import eyesign, wait_until
-from support.servers import free_port, reply, serving
+from support.servers import free_port, mpegts_camera, program, reply, running, serving
 from support.videos import numbered, write_video
 
 PASSWORD = "s3cr@t!"
@@ -30,14 +28,11 @@ PASSWORD = "s3cr@t!"
 
 @pytest.fixture
 def mediamtx():
-    if not (program := shutil.which("mediamtx")):
-        required = os.environ.get("EYESIGN_REQUIRE_DATA") == "1"
-        (pytest.fail if required else pytest.skip)("the RTSP server mediamtx is not installed")
-    return program
+    return program("mediamtx")
 
 
 @contextmanager
-def rtsp_camera(program, folder, port, images):
+def rtsp_camera(mediamtx, folder, port, images):
     """A real RTSP server, fed these images round and round. It is killed at the end."""
     others = "".join(f"{name}: no\n" for name in ("rtmp", "hls", "webrtc", "srt"))
     (folder / "server.yml").write_text(
@@ -45,12 +40,6 @@ def rtsp_camera(program, folder, port, images):
         "authInternalUsers:\n- {user: any, permissions: [{action: publish}]}\n"
         f"- {{user: nurse, pass: '{PASSWORD}', permissions: [{{action: read}}]}}\npaths:\n  cot:\n"
     )
-    server = subprocess.Popen([program, "server.yml"], cwd=folder)
-
-    def listening():
-        assert server.poll() is None
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
 
     def publish():
         url, options = f"rtsp://127.0.0.1:{port}/cot", {"rtsp_transport": "tcp"}
@@ -67,13 +56,9 @@ def rtsp_camera(program, folder, port, images):
                 out.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
                 time.sleep(max(0, began + n / 15 - time.monotonic()))
 
-    try:
-        wait_until(listening)
+    with running([mediamtx, "server.yml"], port, cwd=folder):
         threading.Thread(target=publish, daemon=True).start()
         yield
-    finally:
-        server.kill()
-        server.wait()
 
 
 def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_path, home):
@@ -108,12 +93,41 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_p
         (lambda request: time.sleep(6), "does not answer"),
         (partial(reply, status=404), "no stream at this address"),
         (partial(reply, body=b"<html>Sign in</html>" * 50), "does not give video"),
+        (partial(reply, body=jpeg(numbered(1)[0])), "gives one picture"),
     ],
 )
 def test_a_bad_server_is_given_up_on_with_the_cause(answer, cause):
     with serving(answer) as address, pytest.raises(SourceError, match=cause) as caught:
         next(stream_frames(f"http://nurse:secret@{address}/video", Clock()))
     assert "secret" not in str(caught.value)
+
+
+def test_a_starved_stream_is_named_and_sounded_and_skips_to_the_present(calm, bundle):
+    monitor = MonitorService(Settings(), partial(pipeline_for, PipelineConfig()), Clock())
+    link = [100]
+
+    def camera():
+        return wait_until(lambda: monitor.snapshot.cameras)[0]
+
+    try:
+        with mpegts_camera(calm, lambda: link[0]) as (address, connections):
+            monitor.watch(source_for(f"http://{address}/video"))
+            wait_until(lambda: camera().state is State.WATCHING)
+            link[0] = 0.25
+            wait_until(lambda: camera().fault and camera().reason is GapReason.LATE)
+            wait_until(lambda: len(connections) > 1)
+            link[0] = 100
+            wait_until(lambda: camera().state is State.WATCHING and not camera().fault)
+    finally:
+        monitor.stop()
+
+
+@pytest.mark.parametrize(("pace", "late"), [(29.97 / 30, False), (1.01, False), (0.98, True)])
+def test_a_slow_clock_is_not_a_late_stream(pace, late):
+    timing = Timing()
+    for now in range(8 * 3600):
+        timing.place(now * pace, now)
+    assert (timing.late_since is not None) == late
 
 
 def test_a_file_on_a_web_server_keeps_its_own_pace(tmp_path):

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import clips, erase
-from eyesign.core.journal.database import Journal, JournalError, check, explained, version_of
+from eyesign.core.journal.damage import check
+from eyesign.core.journal.database import Journal, JournalError, explained
 from eyesign.core.settings import settings_path
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
@@ -49,7 +50,6 @@ def restore(journal: Journal, backup: Path) -> Path:
             raise EyesignError(f"{backup.name} is not an eyesign backup, or is damaged.") from error
         with closing(sqlite3.connect(unpacked / _JOURNAL)) as source:
             try:
-                version_of(source)
                 check(source)
             except JournalError as error:
                 raise EyesignError(f"{backup.name} cannot be restored: {error}.") from error

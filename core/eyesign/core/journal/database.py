@@ -9,7 +9,6 @@ from typing import Self
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.system import paths
-from eyesign.core.system.atomic import set_aside
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # "eyes" in ASCII. It tells a journal from any other SQLite file.
@@ -29,9 +28,12 @@ def journal_path() -> Path:
 
 
 class Journal:
-    """One thread's connection. `wait_s` is how long it waits for another writer."""
+    """One thread's connection. `wait_s` is how long it waits for another writer.
 
-    def __init__(self, path: Path | None = None, wait_s: float = 10) -> None:
+    One that is only for `reading` needs no write lock, so it leaves an old schema as it is.
+    """
+
+    def __init__(self, path: Path | None = None, wait_s: float = 10, reading: bool = False) -> None:
         with explained():
             self.path = path or journal_path()
             # SQLite gives its side files the permissions of this one.
@@ -40,7 +42,10 @@ class Journal:
             self.connection = sqlite3.connect(self.path, timeout=wait_s, isolation_level=None)
         self.connection.row_factory = sqlite3.Row
         try:
-            self.migrate()
+            self.version = version_of(self.connection)
+            """As it was found. 0 is an empty file."""
+            if not reading:
+                self.migrate()
             self.run("PRAGMA foreign_keys = ON")
             self.run("PRAGMA secure_delete = ON")
         except JournalError:
@@ -109,34 +114,16 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(version)
 
 
-def check(connection: sqlite3.Connection) -> None:
-    with explained():
-        if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise DamagedJournalError("The journal is damaged")
-
-
-def set_aside_if_damaged() -> str | None:
-    """Make way for a new journal if the present one is damaged, and return a notice saying so."""
-    try:
-        with Journal() as journal:
-            check(journal.connection)
-    except DamagedJournalError:
-        with explained():
-            path = journal_path()
-            kept = set_aside(path)
-            for suffix in ("-wal", "-shm"):
-                if (side := Path(f"{path}{suffix}")).exists():
-                    side.rename(f"{kept}{suffix}")
-        return f"The journal was damaged, so a new one was started. The old one is kept as {kept}"
-    return None
-
-
 @contextmanager
 def explained() -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:
+        # SQLite's own message quotes the garbled bytes.
+        raise DamagedJournalError("The journal is damaged (its text is garbled)") from error
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+        garbled = str(error).startswith("Could not decode")
+        if garbled or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
             raise DamagedJournalError(f"The journal is damaged ({error})") from error
         raise JournalError(f"The journal cannot be used: {error}") from error
     except OSError as error:

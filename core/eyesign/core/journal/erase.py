@@ -26,9 +26,10 @@ def check_idle(journal: Journal, name: str | None = None, recording_id: str | No
 
 def erase_person(journal: Journal, name: str) -> None:
     """The person's profile, lessons, notes, log and clips. Their video files are not eyesign's."""
-    check_idle(journal, name)
-    theirs = [each for each in recordings.everything(journal) if each.person == name]
-    journal.run("DELETE FROM people WHERE name = ?", name)
+    with journal.transaction():
+        check_idle(journal, name)
+        theirs = [each for each in recordings.everything(journal) if each.person == name]
+        journal.run("DELETE FROM people WHERE name = ?", name)
     for recording in theirs:
         shutil.rmtree(clips.folder() / recording.id, ignore_errors=True)
     _compact(journal)
@@ -41,9 +42,9 @@ def erase_recording(journal: Journal, recording_id: str) -> None:
 
 
 def erase_everything(journal: Journal) -> None:
-    check_idle(journal)
     with journal.transaction():
-        for table in ("people", "recordings", "notes", "sound_pauses", "queue"):
+        check_idle(journal)
+        for table in ("people", "recordings", "notes", "sound_pauses", "queue", "cameras"):
             journal.run(f"DELETE FROM {table}")
     shutil.rmtree(clips.folder(), ignore_errors=True)
     for path in [settings_path(), *leftovers()]:

@@ -13,7 +13,7 @@ from eyesign.core.types import Target
 class Job:
     path: Path
     person: str | None = None
-    """With `target`, None keeps whatever an earlier analysis of this file had."""
+    """With `target`, None keeps whatever an earlier analysis of this file, or person, had."""
     target: Target | None = None
     problem: str | None = None
     """Why it failed. A failed job stays listed until it is dismissed."""

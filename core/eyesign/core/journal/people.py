@@ -29,7 +29,12 @@ def named(journal: Journal, name: str | None) -> Person:
         if known := find(journal, name):
             return known
         journal.run("INSERT INTO people (name) VALUES (?)", _checked(name))
-    return Person(name.strip())
+    return unknown(name)
+
+
+def unknown(name: str | None) -> Person:
+    """Somebody of this name with the usual settings."""
+    return Person(_checked(name)) if name and name.strip() else Person()
 
 
 def save(journal: Journal, person: Person) -> None:

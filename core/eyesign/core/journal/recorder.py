@@ -59,6 +59,11 @@ class EventRecorder:
         """The one in progress."""
         return self._finder.episode
 
+    @property
+    def gap(self) -> Event | None:
+        """The one in progress."""
+        return self._finder.gap
+
     def add(self, step: Step) -> Event | None:
         """Take a step, and return the episode that it reveals, if any."""
         before = self._finder.episode

@@ -126,6 +126,11 @@ def assign(journal: Journal, recording_id: str, name: str | None) -> None:
     journal.run("UPDATE recordings SET person = ? WHERE id = ?", person.name, recording_id)
 
 
+def assign_unnamed(journal: Journal, recording_id: str, name: str | None) -> None:
+    if (recording := get(journal, recording_id)) and recording.person is None:
+        assign(journal, recording_id, name)
+
+
 def set_start(journal: Journal, recording_id: str, started: float) -> None:
     journal.run("UPDATE recordings SET started = ? WHERE id = ?", started, recording_id)
 

@@ -83,5 +83,14 @@ MIGRATIONS: list[list[str]] = [
             person TEXT {_PERSON},
             aim TEXT,
             problem TEXT)""",
-    ]
+    ],
+    [
+        "CREATE TABLE cameras (place TEXT PRIMARY KEY, number INTEGER NOT NULL)",
+        f"""CREATE TABLE beds (
+            person TEXT NOT NULL {_PERSON},
+            place TEXT NOT NULL,
+            aim TEXT NOT NULL,
+            PRIMARY KEY (person, place))""",
+        f"CREATE TABLE alarms ({_RECORDING} UNIQUE, place TEXT NOT NULL)",
+    ],
 ]

@@ -1,9 +1,12 @@
 """Live watching's way into the journal. A journal that fails never stops the watching."""
 
+import logging
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
-from eyesign.core.journal.database import Journal, JournalError
+from eyesign.core.journal import damage
+from eyesign.core.journal.database import DamagedJournalError, Journal, JournalError
 
 Task = Callable[[Journal], object]
 # An alert is written before it is shown, so a locked journal may hold it up by no more than this.
@@ -12,11 +15,12 @@ _KEPT = 1000
 
 
 class JournalWriter:
-    """Belongs to one thread."""
+    """Belongs to one thread. `tell` is given the news that a damaged journal was replaced."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[str], object]) -> None:
         self.problem: str | None = None
         """Why logging has stopped, if it has."""
+        self._tell, self._replaced = tell, False
         self._journal: Journal | None = None
         self._waiting: deque[Task] = deque(maxlen=_KEPT)
 
@@ -34,9 +38,24 @@ class JournalWriter:
                 self._waiting[0](self._journal)
                 self._waiting.popleft()
             self.problem = None
-        except JournalError as error:
+        except Exception as error:
+            # A garbled value can raise anything at all, and the alarms run on this thread.
+            if not isinstance(error, JournalError) and not self.problem:
+                logging.getLogger(__name__).exception("Writing the journal failed")
             self.problem = str(error)
             self.close()
+            if isinstance(error, DamagedJournalError) and self.replace_damaged():
+                self.write(tasks)
+
+    def replace_damaged(self) -> bool:
+        """Only once, so that a failing disk does not fill up with damaged journals."""
+        if self._replaced:
+            return False
+        self.close()
+        with suppress(JournalError):
+            self._tell(damage.start_afresh())
+            self._replaced = True
+        return self._replaced
 
     def close(self) -> None:
         if self._journal:

@@ -15,8 +15,9 @@ _UNANSWERED_S = 60.0
 _MANY, _MANY_WITHIN_S = 3, 120.0
 _CHIME_GAP_S = 8.0
 _REMINDER_S = 180.0
-# A glimpse of the face shorter than this does not restart the grace period.
+# A shorter glimpse counts as blindness. After it, each second wins back some of the grace period.
 _RECOVERED_S = 2.0
+_WON_BACK = 2.0
 _START_GRACE_S = 20.0
 
 
@@ -52,6 +53,10 @@ class Alarm:
         self.repeated |= repeated
         return fresh
 
+    def restore(self, count: int, since: float, latest: float) -> None:
+        """Take up an alarm that an earlier run left unanswered."""
+        self.count, self.since, self.latest = count, since, latest
+
     def acknowledge(self) -> None:
         self.since, self.count, self.repeated = None, 0, False
 
@@ -73,10 +78,11 @@ class FaultAlarm:
     def __init__(self) -> None:
         self.raised = False
         self.acknowledged = False
-        self._blind_since: float | None = None
-        self._camera_since: float | None = None
-        self._blind_at = -math.inf
-        self._next = -math.inf
+        self._blind_s = self._camera_s = 0.0
+        """How much of each grace period has been used."""
+        self._cause: Cause | None = None
+        self._seen_at: float | None = None
+        self._blind_at = self._next = -math.inf
 
     def see(
         self,
@@ -85,29 +91,41 @@ class FaultAlarm:
         now: float,
         face_grace_s: float,
         camera_grace_s: float,
+        mending: bool = False,
     ) -> None:
-        """`reason` is why nothing has been observed `since` that time, or None if all is well."""
-        if reason is GapReason.PAUSED or (reason is None and now - self._blind_at >= _RECOVERED_S):
-            self._blind_since = self._camera_since = None
-            self.raised = self.acknowledged = False
+        """`reason` is why it has not been watching `since` that time, or None if all is well.
+
+        While it is `mending`, nothing new is raised.
+        """
+        seen_at, self._seen_at = since if self._seen_at is None else self._seen_at, now
+        passed_s, was_blind = now - seen_at, seen_at - self._blind_at < _RECOVERED_S
+        before, self._cause = self._cause, cause_of(reason)
+        if reason is None and now - self._blind_at < _RECOVERED_S:
+            self._blind_s += passed_s
             return
-        if reason is None:
+        if reason is None or reason is GapReason.PAUSED:
+            won_s = math.inf if reason else _WON_BACK * passed_s
+            self._blind_s = max(0, min(self._blind_s, face_grace_s) - won_s)
+            self._camera_s = max(0, min(self._camera_s, camera_grace_s) - won_s)
+            # An answer holds for as long as this is still the same trouble.
+            self.raised, self.acknowledged = False, self.acknowledged and self._blind_s > 0
             return
         self._blind_at = now
-        self._blind_since = since if self._blind_since is None else self._blind_since
-        of_face = cause_of(reason) is Cause.FACE
-        if of_face or reason is GapReason.STARTING:
-            self._camera_since = None
-            grace_s = face_grace_s if of_face else max(camera_grace_s, _START_GRACE_S)
-            overdue = now - self._blind_since >= grace_s
+        self._blind_s += passed_s if was_blind else now - since
+        if self._cause is Cause.FACE:
+            self._camera_s, overdue = 0, self._blind_s >= face_grace_s
+        elif reason is GapReason.STARTING:
+            self._camera_s, overdue = 0, self._blind_s >= max(camera_grace_s, _START_GRACE_S)
         else:
-            if self._camera_since is None:
+            new = before in (None, Cause.FACE)
+            if new and not self._camera_s:
                 # A lost camera is news even to someone who knew that the face had turned away.
-                self._camera_since, self.acknowledged = since, False
+                self.acknowledged = False
                 self._next = min(self._next, max(now, since + camera_grace_s))
-            overdue = now - self._camera_since >= camera_grace_s
-        if overdue and not self.raised:
-            self.raised, self._next = True, now
+            self._camera_s += now - since if new else passed_s
+            overdue = self._camera_s >= camera_grace_s
+        if overdue and not self.raised and not mending:
+            self.raised, self._next = True, self._next if self.acknowledged else now
 
     def acknowledge(self, now: float) -> None:
         if self.raised:

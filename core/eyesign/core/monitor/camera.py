@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.journal import events, evidence, recordings
+from eyesign.core.journal import events, evidence, places, recordings
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Alarm, FaultAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
+from eyesign.core.monitor.coverage import Coverage
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
@@ -20,15 +21,18 @@ from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Event, GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
+from eyesign.core.video.sources import place_of
 
 PLOTTED_S = 30
-# A dropout shorter than this is logged, but the state does not flicker for it.
-_FLICKER_S = 0.5
+# However steadily steps come, a judged picture older than this says nothing of the present.
+_OLDEST_S = 3.0
+# A squeeze that is held for this long after it was answered raises the alarm again.
+_HELD_S = 120.0
 # Steps are this late at most, so the watchdog leaves the latest time for them to claim.
 _LATENCY_S = 0.7
 _CLOCK_CHANGE_S = 2.0
 _LONGEST_RECORDING_S = 12 * 3600
-_HOLES = (GapReason.CAMERA_LOST, GapReason.TOO_SLOW)
+_HOLES = (GapReason.CAMERA_LOST, GapReason.TOO_SLOW, GapReason.FEW_FRAMES)
 
 
 class CameraMonitor:
@@ -52,8 +56,12 @@ class CameraMonitor:
         self.trace: deque[evidence.TraceRow] = deque(maxlen=PLOTTED_S * 30)
         self.episodes: deque[tuple[float, float]] = deque(maxlen=PLOTTED_S)
         self._pipeline, self._writer, self._clock = pipeline, writer, clock
-        self._blind: GapReason | None = GapReason.STARTING
-        self._blind_since = self._reason_since = self.worker.origin
+        self._place, self._coverage = place_of(source.address), Coverage()
+        self._silent: GapReason | None = GapReason.STARTING
+        """What the watchdog has blamed since the last step."""
+        self._last_reason: GapReason | None = None
+        self._unnamed: list[str] = []
+        self._answered, self._retargeted = -math.inf, False
         self._paused_until = 0.0
         self._alerted: float | None = None
         self._unanswered: set[str] = set()
@@ -61,11 +69,28 @@ class CameraMonitor:
 
     def change(self, source: SourceConfig, pipeline: Pipeline) -> None:
         """Carry on with another person, target or lesson, without reopening the camera."""
+        self._retargeted |= source.target != self.source.target
         self.source, self._pipeline = source, pipeline
         if not self.finished:
             self.worker.restart(pipeline, source.target)
             self._end_recording()
             self._begin_recording()
+        # What was filmed before they were named is theirs, and goes when they are deleted.
+        while source.person and not source.is_demo and self._unnamed:
+            claim = partial(recordings.assign_unnamed, recording_id=self._unnamed.pop())
+            self._writer.later(partial(claim, name=source.person))
+
+    def restore_alarm(self, squeezes: list[tuple[str, float]]) -> None:
+        """From the recording and the moment of each squeeze that was never answered."""
+        self._unanswered.update(recording_id for recording_id, _ in squeezes)
+        self._alerted, ahead_s = squeezes[0][1], self._clock.now() - self._clock.wall()
+        first, last = (min(self._clock.now(), squeezes[n][1] + ahead_s) for n in (0, -1))
+        self.alarm.restore(len(squeezes), first, last)
+
+    def end_alarm(self) -> None:
+        """Without an answer."""
+        self.alarm.acknowledge()
+        self._writer.later(partial(places.end_alarm, place=self._place))
 
     def pause(self, seconds: float) -> None:
         self._paused_until = self._clock.now() + seconds
@@ -74,7 +99,8 @@ class CameraMonitor:
         if self.alarm.since is None:
             self.fault.acknowledge(self._clock.now())
             return
-        self.alarm.acknowledge()
+        self.end_alarm()
+        self._answered = self._clock.now()
         answer = partial(events.acknowledge, moment=self._clock.wall())
         while self._unanswered:
             each = self._unanswered.pop()
@@ -88,19 +114,19 @@ class CameraMonitor:
         self._keep_clips(settings)
         finished = worker.finished
         steps = [worker.steps.get_nowait() for _ in range(worker.steps.qsize())]
-        alerts = [alert for step in steps if (alert := self._take(step, now, woke))]
+        alerts = [alert for step in steps if (alert := self._take(step, woke))]
         if finished:
             self.stop()
             return alerts
-        if silent := worker.watch_over(now, woke):
-            silent = GapReason.ASLEEP if woke else GapReason.PAUSED if worker.paused else silent
-            self._see(silent, now if worker.is_file else worker.origin + self.until_s)
-            if not worker.is_file:
-                self._fill(now - worker.origin - _LATENCY_S, silent)
-        if self._blind is None or self.reason or now - self._blind_since >= _FLICKER_S:
-            self.reason = self._blind
-        graces = (settings.face_grace_s, settings.camera_grace_s)
-        self.fault.see(self.reason, self._reason_since, now, *graces)
+        if self._retargeted:
+            self._retargeted, self._last_reason = False, None
+            self._coverage.answered()
+        self._account(now, woke, settings)
+        if self.recorder.episode and self.alarm.since is not None:
+            self.alarm.latest = now
+        elif self.recorder.episode and not alerts and now - self._answered >= _HELD_S:
+            self._alerted = self._clock.wall()
+            self.alarm.ring(now)
         if self._is_outdated():
             self._end_recording()
             self._begin_recording()
@@ -124,6 +150,7 @@ class CameraMonitor:
         alerting, worker = self.alarm.since is not None, self.worker
         return CameraSnapshot(
             id=self.id,
+            number=self.source.number,
             name=self.source.name,
             person=self.source.person,
             target=self.source.target,
@@ -140,18 +167,36 @@ class CameraMonitor:
             failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
         )
 
-    def _take(self, step: Step, now: float, woke: bool) -> Alert | None:
-        if step.reason in _HOLES and woke:
-            step = Step(step.time_s, GapReason.ASLEEP)
-        elif step.reason in _HOLES and self._blind and not self.tracked:
+    def _account(self, now: float, woke: bool, settings: Settings) -> None:
+        """Log the time that brought no steps, and read the state from the log."""
+        worker, coverage = self.worker, self._coverage
+        silent = worker.watch_over(now, woke)
+        # A file that is played late loses nothing, so its own time does not pass meanwhile.
+        origin = now - self.until_s if worker.is_file else worker.origin
+        if not silent and now - origin - self.until_s > _OLDEST_S:
+            silent = GapReason.TOO_SLOW
+        if silent:
+            silent = GapReason.ASLEEP if woke else GapReason.PAUSED if worker.paused else silent
+            self._silent, self.tracked = silent, None
+            self._fill(now - origin - _LATENCY_S, silent)
+        self.reason, since = coverage.reason, origin + coverage.since_s
+        if silent and worker.is_file:
+            self.reason, since = silent, now
+        since -= FROZEN_S if self.reason is GapReason.FROZEN else 0
+        graces = (settings.face_grace_s, settings.camera_grace_s)
+        self.fault.see(self.reason, since, now, *graces, coverage.is_mending and not silent)
+
+    def _take(self, step: Step, woke: bool) -> Alert | None:
+        if step.reason in _HOLES and (woke or self._silent):
             # The watchdog has already named the cause of this hole.
-            step = Step(step.time_s, self._blind)
-        began = None
-        if step.time_s >= self.until_s - self._step_s / 2:
-            self._fill(step.time_s, self._blind or GapReason.STARTING)
-            began = self._record(step)
-        self._see(step.reason, now - FROZEN_S if step.reason is GapReason.FROZEN else now)
-        self.tracked = step.tracked
+            step = Step(step.time_s, GapReason.ASLEEP if woke else self._silent or step.reason)
+        else:
+            self.tracked = step.tracked
+        if step.time_s < self.until_s - self._step_s / 2:
+            return None
+        self._fill(step.time_s, self._silent or self._last_reason or GapReason.STARTING)
+        began = self._record(step)
+        self._silent = self._silent if step.reason in (self._silent, *_HOLES) else None
         if self.clips and self.recorder.episode:
             self.clips.cover(self._recording.id, self._origin_s, self.recorder.episode)
         if began is None:
@@ -170,20 +215,18 @@ class CameraMonitor:
         self.until_s, origin_s = step.time_s + self._step_s, self._origin_s
         self.trace.append(evidence.trace_row(step))
         began = self.recorder.add(replace(step, time_s=max(0.0, step.time_s - origin_s)))
+        gap, self._last_reason = self.recorder.gap, step.reason
+        moved = gap and replace(gap, start_s=gap.start_s + origin_s, end_s=gap.end_s + origin_s)
+        self._coverage.add(self.until_s, moved)
         if episode := self.recorder.episode:
             interval = (episode.start_s + origin_s, episode.end_s + origin_s)
             if began:
                 self._unanswered.add(self._recording.id)
                 self.episodes.append(interval)
+                raised = partial(places.raise_alarm, recording_id=self._recording.id)
+                self._writer.later(partial(raised, place=self._place))
             self.episodes[-1] = interval
         return began
-
-    def _see(self, reason: GapReason | None, since: float) -> None:
-        if reason is not self._blind:
-            self._blind_since = since if self._blind is None else self._blind_since
-            self._blind, self._reason_since = reason, since
-        if reason:
-            self.tracked = None
 
     def _keep_clips(self, settings: Settings) -> None:
         if settings.clips and not self.clips:
@@ -220,6 +263,8 @@ class CameraMonitor:
             owner=recordings.this_process(),
         )
         self.recorder: EventRecorder = EventRecorder(self._recording, pipeline.event_finder())
+        if pipeline.person.name is None:
+            self._unnamed.append(self._recording.id)
         if self.until_s > self._origin_s:
             for time_s in (0.0, self.until_s - self._step_s):
                 self.recorder.add(Step(time_s, GapReason.NOT_ANALYSED))

@@ -3,8 +3,10 @@
 import logging
 import math
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
@@ -12,17 +14,19 @@ from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes
 from eyesign.core.journal.writer import JournalWriter
-from eyesign.core.monitor import messages
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.camera import CameraMonitor
-from eyesign.core.monitor.notifier import Message, Notifier
+from eyesign.core.monitor.rooms import OtherRooms
 from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice
 from eyesign.core.settings import Settings, SourceConfig
+from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import GapReason
 
 _TICK_S = 0.04
-_WRITE_EVERY_S, _HEARTBEAT_EVERY_S = 2.0, 30.0
+_WRITE_EVERY_S = 2.0
+# At the end, a locked journal is given this many more tries.
+_LAST_TRIES = 6
+_UNSTORED_KEPT = 5000
 _SLEPT_S = 4.0
 # With no window there is no button, so an alarm that nobody can acknowledge ends by itself.
 _LAPSE_S = 120.0
@@ -50,14 +54,17 @@ class AlarmLoop:
         self.snapshot = MonitorSnapshot(clock.now())
         self.commands: SimpleQueue[Command] = SimpleQueue()
         self.cameras: dict[int, CameraMonitor] = {}
-        self.writer = JournalWriter()
+        self.writer = JournalWriter(lambda news: publish(Notice(news)))
+        self.standing: tuple[Notice, ...] = ()
+        """Warnings from the service, which may replace them from its own thread."""
+        self.failed = False
         self.after_tick: list[threading.Event] = []
         self.thread = threading.Thread(target=self._run, name="alarms", daemon=True)
         self._settings, self._publish = settings, publish
         self._clock, self._latching = clock, latching
-        self._notifier = Notifier()
-        self._told: dict[int, tuple[bool, bool]] = {}
-        self._written = self._beaten = self._sound_paused_until = -math.inf
+        self._rooms = OtherRooms(settings, clock)
+        self._unstored: deque[tuple[str, float]] = deque(maxlen=_UNSTORED_KEPT)
+        self._written = self._sound_paused_until = -math.inf
         self._sound_pause_began = 0.0
         self._stopping = False
 
@@ -67,9 +74,22 @@ class AlarmLoop:
         else:
             self.cameras[id] = CameraMonitor(id, source, pipeline, self.writer, self._clock)
 
+    def restore_alarm(self, id: int, squeezes: list[tuple[str, float]]) -> None:
+        if self._latching or self._clock.wall() - squeezes[-1][1] <= _LAPSE_S:
+            self.cameras[id].restore_alarm(squeezes)
+            about = {
+                "name": self.cameras[id].source.person or self.cameras[id].source.name,
+                "time": f"{dates.local(squeezes[0][1]):%Y-%m-%d %H:%M:%S}",
+            }
+            self._publish(Notice("{name}: the alarm of {time} was never answered.", about))
+        else:
+            self.cameras[id].end_alarm()
+
     def drop(self, id: int) -> None:
-        self.cameras.pop(id).stop()
-        self._told.pop(id, None)
+        camera = self.cameras.pop(id)
+        camera.stop()
+        camera.end_alarm()
+        self._rooms.forget(id)
 
     def tell(self, id: int, command: Callable[[CameraMonitor], None]) -> None:
         """A reader may name a camera that has gone since its last snapshot."""
@@ -105,8 +125,11 @@ class AlarmLoop:
         except Exception:
             # The snapshot goes stale from here on, which its readers treat as a crash.
             log.exception("The alarm loop failed")
+            self.failed = True
             for camera in self.cameras.values():
                 camera.worker.stop()
+            while self.after_tick:
+                self.after_tick.pop().set()
             return
         self._shut_down()
 
@@ -117,65 +140,55 @@ class AlarmLoop:
         ended = any(camera.finished for camera in running)
         if alerts or commanded or ended or now - self._written >= _WRITE_EVERY_S:
             self._written = now
-            self.writer.write([camera.recorder.write for camera in running])
+            self._unstored.extend((alert.title, alert.moment) for alert in alerts)
+            self._write(running)
         for alert in alerts:
             self._publish(alert)
             if (camera := self.cameras[alert.camera_id]).alarm.ring(now):
-                context = self._context(camera, alert.moment)
-                self._notify(camera, messages.alert(context, alert.eyes, self._settings))
+                self._rooms.alert(camera, alert, now)
         if woke and running:
             self._publish(Notice("The computer was asleep, so nothing was watched for a while."))
         self._sound(now, Tone.FAULT if woke and running else None)
-        for camera in running:
-            self._tell_other_rooms(camera, now)
-        real = any(not camera.source.is_demo for camera in running)
-        if self._settings.heartbeat_url and real and now - self._beaten >= _HEARTBEAT_EVERY_S:
-            self._beaten = now
-            self._notifier.heartbeat(self._settings.heartbeat_url)
+        self._rooms.tick(list(self.cameras.values()), now)
         cameras = tuple(camera.snapshot(now) for camera in self.cameras.values())
         pause_left_s = max(0.0, self._sound_paused_until - now)
-        self.snapshot = MonitorSnapshot(now, cameras, pause_left_s, tuple(self._warnings(running)))
+        warnings, unstored = tuple(self._warnings(running)), tuple(self._unstored)
+        self.snapshot = MonitorSnapshot(now, cameras, pause_left_s, warnings, unstored)
+
+    def _write(self, running: list[CameraMonitor]) -> None:
+        self.writer.write([camera.recorder.write for camera in running])
+        if not self.writer.problem:
+            self._unstored.clear()
 
     def _warnings(self, running: list[CameraMonitor]) -> Iterator[Notice]:
         if cause := self.writer.problem:
             yield Notice("Logging has stopped, but alarms still sound. {cause}", {"cause": cause})
-        urls = [*self._settings.notify_urls, self._settings.heartbeat_url]
-        yield from (Notice(f"Sending {label} failed.") for label in self._notifier.failing(urls))
+        yield from self.standing
+        yield from self._rooms.warnings()
         yield from (Notice(c.clips.problem) for c in running if c.clips and c.clips.problem)
 
     def _sound(self, now: float, extra: Tone | None) -> None:
         for camera in self.cameras.values():
-            if not self._latching and now - camera.alarm.latest > _LAPSE_S:
-                camera.alarm.acknowledge()
+            if not self._latching and camera.alarm.count and now - camera.alarm.latest > _LAPSE_S:
+                camera.end_alarm()
         if now >= self._sound_paused_until:
             due = {alarm.due(now) for c in self.cameras.values() for alarm in (c.alarm, c.fault)}
             for tone in (tone for tone in Tone if tone in due or tone is extra):
                 self._publish(tone)
 
-    def _tell_other_rooms(self, camera: CameraMonitor, now: float) -> None:
-        was_insistent, was_blind = self._told.get(camera.id, (False, False))
-        insistent = camera.alarm.is_insistent(now) if self._latching else camera.alarm.repeated
-        blind, context = camera.fault.raised, self._context(camera, self._clock.wall())
-        self._told[camera.id] = (insistent, blind)
-        if insistent and not was_insistent:
-            self._notify(camera, messages.unanswered(context))
-        if blind != was_blind and camera.reason is not GapReason.PAUSED and not camera.finished:
-            self._notify(camera, messages.fault(context, camera.reason if blind else None))
-
-    def _context(self, camera: CameraMonitor, moment: float) -> str:
-        tile = list(self.cameras).index(camera.id) + 1
-        return messages.context(camera.source.person, tile, moment, self._settings)
-
-    def _notify(self, camera: CameraMonitor, message: Message) -> None:
-        if not camera.source.is_demo:
-            self._notifier.notify(self._settings.notify_urls, message)
-
     def _shut_down(self) -> None:
         self.pause_sound(0)
+        self._rooms.closing(list(self.cameras.values()))
         for camera in self.cameras.values():
+            if camera.finished and not self._latching:
+                camera.end_alarm()
             camera.stop()
-        self.writer.write([])
+        for _ in range(_LAST_TRIES):
+            self._write([])
+            if not self.writer.problem:
+                break
         self.writer.close()
+        self.snapshot = replace(self.snapshot, unstored=tuple(self._unstored))
         for camera in self.cameras.values():
             camera.join(1.5)
-        self._notifier.stop()
+        self._rooms.stop()

@@ -1,61 +1,22 @@
-"""Tells other rooms: messages through Apprise, and a heartbeat. Nothing is sent unless set up."""
+"""Tells other rooms, in order and with retries. Nothing is sent unless it was set up."""
 
-import http.client
+import logging
 import threading
 import time
-import urllib.request
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from eyesign.core.monitor.delivery import TIMEOUT_S, Message, Outcome, beat, is_understood, send
 from eyesign.core.monitor.snapshot import Notice
 
-RETRY_AFTER_S = (2.0, 5.0, 15.0, 60.0, 180.0)
+RETRY_AFTER_S = (2.0, 2.0, 5.0, 5.0, 15.0)
+"""The last wait is repeated."""
+# By then an alarm that still stands has been sent again.
+_STALE_S = 600.0
 _WAITING = 50
-_TIMEOUT_S = 5
 
-
-@dataclass(frozen=True)
-class Message:
-    title: str
-    body: str
-    picture: bytes | None = None
-    """A JPEG."""
-
-
-def is_understood(url: str) -> bool:
-    import apprise
-
-    return apprise.Apprise.instantiate(url) is not None
-
-
-def send(url: str, message: Message) -> bool:
-    # Importing Apprise takes a moment, and most people never need it.
-    import apprise
-    from apprise.attachment.memory import AttachMemory
-
-    services = apprise.Apprise()
-    attached = message.picture and AttachMemory(message.picture, "eyes.jpg", "image/jpeg")
-    return services.add(url) and bool(
-        services.notify(
-            message.body,
-            message.title,
-            notify_type=apprise.NotifyType.WARNING,
-            body_format=apprise.NotifyFormat.TEXT,
-            attach=attached or None,
-        )
-    )
-
-
-def beat(url: str) -> bool:
-    if not url.lower().startswith(("http://", "https://")):
-        return False
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_S):
-            return True
-    except (OSError, ValueError, http.client.HTTPException):
-        return False
+Delivery = Callable[[], Outcome]
 
 
 def try_all(urls: list[str], heartbeat_url: str, message: Message) -> list[Notice]:
@@ -65,9 +26,11 @@ def try_all(urls: list[str], heartbeat_url: str, message: Message) -> list[Notic
         where = {"line": line}
         if not is_understood(url):
             failures.append(Notice("Line {line} is not an address that Apprise knows.", where))
-        elif not send(url, message):
+        elif (outcome := send(url, message)) is Outcome.FAILED:
             failures.append(Notice("Sending to line {line} failed.", where))
-    if heartbeat_url and not beat(heartbeat_url):
+        elif outcome is Outcome.WITHOUT_PICTURE:
+            failures.append(Notice("Line {line} took the message, but not its picture.", where))
+    if heartbeat_url and beat(heartbeat_url) is Outcome.FAILED:
         failures.append(Notice("The heartbeat address did not answer."))
     if not urls and not heartbeat_url:
         return [Notice("There is no address to try.")]
@@ -80,34 +43,52 @@ class DeliveryQueue:
     def __init__(self, label: str) -> None:
         self.label = label
         """Addresses hold secrets, so failures are reported under this name."""
-        self.failing = False
-        self._waiting: deque[tuple[Callable[[], bool], tuple[float, ...]]] = deque(maxlen=_WAITING)
+        self.outcome = Outcome.SENT
+        """Of the latest try."""
+        self._waiting: deque[tuple[Delivery, float]] = deque(maxlen=_WAITING)
         self._wake, self._stopping = threading.Event(), threading.Event()
+        self._deadline = float("inf")
         self._thread = threading.Thread(target=self._run, name="delivery", daemon=True)
         self._thread.start()
 
-    def post(self, delivery: Callable[[], bool], retry_after_s: tuple[float, ...]) -> None:
-        self._waiting.append((delivery, retry_after_s))
+    def post(self, delivery: Delivery, retry_s: float) -> None:
+        self._waiting.append((delivery, time.monotonic() + retry_s))
         self._wake.set()
 
-    def stop(self, timeout_s: float) -> None:
-        """Give what is waiting one last try."""
+    def stop(self, deadline: float) -> None:
+        """Go on with what is waiting until then."""
+        self._deadline = deadline
         self._stopping.set()
         self._wake.set()
-        self._thread.join(timeout_s)
+
+    def join(self) -> None:
+        self._thread.join(max(0, self._deadline - time.monotonic()))
 
     def _run(self) -> None:
-        while self._waiting or not self._stopping.is_set():
+        while time.monotonic() < self._deadline and (self._waiting or not self._stopping.is_set()):
             self._wake.clear()
-            if not self._waiting:
+            if self._waiting:
+                self._deliver(*self._waiting.popleft())
+            else:
                 self._wake.wait(1)
-                continue
-            delivery, retry_after_s = self._waiting.popleft()
-            self.failing = not delivery()
-            if self.failing and retry_after_s and not self._stopping.is_set():
-                # A new message cuts the wait short, so that it is not stuck behind this one.
-                self._wake.wait(retry_after_s[0])
-                self._waiting.append((delivery, retry_after_s[1:]))
+
+    def _deliver(self, delivery: Delivery, stale: float) -> None:
+        waits = list(RETRY_AFTER_S)
+        while True:
+            try:
+                self.outcome = delivery()
+            except Exception as error:
+                # Its text may hold the address.
+                logging.getLogger(__name__).error("Sending failed: %s", type(error).__name__)
+                self.outcome = Outcome.FAILED
+            wait_s = waits.pop(0) if waits[1:] else waits[0]
+            if self.outcome is not Outcome.FAILED:
+                return
+            if time.monotonic() + wait_s > min(stale, self._deadline):
+                return
+            # A new message cuts the wait short, but never overtakes.
+            self._wake.wait(wait_s)
+            self._wake.clear()
 
 
 class Notifier:
@@ -115,21 +96,28 @@ class Notifier:
         self._queues: dict[str, DeliveryQueue] = {}
 
     def notify(self, urls: list[str], message: Message) -> None:
-        for url in urls:
-            queue = self._queue_for(url, f"{url.partition('://')[0][:20]}:// notifications")
-            queue.post(partial(send, url, message), RETRY_AFTER_S)
+        for url in dict.fromkeys(urls):
+            scheme = url.partition("://")[0][:20] if "://" in url else "?"
+            queue = self._queue_for(url, f"{scheme}:// notifications")
+            queue.post(partial(send, url, message), _STALE_S)
 
     def heartbeat(self, url: str) -> None:
-        self._queue_for(url, "the heartbeat").post(partial(beat, url), ())
+        self._queue_for(url, "the heartbeat").post(partial(beat, url), 0)
 
-    def failing(self, urls: list[str]) -> list[str]:
-        """The labels of those among `urls` whose latest delivery failed."""
-        return [c.label for url, c in self._queues.items() if c.failing and url in urls]
+    def warnings(self, urls: list[str]) -> Iterator[Notice]:
+        """About those among `urls` whose latest delivery went wrong."""
+        for queue in (queue for url, queue in self._queues.items() if url in urls):
+            if queue.outcome is Outcome.FAILED:
+                yield Notice(f"Sending {queue.label} failed.")
+            elif queue.outcome is Outcome.WITHOUT_PICTURE:
+                yield Notice("A notification server refuses pictures, so alerts go without one.")
 
-    def stop(self) -> None:
-        deadline = time.monotonic() + _TIMEOUT_S
+    def stop(self, timeout_s: float = TIMEOUT_S) -> None:
+        deadline = time.monotonic() + timeout_s
         for queue in self._queues.values():
-            queue.stop(max(0, deadline - time.monotonic()))
+            queue.stop(deadline)
+        for queue in self._queues.values():
+            queue.join()
 
     def _queue_for(self, url: str, label: str) -> DeliveryQueue:
         if url not in self._queues:

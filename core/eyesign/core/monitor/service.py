@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 
 from eyesign.core import settings as stored
-from eyesign.core.detection.pipeline import PipelineLoader
+from eyesign.core.detection.pipeline import Pipeline, PipelineLoader
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import clips, evidence, notes, recordings
-from eyesign.core.journal.database import JournalError, set_aside_if_damaged
+from eyesign.core.journal import clips, damage, evidence, notes, places, recordings
+from eyesign.core.journal.database import JournalError
+from eyesign.core.monitor import recall
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.snapshot import (
@@ -28,12 +29,24 @@ from eyesign.core.monitor.snapshot import (
 )
 from eyesign.core.settings import MAX_CAMERAS, Settings, SourceConfig
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, TrackedFace
-from eyesign.core.video.sources import is_file
+from eyesign.core.system.locks import Lock, LockedError
+from eyesign.core.types import Frame, Target, TrackedFace
+from eyesign.core.video.sources import is_file, place_of
 
 _PRUNE_EVERY_S = 60.0
 _STALLED_S = 5.0
 _EVENTS_KEPT = 200
+_PROFILE_RETRY_S = 3.0
+# A small journal has been checked by then. Watching does not wait for a large one.
+_CHECK_WAIT_S = 0.2
+
+
+class ProfileError(JournalError):
+    """A person's settings cannot be read. `stand_in` has the usual ones."""
+
+    def __init__(self, cause: str, stand_in: Pipeline) -> None:
+        super().__init__(f"The settings of {stand_in.person.name} cannot be read. {cause}")
+        self.stand_in = stand_in
 
 
 class MonitorService:
@@ -53,6 +66,8 @@ class MonitorService:
         self._events: deque[tuple[int, MonitorEvent]] = deque(maxlen=_EVENTS_KEPT)
         self._serials, self._events_lock = itertools.count(1), threading.Lock()
         self._loop = AlarmLoop(settings, self.publish, clock, latching)
+        self._locks: dict[int, Lock] = {}
+        self._on_defaults: set[int] = set()
         self._chores: SimpleQueue[Command | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._do_chores, name="chores", daemon=True)
         self._thread.start()
@@ -64,7 +79,8 @@ class MonitorService:
     @property
     def is_stalled(self) -> bool:
         """The alarm loop has stopped, so the snapshot cannot be believed."""
-        return bool(self.snapshot.cameras) and self.clock.now() - self.snapshot.at > _STALLED_S
+        stale = self.clock.now() - self.snapshot.at > _STALLED_S
+        return self._loop.failed or (stale and bool(self.snapshot.cameras))
 
     def subscribe(self) -> Callable[[], list[MonitorEvent]]:
         """A reader: each call gives the events that it has not had, of the latest 200."""
@@ -95,22 +111,26 @@ class MonitorService:
             return trace, list(camera.episodes), camera.until_s
         return np.zeros(0, evidence.TRACE), [], 0.0
 
-    def watch(self, source: SourceConfig) -> None:
-        """Watch it this once or, if it is watched already, pick up its profile and lesson anew."""
-        self._chores.put(partial(self._watch, source))
+    def watch(self, source: SourceConfig, aimed: bool = False) -> None:
+        """Watch it this once or, if it is watched already, pick up its profile and lesson anew.
 
-    def add_camera(self, source: SourceConfig) -> None:
+        If `aimed`, its target has just been chosen. Otherwise its person's last one there is used.
+        """
+        self._chores.put(partial(self._watch, source, aimed))
+
+    def add_camera(self, source: SourceConfig, aimed: bool = False) -> None:
         """Watch it in place of videos that have ended, and again at the next start."""
         for camera in self.snapshot.cameras:
             if camera.finished and not camera.alerts:
                 self.remove_camera(camera.id)
-        self.watch(source)
-        self._chores.put(partial(self._remember, source))
+        self.watch(source, aimed)
+        self._chores.put(partial(self._remember, source.address))
 
     def change_camera(self, id: int, **changes: Any) -> None:
         """Give it another `person` or `target`."""
         if source := self.sources.get(id):
-            self.add_camera(replace(source, **changes))
+            changed = source.of(changes.get("person", source.person))
+            self.add_camera(replace(changed, **changes), "target" in changes)
 
     def remove_camera(self, id: int) -> None:
         self._chores.put(partial(self._remove, id))
@@ -135,58 +155,132 @@ class MonitorService:
     def settled(self) -> threading.Event:
         """Is set once all that was asked so far shows in the snapshot and the journal."""
         done = threading.Event()
-        self._chores.put(partial(self._command, self._loop.after_tick.append, done))
+        self._chores.put(partial(self._settle, done))
         return done
 
     def stop(self) -> None:
         """Finish the journal and wait for the threads, except any that a driver has hung."""
         self._chores.put(None)
-        self._thread.join(15)
+        self._thread.join(30)
 
     def _command(self, method: Callable[..., object], *arguments: object) -> None:
         self._loop.commands.put(partial(method, *arguments))
 
+    def _settle(self, done: threading.Event) -> None:
+        self._command(self._loop.after_tick.append, done)
+        if self._loop.failed:
+            done.set()
+
     def _do_chores(self) -> None:
-        with suppress(JournalError):
-            if notice := set_aside_if_damaged():
-                self.publish(Notice(notice))
+        checker = threading.Thread(target=self._check_journal, name="journal check", daemon=True)
+        checker.start()
+        checker.join(_CHECK_WAIT_S)
         self._loop.writer.later(partial(recordings.close_abandoned, now=self.clock.wall()))
         self._loop.thread.start()
-        pruned, settings = -math.inf, self.settings
+        pruned = retried = -math.inf
         while True:
-            # Defaults that stand in for damaged settings have clips off, and so delete nothing.
-            if settings.clips and self.clock.now() - pruned >= _PRUNE_EVERY_S:
-                pruned = self.clock.now()
+            if self.settings.may_prune and self.clock.now() - pruned >= _PRUNE_EVERY_S:
+                pruned, settings = self.clock.now(), self.settings
                 with suppress(OSError):
                     clips.prune(self.clock.wall(), settings.clip_days, settings.clip_gigabytes)
+            if self.clock.now() - retried >= _PROFILE_RETRY_S:
+                retried = self.clock.now()
+                attempt(self._retry_profiles, self.publish)
             with suppress(Empty):
                 if (chore := self._chores.get(timeout=1)) is None:
                     break
                 attempt(chore, self.publish)
         self._command(self._loop.stop)
         self._loop.thread.join()
+        for lock in self._locks.values():
+            lock.release()
 
-    def _watch(self, source: SourceConfig) -> None:
+    def _check_journal(self) -> None:
+        with suppress(JournalError):
+            if damage.is_damaged():
+                self._command(self._loop.writer.replace_damaged)
+
+    def _watch(self, source: SourceConfig, aimed: bool = False) -> None:
         known = [id for id, other in self.sources.items() if other.address == source.address]
         if not known and len(self.sources) >= MAX_CAMERAS:
             raise EyesignError(f"eyesign watches at most {MAX_CAMERAS} feeds at a time.")
-        pipeline, id = self._load(source.person), known[0] if known else next(self._ids)
+        id = known[0] if known else next(self._ids)
+        try:
+            pipeline, on_defaults = self._load(source.person), False
+        except ProfileError as error:
+            # Watching with the usual settings is better than not watching.
+            pipeline, on_defaults = error.stand_in, True
+        if known:
+            source = replace(source, number=self.sources[id].number)
+        elif self._claim(id, source):
+            source = recall.numbered(source, self.sources.values())
+        else:
+            return
+        if not aimed and not (known and self.sources[id].person == source.person):
+            source = recall.aimed(source)
         told = any(other.person == source.person for other in self.sources.values())
         if pipeline.on_previous_model and not told:
             self.publish(previous_model_notice(pipeline.person.name))
         # It is replaced whole, since other threads read it.
         self.sources = self.sources | {id: source}
+        self._warn_of_defaults(id, on_defaults)
+        squeezes = [] if known else recall.unanswered(source)
         self._command(self._loop.watch, id, source, pipeline)
+        if squeezes:
+            self._command(self._loop.restore_alarm, id, squeezes)
+        self._store(source, aimed)
 
-    def _remember(self, source: SourceConfig) -> None:
-        if source in self.sources.values() and not is_file(source.address):
-            self.settings.remember(source)
-            stored.save(self.settings)
+    def _claim(self, id: int, source: SourceConfig) -> bool:
+        """Two copies of eyesign on one camera would log every squeeze twice."""
+        try:
+            if not is_file(source.address):
+                self._locks[id] = Lock(f"camera-{place_of(source.address)}")
+        except LockedError as error:
+            about = {"name": source.name, "pid": error.pid}
+            self.publish(
+                Notice("Another eyesign (process {pid}) is already watching {name}.", about)
+            )
+            return False
+        return True
+
+    def _store(self, source: SourceConfig, aimed: bool) -> None:
+        later = partial(self._command, self._loop.writer.later)
+        if not is_file(source.address):
+            later(partial(places.save_number, place=place_of(source.address), number=source.number))
+        if aimed or source.target != Target():
+            save = partial(places.save_target, name=source.person, target=source.target)
+            later(partial(save, place=recall.bed_place(source)))
+
+    def _warn_of_defaults(self, id: int, on_defaults: bool) -> None:
+        self._on_defaults = self._on_defaults | {id} if on_defaults else self._on_defaults - {id}
+        self._loop.standing = tuple(
+            Notice(
+                "The journal cannot be read, so {name} is watched with the usual eyes and "
+                "sensitivity, and without teaching.",
+                {"name": name},
+            )
+            for name in {self.sources[each].person for each in self._on_defaults}
+        )
+
+    def _retry_profiles(self) -> None:
+        for source in [self.sources[id] for id in self._on_defaults]:
+            with suppress(ProfileError):
+                self._load(source.person)
+                self._watch(recall.aimed(source))
+
+    def _remember(self, address: str) -> None:
+        for source in self.sources.values():
+            if source.address == address and not is_file(address):
+                self.settings.remember(source)
+                stored.save(self.settings)
 
     def _remove(self, id: int) -> None:
         if source := self.sources.get(id):
             self.sources = {key: other for key, other in self.sources.items() if key != id}
             self._command(self._loop.drop, id)
+            self._warn_of_defaults(id, False)
+            if lock := self._locks.pop(id, None):
+                lock.release()
             if source.address in self.settings.watching:
                 self.settings.watching.remove(source.address)
                 stored.save(self.settings)

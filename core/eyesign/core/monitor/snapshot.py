@@ -44,6 +44,8 @@ MonitorEvent = Alert | Tone | Notice
 class CameraSnapshot:
     id: int
     """Commands name a camera by this. It is never used for another."""
+    number: int
+    """What messages call it. It stays the same from night to night."""
     name: str
     person: str | None
     target: Target
@@ -77,6 +79,8 @@ class MonitorSnapshot:
     sound_pause_left_s: float = 0.0
     warnings: tuple[Notice, ...] = ()
     """Conditions that hold right now."""
+    unstored: tuple[tuple[str, float], ...] = ()
+    """The title and the moment of each alert that the journal has not taken yet."""
 
     @property
     def is_watching(self) -> bool:
@@ -84,10 +88,17 @@ class MonitorSnapshot:
 
     @property
     def by_urgency(self) -> list[CameraSnapshot]:
-        rank = list(State).index
-        return sorted(
-            self.cameras, key=lambda c: (not c.alerts, not c.fault, rank(c.state), c.alerted or 0)
-        )
+        return self.ranked(None)
+
+    def ranked(self, selected: int | None) -> list[CameraSnapshot]:
+        """Among alarms of one kind, the camera that a reader has selected comes first."""
+
+        def urgency(camera: CameraSnapshot) -> tuple[float, ...]:
+            chosen = camera.id == selected and (camera.alerts or camera.fault)
+            calm = (not camera.alerts, not camera.alerts and not camera.fault, not chosen)
+            return *calm, not camera.fault, list(State).index(camera.state), camera.alerted or 0
+
+        return sorted(self.cameras, key=urgency)
 
     def answered_with(self, camera: CameraSnapshot) -> list[int]:
         """One press answers one person, on however many cameras saw them."""

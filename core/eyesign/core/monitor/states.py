@@ -10,6 +10,7 @@ class State(StrEnum):
 
     ALERT = "alert"
     CAMERA_LOST = "camera lost"
+    BEHIND = "not keeping up"
     POOR_PICTURE = "picture too poor"
     FACE_NOT_VISIBLE = "face not visible"
     PAUSED = "paused"
@@ -36,9 +37,10 @@ _MEANINGS: dict[GapReason | None, tuple[State, Cause | None]] = {
     GapReason.WHICH_FACE: (State.FACE_NOT_VISIBLE, Cause.FACE),
     GapReason.POOR_PICTURE: (State.POOR_PICTURE, Cause.FACE),
     GapReason.DAMAGED: (State.POOR_PICTURE, Cause.CAMERA),
-    GapReason.FEW_FRAMES: (State.POOR_PICTURE, Cause.CAMERA),
+    GapReason.FEW_FRAMES: (State.BEHIND, Cause.CAMERA),
+    GapReason.LATE: (State.BEHIND, Cause.CAMERA),
     GapReason.FAILED: (State.CAMERA_LOST, Cause.COMPUTER),
-    GapReason.TOO_SLOW: (State.CAMERA_LOST, Cause.COMPUTER),
+    GapReason.TOO_SLOW: (State.BEHIND, Cause.COMPUTER),
 }
 
 

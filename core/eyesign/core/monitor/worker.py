@@ -9,14 +9,17 @@ from dataclasses import dataclass, field, replace
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.detection.pipeline import LONGEST_FRAME_S, Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Feed, Frame, GapReason, Step, Target
 from eyesign.core.video import sources
+from eyesign.core.video.streams import LateError
 
 STALE_S = 1.5
 """Without a new frame or step for this long, a camera is blind."""
+# One whose frames have been coming this slowly is given longer before it is called lost.
+_SPARSE_STALE_S = 2.8
 _SLOW_START_S = 30.0
 _STUCK_S = 8.0
 _RETRY_S = 1.0
@@ -64,6 +67,10 @@ class CameraWorker:
         self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
         self._frozen = False
         self._arrived: float | None = None
+        self._skipped = False
+        """A late stream is being opened again."""
+        self._sparse = False
+        """The latest frame came too long after the one before."""
         self._scored = self.origin
         self._threads: list[threading.Thread] = []
         self._capturing = self._start(self._capture)
@@ -103,10 +110,13 @@ class CameraWorker:
             return GapReason.FAILED
         if self._capturing.problem:
             return GapReason.CAMERA_LOST
+        if self._skipped:
+            return GapReason.LATE
         if self._arrived is None or (self.is_file and not self._working.ready):
             return GapReason.STARTING
         if now - self._arrived >= STALE_S - 0.3 and not self.is_file:
-            return GapReason.CAMERA_LOST
+            sparse = self._sparse and now - self._arrived < _SPARSE_STALE_S
+            return GapReason.FEW_FRAMES if sparse else GapReason.CAMERA_LOST
         return GapReason.TOO_SLOW if self._working.ready else GapReason.STARTING
 
     def stop(self) -> None:
@@ -131,6 +141,10 @@ class CameraWorker:
         while not state.over.is_set():
             try:
                 job(state)
+            except LateError:
+                # Opening it again, at once, skips to the present.
+                state.ready, state.active, self._skipped = False, self._clock.now(), True
+                continue
             except EyesignError as error:
                 state.problem = str(error)
             except Exception as error:
@@ -152,11 +166,23 @@ class CameraWorker:
                 if state.over.is_set():
                     return
                 frame = self._checked(captured)
-                self._arrived = state.active = self._clock.now()
+                now = self._clock.now()
+                self._sparse = state.ready and now - state.active > LONGEST_FRAME_S
+                frame = replace(frame, hole=self._hole(state.ready, frame.hole))
+                self._arrived = state.active = now
                 state.ready, state.problem = True, None
                 self._hand_over(frame, state)
                 if self._frozen and not self.is_file and state.active - opened > _STUCK_S:
                     return
+
+    def _hole(self, connected: bool, usual: GapReason) -> GapReason:
+        """What to blame if time has jumped, and the pipeline was not the one to fall behind."""
+        if self.is_file:
+            return usual
+        skipped, self._skipped = self._skipped, False
+        if connected:
+            return GapReason.FEW_FRAMES
+        return GapReason.LATE if skipped else GapReason.CAMERA_LOST
 
     def _checked(self, captured: Frame) -> Frame:
         image, fault = captured.image, captured.fault
@@ -185,7 +211,7 @@ class CameraWorker:
                 self._scored, state.problem = self._clock.now(), None
 
     def _waiting_frames(self, state: _ThreadState) -> Iterator[Frame]:
-        idle_s = 0.0
+        busy_s = 0.0
         while not state.over.is_set():
             asked = self._clock.now()
             # A worker that waits for a frame is not stuck, however long none comes.
@@ -193,15 +219,15 @@ class CameraWorker:
             try:
                 frame = self._frames.get(timeout=_POLL_S)
             except Empty:
-                idle_s += _POLL_S
+                busy_s = 0.0
                 self.load *= math.exp(-_POLL_S / _LOAD_MEMORY_S)
                 continue
             state.active = began = self._clock.now()
             if frame is None:
                 return
-            waited = GapReason.CAMERA_LOST if idle_s > 2 * _POLL_S else GapReason.TOO_SLOW
-            yield frame if self.is_file else replace(frame, hole=waited)
-            idle_s, busy_s = 0.0, self._clock.now() - began
+            behind = busy_s > LONGEST_FRAME_S / 2 and not self.is_file and not self._sparse
+            yield replace(frame, hole=GapReason.TOO_SLOW) if behind else frame
+            busy_s = self._clock.now() - began
             self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
             self.load = 1 - (1 - self.load) * math.exp(-busy_s / _LOAD_MEMORY_S)
 

@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from eyesign.core.detection.pipeline import Pipeline, PipelineLoader, step_due
-from eyesign.core.errors import SourceError
-from eyesign.core.journal import events, recordings
+from eyesign.core.errors import EyesignError, SourceError
+from eyesign.core.journal import events, people, places, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recorder import EventRecorder
@@ -40,7 +40,8 @@ class StillCopyingError(SourceError):
 def analyse(job: Job, journal: Journal, load: PipelineLoader, progress: Progress) -> Recording:
     """Analyse a file unless it has been already, going on from where an earlier try stopped.
 
-    A recording with a `problem` was read only in part.
+    A recording with a `problem` was read only in part. The job's person must be in the journal:
+    adding them here would bring back one who was deleted meanwhile.
     """
     state = state_of(job.path)
     try:
@@ -50,8 +51,11 @@ def analyse(job: Job, journal: Journal, load: PipelineLoader, progress: Progress
         raise StillCopyingError if changed_since(job.path, state) else error from None
     finally:
         _hand_back_memory()
-    if changed_since(job.path, state):
-        recordings.save(journal, replace(recording, problem=str(StillCopyingError())))
+    # Backup and sync programs change a file's date and nothing else.
+    if changed_since(job.path, state) and fingerprint(job.path) != recording.id:
+        with journal.transaction():
+            if recordings.get(journal, recording.id):
+                recordings.save(journal, replace(recording, problem=str(StillCopyingError())))
         raise StillCopyingError
     return recording
 
@@ -94,7 +98,7 @@ def _analyse(
     recording_id = fingerprint(job.path)
     earlier = recordings.get(journal, recording_id) or _partial_copy(journal, job.path)
     pipeline = load(job.person or (earlier.person if earlier else None))
-    target = job.target or (earlier.target if earlier else Target())
+    target = job.target or _last_target(journal, pipeline.person.name, earlier)
     wanted = Recording(
         id=recording_id,
         name=job.path.name,
@@ -110,6 +114,8 @@ def _analyse(
     while (recording := _claim(journal, wanted, earlier)) is None:
         progress(0, wanted.length_s)
         time.sleep(0.2)
+    if job.target:
+        places.save_target(journal, recording.person, places.VIDEOS, job.target)
     if recording.owner is None:
         return recording
     recorder = EventRecorder(recording, pipeline.event_finder())
@@ -123,6 +129,15 @@ def _analyse(
             recordings.save(journal, replace(recorder.written, owner=recordings.NOBODY))
         raise
     return recorder.written
+
+
+def _last_target(journal: Journal, name: str | None, earlier: Recording | None) -> Target:
+    """This file's own. Or its person's, unless the file has been seen to need none."""
+    if earlier:
+        asked = any(e.reason is GapReason.WHICH_FACE for e in events.detected(journal, earlier))
+        if earlier.target != Target() or not (asked or earlier.owner):
+            return earlier.target
+    return places.target_of(journal, name, places.VIDEOS) or Target()
 
 
 def _record(
@@ -149,8 +164,12 @@ def _claim(journal: Journal, wanted: Recording, earlier: Recording | None) -> Re
     """Take the recording on, or return it finished, or None while somebody else works on it."""
     with journal.transaction():
         known, recording = recordings.get(journal, wanted.id), wanted
+        if wanted.person and not people.find(journal, wanted.person):
+            raise EyesignError("its person has been deleted or renamed")
         if known and known.is_being_written:
             return None
+        if known and known.problem == str(StillCopyingError()):
+            known = None
         if known and (known.model, known.settings) == (wanted.model, wanted.settings):
             if known.owner is None:
                 recording = replace(known, name=wanted.name, path=wanted.path, person=wanted.person)

@@ -1,5 +1,7 @@
 """One way to name and open anything that can be watched: a camera, a stream or a file."""
 
+import hashlib
+import os
 import re
 import time
 from collections.abc import Generator
@@ -34,6 +36,12 @@ def source_for(text: str) -> SourceConfig:
 
 def is_file(address: str) -> bool:
     return not address.startswith(cameras.PREFIX) and "://" not in address
+
+
+def place_of(address: str) -> str:
+    """Stands for an address where no password may be stored. A new password is the same place."""
+    plain = streams.without_login(address) if "://" in address else address
+    return hashlib.sha256(os.fsencode(plain)).hexdigest()[:16]
 
 
 def open_frames(address: str, clock: Clock) -> Generator[Frame, None, None]:

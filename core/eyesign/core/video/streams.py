@@ -1,9 +1,11 @@
 """Network cameras: RTSP and HTTP streams."""
 
+import math
 import re
 import time
 from collections.abc import Generator
 from functools import partial
+from itertools import chain, islice
 from urllib.parse import quote
 
 import av
@@ -24,14 +26,24 @@ _OPTIONS = {
 }
 _HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
 _AUTHORITY = re.compile("[/?#]")
-# A frame that is this late by the stream's own clock sets that clock anew.
-_LATE_S = 1.0
+# A frame that is this late by the stream's own clock is not judged. If they go on coming late for
+# `_CATCH_UP_S`, the stream is opened again, which skips to the present.
+_LATE_S, _CATCH_UP_S = 1.0, 4.0
+# A camera's clock may run slow by this share, as when 29.97 frames a second are stamped as 30.
+_DRIFT = 0.002
+# These formats have no timestamps, and FFmpeg makes them up.
+_UNSTAMPED = ("jpeg", "h264", "hevc")
 
 
 def public_name(url: str) -> str:
     """Scheme, host and port only. Cameras take passwords in the path and the query too."""
     scheme, _, host, _ = _parts(url)
     return f"{scheme}://{host}"
+
+
+def without_login(url: str) -> str:
+    scheme, _, host, rest = _parts(url)
+    return f"{scheme}://{host.lower()}{rest.rstrip('/')}"
 
 
 def _parts(url: str) -> tuple[str, str, str, str]:
@@ -59,15 +71,28 @@ class Timing:
     """Places a stream's timestamps on our clock, whatever resets and jumps they make."""
 
     def __init__(self) -> None:
-        self._offset_s: float | None = None
+        self.late_since: float | None = None
+        """Since when its frames have been too late to judge."""
+        self._offset_s = self._stamp_s = math.inf
+        self._placed_at = 0.0
 
     def place(self, stamp_s: float | None, now: float) -> float:
         if stamp_s is None:
             return now
         # The frame that came soonest after its stamp shows the true offset.
-        if self._offset_s is None or not 0 <= now - (stamp_s + self._offset_s) < _LATE_S:
-            self._offset_s = now - stamp_s
-        return stamp_s + self._offset_s
+        drifted_s = self._offset_s + _DRIFT * (now - self._placed_at)
+        reset = stamp_s < self._stamp_s - _LATE_S / 2
+        self._offset_s = now - stamp_s if reset else min(drifted_s, now - stamp_s)
+        self._stamp_s, self._placed_at = stamp_s, now
+        if now - stamp_s - self._offset_s < _LATE_S:
+            self.late_since = None
+        elif self.late_since is None:
+            self.late_since = now
+        return max(stamp_s + self._offset_s, now - _LATE_S)
+
+
+class LateError(SourceError):
+    """The stream has fallen behind the present."""
 
 
 def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
@@ -78,7 +103,10 @@ def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
         ) as container:
             if not container.streams.video:
                 raise SourceError("the stream holds no video")
-            yield from _decode(container, clock)
+            frames = _decode(container, clock)
+            if len(first := list(islice(frames, 2))) == 1:
+                raise SourceError("this address gives one picture: use the camera's video address")
+            yield from chain(first, frames)
     except av.FFmpegError as error:
         # The exception's own text holds the URL, and so the password.
         raise _explained(error) from None
@@ -88,8 +116,7 @@ def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
 def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[Frame, None, None]:
     stream = container.streams.video[0]
     convert, timing = Converter(stream), Timing()
-    # Motion JPEG has no timestamps, and FFmpeg makes them up.
-    stamped = "jpeg" not in container.format.name
+    stamped = not any(name in container.format.name for name in _UNSTAMPED)
     # A file on a web server would arrive all at once.
     finite, began = bool(container.duration) or (container.size or 0) > 0, None
     for packet in container.demux(stream):
@@ -105,6 +132,10 @@ def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[F
                 time.sleep(min(max(0, began + stamp_s - clock.now()), _LATE_S))
             time_s = timing.place(stamp_s if stamped else None, clock.now())
             fault = GapReason.DAMAGED if picture.is_corrupt else None
+            if timing.late_since is not None:
+                fault = GapReason.LATE
+                if clock.now() - timing.late_since > _CATCH_UP_S:
+                    raise LateError("the video arrives late")
             yield Frame(time_s, partial(convert, picture), fault, picture.key_frame)
 
 
