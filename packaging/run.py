@@ -35,6 +35,8 @@ LIBRARIES = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
 }
+# Programs that the tests run, with the package that provides each.
+TEST_SERVERS = {"mosquitto": "mosquitto", "pulseaudio": "pulseaudio", "parec": "pulseaudio-utils"}
 
 
 def say(message):
@@ -59,6 +61,8 @@ def install_system_packages(debian, fedora):
     say(f"Installing system packages: {' '.join(names)}")
     if all(map(shutil.which, [*sudo, manager])):
         if manager == "apt-get":
+            # PulseAudio, for one, would otherwise take a desktop's PipeWire away.
+            names = ["--no-remove", *names]
             succeeds(*sudo, manager, "update", "-qq")
         if succeeds(*sudo, manager, "install", "-y", "-q", *names, stdout=sys.stderr):
             return
@@ -100,6 +104,19 @@ def fetch_face_model(programs):
     return found.strip()
 
 
+def prepare_servers(programs):
+    """Some tests need real servers. They skip where there is none and no way to get one."""
+    folders = {"mediamtx=1.17": programs.parent / "rtsp", "ntfy=2.21": programs.parent / "ntfy"}
+    found = [programs, *(folder / "bin" for folder in folders.values()), os.environ["PATH"]]
+    os.environ["PATH"] = os.pathsep.join(map(str, [*found, "/usr/sbin"]))
+    for package, folder in folders.items():
+        if not shutil.which(package.partition("=")[0]) and shutil.which("micromamba"):
+            succeeds("micromamba", "create", "-q", "-y", "-p", folder, "-c", "conda-forge", package)
+    missing = [name for program, name in TEST_SERVERS.items() if not shutil.which(program)]
+    if missing and sys.platform == "linux":
+        install_system_packages(missing, missing)
+
+
 def test(options):
     programs = environment(".venv-full", "[dev,train,fan]")
     shared = ROOT.parent / "shared" / "models"
@@ -107,13 +124,7 @@ def test(options):
         os.environ["EYESIGN_MODELS"] = (
             str(shared) if shared.is_dir() else fetch_face_model(programs)
         )
-    # One test needs a real RTSP server. It skips where there is none and no way to get one.
-    server = programs.parent / "rtsp"
-    os.environ["PATH"] = os.pathsep.join([str(programs), str(server / "bin"), os.environ["PATH"]])
-    if not shutil.which("mediamtx") and shutil.which("micromamba"):
-        succeeds(
-            "micromamba", "create", "-q", "-y", "-p", server, "-c", "conda-forge", "mediamtx=1.17"
-        )
+    prepare_servers(programs)
     return succeeds(programs / "python", "-m", "pytest", "-q", "-n", "2", *options, cwd=ROOT)
 
 

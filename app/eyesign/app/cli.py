@@ -60,6 +60,7 @@ def main() -> None:
     # Names may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    _keep_own_stderr()
     try:
         app(prog_name="eyesign")
     except (EyesignError, OSError) as error:
@@ -71,6 +72,13 @@ def main() -> None:
             f"eyesign failed ({error!r}). Details are in eyesign.log in its folder.", err=True
         )
         sys.exit(1)
+
+
+def _keep_own_stderr() -> None:
+    """While MediaPipe loads, descriptor 2 is pointed at nothing, whatever other threads print."""
+    if (usual := sys.__stderr__) and sys.stderr is usual:
+        raw = open(os.dup(2), "wb", buffering=0)  # noqa: PTH123, SIM115
+        sys.stderr = io.TextIOWrapper(raw, usual.encoding, "backslashreplace", write_through=True)
 
 
 def _log_to_file() -> None:

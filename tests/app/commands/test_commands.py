@@ -1,16 +1,18 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from support.running import eyesign, read_csv
 from support.servers import free_port, inbox
-from support.videos import aged, write_video
+from support.videos import aged, there_and_back, write_video
 
 
 def episodes(path):
@@ -138,3 +140,31 @@ def test_the_demo_alerts_twice_and_wakes_nobody_in_another_room(bundle, home):
         (home / "settings.json").write_text(json.dumps(stored))
         assert eyesign("demo", "--headless").stdout.count("ALERT") == 2
     assert messages == []
+
+
+def test_every_failed_input_is_named_while_trackers_load(calm, tmp_path):
+    for n in range(3):
+        aged(write_video(tmp_path / f"{n}-good.mp4", calm[: n + 2]))
+    broken = [tmp_path / f"{n % 3}-{n}-z.mp4" for n in range(60)]
+    for path in broken:
+        path.write_bytes(b"rubbish" * 999)
+        aged(path)
+    done = eyesign("analyze", *sorted(tmp_path.glob("*good*")), *broken, "--jobs", 4)
+    assert done.returncode == 1 and [path for path in broken if str(path) not in done.stderr] == []
+
+
+def test_alerts_that_could_not_be_stored_are_printed(squeeze_video, journal):
+    with journal.transaction():
+        done = eyesign("watch", squeeze_video, "--headless", "--person", "Aiko")
+    assert done.returncode == 1 and done.stdout.count("Aiko: ALERT") == 1
+    assert re.search(r"Aiko: the strong eye closure at .* could not be stored", done.stderr)
+
+
+def test_two_faces_are_answered_with_area_once_for_each_person(calm, squeeze, tmp_path):
+    pairs = zip(there_and_back(calm, 93), squeeze, strict=True)
+    both = [np.hstack([a[::2, ::2], b[::2, ::2]]) for a, b in pairs]
+    video = aged(write_video(tmp_path / "two.mp4", both))
+    assert "--area" in eyesign("analyze", video, "--person", "Aiko").stderr
+    assert "--area" in eyesign("watch", video, "--headless").stderr
+    assert "1 episode" in eyesign("analyze", video, "--area", 0.5, 0, 1, 1).stdout
+    assert "ALERT" in eyesign("watch", video, "--headless", "--person", "Aiko").stdout

@@ -6,7 +6,7 @@ import numpy as np
 import psutil
 import pytest
 
-from eyesign.app.host import autostart, speaker
+from eyesign.app.host import autostart, battery, speaker
 from eyesign.app.host.host import Host
 from eyesign.app.host.speaker import RATE, samples_of
 from eyesign.app.services.monitoring import WatchOptions
@@ -28,6 +28,8 @@ def host(monkeypatch, bundle, qapp):
 
 
 def test_a_missing_or_changed_loudspeaker_is_reported(host, monkeypatch):
+    monkeypatch.setattr(host.speaker, "probe", lambda: None)
+
     def poll_with(device):
         monkeypatch.setattr(host.speaker, "device", lambda: device)
         host.bedside.idle(1)
@@ -37,6 +39,8 @@ def test_a_missing_or_changed_loudspeaker_is_reported(host, monkeypatch):
     assert poll_with("Speakers") == [[], []]
     assert poll_with(None) == [[], ["There is no loudspeaker, so alerts will be silent."]]
     assert poll_with("Headphones") == [["Sound now plays on Headphones. Test it."], []]
+    monkeypatch.setattr(speaker.Speaker, "failed", True)
+    assert poll_with("Headphones")[1] == ["Headphones cannot be opened, so alerts will be silent."]
 
 
 def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
@@ -45,6 +49,27 @@ def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
     )
     host.poll()
     assert "12%" in str(host.warnings[0]) and host.played == [Tone.FAULT]
+
+
+def test_a_mouses_battery_is_not_the_computers(tmp_path, monkeypatch):
+    low = SimpleNamespace(percent=5, power_plugged=False)
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: low)
+    monkeypatch.setattr(battery, "_SUPPLIES", tmp_path)
+    (tmp_path / "hidpp_battery_0").mkdir()
+    (tmp_path / "hidpp_battery_0/scope").write_text("Device\n")
+    assert battery.percent_left() is None
+    (tmp_path / "BAT0").mkdir()
+    assert battery.percent_left() == 5
+
+
+def test_an_alarm_loop_that_dies_with_no_camera_is_shown(host):
+    monitor = host.bedside.monitor
+    monitor.remove_camera(monitor.snapshot.cameras[0].id)
+    host.bedside.sync()
+    host.bedside.settings.notify_urls = None
+    wait_until(lambda: monitor.is_stalled)
+    host.poll()
+    assert "not watching" in str(host.warnings[0]) and monitor.settled().wait(90)
 
 
 def test_a_crashed_alarm_loop_is_shown_and_sounded(host):

@@ -1,3 +1,6 @@
+import io
+import os
+import signal
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -5,11 +8,15 @@ import psutil
 import pytest
 
 from eyesign.app.host import supervisor
+from eyesign.app.services import handover
+from eyesign.app.services.monitoring import WatchOptions
+from eyesign.core import settings
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import GapReason
+from eyesign.core.settings import Settings, SourceConfig
+from eyesign.core.types import Area, GapReason, Target
 from support.running import PROGRAM, wait_until
-from support.servers import mjpeg_camera
+from support.servers import inbox, mjpeg_camera
 
 
 def processes_of(url):
@@ -25,11 +32,11 @@ def read_until_alert(output):
 
 
 @contextmanager
-def watching(images):
+def watching(images, **options):
     with mjpeg_camera(images) as address:
         url = f"http://{address}/video"
         command = [*PROGRAM, "watch", url, "--headless", "--duration", "150"]
-        watcher = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        watcher = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
         try:
             yield watcher, url
         finally:
@@ -68,10 +75,45 @@ def test_a_lost_guard_is_replaced_and_a_stop_on_purpose_restarts_nothing(calm):
 
 
 @pytest.mark.posix
+def test_a_closed_terminal_stops_nothing_and_other_rooms_hear_of_a_restart_and_an_exit(calm):
+    gone, stderr = os.pipe()
+    os.close(gone)
+    with inbox() as (phone, bodies):
+        settings.save(Settings(notify_urls=[f"json://{phone}"]))
+        with watching(calm, stderr=stderr, start_new_session=True) as (watcher, url):
+            os.close(stderr)
+            assert any("watching" in line for line in watcher.stdout)
+            wait_until(lambda: guards_of(url))
+            os.killpg(watcher.pid, signal.SIGHUP)
+            with pytest.raises(subprocess.TimeoutExpired):
+                watcher.wait(0.3)
+            watcher.kill()
+            assert any("watching" in line for line in watcher.stdout)
+            wait_until(lambda: bodies)
+            [again] = [p for p in processes_of(url) if "guard" not in p.info["cmdline"]]
+            again.terminate()
+            wait_until(lambda: bodies[1:])
+    assert b"unexpectedly" in bodies[0] and b"(camera 1)" in bodies[0]
+    assert b"was closed" in bodies[1]
+
+
+def test_a_restart_brings_back_the_cameras_that_were_added_since(monkeypatch):
+    first = SourceConfig("rtsp://a:secret@127.0.0.1:1/a", "A")
+    added = SourceConfig("camera:b", "B", "愛子", Target(Area(0, 0, 0.5, 1), (0.2, 0.3)), 4)
+    lines = [handover.written([first]), "", handover.written([first, added]), "", '[["cut']
+    stdin = io.TextIOWrapper(io.BytesIO("\n".join(lines).encode()))
+    monkeypatch.setattr("sys.stdin", stdin)
+    monkeypatch.setenv(handover.VARIABLE, supervisor._left_behind(os.getpid()))
+    sources = WatchOptions([first]).taking_over().resolve(Settings())
+    assert sources == [first, added] and sources[1].number == 4
+    assert handover.VARIABLE not in os.environ
+
+
+@pytest.mark.posix
 def test_a_hung_watcher_is_killed(monkeypatch):
     monkeypatch.setattr(supervisor, "_HUNG_S", 1)
     silent = [PROGRAM[0], "-c", "import time; time.sleep(60)"]
     with subprocess.Popen(silent, stdout=subprocess.PIPE, text=True) as hung:
         monkeypatch.setattr("sys.stdin", hung.stdout)
-        assert not supervisor._dismissed(hung.pid)
+        assert supervisor._left_behind(hung.pid) == ""
         assert hung.wait() == -9

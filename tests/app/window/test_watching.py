@@ -1,14 +1,16 @@
 import threading
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDialog, QLabel, QWidget
 
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
-from eyesign.app.window.main_window import WATCH
+from eyesign.app.window.main_window import SETTINGS, WATCH
 from eyesign.core import settings
+from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
@@ -91,10 +93,18 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
             )
         )
         user.look("four")
-        user.press("Space")
-        user.wait(lambda: sum(bool(s.alerts) for s in statuses()) == 1)
+        list(window.watch.tiles.values())[1].setFocus()
         user.settle()
+        user.press("Space")
+        user.wait(lambda: [bool(s.alerts) for s in statuses()[:2]] == [True, False])
+        user.wait(lambda: not window.banner.text.text().startswith("Ben"))
+        # A press that comes before the banner could be read answers nobody.
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(window.banner, "_deaf_until", window.banner._deaf_until + 3600)
+            user.press("Space")
+            user.settle()
         assert window.banner.state is State.ALERT
+        user.wait(window.banner.button.isEnabled)
         user.press("Space")
         user.wait(lambda: window.banner.state is State.CAMERA_LOST)
         user.click("Night view")
@@ -112,6 +122,39 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         )
     )
     assert WatchOptions().resolve(settings.load()[0]) == [lost, live]
+
+
+def test_no_stray_key_stops_watching_or_logs_care(user, journal):
+    window = user.start()
+    monitor, side = window.app.monitor, window.watch.side
+    monitor.add_camera(SourceConfig(f"rtsp://127.0.0.1:{free_port()}/cot", "Cot", "Aiko"))
+    user.settle()
+    medicine = side.cares[notes.Care.MEDICINE]
+    for control in (side.stop, side.pause, medicine):
+        control.setFocus()
+        user.press("Space", "Space")
+    user.will_answer("Cancel")
+    user.click("Stop")
+    user.settle()
+    [camera] = monitor.snapshot.cameras
+    assert not camera.pause_left_s and not notes.between(journal, 0, 1e10)
+    medicine.setFocus()
+    user.press("Return", "Return")
+    user.will_answer("Stop")
+    user.click("Stop")
+    user.settle()
+    assert len(notes.between(journal, 0, 1e10)) == 1 and not monitor.snapshot.cameras
+
+
+def test_a_half_typed_address_is_not_in_use(user):
+    window = user.start()
+    page = window.open_page(SETTINGS)
+    user.focus(page.urls)
+    user.qtbot.keyClicks(page.urls, "json://127.0.0.1:1/cot")
+    user.look("typing")
+    assert window.app.settings.notify_urls == []
+    user.press("Tab")
+    assert settings.load()[0].notify_urls == ["json://127.0.0.1:1/cot"]
 
 
 def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(

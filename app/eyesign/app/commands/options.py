@@ -1,11 +1,15 @@
 """Options and output that several commands share."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
+
+if TYPE_CHECKING:
+    from eyesign.core.types import Target
 
 DetectorOption = Annotated[
     DetectorKind, typer.Option(case_sensitive=False, help="The network, or the BlendShape rule.")
@@ -20,10 +24,26 @@ ModelOption = Annotated[
 PersonOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Whose face it is. Their profile is used.")
 ]
+AreaOption = Annotated[
+    tuple[float, float, float, float] | None,
+    typer.Option(
+        metavar="LEFT TOP RIGHT BOTTOM",
+        help="Where the bed is, in fractions of the picture. It is remembered for --person.",
+    ),
+]
 
 
 def warn(message: str) -> None:
-    typer.echo(message, err=True)
+    with suppress(OSError):
+        typer.echo(message, err=True)
+
+
+def checked_target(area: tuple[float, float, float, float] | None) -> "Target | None":
+    from eyesign.core.types import Area, Target
+
+    if area and not (0 <= area[0] < area[2] <= 1 and 0 <= area[1] < area[3] <= 1):
+        raise typer.BadParameter("--area takes fractions from 0 to 1, such as 0 0 0.5 1.")
+    return Target(Area(*area)) if area else None
 
 
 def checked_config(

@@ -33,6 +33,7 @@ def watch(
             metavar="NAME", help="Whose face it is: once for all, or once for each source."
         ),
     ] = None,
+    area: options.AreaOption = None,
     detector: options.DetectorOption = DetectorKind.NETWORK,
     gate: options.GateOption = GateKind.ADAPTIVE,
     tracker: options.TrackerOption = TrackerKind.MEDIAPIPE,
@@ -55,9 +56,13 @@ def watch(
         raise typer.BadParameter("A source is named twice.")
     if person:
         configs = [replace(c, person=person[n % len(person)]) for n, c in enumerate(configs)]
+    if target := options.checked_target(area):
+        if len(configs) > 1:
+            raise typer.BadParameter("Give --area with one source. Each person's is remembered.")
+        configs = [replace(configs[0], target=target)]
     config = options.checked_config(detector, gate, tracker, model)
     until = None if duration is None else time.time() + duration
-    _run(WatchOptions(configs, config, until), headless)
+    _run(WatchOptions(configs, config, until, aimed=bool(target)), headless)
 
 
 def demo(
@@ -67,7 +72,7 @@ def demo(
     from eyesign.app.services.monitoring import WatchOptions, demo_source
 
     config = options.checked_config(DetectorKind.NETWORK, GateKind.ADAPTIVE, tracker, None)
-    _run(WatchOptions([demo_source()], config, supervised=False), headless)
+    _run(WatchOptions([demo_source()], config), headless)
 
 
 def _run(asked: "WatchOptions", headless: bool) -> None:

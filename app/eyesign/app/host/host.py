@@ -4,10 +4,11 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 
-import psutil
 import wakepy
 
+from eyesign.app.host import battery
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.services.monitoring import WatchOptions
@@ -45,33 +46,40 @@ class Host:
         self._stand(watching=False)
 
     def _round(self, now: float) -> None:
-        snapshot, publish = self._monitor.snapshot, self._monitor.publish
+        snapshot = self._monitor.snapshot
         self._stand(snapshot.is_watching)
         self.warnings = list(snapshot.warnings)
-        if not snapshot.is_watching:
-            return
+        if snapshot.is_watching:
+            self._check_sound_and_sleep()
+        if urgent := list(self._urgent(snapshot.is_watching)):
+            self.warnings = urgent + self.warnings
+            if now - self._warned >= _REMIND_S and not snapshot.sound_pause_left_s:
+                self._warned = now
+                self._monitor.publish(Tone.FAULT)
+
+    def _check_sound_and_sleep(self) -> None:
         device, before = self.speaker.device(), self._device
         self._device = device or before
         if device is None:
             self.warnings.append(Notice("There is no loudspeaker, so alerts will be silent."))
         elif before and device != before:
-            publish(Notice("Sound now plays on {device}. Test it.", {"device": device}))
+            moved = Notice("Sound now plays on {device}. Test it.", {"device": device})
+            self._monitor.publish(moved)
+        if device and (device != before or self.speaker.failed):
+            self.speaker.probe()
+        if device and self.speaker.failed:
+            silent = Notice("{device} cannot be opened, so alerts will be silent.")
+            self.warnings.insert(0, replace(silent, fields={"device": device}))
         if self._may_sleep:
             self.warnings.append(
                 Notice("eyesign cannot keep this computer awake. Turn off its sleep timer.")
             )
-        if urgent := list(self._urgent()):
-            self.warnings = urgent + self.warnings
-            if now - self._warned >= _REMIND_S and not snapshot.sound_pause_left_s:
-                self._warned = now
-                publish(Tone.FAULT)
 
-    def _urgent(self) -> Iterator[Notice]:
+    def _urgent(self, watching: bool) -> Iterator[Notice]:
         if self._monitor.is_stalled:
             yield Notice("eyesign has stopped working and is not watching.")
-        battery = psutil.sensors_battery()
-        if battery and battery.power_plugged is False and battery.percent <= _LOW_BATTERY:
-            left = {"percent": round(battery.percent)}
+        if watching and (percent := battery.percent_left()) is not None and percent <= _LOW_BATTERY:
+            left = {"percent": round(percent)}
             yield Notice("The battery is down to {percent}%. Plug the computer in.", left)
 
     def _stand(self, watching: bool) -> None:
@@ -82,7 +90,10 @@ class Host:
         elif self._awake and not watching:
             self._awake.close()
             self._awake = None
-        if self._supervisor and not watching:
+        ended = {camera.id for camera in self._monitor.snapshot.cameras if camera.finished}
+        sources = [s for id, s in self._monitor.sources.items() if id not in ended]
+        guarded = [source for source in sources if watching and not source.is_demo]
+        if self._supervisor and not guarded:
             self._supervisor.dismiss()
         elif self._supervisor and not self._monitor.is_stalled:
-            self._supervisor.beat()
+            self._supervisor.beat(guarded)

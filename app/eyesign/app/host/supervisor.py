@@ -1,7 +1,8 @@
 """A small second process that sounds the fault tone and restarts watching if eyesign dies or hangs.
 
-The watcher writes a byte to the supervisor's standard input every second, and says goodbye when it
-stops on purpose. It also replaces a supervisor that has died, so that either can be lost.
+Every second, the watcher writes a line with its cameras to the supervisor's standard input, and it
+says goodbye when it stops on purpose. It also replaces a supervisor that has died, so that either
+can be lost. Both outlive their terminal.
 """
 
 import os
@@ -10,33 +11,48 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 import psutil
 
 from eyesign.app.host import launcher
+from eyesign.app.services import handover
+from eyesign.core import settings
+from eyesign.core.settings import SourceConfig
 
-_BEAT, _GOODBYE = b".", b"x"
+_GOODBYE = b"goodbye\n"
 _HUNG_S = 15
 _RETRY_S = 5
+_TELLING_S = 120
+
+
+def outlive_terminal() -> None:
+    """The processes that this one starts inherit it."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
 
 class Supervisor:
-    """The watcher's end. `arguments` are those that would start the same watching again."""
+    """The watcher's end. `arguments` are those that would start it again."""
 
     def __init__(self, arguments: list[str], until: float | None) -> None:
         deadline = [] if until is None else ["--until", str(until)]
         self._command = launcher.command("guard", *deadline, "--", str(os.getpid()), *arguments)
         self._process: subprocess.Popen[bytes] | None = None
+        self._told = ""
 
-    def beat(self) -> None:
+    def beat(self, sources: Iterable[SourceConfig]) -> None:
         if self._process and self._process.poll() is not None:
             self.dismiss()
         with suppress(OSError):
             if self._process is None:
-                self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, bufsize=0)
+                self._process, self._told = self._start(), ""
             assert self._process.stdin
-            self._process.stdin.write(_BEAT)
+            # An empty line means no change, so a supervisor that is held up fills no pipe.
+            line = handover.written(sources)
+            self._process.stdin.write(f"{'' if line == self._told else line}\n".encode())
+            self._told = line
 
     def dismiss(self) -> None:
         if process := self._process:
@@ -44,24 +60,37 @@ class Supervisor:
             with suppress(OSError, subprocess.TimeoutExpired):
                 process.communicate(_GOODBYE, timeout=3)
 
+    def _start(self) -> "subprocess.Popen[bytes]":
+        # Windows ends every process of a console that is closed, so it gets one of its own.
+        flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        return subprocess.Popen(
+            self._command, 0, stdin=subprocess.PIPE, stderr=sys.stderr, creationflags=flags
+        )
+
 
 def supervise(pid: int, arguments: list[str], until: float | None) -> None:
     # Ctrl-C reaches both processes, and it is the watcher that answers it.
     signal.signal(signal.SIGINT, lambda *_: None)
-    if _dismissed(pid):
+    if (cameras := _left_behind(pid)) is None:
         return
-    print("eyesign stopped unexpectedly. Starting it again.", file=sys.stderr, flush=True)
+    threading.Thread(target=_print_restart, daemon=True).start()
+    threading.Thread(target=_tell_other_rooms, args=(cameras,)).start()
+    environment = os.environ | {handover.VARIABLE: cameras}
     while until is None or time.time() < until:
         left = [] if until is None else ["--duration", f"{until - time.time():.1f}"]
-        watcher = subprocess.Popen(launcher.command(*arguments, *left), stdin=subprocess.DEVNULL)
+        command = launcher.command(*arguments, *left)
+        watcher = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment)
         _sound_fault()
         if _took_over(watcher):
             return
         time.sleep(_RETRY_S)
 
 
-def _dismissed(pid: int) -> bool:
-    """Wait for the watcher to say goodbye or die. One that hangs is killed."""
+def _left_behind(pid: int) -> str | None:
+    """Wait for the watcher to die, and return its cameras; or for its goodbye.
+
+    One that hangs is killed.
+    """
     heard, ended = threading.Event(), threading.Event()
 
     def kill_when_silent() -> None:
@@ -76,10 +105,31 @@ def _dismissed(pid: int) -> bool:
                     watcher.kill()
 
     threading.Thread(target=kill_when_silent, daemon=True).start()
-    while (byte := sys.stdin.buffer.read(1)) == _BEAT:
+    cameras = ""
+    while (line := sys.stdin.buffer.readline()).endswith(b"\n") and line != _GOODBYE:
+        cameras = line.decode().strip() or cameras
         heard.set()
     ended.set()
-    return byte == _GOODBYE
+    return None if line == _GOODBYE else cameras
+
+
+def _print_restart() -> None:
+    """The terminal may be closed or paused, so nothing waits for this and it holds no lock."""
+    if sys.stderr:
+        with suppress(OSError):
+            os.write(sys.stderr.fileno(), b"eyesign stopped unexpectedly. Starting it again.\n")
+
+
+def _tell_other_rooms(cameras: str) -> None:
+    stored = settings.load()[0]
+    if stored.notify_urls:
+        from eyesign.core.monitor import messages
+        from eyesign.core.monitor.notifier import Notifier
+
+        notifier = Notifier()
+        context = messages.context(handover.read(cameras), time.time(), stored)
+        notifier.notify(stored.notify_urls, messages.restarted(context))
+        notifier.stop(_TELLING_S)
 
 
 def _took_over(watcher: "subprocess.Popen[bytes]") -> bool:

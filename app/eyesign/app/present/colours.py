@@ -28,7 +28,7 @@ class Colours:
                 return self.amber, self.on_amber
             case State.WATCHING:
                 return self.accent_wash, self.accent
-            case State.CAMERA_LOST:
+            case State.CAMERA_LOST | State.BEHIND:
                 return self.blind, self.on_accent
             case State.FACE_NOT_VISIBLE | State.POOR_PICTURE:
                 return self.blind_wash, self.blind

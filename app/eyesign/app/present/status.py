@@ -13,6 +13,8 @@ def headline(camera: CameraSnapshot) -> str:
         return tr("The video cannot be played")
     if camera.state is State.CAMERA_LOST and cause_of(camera.reason) is Cause.COMPUTER:
         return tr("Not watching")
+    if camera.state is State.FACE_NOT_VISIBLE and camera.reason is GapReason.WHICH_FACE:
+        return tr("Which face?")
     return strings.state(camera.state)
 
 
@@ -26,6 +28,9 @@ def detail(camera: CameraSnapshot) -> str:
     if camera.problem:
         problem = tr(camera.problem)
         return problem[0].upper() + problem[1:]
+    if remedy := strings.remedy(camera.reason):
+        assert camera.reason
+        return f"{strings.reason(camera.reason)} · {remedy}"
     return strings.reason(camera.reason) if camera.reason else ""
 
 
@@ -46,7 +51,7 @@ def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
 
 def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
     """What to change about where it stands."""
-    if tracked:
+    if tracked and cause_of(camera.reason) in (None, Cause.FACE):
         advice = [strings.advice(each) for each in advice_for(tracked)]
         return " ".join(advice) or tr("The camera is well placed.")
     if camera.reason is GapReason.POOR_PICTURE:

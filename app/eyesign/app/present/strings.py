@@ -34,6 +34,7 @@ def state(which: State) -> str:
         State.FACE_NOT_VISIBLE: tr("Face not visible"),
         State.POOR_PICTURE: tr("Picture too poor"),
         State.CAMERA_LOST: tr("Camera lost"),
+        State.BEHIND: tr("Not keeping up"),
         State.PAUSED: tr("Paused"),
         State.FINISHED: tr("Video ended"),
     }[which]
@@ -49,6 +50,7 @@ def reason(which: GapReason) -> str:
         GapReason.FROZEN: tr("The picture is frozen"),
         GapReason.DAMAGED: tr("The video is damaged"),
         GapReason.FEW_FRAMES: tr("Too few frames a second"),
+        GapReason.LATE: tr("The video arrives late"),
         GapReason.CAMERA_LOST: tr("No picture from the camera"),
         GapReason.ASLEEP: tr("The computer was asleep"),
         GapReason.TOO_SLOW: tr("The computer cannot keep up"),
@@ -58,6 +60,16 @@ def reason(which: GapReason) -> str:
         GapReason.NOT_ANALYSED: tr("Not analysed"),
         GapReason.NOT_RUNNING: tr("eyesign was not running"),
     }[which]
+
+
+def remedy(which: GapReason | None) -> str:
+    """What to change, where the reason alone does not say."""
+    return {
+        GapReason.FEW_FRAMES: tr("Set the camera to 10 or more, or check its network"),
+        GapReason.LATE: tr("Use a cable, or a smaller picture in the camera's settings"),
+        GapReason.TOO_SLOW: tr("Close other programs, or watch fewer or smaller pictures"),
+        None: "",
+    }.get(which, "")
 
 
 def advice(which: Advice) -> str:

@@ -27,6 +27,10 @@
       <translation>新しい検出器</translation>
     </message>
     <message>
+      <source>A notification server refuses pictures, so alerts go without one.</source>
+      <translation>通知サーバーが画像を受け付けないため、画像なしで通知します。</translation>
+    </message>
+    <message>
       <source>A sound pause lasts</source>
       <translation>消音の長さ</translation>
     </message>
@@ -105,6 +109,10 @@
     <message>
       <source>Analysis</source>
       <translation>解析</translation>
+    </message>
+    <message>
+      <source>Another eyesign (process {pid}) is already watching {name}.</source>
+      <translation>別の eyesign（プロセス {pid}）がすでに {name} を見守っています。</translation>
     </message>
     <message>
       <source>At present, eyesign {effect}.</source>
@@ -189,6 +197,10 @@
     <message>
       <source>Close</source>
       <translation>閉じる</translation>
+    </message>
+    <message>
+      <source>Close other programs, or watch fewer or smaller pictures</source>
+      <translation>ほかのプログラムを閉じるか、カメラの数や映像のサイズを減らしてください</translation>
     </message>
     <message>
       <source>Confirmed</source>
@@ -423,6 +435,10 @@
       <translation>{line} 行目は Apprise が扱えるアドレスではありません。</translation>
     </message>
     <message>
+      <source>Line {line} took the message, but not its picture.</source>
+      <translation>{line} 行目はメッセージを受け付けましたが、画像は受け付けませんでした。</translation>
+    </message>
+    <message>
       <source>Logging has stopped, but alarms still sound. {cause}</source>
       <translation>記録が止まっています。アラームは鳴ります。{cause}</translation>
     </message>
@@ -521,6 +537,14 @@
     <message>
       <source>Not detected</source>
       <translation>検出なし</translation>
+    </message>
+    <message>
+      <source>Not in use until you leave this box or send a test.</source>
+      <translation>この欄を離れるかテストを送るまでは使われません。</translation>
+    </message>
+    <message>
+      <source>Not keeping up</source>
+      <translation>映像に追いつけません</translation>
     </message>
     <message>
       <source>Not observed</source>
@@ -699,6 +723,10 @@
       <translation>記録、設定、クリップをこのバックアップの内容に置き換えますか？</translation>
     </message>
     <message>
+      <source>Replace the settings file that cannot be read</source>
+      <translation>読み込めない設定ファイルを置き換える</translation>
+    </message>
+    <message>
       <source>Response map</source>
       <translation>応答マップ</translation>
     </message>
@@ -773,6 +801,10 @@
     <message>
       <source>Sent. Check that it arrived.</source>
       <translation>送信しました。届いたか確認してください。</translation>
+    </message>
+    <message>
+      <source>Set the camera to 10 or more, or check its network</source>
+      <translation>カメラを毎秒10コマ以上に設定するか、ネットワークを確認してください</translation>
     </message>
     <message>
       <source>Set the volume so that you hear both tones from where you will be.</source>
@@ -853,6 +885,10 @@
     <message>
       <source>Stop watching and analysing first.</source>
       <translation>先に見守りと解析を止めてください。</translation>
+    </message>
+    <message>
+      <source>Stop watching {name}? There will be no alerts.</source>
+      <translation>{name} の見守りを停止しますか？アラートは鳴らなくなります。</translation>
     </message>
     <message>
       <source>Strong eye closure</source>
@@ -951,6 +987,10 @@
       <translation>死活監視のアドレスから応答がありません。</translation>
     </message>
     <message>
+      <source>The journal cannot be read, so {name} is watched with the usual eyes and sensitivity, and without teaching.</source>
+      <translation>記録を読み込めないため、{name} は標準の目の設定と感度で、学習内容なしに見守っています。</translation>
+    </message>
+    <message>
       <source>The language changes the next time that eyesign starts.</source>
       <translation>言語は次に eyesign を起動したときに変わります。</translation>
     </message>
@@ -963,12 +1003,20 @@
       <translation>名前を付けると、ほかの人と記録を分けられます。呼び名でかまいません。</translation>
     </message>
     <message>
+      <source>The old file is kept as {path}</source>
+      <translation>古いファイルは {path} に残しています</translation>
+    </message>
+    <message>
       <source>The picture is black</source>
       <translation>映像が真っ暗です</translation>
     </message>
     <message>
       <source>The picture is frozen</source>
       <translation>映像が止まっています</translation>
+    </message>
+    <message>
+      <source>The video arrives late</source>
+      <translation>映像が遅れて届いています</translation>
     </message>
     <message>
       <source>The video cannot be played</source>
@@ -1017,6 +1065,10 @@
     <message>
       <source>There is too little video to teach it from.</source>
       <translation>学習に使える動画が足りません。</translation>
+    </message>
+    <message>
+      <source>These alerts could not be stored, and will be lost:</source>
+      <translation>次のアラートは保存できなかったため、失われます：</translation>
     </message>
     <message>
       <source>These older copies may still hold their data: {paths}</source>
@@ -1111,6 +1163,10 @@
       <translation>新しい検出器は、学習なしでは、{effect}。</translation>
     </message>
     <message>
+      <source>Use a cable, or a smaller picture in the camera's settings</source>
+      <translation>有線で接続するか、カメラの設定で映像を小さくしてください</translation>
+    </message>
+    <message>
       <source>Use the new detector</source>
       <translation>新しい検出器を使う</translation>
     </message>
@@ -1179,6 +1235,10 @@
       <translation>何を見守りますか？</translation>
     </message>
     <message>
+      <source>Which face?</source>
+      <translation>どの顔ですか？</translation>
+    </message>
+    <message>
       <source>Who is being watched?</source>
       <translation>見守るのはどなたですか？</translation>
     </message>
@@ -1205,6 +1265,10 @@
     <message>
       <source>being watched</source>
       <translation>見守り中</translation>
+    </message>
+    <message>
+      <source>camera {number}</source>
+      <translation>カメラ {number}</translation>
     </message>
     <message>
       <source>ddd d MMM</source>
@@ -1331,6 +1395,10 @@
       <translation>このアドレスからは映像が得られません</translation>
     </message>
     <message>
+      <source>this address gives one picture: use the camera's video address</source>
+      <translation>このアドレスは静止画1枚だけを返します。カメラの動画用アドレスを使ってください</translation>
+    </message>
+    <message>
       <source>this kind of file can only be read from its start</source>
       <translation>この種類のファイルは先頭からしか読めません</translation>
     </message>
@@ -1355,6 +1423,10 @@
       <translation>{time} から {count} 回</translation>
     </message>
     <message>
+      <source>{device} cannot be opened, so alerts will be silent.</source>
+      <translation>{device} を開けないため、アラートの音は鳴りません。</translation>
+    </message>
+    <message>
       <source>{hours} h {minutes} min</source>
       <translation>{hours} 時間 {minutes} 分</translation>
     </message>
@@ -1369,6 +1441,10 @@
     <message>
       <source>{name} stays on the previous detector, with what it was taught. You can try the new one on the People page.</source>
       <translation>{name} さんには、以前の検出器とその学習内容を引き続き使います。新しい検出器は「人」ページで試せます。</translation>
+    </message>
+    <message>
+      <source>{name}: the alarm of {time} was never answered.</source>
+      <translation>{name}：{time} のアラームはまだ確認されていません。</translation>
     </message>
     <message>
       <source>{rate} an hour</source>

@@ -4,14 +4,17 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 import eyesign.models
+from eyesign.app.services import handover
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core import settings
 from eyesign.core.config import PipelineConfig
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import DEMO, Settings, SourceConfig
+from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
 
 
@@ -22,6 +25,13 @@ class WatchOptions:
     config: PipelineConfig = field(default_factory=PipelineConfig)
     until: float | None = None
     supervised: bool = True
+    aimed: bool = False
+    """The sources' targets were given, and replace those that are remembered."""
+
+    def taking_over(self) -> Self:
+        """With the cameras of the eyesign that this one was started to replace, if any."""
+        sources = handover.received()
+        return replace(self, sources=sources, aimed=True) if sources else self
 
     @property
     def is_overdue(self) -> bool:
@@ -31,8 +41,10 @@ class WatchOptions:
         """The sources, each with the person and target that it had before unless told otherwise."""
         if not self.sources:
             return [s for each in stored.watching for s in stored.sources if s.address == each]
+        if self.aimed:
+            return [replace(s, person=s.person or stored.recall(s).person) for s in self.sources]
         recalled = [(asked, stored.recall(asked)) for asked in self.sources]
-        return [replace(known, person=asked.person or known.person) for asked, known in recalled]
+        return [known.of(asked.person or known.person) for asked, known in recalled]
 
 
 def start(options: WatchOptions, latching: bool = True) -> MonitorService:
@@ -41,8 +53,17 @@ def start(options: WatchOptions, latching: bool = True) -> MonitorService:
     if notice:
         monitor.publish(Notice(notice))
     for source in options.resolve(stored):
-        monitor.watch(source)
+        monitor.watch(source, options.aimed)
     return monitor
+
+
+def unstored_alerts(monitor: MonitorService) -> list[str]:
+    """Once it has stopped, these lines are all that is left of them."""
+    return [
+        f"{title}: the strong eye closure at {dates.local(moment):%Y-%m-%d %H:%M:%S} "
+        "could not be stored in the journal"
+        for title, moment in monitor.snapshot.unstored
+    ]
 
 
 def demo_source() -> SourceConfig:

@@ -4,18 +4,20 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.types import Person
+from eyesign.core.monitor.service import ProfileError
 from eyesign.models import loading
 
 
 def pipeline_for(config: PipelineConfig, name: str | None) -> Pipeline:
+    """It only reads the journal, so it waits for no writer and adds nobody."""
+    person, lessons = people.unknown(name), {}
     try:
-        with Journal(wait_s=2) as journal:
-            person = people.named(journal, name)
-            lessons = people.lessons_of(journal, person.name)
-    except JournalError:
-        # Watching with the usual settings is better than not watching.
-        person, lessons = Person(name), {}
+        if person.name:
+            with Journal(wait_s=1, reading=True) as journal:
+                if journal.version and (known := people.find(journal, person.name)):
+                    person, lessons = known, people.lessons_of(journal, known.name)
+    except (JournalError, ValueError) as error:
+        raise ProfileError(str(error), loading.load_pipeline(config, person, {})) from error
     return loading.load_pipeline(config, person, lessons)
 
 

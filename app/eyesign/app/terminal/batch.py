@@ -11,18 +11,21 @@ import rich.progress
 from rich.console import Console
 
 from eyesign.app.services.pipelines import pipeline_for
+from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
-from eyesign.core.journal import events
-from eyesign.core.journal.database import Journal, JournalError, set_aside_if_damaged
+from eyesign.core.journal import events, people, places
+from eyesign.core.journal.damage import set_aside_if_damaged
+from eyesign.core.journal.database import Journal, JournalError
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
+from eyesign.core.monitor.service import ProfileError
 from eyesign.core.monitor.snapshot import previous_model_notice
 from eyesign.core.review.analysis import analyse
 from eyesign.core.system.dates import clock
-from eyesign.core.types import Target
+from eyesign.core.types import GapReason, Target
 from eyesign.core.video.discovery import videos_in
 
 
@@ -54,6 +57,7 @@ class Batch:
         videos = self._videos(paths)
         with tempfile.TemporaryDirectory() as scratch, self._bars, ThreadPoolExecutor(jobs) as pool:
             self._choose_journal(Path(scratch))
+            self._meet_person()
             stems = self._stems(videos)
             whole = self._bars.add_task(f"{len(videos)} videos", total=len(videos))
             try:
@@ -81,6 +85,16 @@ class Batch:
             self._fail(f"{error}. The results go to {self.out} only.")
             self._journal_path = scratch / "journal.sqlite"
 
+    def _meet_person(self) -> None:
+        with Journal(self._journal_path) as journal:
+            name = people.named(journal, self.person).name
+            target = places.target_of(journal, name, places.VIDEOS)
+        if target and target != Target() and not self.target:
+            self._bars.console.print(
+                f"New videos of {name} use the bed or face that was chosen last time. "
+                "--area 0 0 1 1 forgets it."
+            )
+
     def _stems(self, videos: list[Path]) -> list[Path | None]:
         if self.out is None:
             return [None] * len(videos)
@@ -102,7 +116,12 @@ class Batch:
                 recording = analyse(job, journal, self._pipeline, progress)
                 if stem:
                     write_results(journal, recording, stem, self.frames)
-                summary = _summary(journal, recording)
+                summary, unsure_s = _summary(journal, recording), _unsure_s(journal, recording)
+            if unsure_s:
+                self._bars.console.print(
+                    f"{video}: for {clock(unsure_s)} eyesign could not tell whose face to watch. "
+                    f"{WHICH_FACE_ADVICE}."
+                )
             if recording.problem:
                 self._fail(f"{video}: {recording.problem}. The rest is logged as unobserved")
             else:
@@ -119,7 +138,13 @@ class Batch:
             self._bars.remove_task(bar)
 
     def _pipeline(self, name: str | None) -> Pipeline:
-        pipeline = pipeline_for(self.config, name)
+        try:
+            pipeline = pipeline_for(self.config, name)
+        except ProfileError as error:
+            if self._journal_path is None:
+                raise
+            self._fail(f"{error}. The usual ones are used.")
+            pipeline = error.stand_in
         if pipeline.on_previous_model and pipeline.person.name not in self._told:
             self._told.add(pipeline.person.name)
             self._bars.console.print(str(previous_model_notice(pipeline.person.name)))
@@ -128,6 +153,11 @@ class Batch:
     def _fail(self, message: str) -> None:
         self._failed = True
         self._bars.console.print(message)
+
+
+def _unsure_s(journal: Journal, recording: Recording) -> float:
+    found = events.detected(journal, recording)
+    return sum(gap.end_s - gap.start_s for gap in found if gap.reason is GapReason.WHICH_FACE)
 
 
 def _summary(journal: Journal, recording: Recording) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from eyesign.app.services.monitoring import demo_source
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError, SourceError
-from eyesign.core.journal import database
+from eyesign.core.journal import damage, database
 from eyesign.core.system import paths
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import EventKind, Frame
@@ -59,13 +59,18 @@ def _sound() -> Finding:
     from eyesign.app.qt import offscreen_application
 
     offscreen_application()
-    device = Speaker().device()
-    return device is not None, device or "no loudspeaker, so alerts will be silent."
+    speaker = Speaker()
+    if (device := speaker.device()) is None:
+        return False, "no loudspeaker, so alerts will be silent."
+    speaker.probe()
+    if speaker.failed:
+        return False, f"{device} cannot be opened, so alerts will be silent."
+    return True, device
 
 
 def _disk() -> Finding:
     with database.Journal() as journal:
-        database.check(journal.connection)
+        damage.check(journal.connection)
     free_gb = shutil.disk_usage(paths.home()).free / 1e9
     return free_gb >= _ROOM_GB, f"{free_gb:.1f} GB free in {paths.home()}; the journal is sound."
 

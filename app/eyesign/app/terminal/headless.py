@@ -1,52 +1,87 @@
 """Live watching with no window: alerts and changes of state are printed, a line each."""
 
 import signal
-import sys
 import threading
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import datetime
 
 from eyesign.app.host.host import Host
+from eyesign.app.host.supervisor import outlive_terminal
+from eyesign.app.present import strings
 from eyesign.app.qt import offscreen_application
 from eyesign.app.services import monitoring
+from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
+from eyesign.app.terminal.printer import Printer
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.system.dates import clock
+from eyesign.core.types import GapReason
 
 _POLL_S = 0.05
 
 
 def watch_headless(options: monitoring.WatchOptions) -> int:
-    """Return the exit status: 1 if a file could not be read or a camera never gave a picture."""
-    application, stopping = offscreen_application(), threading.Event()
+    """Return the exit status: 1 if a source could not be watched, or an alert not stored."""
+    stopping, printer = threading.Event(), Printer()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    monitor = monitoring.start(options, latching=False)
-    host, new_events = Host(monitor, options), monitor.subscribe()
-    monitor.settled().wait()
-    shown: dict[int, str] = {}
-    warned: list[Notice] = []
+    outlive_terminal()
+    options = options.taking_over()
+    monitor, application = monitoring.start(options, latching=False), offscreen_application()
+    host, new_events, started = Host(monitor, options), monitor.subscribe(), monitor.settled()
+    lines = _Lines(printer)
     while True:
         application.processEvents()
-        snapshot = monitor.snapshot
+        settled, snapshot = started.is_set(), monitor.snapshot
         host.poll()
-        _announce(new_events())
-        _announce([warning for warning in host.warnings if warning not in warned])
-        warned = host.warnings
+        lines.announce(new_events())
+        lines.warn(host.warnings)
         for camera in snapshot.cameras:
-            if (line := _describe(camera)) != shown.get(camera.id):
-                shown[camera.id] = line
-                _say(f"{camera.title}: {line}")
-        if options.is_overdue or not snapshot.is_watching or stopping.wait(_POLL_S):
+            lines.show(camera)
+        if (settled and (options.is_overdue or not snapshot.is_watching)) or stopping.wait(_POLL_S):
             break
     host.close()
+    broken = monitor.is_stalled
     monitor.stop()
-    _announce([late for late in new_events() if isinstance(late, Alert)])
-    failed = [camera for camera in monitor.snapshot.cameras if camera.failed]
-    for camera in failed:
-        _say(f"{camera.name}: {camera.problem or 'no picture arrived'}", error=True)
-    return int(bool(failed) or len(monitor.snapshot.cameras) < len(options.sources))
+    lines.announce(new_events())
+    cameras = monitor.snapshot.cameras
+    failures = [f"{c.name}: {c.problem or 'no picture arrived'}" for c in cameras if c.failed]
+    failures += monitoring.unstored_alerts(monitor)
+    failures += ["eyesign stopped working. Details are in eyesign.log in its folder."] * broken
+    for failure in failures:
+        printer.say(failure, error=True)
+    printer.close()
+    return int(bool(failures) or len(cameras) < len(options.sources))
+
+
+class _Lines:
+    """Prints what is new."""
+
+    def __init__(self, printer: Printer) -> None:
+        self._say = printer.say
+        self._shown: dict[int, str] = {}
+        self._warned: list[Notice] = []
+        self._advised: set[tuple[int, GapReason | None]] = set()
+
+    def announce(self, events: Iterable[MonitorEvent]) -> None:
+        for event in events:
+            if isinstance(event, Notice):
+                self._say(str(event), error=True)
+            elif isinstance(event, Alert):
+                self._say(f"{event.title}: ALERT strong eye closure at {clock(event.start_s)}")
+
+    def warn(self, warnings: list[Notice]) -> None:
+        self.announce([warning for warning in warnings if warning not in self._warned])
+        self._warned = warnings
+
+    def show(self, camera: CameraSnapshot) -> None:
+        if (line := _describe(camera)) == self._shown.get(camera.id):
+            return
+        self._shown[camera.id], reason = line, camera.reason
+        self._say(f"{camera.title}: {line}")
+        advice = WHICH_FACE_ADVICE if reason is GapReason.WHICH_FACE else strings.remedy(reason)
+        if advice and (camera.id, reason) not in self._advised:
+            self._advised.add((camera.id, reason))
+            self._say(f"{camera.title}: {reason}. {advice}.", error=True)
 
 
 def _describe(camera: CameraSnapshot) -> str:
@@ -56,18 +91,3 @@ def _describe(camera: CameraSnapshot) -> str:
     if state in (State.WATCHING, State.STARTING):
         return state
     return f"{state} ({camera.problem or camera.reason})"
-
-
-def _announce(events: Iterable[MonitorEvent]) -> None:
-    for event in events:
-        if isinstance(event, Notice):
-            _say(str(event), error=True)
-        elif isinstance(event, Alert):
-            _say(f"{event.title}: ALERT strong eye closure at {clock(event.start_s)}")
-
-
-def _say(text: str, error: bool = False) -> None:
-    # Output may go to a full disk or a closed pipe, and the alarms must outlast that.
-    with suppress(OSError):
-        stream = sys.stderr if error else sys.stdout
-        print(f"{datetime.now():%H:%M:%S} {text}", file=stream, flush=True)

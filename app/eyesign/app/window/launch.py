@@ -5,20 +5,23 @@ import os
 import signal
 import sys
 
-from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.services.monitoring import WatchOptions, unstored_alerts
 from eyesign.core.errors import EyesignError
 
 
 def open_window(options: WatchOptions | None = None) -> int:
-    options = options or WatchOptions()
+    options = (options or WatchOptions()).taking_over()
     _check_desktop()
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from eyesign.app import qt
+    from eyesign.app.host.supervisor import outlive_terminal
+    from eyesign.app.terminal.printer import Printer
     from eyesign.app.window.context import AppContext, explain
     from eyesign.app.window.main_window import MainWindow
 
+    outlive_terminal()
     qt.prepare()
     application = QApplication(["eyesign"])
     application.setStyle("Fusion")
@@ -34,7 +37,11 @@ def open_window(options: WatchOptions | None = None) -> int:
         window.show_guide()
     status = application.exec()
     window.quit()
-    return status
+    lost, printer = unstored_alerts(app.monitor), Printer()
+    for line in lost:
+        printer.say(line, error=True)
+    printer.close()
+    return status or int(bool(lost))
 
 
 def _check_desktop() -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QStackedLayout, QWidget
 
 from eyesign.app.host.host import Host
 from eyesign.app.present import strings
@@ -30,6 +30,7 @@ from eyesign.core.monitor.states import State
 
 WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
 _REFRESH_MS = 50
+_UNSTORED_SHOWN = 12
 
 
 class MainWindow(QWidget):
@@ -41,6 +42,7 @@ class MainWindow(QWidget):
         self.host = Host(app.monitor, app.options)
         self.banner, self.notices = Banner(app), Notices(app)
         self.watch = WatchPage(app, self.host.speaker)
+        self.banner.answered.connect(self.watch.follow)
         self.analyser = Analyser(app)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
@@ -99,9 +101,8 @@ class MainWindow(QWidget):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        watching = self.app.monitor.snapshot.is_watching
-        question = tr("eyesign is watching. Once it is closed, there will be no alerts.")
-        if watching and not self._may_close and not confirm(self, question, tr("Stop and close")):
+        question = "" if self._may_close else self._closing_question()
+        if question and not confirm(self, question, tr("Stop and close")):
             event.ignore()
         elif not self._closed:
             self._closed = self._may_close = True
@@ -115,6 +116,14 @@ class MainWindow(QWidget):
                 review.player.stop()
             self.app.close()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses a button, since Space may be taken by the alarm."""
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+        if entered and isinstance(focused := self.focusWidget(), QPushButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -125,6 +134,17 @@ class MainWindow(QWidget):
         review.recordings.add(
             [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         )
+
+    def _closing_question(self) -> str:
+        snapshot, parts = self.app.monitor.snapshot, []
+        if snapshot.is_watching:
+            parts.append(tr("eyesign is watching. Once it is closed, there will be no alerts."))
+        if snapshot.unstored:
+            parts.append(tr("These alerts could not be stored, and will be lost:"))
+            latest = snapshot.unstored[-_UNSTORED_SHOWN:]
+            parts += ["…"] * (len(latest) < len(snapshot.unstored))
+            parts += [f"{strings.time_of_day(moment)} · {title}" for title, moment in latest]
+        return "\n".join(parts)
 
     def _refresh(self) -> None:
         self.host.poll()
@@ -138,7 +158,8 @@ class MainWindow(QWidget):
         if (watched := [(c.id, c.person, c.target) for c in snapshot.cameras]) != self._watched:
             self._watched = watched
             self.app.changed.emit()
-        self.banner.refresh(snapshot, stalled)
+        at_bedside = snapshot.is_watching and self.watch.isVisible() and self.isActiveWindow()
+        self.banner.refresh(snapshot, stalled, self.watch.selected, at_bedside)
         idle = self.banner.state in (None, State.FINISHED)
         self.banner.setVisible(not idle or self._stack.currentWidget() is self.watch)
         self.watch.refresh(snapshot, stalled)

@@ -45,6 +45,8 @@ class WatchPage(QWidget):
         self.mode = choice(tr("Overlay"), overlay.modes(), self._set_mode)
         self.sound_pause = button("", self._pause_sound)
         test = button(tr("Test sound"), lambda: speaker.play([Tone.CHIME, Tone.FAULT]))
+        for control in (self._add, self.sound_pause, test):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._grid = QGridLayout()
         self._grid.setSpacing(6)
         plot = frame(column(self.plot), "card", 8)
@@ -88,6 +90,11 @@ class WatchPage(QWidget):
                 trace, episodes, until_s = self._app.monitor.recent(camera.id)
                 self.plot.plot(trace, episodes, camera.threshold, until_s, (-PLOTTED_S, 0))
 
+    def follow(self, id: int) -> None:
+        """Care that is given after an alarm is for that bed, unless a note is half written."""
+        if not self.side.note.text():
+            self._select(id)
+
     def _arrange(self, ids: list[int]) -> None:
         if ids == list(self.tiles):
             return
@@ -107,6 +114,9 @@ class WatchPage(QWidget):
             self.selected = ids[0] if ids else None
         self._add.setEnabled(len(ids) < MAX_CAMERAS)
         self._stack.setCurrentIndex(int(bool(ids)))
+        # A button that has gone would hand the keyboard to whichever comes next.
+        if ids and self.isVisible() and not self.side.note.hasFocus():
+            self.side.events.setFocus()
 
     def _select(self, id: int) -> None:
         self.selected = id

@@ -3,7 +3,8 @@
 import time
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QPushButton, QWidget
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
@@ -12,6 +13,7 @@ from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import (
     button,
     choice,
+    confirm,
     eyes_picture,
     label,
     listing,
@@ -48,6 +50,11 @@ class SidePanel(QWidget):
         self.note = named(QLineEdit(placeholderText=tr("Type a note, then Enter")), tr("Note"))
         self.note.returnPressed.connect(self._type_note)
         self.events = listing(tr("Alerts and notes"))
+        # None of these keeps the keyboard after use, where a stray key would work it again.
+        for control in (self.person, self.pause, self.stop, *self.cares.values()):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            used = control.clicked if isinstance(control, QPushButton) else self.person.activated
+            used.connect(self._rest_keyboard)
         self.setLayout(
             column(
                 row(label(tr("Person"), "heading"), (self.person, 1)),
@@ -78,6 +85,11 @@ class SidePanel(QWidget):
     def add_alert(self, alert: Alert) -> None:
         item = self._list(tr("Strong eye closure"), alert.moment, alert.title)
         item.setIcon(untinted(eyes_picture(alert.eyes)))
+        if isinstance(self.focusWidget(), QPushButton) and self.focusWidget().hasFocus():
+            self._rest_keyboard()
+
+    def _rest_keyboard(self) -> None:
+        self.events.setFocus()
 
     def _list(self, text: str, moment: float, who: str) -> QListWidgetItem:
         item = QListWidgetItem(f"{text}\n{strings.time_of_day(moment)} · {who}")
@@ -102,7 +114,9 @@ class SidePanel(QWidget):
 
     def _stop(self) -> None:
         assert self.camera
-        self._app.monitor.remove_camera(self.camera.id)
+        camera, question = self.camera, tr("Stop watching {name}? There will be no alerts.")
+        if camera.finished or confirm(self, question.format(name=camera.title), tr("Stop")):
+            self._app.monitor.remove_camera(camera.id)
 
     def _note(self, care: Care, text: str = "") -> None:
         assert self.camera
@@ -115,4 +129,4 @@ class SidePanel(QWidget):
             self._note(Care.OTHER, text)
             self.note.clear()
             # Left in the field, the space bar would type instead of acknowledging.
-            self.events.setFocus()
+            self._rest_keyboard()

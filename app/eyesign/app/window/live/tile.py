@@ -46,14 +46,17 @@ class Tile(QFrame):
     ) -> None:
         state = State.CAMERA_LOST if stalled else camera.state
         blind = state_for(camera.reason)
-        self._stale = stalled or camera.finished or blind in (State.CAMERA_LOST, State.PAUSED)
-        explained = self._stale or camera.reason is GapReason.STARTING
+        old = blind in (State.CAMERA_LOST, State.PAUSED) or camera.reason is GapReason.LATE
+        self._stale = stalled or camera.finished or old
+        explained = self._stale or blind in (State.STARTING, State.BEHIND)
         self._caption = status.detail(camera) if explained else ""
         self.view.target = camera.target
         self.view.set_choosing(choosing or camera.reason is GapReason.WHICH_FACE)
         also = f" · {strings.state(blind)}" if camera.alerts and camera.reason else ""
         self.state.setText(tr("Not watching") if stalled else status.headline(camera) + also)
-        self._name.setText(" · ".join(filter(None, (camera.person, camera.name))))
+        number = tr("camera {number}").format(number=camera.number)
+        called = number if self._app.settings.notify_urls else None
+        self._name.setText(" · ".join(filter(None, (camera.person, called, camera.name))))
         self.setAccessibleName(f"{camera.title}: {self.state.text()}")
         background, ink = self._app.colours.of_state(state)
         if (state, background, outlined) != self._look:

@@ -33,9 +33,15 @@ class DataCard(QWidget):
             "faint",
             wrap=True,
         )
-        self.setLayout(
-            column(card(tr("Your data"), where, row(self.back_up, self.restore, None, self.erase)))
-        )
+        self.mend = button(tr("Replace the settings file that cannot be read"), self._mend)
+        buttons = row(self.back_up, self.restore, None, self.erase)
+        self.setLayout(column(card(tr("Your data"), where, self.mend, buttons)))
+        self.mend.setVisible(app.settings.unreadable)
+
+    def _mend(self) -> None:
+        kept = settings.replace_unreadable(self._app.settings)
+        self.mend.hide()
+        self._app.noticed.emit(tr("The old file is kept as {path}").format(path=kept))
 
     def _back_up(self) -> None:
         if target := dialogs.ask_target(self, f"eyesign-backup-{date.today()}.zip"):

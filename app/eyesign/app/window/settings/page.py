@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QScrollArea, QSpinBox
 
 from eyesign.app import qt
 from eyesign.app.host import autostart
@@ -12,8 +12,9 @@ from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import card, column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.settings.address_box import AddressBox
 from eyesign.app.window.settings.data_card import DataCard
-from eyesign.core.monitor import notifier
+from eyesign.core.monitor import messages, notifier
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import LIMITS
 
@@ -27,15 +28,14 @@ class SettingsPage(QScrollArea):
 
     def _build(self) -> None:
         stored = self._app.settings
-        self.urls = named(
-            QPlainTextEdit("\n".join(stored.notify_urls)), tr("Notification addresses")
-        )
+        self.urls = named(AddressBox("\n".join(stored.notify_urls)), tr("Notification addresses"))
         self.urls.setPlaceholderText("ntfys://ntfy.sh/a-long-random-topic")
         self.urls.setTabChangesFocus(True)
         self.urls.setFixedHeight(58)
-        self.urls.textChanged.connect(
-            lambda: self._set("notify_urls", self.urls.toPlainText().split())
-        )
+        self.urls.textChanged.connect(self._edit_urls)
+        self.urls.finished.connect(self._keep_urls)
+        self._edited = label(tr("Not in use until you leave this box or send a test."), "faint")
+        self._edited.hide()
         heartbeat = named(
             QLineEdit(stored.heartbeat_url, placeholderText="https://…"), tr("Heartbeat address")
         )
@@ -88,6 +88,7 @@ class SettingsPage(QScrollArea):
                 wrap=True,
             ),
             self.urls,
+            self._edited,
             self._switch(tr("Include the person's name"), "notify_with_name"),
             self._switch(tr("Include a picture of the eyes"), "notify_with_picture"),
             label(
@@ -125,6 +126,14 @@ class SettingsPage(QScrollArea):
         setattr(self._app.settings, name, value)
         self._app.save_settings()
 
+    def _edit_urls(self) -> None:
+        self._edited.setVisible(self.urls.toPlainText().split() != self._app.settings.notify_urls)
+
+    def _keep_urls(self) -> None:
+        if not self._edited.isHidden():
+            self._edited.hide()
+            self._set("notify_urls", self.urls.toPlainText().split())
+
     def _set_language(self, code: str) -> None:
         self._set("language", code)
         self._app.noticed.emit(tr("The language changes the next time that eyesign starts."))
@@ -133,7 +142,9 @@ class SettingsPage(QScrollArea):
         def show(outcome: list[Notice]) -> None:
             self.outcome.setText(" ".join(map(strings.notice, outcome)))
 
+        self._keep_urls()
         self.outcome.setText(tr("Sending…"))
-        stored, message = self._app.settings, notifier.Message("eyesign", tr("This is a test."))
+        stored = self._app.settings
+        message = messages.test(tr("This is a test."), stored)
         send = partial(notifier.try_all, stored.notify_urls, stored.heartbeat_url, message)
         self._app.in_background(send, show)

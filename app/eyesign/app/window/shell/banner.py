@@ -1,6 +1,8 @@
 """The large banner: the most pressing state among the cameras, and the button that answers it."""
 
-from PySide6.QtCore import Qt
+import math
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -13,8 +15,14 @@ from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import MonitorSnapshot
 from eyesign.core.monitor.states import State
 
+# A press this soon after the last one, or after the banner turned to another bed, is a slip.
+_READING_S = 1.0
+
 
 class Banner(QFrame):
+    answered = Signal(object)
+    """With the id of the camera."""
+
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self.setObjectName("banner")
@@ -23,6 +31,7 @@ class Banner(QFrame):
         for part in (self.title, self.text):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.button = button(tr("Acknowledge (space)"), self._acknowledge, "big")
+        self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # A text field takes the space bar for itself, so typing never acknowledges.
         self._space = QShortcut(QKeySequence(Qt.Key.Key_Space), self, self._acknowledge)
         self._space.setContext(Qt.ShortcutContext.ApplicationShortcut)
@@ -35,13 +44,23 @@ class Banner(QFrame):
         self.setFixedHeight(74)
         self.state: State | None = None
         self._waiting: list[int] = []
+        self._deaf_until = -math.inf
+        self._selected: int | None = None
         self._look: tuple[object, ...] = ()
 
-    def refresh(self, snapshot: MonitorSnapshot, stalled: bool) -> None:
-        ranked = [] if stalled else snapshot.by_urgency
-        self._waiting = snapshot.answered_with(ranked[0]) if ranked else []
+    def refresh(
+        self, snapshot: MonitorSnapshot, stalled: bool, selected: int | None, at_bedside: bool
+    ) -> None:
+        """While `at_bedside`, the space bar presses no other button, even with no alarm."""
+        ranked, now = [] if stalled else snapshot.ranked(selected), self._app.monitor.clock.now()
+        before, self._waiting = self._waiting, snapshot.answered_with(ranked[0]) if ranked else []
+        # Whoever has just selected a tile means that one.
+        chosen, self._selected = selected != self._selected, selected
+        if before and not set(before) & set(self._waiting) and not chosen:
+            self._deaf_until = now + _READING_S
         self.button.setVisible(bool(self._waiting))
-        self._space.setEnabled(bool(self._waiting))
+        self.button.setEnabled(now >= self._deaf_until)
+        self._space.setEnabled(bool(self._waiting) or at_bedside or now < self._deaf_until)
         if ranked:
             self._show(ranked[0].state, status.headline(ranked[0]), status.story(*ranked))
         elif stalled:
@@ -51,8 +70,10 @@ class Banner(QFrame):
             self._show(None, tr("Not watching"), begin)
 
     def _acknowledge(self) -> None:
-        self._app.monitor.acknowledge(*self._waiting)
-        self._waiting = []
+        if self._waiting and (now := self._app.monitor.clock.now()) >= self._deaf_until:
+            self._deaf_until = now + _READING_S
+            self._app.monitor.acknowledge(*self._waiting)
+            self.answered.emit(self._waiting[0])
 
     def _show(self, state: State | None, title: str, text: str) -> None:
         self.state = state

@@ -1,0 +1,96 @@
+"""The real audio path: Qt, a PulseAudio server of the test's own, and a sink that is recorded."""
+
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from eyesign.app.host.speaker import RATE
+from support.running import wait_until
+from support.servers import free_port, program, running
+
+pytestmark = pytest.mark.posix
+
+# Qt chooses its sound server once, so this needs a process of its own.
+PLAYER = """
+import sys, time
+from eyesign.app.host.speaker import Speaker
+from eyesign.app.qt import offscreen_application
+from eyesign.core.monitor.alarms import Tone
+
+application, speaker = offscreen_application(), Speaker()
+for line in sys.stdin:
+    speaker.probe() if "probe" in line else speaker.play([Tone.CHIME])
+    for _ in range(10 if "probe" in line else 100):
+        application.processEvents()
+        time.sleep(0.02)
+    print(speaker.device(), speaker.failed, flush=True)
+"""
+
+
+@pytest.fixture
+def pulse(tmp_path):
+    port = free_port()
+    modules = [
+        f"module-native-protocol-tcp listen=127.0.0.1 port={port} auth-anonymous=1",
+        f"module-null-sink sink_name=cot rate={RATE} norewinds=1",
+    ]
+    private = ("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "PULSE_RUNTIME_PATH")
+    own = os.environ | dict.fromkeys(private, str(tmp_path))
+    own |= {"PULSE_SERVER": f"127.0.0.1:{port}", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    command = [program("pulseaudio"), "-n", "--exit-idle-time=-1", "--disable-shm"]
+    with (
+        running([*command, *(f"--load={each}" for each in modules)], port, env=own),
+        ExitStack() as clients,
+    ):
+
+        def client(*command, **options):
+            started = clients.enter_context(subprocess.Popen(command, env=own, **options))
+            clients.callback(started.kill)
+            return started
+
+        yield client
+
+
+def player_on(pulse):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    player = pulse(sys.executable, "-c", PLAYER, text=True, **pipes)
+
+    def ask(what):
+        print(what, file=player.stdin, flush=True)
+        return player.stdout.readline().strip()
+
+    return ask
+
+
+def listed(pulse, kind):
+    return pulse("pactl", "list", "short", kind, stdout=subprocess.PIPE).stdout.readlines()
+
+
+def test_the_chime_comes_out_of_the_sound_server(pulse, tmp_path):
+    heard, form = tmp_path / "heard.raw", ["--format=s16le", "--channels=1", f"--rate={RATE}"]
+    with heard.open("wb") as file:
+        pulse(program("parec"), "-d", "cot.monitor", "--latency-msec=50", *form, stdout=file)
+    wait_until(lambda: listed(pulse, "source-outputs"))
+    ask = player_on(pulse)
+    assert ask("probe") == ask("chime") == "Null Output False"
+    wave = np.fromfile(heard, np.int16)
+    spectrum, hertz = np.abs(np.fft.rfft(wave)), np.fft.rfftfreq(len(wave), 1 / RATE)
+    low, high, other = (spectrum[np.abs(hertz - pitch) < 5].max() for pitch in (659, 880, 523))
+    assert wave.max() > 10_000 and min(low, high) > 20 * other
+
+
+def test_a_device_that_is_listed_but_cannot_be_opened_is_a_failure(pulse):
+    # A sink takes 256 streams, and refuses the next.
+    def fill():
+        return pulse("pactl", "load-module", "module-sine", stdout=subprocess.DEVNULL).wait() == 0
+
+    ask = player_on(pulse)
+    while fill():
+        pass
+    assert ask("probe") == "Null Output True"
+    pulse("pactl", "unload-module", "module-sine").wait()
+    assert ask("probe") == "Null Output False"
