@@ -178,6 +178,8 @@ class FaceSample:
 
     time_s: float
     seen: TrackedFace | GapReason
+    occupant: int = 0
+    """Changes when the face is another person's than before."""
 
 
 @dataclass(frozen=True)

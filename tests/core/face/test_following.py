@@ -1,11 +1,18 @@
+from dataclasses import replace
+from unittest.mock import Mock
+
 import cv2
 import numpy as np
 import pytest
 
+from eyesign.core.config import PipelineConfig
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.face.quality import Advice, advice_for
-from eyesign.core.types import Area, CropShape, GapReason, Target, TrackedFace
+from eyesign.core.types import Area, CropShape, Frame, GapReason, Target, TrackedFace
+from eyesign.models.detectors.rule import RuleDetector
+from eyesign.models.landmarks.pts import read_picture
+from eyesign.models.loading import load_pipeline
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from support.running import closures, events_in
 from support.videos import read_frames, there_and_back
@@ -67,10 +74,13 @@ def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
         for face, visitor in zip(child[30:], squeeze, strict=False)
     ]
     hidden = [room((visitor, 1, 700, 50)) for visitor in squeeze]
-    back = [room((face, 0.6, 100, 200), (squeeze[40], 1, 700, 50)) for face in child[:30]]
+    back = [room((face, 0.6, 100, 200), (squeeze[-1], 1, 700, 50)) for face in child[:30]]
     events = events_in(alone + both + hidden + back)
     assert closures(events) == []
-    assert events[0].start_s == pytest.approx(4.1, abs=0.2)
+    # Nothing says that the face which squeezes is not the child's, so that is asked.
+    assert events[0].reason is GapReason.WHICH_FACE
+    assert (events[0].start_s, events[0].end_s) == pytest.approx((1.9, 3.3), abs=0.3)
+    assert events[1].start_s == pytest.approx(4.1, abs=0.2)
     assert events[-1].end_s == pytest.approx(7.2, abs=0.4)
 
 
@@ -115,6 +125,36 @@ def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, man, sque
     )
     assert len(closures(events)) == episodes
     assert {event.reason for event in events if event.reason} == reasons
+
+
+@pytest.mark.parametrize("name", ["mootaz_0793", "mootaz_0798", "ramya_0474", "vishwa_0033"])
+def test_a_fist_or_a_toy_is_not_a_second_face(name, data, bundle):
+    assert events_in([read_picture(data / f"spontaneous/stills/{name}.jpg")] * 20) == []
+
+
+@pytest.mark.parametrize(
+    ("clip", "start_s", "end_s"),
+    [
+        ("spontaneous/clips/infant_laughing_on_sofa.mp4", 0, 6),
+        ("spontaneous/clips/infant_laughing_green_hat.mp4", 2, 6),
+        ("spontaneous/clips/infant_lying_flowered_sheet.mp4", 4, 9),
+        ("clips/man_head_rotations.mp4", 0, 4),
+    ],
+)
+def test_a_lone_restless_head_raises_no_question(clip, start_s, end_s, data, bundle):
+    frames = read_frames(data / clip, start_s, end_s)
+    assert GapReason.WHICH_FACE not in {event.reason for event in events_in(frames)}
+
+
+def test_a_new_occupant_starts_a_new_resting_look(calm, man):
+    pipeline, detector = load_pipeline(PipelineConfig()), Mock(wraps=RuleDetector())
+    images = [
+        room((face, 0.6, 100, 0), size=(380, 640)) for face in calm + there_and_back(man, 120)
+    ]
+    samples = pipeline.track(Frame(n / 30, image.copy) for n, image in enumerate(images))
+    steps = replace(pipeline, make_detector=lambda: detector).score(samples)
+    resets = {round(step.time_s, 1): detector.reset.call_count for step in steps}
+    assert (resets[1.4], resets[4.0], resets[5.4]) == (1, 2, 2)
 
 
 def test_covered_eyes_and_a_black_picture_are_unobserved(calm):

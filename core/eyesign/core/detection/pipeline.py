@@ -5,8 +5,9 @@ import json
 import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import astuple, dataclass, field
+from functools import cache
 from typing import Self, cast
 
 from eyesign.core.config import PipelineConfig
@@ -79,10 +80,11 @@ class FaceSampler:
             return []
         self._next = due + 1
         seen = frame.fault or self._find_eyes(frame)
+        occupant = self._follower.occupant
         if jumped and first < due:
             edges = [FaceSample(step / self._rate_hz, hole) for step in sorted({first, due - 1})]
-            return [*edges, FaceSample(due / self._rate_hz, seen)]
-        return [FaceSample(n / self._rate_hz, seen) for n in range(first, due + 1)]
+            return [*edges, FaceSample(due / self._rate_hz, seen, occupant)]
+        return [FaceSample(n / self._rate_hz, seen, occupant) for n in range(first, due + 1)]
 
     def _find_eyes(self, frame: Frame) -> TrackedFace | GapReason:
         face = self._follower.locate(frame.image, frame.time_s)
@@ -161,19 +163,24 @@ class Pipeline:
         self, frames: Iterable[Frame], target: Target = _ANYBODY
     ) -> Generator[FaceSample, None, None]:
         """The slow stage. Its samples can be kept, and scored by any detector of the same crop."""
-        with self.open_tracker() as tracker:
-            follower = FaceFollower(tracker, target.area, target.spot)
+        with ExitStack() as opened:
+            tracker = opened.enter_context(self.open_tracker())
+            spare = cache(lambda: opened.enter_context(self.open_tracker()))
+            follower = FaceFollower(tracker, target.area, target.spot, spare)
             yield from _backdating_freezes(FaceSampler(follower, self.rate_hz, self.crop), frames)
 
     def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
-        detector, seen_s = self.make_detector(), -math.inf
+        detector, seen_s, occupant = self.make_detector(), -math.inf, 0
         detector.reset(self.threshold)
         for sample in samples:
             time_s, seen = sample.time_s, sample.seen
             if isinstance(seen, GapReason):
                 yield Step(time_s, seen)
                 continue
-            if time_s - seen_s > _DROPOUT_S:
+            if sample.occupant != occupant:
+                occupant = sample.occupant
+                detector.reset(self.threshold)
+            elif time_s - seen_s > _DROPOUT_S:
                 detector.interrupt()
             seen_s, prediction = time_s, detector.step(seen.crop, seen.face.blendshapes)
             yield Step(time_s, GapReason.EYES_COVERED if prediction.covered else prediction, seen)

@@ -13,6 +13,8 @@ VIEW = 256
 
 # Outer eye corners are about this much further apart than the eyes are from the mouth.
 _SPAN_PER_DROP = 1.25
+# An eye is shut when its height is less than this share of its width.
+_SHUT = 0.13
 
 
 def pose_of(points: Floats) -> FacePose:
@@ -25,6 +27,19 @@ def pose_of(points: Floats) -> FacePose:
     span = max(float(np.linalg.norm(left - right)), 0.85 * _SPAN_PER_DROP * drop)
     angle = math.atan2(left[1] - right[1], left[0] - right[0])
     return FacePose(float(centre[0]), float(centre[1]), span, angle)
+
+
+def turn_of(points: Floats) -> float:
+    """How far the nose lies towards one eye, in half-spans: 0.45 is a turn of about 30 degrees."""
+    across = points[45] - points[36]
+    return 2 * float((points[30] - points[36]) @ across / (across @ across)) - 1
+
+
+def eyes_shut(points: Floats) -> bool:
+    """By the lids alone, which every tracker gives. It does not tell a squeeze from sleep."""
+    eyes = points[36:48].reshape(2, 6, 2)
+    heights = np.linalg.norm(eyes[:, 1:3].mean(axis=1) - eyes[:, 4:].mean(axis=1), axis=1)
+    return bool((heights < _SHUT * np.linalg.norm(eyes[:, 0] - eyes[:, 3], axis=1)).all())
 
 
 def view_matrix(

@@ -5,13 +5,12 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import pose_of
+from eyesign.core.face.geometry import pose_of, turn_of
 from eyesign.core.types import GapReason, Image, TrackedFace
 
 _MIN_SPAN, _GOOD_SPAN = 24, 55
 _MIN_CONTRAST, _GOOD_CONTRAST = 6, 22
 _BLACK, _DARK = 8, 30
-# How far the nose may lie towards one eye, in half-spans. This is a turn of about 30 degrees.
 _GOOD_TURN = 0.45
 
 
@@ -39,12 +38,10 @@ def too_poor(tracked: TrackedFace) -> bool:
 def advice_for(tracked: TrackedFace) -> list[Advice]:
     """What to change about the camera's placement. Empty when it is fine."""
     points = tracked.face.points
-    across = points[45] - points[36]
-    turn = 2 * float((points[30] - points[36]) @ across / (across @ across)) - 1
     checks = {
         Advice.CLOSER: pose_of(points).span < _GOOD_SPAN,
         Advice.MORE_LIGHT: _contrast(tracked.crop) < _GOOD_CONTRAST,
-        Advice.FROM_THE_FRONT: abs(turn) > _GOOD_TURN,
+        Advice.FROM_THE_FRONT: abs(turn_of(points)) > _GOOD_TURN,
     }
     return [advice for advice, needed in checks.items() if needed]
 

@@ -1,6 +1,7 @@
 """Looks for faces of any size and orientation, which trackers by themselves do not find."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,6 +16,10 @@ _TILE_STRIDE = 0.68
 _CLOSE_SPANS, _MIDDLE = 3.4, 0.35
 # A glimpse may be of an ear or a fist, and the face beside it.
 _RECOVERY_SPANS = 5
+# Second looks at a face, each with its tilt and its width in spans.
+_SECOND_LOOKS = ((0.35, 4.5), (0.0, 3.4), (-0.35, 2.8))
+# A small face right beside a larger one must be found nearly as surely.
+_AS_SURE = 0.8
 _SIZE = (VIEW, VIEW)
 
 
@@ -35,17 +40,19 @@ def sweep(image: Image, area: Area) -> list[Floats]:
     ]
 
 
-def faces_in(tracker: Tracker, image: Image, views: list[Floats]) -> list[FacePose]:
-    """The distinct faces in some views, each the right way up."""
+def faces_in(
+    tracker: Tracker, image: Image, views: list[Floats], besides: Sequence[FacePose] = ()
+) -> list[FacePose]:
+    """The distinct faces in some views, each the right way up, and the surest first."""
     glimpses = [glimpse for view in views for glimpse in _look(tracker, image, view)]
-    examined: list[FacePose] = []
+    examined = list(besides)
     faces: list[FacePose] = []
     for glimpse, _ in sorted(glimpses, key=lambda glimpse: -glimpse[1]):
         if any(same_face(glimpse, other) for other in examined + faces):
             continue
         examined.append(glimpse)
         pose = upright(tracker, image, glimpse)
-        if pose and not any(same_face(pose, other) for other in faces):
+        if pose and not any(same_face(pose, other) for other in [*faces, *besides]):
             faces.append(pose)
     return faces
 
@@ -68,11 +75,17 @@ def upright(tracker: Tracker, image: Image, glimpse: FacePose) -> FacePose | Non
     return max(closer, key=lambda found: found[1])[0] if closer else None
 
 
-def others_in(tracker: Tracker, image: Image, view: Floats, followed: FacePose) -> list[FacePose]:
-    """The faces in one view besides the followed one."""
-    glimpses = [pose for pose, _ in _look(tracker, image, view) if not same_face(pose, followed)]
-    poses = [upright(tracker, image, glimpse) for glimpse in glimpses]
-    return [pose for pose in poses if pose and not same_face(pose, followed)]
+def is_convincing(tracker: Tracker, image: Image, pose: FacePose, beside: list[FacePose]) -> bool:
+    """A face is found however it is looked at. A fist or a toy passes for one only by luck."""
+    sureness = _sureness(tracker, image, pose)
+    within_reach = [
+        other
+        for other in beside
+        if other.span > pose.span and math.dist(middle(pose), middle(other)) < 2 * other.span
+    ]
+    return sureness > 0 and all(
+        sureness > _AS_SURE * _sureness(tracker, image, other) for other in within_reach
+    )
 
 
 def middle(pose: FacePose) -> tuple[float, float]:
@@ -99,6 +112,24 @@ def around(pose: FacePose | None, image: Image, area: Area) -> FacePose:
         return FacePose(*middle(pose), _RECOVERY_SPANS * pose.span, 0)
     x, y = (area.left + area.right) * width / 2, (area.top + area.bottom) * height / 2
     return FacePose(x, y, whole, 0)
+
+
+def _sureness(tracker: Tracker, image: Image, pose: FacePose) -> float:
+    """The least confidence with which the second looks find this very face."""
+    least = math.inf
+    for tilt, spans in _SECOND_LOOKS:
+        square = FacePose(*middle(pose), pose.span * spans, pose.angle + tilt)
+        agreeing = [
+            confidence
+            for found, confidence in _look(tracker, image, view_matrix(square, _SIZE, (1, 1), 0))
+            if same_face(found, pose)
+            and math.cos(found.angle - pose.angle) > 0.85
+            and 0.65 < found.span / pose.span < 1.5
+        ]
+        if not agreeing:
+            return 0.0
+        least = min(least, max(agreeing))
+    return least
 
 
 def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:

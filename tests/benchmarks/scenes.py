@@ -1,0 +1,72 @@
+"""Whether the right face is watched, in rooms composed from real clips of different people.
+
+Usage: scenes.py DATA [NAME ...], where a name is a regular expression for a scene's.
+"""
+
+import argparse
+import re
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import cv2
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from eyesign.core.config import PipelineConfig
+from eyesign.models.loading import load_pipeline
+from support.scenes import KINDS, UNSETTLED, Cast, judge
+
+# A child, and another person who squeezes too, so that watching the wrong face shows.
+PAIRS = [
+    ("woman_eye_routine", "man_eye_routine_104"),
+    ("man_eye_routine_306", "woman_scream"),
+    ("man_eye_routine", "woman_eye_routine"),
+]
+# These guided no choice.
+FRESH_PAIRS = [
+    ("man_eye_routine_104", "man_snarl"),
+    ("newborn_crying_pink_hat", "woman_shout_frown"),
+]
+GROUPS = {
+    "plain": KINDS,
+    "unsettled": UNSETTLED,
+    "remembered": UNSETTLED | {kind: KINDS[kind] for kind in ("leaning over", "photo first")},
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("names", nargs="*", default=[""])
+    parser.add_argument("--model", type=Path, help="a detector in place of the shipped one")
+    parser.add_argument("--fresh", action="store_true", help="people who guided no choice")
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    pipeline, cast = load_pipeline(PipelineConfig(model=options.model)), Cast(options.data)
+    totals = defaultdict(Counter)
+    for group, kinds in GROUPS.items():
+        for turn, (kind, compose) in enumerate(kinds.items()):
+            for number, (child, other) in enumerate(FRESH_PAIRS if options.fresh else PAIRS):
+                name = f"{group}: {kind} {number}"
+                if any(re.search(pattern, name) for pattern in options.names):
+                    scene = compose(cast[child], cast[other]).varied(turn + number)
+                    scene = scene.remembered() if group == "remembered" else scene
+                    counts, strip = judge(scene, pipeline)
+                    totals[group].update(counts, scenes=1)
+                    print(f"{name:42}{summary(counts)}\n    {strip}", flush=True)
+    for group, counts in totals.items():
+        print(f"{counts['scenes']} {group}: {summary(counts)}")
+
+
+def summary(counts):
+    return (
+        f"observed {counts['watched'] / max(counts['clear'], 1):.1%}, "
+        f"squeezes {counts['squeezes']}, found {counts['found']}, "
+        f"silent misses {counts['silent']}, wrong alerts {counts['wrong alerts']}, "
+        f"wrong face {counts['wrong'] / 15:.1f} s"
+    )
+
+
+if __name__ == "__main__":
+    main()
