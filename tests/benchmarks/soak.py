@@ -2,19 +2,20 @@
 
 A fake webcam shows a real face that sleeps, wakes, squeezes, leaves and is unplugged, over and
 over. Alarms, the journal and clips are all on. It needs Linux or macOS.
+
+With --window it runs in real time instead, in the real window with four feeds: see soak_window.py.
 """
 
-import gc
 import os
 import tempfile
-import threading
 from contextlib import closing
 
 import cv2
 import numpy as np
-import psutil
 import pytest
 from care_videos import SCENES, arguments, fresh_home
+from soak_window import main as in_window
+from soak_window import usage
 
 from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.settings import Settings
@@ -49,16 +50,12 @@ def one_round(bedside, camera, asleep, awake, squeeze):
     return sum(isinstance(item, Alert) for item in bedside.events())
 
 
-def usage():
-    gc.collect()
-    process = psutil.Process()
-    threads = f"{threading.active_count()} Python threads of {process.num_threads()}"
-    return f"{process.memory_info().rss / 1e6:.1f} MB, {threads}, {process.num_fds()} handles"
-
-
 def main(options):
     cv2.setNumThreads(1)
     footage, alerts = scenes(options.data), 0
+    if options.window:
+        in_window(options.hours, *footage[1:])
+        return
     with (
         pytest.MonkeyPatch.context() as patch,
         closing(Bedside(patch, Settings(clips=True))) as bedside,
@@ -76,6 +73,7 @@ def main(options):
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--hours", type=float, default=8)
+    parser.add_argument("--window", action="store_true", help="needs a screen, or Xvfb")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=given.cache) as home:
         os.environ |= fresh_home(home)

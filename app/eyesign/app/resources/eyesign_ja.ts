@@ -159,6 +159,10 @@
       <translation>どの人か区別できません。見守る人の顔をクリックしてください</translation>
     </message>
     <message>
+      <source>Cannot tell who is who. Press Choose face, then click the face to watch</source>
+      <translation>どの人か区別できません。「顔を選ぶ」を押してから、見守る人の顔をクリックしてください</translation>
+    </message>
+    <message>
       <source>Care</source>
       <translation>ケア</translation>
     </message>

@@ -12,10 +12,10 @@ from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import button, choice, confirm, label, named, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
-from eyesign.core.journal import erase, recordings
+from eyesign.core.journal import erase, events, places, recordings
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.types import Target
+from eyesign.core.types import GapReason, Target
 
 
 class Details(QWidget):
@@ -41,7 +41,7 @@ class Details(QWidget):
     def open(self, recording: Recording | None) -> None:
         self._recording = recording
         self.setEnabled(recording is not None)
-        self._problem.setText(recording.problem or "" if recording else "")
+        self._problem.setText(self._trouble(recording) if recording else "")
         self._problem.setVisible(bool(self._problem.text()))
         if recording:
             dialogs.fill_people(self.person, self._app, recording.person)
@@ -59,12 +59,23 @@ class Details(QWidget):
         if self._recording and self._recording.path:
             self._analyser.add([Path(self._recording.path)], Job(Path(), target=target))
 
+    def _trouble(self, recording: Recording) -> str:
+        if recording.problem or recording.live or recording.owner:
+            return recording.problem or ""
+        with self._app.journal() as journal:
+            found = events.detected(journal, recording)
+        if any(event.reason is GapReason.WHICH_FACE for event in found):
+            return tr("Cannot tell who is who. Press Choose face, then click the face to watch")
+        return ""
+
     def _assign(self) -> None:
         assert self._recording
         recording = self._recording
         name = dialogs.picked_person(self.person, self._app, recording.person)
         with self._app.journal() as journal:
             recordings.assign(journal, recording.id, name)
+            if not recording.live and not recording.person and recording.target != Target():
+                places.save_target(journal, name, places.VIDEOS, recording.target)
         self._app.changed.emit()
 
     def _set_start(self) -> None:
