@@ -1,5 +1,6 @@
 """Servers on this computer's loopback address, which stand for cameras and phones."""
 
+import io
 import itertools
 import os
 import shutil
@@ -159,7 +160,8 @@ def mpegts_camera(images, share=lambda: 1):
         connections.append(time.monotonic())
         request.send_response(200)
         request.end_headers()
-        with av.open(request.wfile, "w", "mpegts", container_options={"flush_packets": "1"}) as out:
+        muxed = io.BytesIO()
+        with av.open(muxed, "w", "mpegts", container_options={"flush_packets": "1"}) as out:
             options = {"preset": "ultrafast", "tune": "zerolatency", "g": "15"}
             stream = out.add_stream("h264", 15, options)
             stream.height, stream.width = images[0].shape[:2]
@@ -169,6 +171,9 @@ def mpegts_camera(images, share=lambda: 1):
                 if closing.wait(max(0, sent - time.monotonic())):
                     return
                 out.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+                request.wfile.write(muxed.getvalue())
+                muxed.seek(0)
+                muxed.truncate()
 
     with serving(answer) as address:
         try:

@@ -14,6 +14,7 @@ from eyesign.core.monitor.alarms import FaultAlarm, Tone
 from eyesign.core.monitor.states import State
 from eyesign.core.types import Face, GapReason, TrackedFace
 from support.bedside import Bedside
+from support.running import wait_until
 
 FACE, PILLOW = np.full((2, 8, 8, 3), [[[[200]]], [[[100]]]], np.uint8)
 
@@ -97,6 +98,25 @@ def test_a_slow_camera_is_named_logged_and_sounded(night, fps, first_s):
     assert night.bedside.status(night.cot).reason is GapReason.FEW_FRAMES
     assert night.bedside.events() == [Tone.FAULT]
     assert night.bedside.unobserved_s(GapReason.FEW_FRAMES) > 7
+
+
+@pytest.mark.parametrize("frame_s", [0.7, 1.2, 2.5])
+def test_a_computer_that_is_too_slow_is_named_logged_and_sounded(night, frame_s, monkeypatch):
+    bedside, find, slow = night.bedside, FaceSampler._find_eyes, [True]
+
+    def slowly(sampler, frame):
+        done = bedside.clock.time + frame_s
+        wait_until(lambda: bedside.clock.time >= done or not slow)
+        return find(sampler, frame)
+
+    night.play(3)
+    monkeypatch.setattr(FaceSampler, "_find_eyes", slowly)
+    bedside.frames_per_sync = 1
+    bedside.show(night.cot, [FACE] * 150, scored=False)
+    camera = bedside.status(night.cot)
+    slow.clear()
+    assert (camera.state, camera.reason) == (State.BEHIND, GapReason.TOO_SLOW)
+    assert Tone.FAULT in bedside.events() and bedside.unobserved_s(GapReason.TOO_SLOW) > 6
 
 
 def test_a_face_that_is_only_glimpsed_is_not_watched_and_sounds_once_it_adds_up(night):

@@ -17,7 +17,7 @@ from eyesign.core import settings as stored
 from eyesign.core.detection.pipeline import Pipeline, PipelineLoader
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import clips, damage, evidence, notes, places, recordings
-from eyesign.core.journal.database import JournalError
+from eyesign.core.journal.database import JournalError, journal_path
 from eyesign.core.monitor import recall
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
@@ -37,8 +37,9 @@ _PRUNE_EVERY_S = 60.0
 _STALLED_S = 5.0
 _EVENTS_KEPT = 200
 _PROFILE_RETRY_S = 3.0
-# A small journal has been checked by then. Watching does not wait for a large one.
-_CHECK_WAIT_S = 0.2
+# A small journal is checked at once, and briefly waited for. A large one's check would compete
+# with the cameras as they start, so it comes later.
+_CHECK_WAIT_S, _LARGE_BYTES, _CHECK_LARGE_AFTER_S = 0.2, 20_000_000, 10.0
 
 
 class ProfileError(JournalError):
@@ -172,9 +173,7 @@ class MonitorService:
             done.set()
 
     def _do_chores(self) -> None:
-        checker = threading.Thread(target=self._check_journal, name="journal check", daemon=True)
-        checker.start()
-        checker.join(_CHECK_WAIT_S)
+        checker = self._start_journal_check()
         self._loop.writer.later(partial(recordings.close_abandoned, now=self.clock.wall()))
         self._loop.thread.start()
         pruned = retried = -math.inf
@@ -190,10 +189,21 @@ class MonitorService:
                 if (chore := self._chores.get(timeout=1)) is None:
                     break
                 attempt(chore, self.publish)
+        checker.cancel()
         self._command(self._loop.stop)
         self._loop.thread.join()
         for lock in self._locks.values():
             lock.release()
+
+    def _start_journal_check(self) -> threading.Timer:
+        large = False
+        with suppress(OSError):
+            large = journal_path().stat().st_size > _LARGE_BYTES
+        checker = threading.Timer(_CHECK_LARGE_AFTER_S if large else 0, self._check_journal)
+        checker.daemon = True
+        checker.start()
+        checker.join(0 if large else _CHECK_WAIT_S)
+        return checker
 
     def _check_journal(self) -> None:
         with suppress(JournalError):

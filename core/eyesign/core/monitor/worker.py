@@ -71,7 +71,7 @@ class CameraWorker:
         """A late stream is being opened again."""
         self._sparse = False
         """The latest frame came too long after the one before."""
-        self._scored = self.origin
+        self._scored, self._has_scored = self.origin, False
         self._threads: list[threading.Thread] = []
         self._capturing = self._start(self._capture)
         self._working = self._start(self._work)
@@ -106,18 +106,20 @@ class CameraWorker:
                 self._capturing.problem = "the camera does not answer"
         if now - self._scored < STALE_S:
             return None
-        if self._working.problem or (self._working.ready and now - self._working.active > 3):
+        # The first frame is slow: the whole picture is searched, and more models may load.
+        warm = self._working.ready and self._has_scored
+        if self._working.problem or (warm and now - self._working.active > 3):
             return GapReason.FAILED
         if self._capturing.problem:
             return GapReason.CAMERA_LOST
         if self._skipped:
             return GapReason.LATE
-        if self._arrived is None or (self.is_file and not self._working.ready):
+        if self._arrived is None or (self.is_file and not warm):
             return GapReason.STARTING
         if now - self._arrived >= STALE_S - 0.3 and not self.is_file:
             sparse = self._sparse and now - self._arrived < _SPARSE_STALE_S
             return GapReason.FEW_FRAMES if sparse else GapReason.CAMERA_LOST
-        return GapReason.TOO_SLOW if self._working.ready else GapReason.STARTING
+        return GapReason.TOO_SLOW if warm else GapReason.STARTING
 
     def stop(self) -> None:
         self._capturing.over.set()
@@ -208,7 +210,7 @@ class CameraWorker:
             for step in pipeline.score(samples):
                 self._frozen = step.reason in (GapReason.FROZEN, GapReason.BLACK)
                 _put(self.steps, step, state)
-                self._scored, state.problem = self._clock.now(), None
+                self._scored, self._has_scored, state.problem = self._clock.now(), True, None
 
     def _waiting_frames(self, state: _ThreadState) -> Iterator[Frame]:
         busy_s = 0.0
