@@ -55,7 +55,7 @@ def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
         advice = [strings.advice(each) for each in advice_for(tracked)]
         return " ".join(advice) or tr("The camera is well placed.")
     if camera.reason is GapReason.POOR_PICTURE:
-        return tr("Add more light, or move the camera closer.")
+        return tr("Check the light and the focus, or move the camera closer.")
     if camera.reason is GapReason.NO_FACE:
         return tr("Aim at the face from the front, from closer.")
     return detail(camera)

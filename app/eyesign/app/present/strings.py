@@ -45,7 +45,7 @@ def reason(which: GapReason) -> str:
         GapReason.NO_FACE: tr("No face in view"),
         GapReason.EYES_COVERED: tr("The eyes are covered"),
         GapReason.WHICH_FACE: tr("Cannot tell who is who"),
-        GapReason.POOR_PICTURE: tr("Too dark, or the face is too small"),
+        GapReason.POOR_PICTURE: tr("Too dark, bright or blurred, or the face is too small"),
         GapReason.BLACK: tr("The picture is black"),
         GapReason.FROZEN: tr("The picture is frozen"),
         GapReason.DAMAGED: tr("The video is damaged"),

@@ -67,10 +67,6 @@
       <translation>見逃しを追加 (A)</translation>
     </message>
     <message>
-      <source>Add more light, or move the camera closer.</source>
-      <translation>もっと明るくするか、カメラを近づけてください。</translation>
-    </message>
-    <message>
       <source>Add more light.</source>
       <translation>もっと明るくしてください。</translation>
     </message>
@@ -169,6 +165,10 @@
     <message>
       <source>Care notes</source>
       <translation>ケアのメモ</translation>
+    </message>
+    <message>
+      <source>Check the light and the focus, or move the camera closer.</source>
+      <translation>明るさとピントを確認するか、カメラを近づけてください。</translation>
     </message>
     <message>
       <source>Checking the verdicts…</source>
@@ -1107,8 +1107,8 @@
       <translation>タイムライン</translation>
     </message>
     <message>
-      <source>Too dark, or the face is too small</source>
-      <translation>暗すぎるか、顔が小さすぎます</translation>
+      <source>Too dark, bright or blurred, or the face is too small</source>
+      <translation>暗すぎる、明るすぎる、ぼやけている、または顔が小さすぎます</translation>
     </message>
     <message>
       <source>Too few frames a second</source>
