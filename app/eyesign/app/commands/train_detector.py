@@ -31,7 +31,7 @@ def train_detector(
     checkpoint: Annotated[
         Path | None, typer.Option(help="Start from GC2SA-Net.pth. This implies --published.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="Batches to train the encoder on.")] = 4500,
+    steps: Annotated[int, typer.Option(min=1, help="Batches to train the encoder on.")] = 4000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the strong-eye-closure detector on any mix of --data, --labels and --multiface."""

@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 CHANNELS = 256
+# 16-bit arithmetic halves the time on processors that have it, and is far slower on the others.
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class _Block(nn.Module):
@@ -39,7 +41,7 @@ class ResNetFront(nn.Module):
         self.layer3 = nn.Sequential(_Block(128, CHANNELS, 2), _Block(CHANNELS, CHANNELS))
 
     def forward(self, x: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=self.training):
+        with torch.autocast("cpu", enabled=self.training and _HAS_BFLOAT16):
             x = functional.max_pool2d(self.bn1(self.conv1(x)), 3, 2, 1).relu()
             planes: Tensor = self.layer3(self.layer2(self.layer1(x)))
         return planes.float()
