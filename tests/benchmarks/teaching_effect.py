@@ -71,14 +71,10 @@ def rendered_person(rig, rng, detector):
 def real_people(footage, detector):
     """Each `dev` photo as one episode, by person. None of them has relaxed closure on record."""
     people = defaultdict(list)
-    for label in ("squeeze", "looking_down", "open_expression"):
-        for photo in footage.photos(label):
-            tracked_faces = [
-                o.seen for o in photo.samples[:STEPS] if isinstance(o.seen, TrackedFace)
-            ]
-            people[photo.video.person].append(
-                example(detector, [], tracked_faces, label == "squeeze")
-            )
+    for tracked in footage.photos(("squeeze", "looking_down", "open_expression")):
+        photo = tracked.labels
+        faces = [o.seen for o in tracked.samples[:STEPS] if isinstance(o.seen, TrackedFace)]
+        people[photo.person].append(example(detector, [], faces, photo.label == "squeeze"))
     return [(episodes, np.zeros((0, 1), np.float16)) for episodes in people.values()]
 
 

@@ -26,6 +26,7 @@ def test_a_wheel_runs_from_any_folder_without_torch(bundle, tmp_path):
             "eyesign/models/weights/previous/encoder.onnx",
             "eyesign/models/weights/previous/head.onnx",
             "eyesign/models/weights/previous/manifest.json",
+            "eyesign/training/detector/corrections.csv",
         } <= set(wheel.namelist())
         wheel.extractall(tmp_path / "unpacked")
 

@@ -4,14 +4,17 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 import torch
+from onnx.numpy_helper import to_array
 
 from eyesign.app.commands.train_detector import train_detector
-from eyesign.core.config import GateKind
+from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.network import NetworkDetector
+from eyesign.models.loading import load_pipeline
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.networks import gc2sa
 
@@ -38,15 +41,6 @@ def multiface(tmp_path_factory):
     return folder
 
 
-def scores_a_crop(folder):
-    detector = NetworkDetector(folder, GateKind.OFF)
-    crop = np.random.default_rng(0).integers(
-        255, size=(*detector.crop.size[::-1], 3), dtype=np.uint8
-    )
-    assert 0 <= detector.step(crop, None).score <= 1
-    return detector
-
-
 def test_a_multiface_folder_is_read(multiface):
     (take,) = gather(Sources(multiface=multiface), np.random.default_rng(0)).takes
     assert take.person == "002643814"
@@ -54,15 +48,23 @@ def test_a_multiface_folder_is_read(multiface):
     assert take.closure.tolist() == [0, 0, 1, 1, 1, 1]
 
 
-def test_a_users_videos_train_a_model_that_runs(tmp_path, data):
+def test_a_users_videos_train_a_model_that_tells_their_squeeze(tmp_path, data):
     shutil.copy(data / "clips" / "woman_scream.mp4", tmp_path)
     (tmp_path / "labels.csv").write_text(
         "video,person,split,start_s,end_s,label\n"
         "woman_scream.mp4,a,train,1.5,3.75,closure\n"
         "never_opened.mp4,b,dev,,,none\n"
     )
-    train_detector(tmp_path / "new" / "model", labels=tmp_path / "labels.csv", steps=2)
-    assert scores_a_crop(tmp_path / "new" / "model").identity != NetworkDetector().identity
+    train_detector(tmp_path / "new" / "model", labels=tmp_path / "labels.csv", steps=60)
+    config = PipelineConfig(model=tmp_path / "new" / "model", gate=GateKind.OFF)
+    pipeline = load_pipeline(config)
+    with VideoReader(tmp_path / "woman_scream.mp4") as reader:
+        steps = [
+            step for step in pipeline.score(pipeline.track(reader.frames())) if step.prediction
+        ]
+    squeezed = [step.value for step in steps if 1.7 < step.time_s < 3.5]
+    before = [step.value for step in steps if step.time_s < 1]
+    assert max(before) < pipeline.threshold < min(squeezed)
 
 
 def test_the_published_checkpoint_trains_on_multiface(tmp_path, multiface, monkeypatch):
@@ -71,7 +73,12 @@ def test_the_published_checkpoint_trains_on_multiface(tmp_path, multiface, monke
     net = gc2sa.GC2SANet(replace(gc2sa.PUBLISHED, embedding=1024))
     torch.save(net.state_dict(), tmp_path / "GC2SA-Net.pth")
     train_detector(tmp_path, multiface=multiface, checkpoint=tmp_path / "GC2SA-Net.pth", steps=1)
-    assert scores_a_crop(tmp_path).crop.size == (196, 112)
+    assert NetworkDetector(tmp_path).crop.size == (196, 112)
+    exported = [to_array(each) for each in onnx.load(tmp_path / "encoder.onnx").graph.initializer]
+    # One small step leaves a layer near the checkpoint's, and far from a fresh one.
+    layer = max((p.detach().numpy() for p in net.parameters() if p.ndim == 4), key=np.size)
+    alike = [each.ravel() for each in exported if each.shape == layer.shape]
+    assert max(np.corrcoef(layer.ravel(), each)[0, 1] for each in alike) > 0.9
 
 
 @pytest.mark.parametrize(

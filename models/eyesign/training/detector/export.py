@@ -1,6 +1,7 @@
 """Writes a trained detector as two ONNX graphs and a manifest."""
 
 import io
+import logging
 import tempfile
 import warnings
 from functools import partial
@@ -48,6 +49,8 @@ def encoder_graph(encoder: Encoder, crops: Floats) -> bytes:
     if not blocks:
         return graph
     feeds = ({"crops": crop[None]} for crop in crops)
+    # The quantiser advises folding the graph first, which the exporter has done.
+    logging.getLogger().addFilter(lambda record: "pre-processing" not in record.getMessage())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "encoder.onnx"
         quantization.quantize_static(
