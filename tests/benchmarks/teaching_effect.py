@@ -46,8 +46,8 @@ def rendered_person(rig, rng, detector):
             light=tuple(shot.light + rng.normal(0, 0.2, 3)),
         )
 
-        def tracked_faces(look):
-            image, points = render(rig, head, look, moved, background, (75, 52), 75)
+        def tracked_faces(shown):
+            image, points = render(rig, head, shown, moved, background, (75, 52), 75)
             noisy = np.clip(image + rng.normal(0, 3, (STEPS, *image.shape)), 0, 255).astype(
                 np.uint8
             )

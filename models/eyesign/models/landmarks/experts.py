@@ -22,7 +22,7 @@ class Part:
 
     points: Indices
     region: int
-    """Which of `features.REGIONS` counts towards likeness, beside the whole face."""
+    """Which of `features.REGIONS` counts towards similarity, beside the whole face."""
 
 
 EYE_PART = Part(EYES, 1)
@@ -35,9 +35,9 @@ def similarities(bank: Bank, canvas: Grey, shape: Floats) -> list[Floats]:
     return [(regions[0] + region) / 2 for region in regions]
 
 
-def nearest(bank: Bank, likeness: Floats, count: int, half_shut: bool = False) -> list[int]:
+def nearest(bank: Bank, similarity: Floats, count: int, half_shut: bool = False) -> list[int]:
     """The most alike faces. With `half_shut`, half have shut eyes, if the bank has that many."""
-    order = np.argsort(-likeness)
+    order = np.argsort(-similarity)
     if half_shut:
         shut = order[bank.shut[order]][: count // 2]
         order = np.concatenate(

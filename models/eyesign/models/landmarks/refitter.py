@@ -64,16 +64,16 @@ class Refitter:
             self._chosen[part] = faces
         yield from [None] * _RESTING_FRAMES
 
-    def _choice(self, part: Part, likeness: Floats, most_swaps: int) -> list[int]:
+    def _choice(self, part: Part, similarity: Floats, most_swaps: int) -> list[int]:
         # Lids shut faster than faces can be swapped, so their processes always know both states.
         half_shut = part is EYE_PART
-        best = nearest(self._bank, likeness, _FACES, half_shut)
+        best = nearest(self._bank, similarity, _FACES, half_shut)
         chosen = self._chosen[part]
         if not chosen:
             return best
-        near = set(nearest(self._bank, likeness, _STILL_NEAR, half_shut))
+        near = set(nearest(self._bank, similarity, _STILL_NEAR, half_shut))
         stale = sorted(
-            (face for face in chosen if face not in near), key=lambda face: likeness[face]
+            (face for face in chosen if face not in near), key=lambda face: similarity[face]
         )
         if len(stale) < _FEWEST_SWAPS:
             return chosen

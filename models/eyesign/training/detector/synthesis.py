@@ -144,7 +144,7 @@ def warped_person(
         (_C.MODERATE_INTENSE, rest.towards(intense, 0.8)),
         (_C.INTENSE, intense),
     ][3 if tense else 0 :]
-    samples = [_sample(warper.warp(look), face, look, number) for number, look in script]
+    samples = [_sample(warper.warp(each), face, each, number) for number, each in script]
     # The same marks of warping on open eyes, so that those marks alone mean nothing.
     return Take.of(name, Origin.WARPED, samples + (_squints(awake, intense, rng) if awake else []))
 
@@ -152,8 +152,8 @@ def warped_person(
 def _squints(awake: TrackedFace, intense: Expression, rng: np.random.Generator) -> list[Sample]:
     warper, face = Warper(awake.crop, awake.face.points, rng), Face(awake.face.points)
     shares = rng.uniform(0, 0.6), rng.uniform(0.6, 1.0)
-    looks = [replace(Expression().towards(intense, share), shut=(0.0, 0.0)) for share in shares]
-    return [_sample(warper.warp(look), face, look, _C.SQUINT) for look in looks]
+    shown = [replace(Expression().towards(intense, share), shut=(0.0, 0.0)) for share in shares]
+    return [_sample(warper.warp(each), face, each, _C.SQUINT) for each in shown]
 
 
 def squinting_person(awake: TrackedFace, rng: np.random.Generator, name: str) -> Take:
@@ -162,13 +162,13 @@ def squinting_person(awake: TrackedFace, rng: np.random.Generator, name: str) ->
 
 
 def frowning_person(lowered: TrackedFace, rng: np.random.Generator, name: str) -> Take:
-    """A levelled photo of eyes that look down, which goes on to frown: a squeeze's double."""
+    """A levelled photo of eyes that each down, which goes on to frown: a squeeze's double."""
     warper, face = Warper(lowered.crop, lowered.face.points, rng), Face(lowered.face.points)
     rest = Expression(shut=(0.65, 0.65))
     frown = replace(rest, frown=(rng.uniform(0.6, 1.3),) * 2, squeeze=(rng.uniform(0, 0.15),) * 2)
     script = [(_C.OPEN, 0), (_C.LOWERED_OPEN, 0.6), (_C.BROWS_LOWERED, 1)]
-    looks = [(number, rest.towards(frown, share)) for number, share in script]
-    samples = [_sample(warper.warp(look), face, look, number) for number, look in looks]
+    shown = [(number, rest.towards(frown, share)) for number, share in script]
+    samples = [_sample(warper.warp(each), face, each, number) for number, each in shown]
     return Take.of(name, Origin.WARPED, samples)
 
 
