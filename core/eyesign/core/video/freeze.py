@@ -12,11 +12,11 @@ FROZEN_S = 2.5
 """A camera's picture has stood this long by the time that it is called frozen."""
 RECORDED_FROZEN_S = 10.0
 """The same for a file, in which an editor may have repeated frames."""
-# An encoder goes on refining a still picture by up to about this many levels.
-_REFINEMENT = 24
+# An encoder goes on refining a still picture by up to about this many levels, over 3 x 3 pixels.
+_REFINEMENT = 16
 # Between keyframes, a sensor's noise changes over two thirds of a face's pixels. Those of a frozen
 # picture differ too, but only until the encoder settles, which takes about this many of them.
-_FRESH_SHARE, _SETTLING_KEYS = 0.3, 6
+_FRESH_SHARE, _SETTLING_KEYS = 0.3, 8
 # Keyframes further apart than this come too seldom to judge a recording by. There, noise must show
 # in this share of a predicted frame, and not while the encoder is refining a keyframe.
 _RARE_KEYS_S, _NOISY_SHARE, _REFINING_S = 5.0, 0.05, 1.0
@@ -39,10 +39,10 @@ class FreezeCheck:
         self._region = _WHOLE
         self._anchor: Image | None = None
         self._last: Image | None = None
-        self._keys: deque[Image] = deque(maxlen=4)
+        self._keys: deque[Image] = deque(maxlen=_SETTLING_KEYS)
         self._fresh_keys_s: deque[float] = deque(maxlen=_SETTLING_KEYS)
         self._key_s, self._predicted_s, self._key_gap_s = -math.inf, -math.inf, math.inf
-        self._frozen = False
+        self._frozen = self._repeated = False
 
     def aim(self, pose: FacePose | None) -> None:
         """At a face. Without one, only a picture that repeats all over is frozen."""
@@ -61,6 +61,7 @@ class FreezeCheck:
             self._predicted_s = time_s
         if last is None or anchor is None or _differ_plainly(sample, anchor):
             self._anchor, self.still_since_s, self._frozen = sample, time_s, False
+            self._repeated = False
             self._keys.clear()
             self._fresh_keys_s.clear()
             if frame.key:
@@ -79,17 +80,21 @@ class FreezeCheck:
         return self._frozen
 
     def _repeats(self, key: Image, time_s: float) -> bool:
+        """A living picture never repeats, so one repeat stands until several fresh keyframes."""
         settles = self._predicted_s > time_s - self._key_gap_s
         allowed = _FRESH_SHARE if settles and self._pose else 0
-        repeats = any(_changed(key, earlier) <= allowed for earlier in self._keys)
-        self._keys.append(key)
-        if not repeats:
+        if any(_changed(key, earlier) <= allowed for earlier in self._keys):
+            self._repeated = True
+            self._fresh_keys_s.clear()
+        else:
             self._fresh_keys_s.append(time_s)
+            self._keys.append(key)
             if not settles:
-                self.still_since_s = time_s
+                self._repeated, self.still_since_s = False, time_s
             elif len(self._fresh_keys_s) == _SETTLING_KEYS:
+                self._repeated = False
                 self.still_since_s = max(self.still_since_s, self._fresh_keys_s[0])
-        return repeats
+        return self._repeated
 
 
 def _region_of(pose: FacePose | None) -> tuple[slice, slice]:
@@ -105,7 +110,7 @@ def _region_of(pose: FacePose | None) -> tuple[slice, slice]:
 def _differ_plainly(one: Image, other: Image) -> bool:
     if one.shape != other.shape or not one.size:
         return True
-    return cv2.norm(one, other, cv2.NORM_INF) > _REFINEMENT
+    return bool(np.abs(cv2.blur(one.astype(np.float32) - other, (3, 3))).max() > _REFINEMENT)
 
 
 def _changed(one: Image, other: Image) -> float:
