@@ -94,10 +94,9 @@ class FaceSampler:
         if isinstance(face, GapReason):
             return quality.why_faceless(frame.image, GapReason.FROZEN if frozen else face)
         assert pose
-        tracked = TrackedFace(face, eye_crop(frame.image, pose, self._crop))
         if frozen:
             return GapReason.FROZEN
-        return GapReason.POOR_PICTURE if quality.too_poor(tracked) else tracked
+        return TrackedFace(face, eye_crop(frame.image, pose, self._crop))
 
 
 def _backdating_freezes(sampler: FaceSampler, frames: Iterable[Frame]) -> Iterator[FaceSample]:
@@ -174,6 +173,8 @@ class Pipeline:
         detector.reset(self.threshold)
         for sample in samples:
             time_s, seen = sample.time_s, sample.seen
+            if isinstance(seen, TrackedFace) and quality.too_poor(seen):
+                seen = GapReason.POOR_PICTURE
             if isinstance(seen, GapReason):
                 yield Step(time_s, seen)
                 continue
