@@ -12,7 +12,8 @@ from eyesign.core.config import DetectorKind, PipelineConfig
 from eyesign.core.detection.pipeline import FaceSampler
 from eyesign.core.monitor.alarms import FaultAlarm, Tone
 from eyesign.core.monitor.states import State
-from eyesign.core.types import Face, GapReason, TrackedFace
+from eyesign.core.types import Frame, GapReason
+from eyesign.models.loading import load_pipeline
 from support.bedside import Bedside
 from support.running import wait_until
 
@@ -47,13 +48,18 @@ class Night:
         return sum(max(0, min(end, b) - max(start, a)) for a, b in gaps)
 
 
+@pytest.fixture(scope="module")
+def calm_eyes(calm):
+    [sample] = load_pipeline(PipelineConfig(DetectorKind.RULE)).track([Frame(0, calm[0].copy)])
+    return sample.seen
+
+
 @pytest.fixture
-def night(monkeypatch, bundle):
-    calm = TrackedFace(Face(np.zeros((68, 2), np.float32), np.zeros(52, np.float32)), FACE)
+def night(monkeypatch, calm_eyes):
     monkeypatch.setattr(
         FaceSampler,
-        "_find_eyes",
-        lambda _, frame: calm if frame.image.mean() > 150 else GapReason.NO_FACE,
+        "find_eyes",
+        lambda _, frame: calm_eyes if frame.image.mean() > 150 else GapReason.NO_FACE,
     )
     load = partial(pipeline_for, PipelineConfig(DetectorKind.RULE))
     bedside = Bedside(monkeypatch, load_pipeline=load)
@@ -102,7 +108,7 @@ def test_a_slow_camera_is_named_logged_and_sounded(night, fps, first_s):
 
 @pytest.mark.parametrize("frame_s", [0.7, 1.2, 2.5])
 def test_a_computer_that_is_too_slow_is_named_logged_and_sounded(night, frame_s, monkeypatch):
-    bedside, find, slow = night.bedside, FaceSampler._find_eyes, [True]
+    bedside, find, slow = night.bedside, FaceSampler.find_eyes, [True]
 
     def slowly(sampler, frame):
         done = bedside.clock.time + frame_s
@@ -110,7 +116,7 @@ def test_a_computer_that_is_too_slow_is_named_logged_and_sounded(night, frame_s,
         return find(sampler, frame)
 
     night.play(3)
-    monkeypatch.setattr(FaceSampler, "_find_eyes", slowly)
+    monkeypatch.setattr(FaceSampler, "find_eyes", slowly)
     bedside.frames_per_sync = 1
     bedside.show(night.cot, [FACE] * 150, scored=False)
     camera = bedside.status(night.cot)

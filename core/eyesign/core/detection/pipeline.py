@@ -79,14 +79,15 @@ class FaceSampler:
                 self._freeze.is_frozen(frame)
             return []
         self._next = due + 1
-        seen = frame.fault or self._find_eyes(frame)
+        seen = frame.fault or self.find_eyes(frame)
         occupant = self._follower.occupant
         if jumped and first < due:
             edges = [FaceSample(step / self._rate_hz, hole) for step in sorted({first, due - 1})]
             return [*edges, FaceSample(due / self._rate_hz, seen, occupant)]
         return [FaceSample(n / self._rate_hz, seen, occupant) for n in range(first, due + 1)]
 
-    def _find_eyes(self, frame: Frame) -> TrackedFace | GapReason:
+    def find_eyes(self, frame: Frame) -> TrackedFace | GapReason:
+        """The slow part of `sample`, for a frame that serves a step."""
         face = self._follower.locate(frame.image, frame.time_s)
         pose = None if isinstance(face, GapReason) else pose_of(face.points)
         self._freeze.aim(pose)
