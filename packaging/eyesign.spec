@@ -118,7 +118,9 @@ if sys.platform == "darwin":
         version=metadata.version("eyesign"),
         info_plist={
             "NSCameraUsageDescription": "eyesign watches the camera for strong eye closure.",
-            "NSLocalNetworkUsageDescription": "eyesign watches the network cameras that you add.",
+            "NSLocalNetworkUsageDescription": (
+                "eyesign watches the network cameras that you add, and serves the phones that you pair."
+            ),
             "NSHighResolutionCapable": True,
             # App Nap would slow the watching whenever the window is hidden.
             "LSAppNapIsDisabled": True,

@@ -36,7 +36,12 @@ LIBRARIES = {
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
 }
 # Programs that the tests run, with the package that provides each.
-TEST_SERVERS = {"mosquitto": "mosquitto", "pulseaudio": "pulseaudio", "parec": "pulseaudio-utils"}
+TEST_PROGRAMS = {
+    "chromium": "chromium",
+    "mosquitto": "mosquitto",
+    "parec": "pulseaudio-utils",
+    "pulseaudio": "pulseaudio",
+}
 
 
 def say(message):
@@ -62,7 +67,7 @@ def install_system_packages(debian, fedora):
     if all(map(shutil.which, [*sudo, manager])):
         if manager == "apt-get":
             # PulseAudio, for one, would otherwise take a desktop's PipeWire away.
-            names = ["--no-remove", *names]
+            names = ["--no-remove", "--no-install-recommends", *names]
             succeeds(*sudo, manager, "update", "-qq")
         if succeeds(*sudo, manager, "install", "-y", "-q", *names, stdout=sys.stderr):
             return
@@ -105,14 +110,14 @@ def fetch_face_model(programs):
 
 
 def prepare_servers(programs):
-    """Some tests need real servers. They skip where there is none and no way to get one."""
+    """Some tests need real servers or a browser. They skip where none can be had."""
     folders = {"mediamtx=1.17": programs.parent / "rtsp", "ntfy=2.21": programs.parent / "ntfy"}
     found = [programs, *(folder / "bin" for folder in folders.values()), os.environ["PATH"]]
     os.environ["PATH"] = os.pathsep.join(map(str, [*found, "/usr/sbin"]))
     for package, folder in folders.items():
         if not shutil.which(package.partition("=")[0]) and shutil.which("micromamba"):
             succeeds("micromamba", "create", "-q", "-y", "-p", folder, "-c", "conda-forge", package)
-    missing = [name for program, name in TEST_SERVERS.items() if not shutil.which(program)]
+    missing = [name for program, name in TEST_PROGRAMS.items() if not shutil.which(program)]
     if missing and sys.platform == "linux":
         install_system_packages(missing, missing)
 

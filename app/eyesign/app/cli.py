@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from eyesign.app.commands import analyze, doctor, evaluate, export, internal, watch
+from eyesign.app.commands import analyze, doctor, evaluate, export, internal, phones, watch
 from eyesign.app.commands.landmarks import landmarks
 from eyesign.app.commands.train_bank import train_bank
 from eyesign.app.commands.train_detector import train_detector
@@ -26,6 +26,7 @@ train.command("bank")(train_bank)
 for command in (watch.demo, watch.watch, analyze.analyze, export.export, evaluate.evaluate):
     app.command()(command)
 app.command()(landmarks)
+app.command()(phones.phones)
 app.command()(doctor.doctor)
 app.add_typer(train, name="train")
 app.command(hidden=True)(internal.guard)

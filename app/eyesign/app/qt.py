@@ -2,6 +2,10 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
@@ -11,10 +15,30 @@ RESOURCES = Path(__file__).parent / "resources"
 LANGUAGES = {"en": "English", "ja": "日本語（機械翻訳）"}
 
 _translators: list[QTranslator] = []
+_spoken: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def tr(text: str) -> str:
+    if language := _spoken.get():
+        return _translator(language).translate("eyesign", text) or text
     return QCoreApplication.translate("eyesign", text)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """For this thread or task alone, since each phone has a language of its own."""
+    before = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(before)
+
+
+@cache
+def _translator(language: str) -> QTranslator:
+    translator = QTranslator()
+    translator.load(str(RESOURCES / f"eyesign_{language}.qm"))
+    return translator
 
 
 def prepare() -> None:

@@ -72,6 +72,11 @@ class Settings:
     notify_with_name: bool = False
     notify_with_picture: bool = False
     heartbeat_url: str = ""
+    phones: bool = False
+    phone_address: str = "0.0.0.0:8770"
+    phone_pictures: bool = True
+    phone_certificate: str = ""
+    phone_key: str = ""
     overlay: str = "contours"
     night: bool = False
     language: str = ""
@@ -85,8 +90,14 @@ class Settings:
     @property
     def may_prune(self) -> bool:
         """Only the user's own limits may delete clips, never defaults that stand in for them."""
-        wrong = {key for key, (_, used) in self.ignored.items() if used == getattr(self, key, None)}
-        return self.clips and not wrong & {"clip_days", "clip_gigabytes"}
+        return self.clips and not self._stand_ins() & {"clip_days", "clip_gigabytes"}
+
+    @property
+    def may_show_phones(self) -> bool:
+        """A mistake in the file may be an attempt to switch the pictures off."""
+        return self.phone_pictures and not (
+            self.unreadable or "phone_pictures" in self._stand_ins()
+        )
 
     def remember(self, source: SourceConfig) -> None:
         self.sources = [*(c for c in self.sources if c.address != source.address), source]
@@ -95,6 +106,9 @@ class Settings:
 
     def recall(self, source: SourceConfig) -> SourceConfig:
         return next((c for c in self.sources if c.address == source.address), source)
+
+    def _stand_ins(self) -> set[str]:
+        return {key for key, (_, used) in self.ignored.items() if used == getattr(self, key, None)}
 
 
 _KEYS = {each.name: each.name for each in fields(Settings) if each.compare}

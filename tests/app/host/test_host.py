@@ -8,7 +8,7 @@ import pytest
 
 from eyesign.app.host import autostart, battery, speaker
 from eyesign.app.host.host import Host
-from eyesign.app.host.speaker import RATE, samples_of
+from eyesign.app.present.tones import RATE, samples_of
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.core.monitor.alarms import Tone
 from support.bedside import Bedside

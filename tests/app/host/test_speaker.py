@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from eyesign.app.host.speaker import RATE
+from eyesign.app.present.tones import RATE
 from support.running import wait_until
 from support.servers import free_port, program, running
 

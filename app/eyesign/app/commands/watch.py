@@ -8,7 +8,7 @@ import typer
 
 from eyesign.app.commands import options
 from eyesign.core.config import DetectorKind, GateKind, TrackerKind
-from eyesign.core.errors import SourceError
+from eyesign.core.errors import EyesignError
 
 if TYPE_CHECKING:
     from eyesign.app.services.monitoring import WatchOptions
@@ -34,12 +34,20 @@ def watch(
         ),
     ] = None,
     area: options.AreaOption = None,
+    phone: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="Serve paired phones here, such as 0.0.0.0:8770, and print how to pair one.",
+        ),
+    ] = None,
     detector: options.DetectorOption = DetectorKind.NETWORK,
     gate: options.GateOption = GateKind.ADAPTIVE,
     tracker: options.TrackerOption = TrackerKind.MEDIAPIPE,
     model: options.ModelOption = None,
 ) -> None:
     """Watch cameras or streams, or files at their own pace."""
+    from eyesign.app.phone.addresses import Address
     from eyesign.app.services.monitoring import WatchOptions
     from eyesign.core.settings import MAX_CAMERAS
     from eyesign.core.video.sources import source_for
@@ -50,7 +58,8 @@ def watch(
         raise typer.BadParameter("Give --person once, or once for each source.")
     try:
         configs = [source_for(source) for source in sources]
-    except SourceError as error:
+        phone = None if phone is None else str(Address.parse(phone))
+    except EyesignError as error:
         raise typer.BadParameter(str(error)) from error
     if len({source.address for source in configs}) < len(configs):
         raise typer.BadParameter("A source is named twice.")
@@ -62,7 +71,7 @@ def watch(
         configs = [replace(configs[0], target=target)]
     config = options.checked_config(detector, gate, tracker, model)
     until = None if duration is None else time.time() + duration
-    _run(WatchOptions(configs, config, until, aimed=bool(target)), headless)
+    _run(WatchOptions(configs, config, until, aimed=bool(target), phone=phone), headless)
 
 
 def demo(

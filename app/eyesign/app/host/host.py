@@ -1,4 +1,4 @@
-"""What the computer owes a running monitor: sound, wakefulness, power and a supervisor."""
+"""What the computer owes a running monitor: sound, phones, wakefulness, power and a supervisor."""
 
 import math
 import sys
@@ -11,6 +11,7 @@ import wakepy
 from eyesign.app.host import battery
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.host.supervisor import Supervisor
+from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.service import MonitorService
@@ -25,7 +26,7 @@ class Host:
     """`poll` is called many times a second, on the thread that runs Qt's events."""
 
     def __init__(self, monitor: MonitorService, options: WatchOptions) -> None:
-        self.speaker = Speaker()
+        self.speaker, self.phones = Speaker(), ParentUnit(monitor, options.phone)
         self.warnings: list[Notice] = []
         """The monitor's and the computer's, the most urgent first."""
         self._monitor, self._new_events = monitor, monitor.subscribe()
@@ -44,14 +45,17 @@ class Host:
 
     def close(self) -> None:
         self._stand(watching=False)
+        self.phones.close()
 
     def _round(self, now: float) -> None:
         snapshot = self._monitor.snapshot
         self._stand(snapshot.is_watching)
-        self.warnings = list(snapshot.warnings)
+        self.phones.update()
+        self.warnings = [*self.phones.warnings(), *snapshot.warnings]
         if snapshot.is_watching:
             self._check_sound_and_sleep()
-        if urgent := list(self._urgent(snapshot.is_watching)):
+        self.phones.urgent = urgent = list(self._urgent(snapshot.is_watching))
+        if urgent:
             self.warnings = urgent + self.warnings
             if now - self._warned >= _REMIND_S and not snapshot.sound_pause_left_s:
                 self._warned = now

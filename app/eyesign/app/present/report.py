@@ -12,6 +12,7 @@ from eyesign.app.present import charts, strings, summary
 from eyesign.app.present.colours import DAY
 from eyesign.app.qt import tr
 from eyesign.core.exports.rows import xml_safe
+from eyesign.core.journal.events import COMPUTER
 from eyesign.core.journal.query import Extract, of_person
 from eyesign.core.review.history import History, history_of
 from eyesign.core.system import dates
@@ -79,6 +80,8 @@ def _listings(extract: Extract) -> dict[str, list[list[str]]]:
             gaps += [[*when, strings.reason(event.reason)]] if length_s >= _LISTED_GAP_S else []
         else:
             seen = strings.time_of_day(event.acknowledged) if event.acknowledged else "–"
+            if event.acknowledged_by not in (None, COMPUTER):
+                seen += f" · {event.acknowledged_by}"
             episodes.append(
                 [*when, strings.verdict(event.verdict), seen, recording.name, event.note]
             )

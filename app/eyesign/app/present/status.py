@@ -34,16 +34,19 @@ def detail(camera: CameraSnapshot) -> str:
     return strings.reason(camera.reason) if camera.reason else ""
 
 
+def alerted(camera: CameraSnapshot) -> str:
+    """When its unanswered squeezes began, if it has any."""
+    if not camera.alerted:
+        return ""
+    text = tr("{count} times since {time}") if camera.alerts > 1 else tr("at {time}")
+    return text.format(time=strings.time_of_day(camera.alerted), count=camera.alerts)
+
+
 def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
     """One line about the most urgent camera, and then about any other that needs attention."""
     if first.state is State.WATCHING:
         return " · ".join(each.title for each in (first, *others) if each.state is State.WATCHING)
-    parts = [first.title]
-    if first.alerted:
-        at = strings.time_of_day(first.alerted)
-        once, often = tr("at {time}"), tr("{count} times since {time}")
-        parts.append((often if first.alerts > 1 else once).format(time=at, count=first.alerts))
-    parts.append(detail(first))
+    parts = [first.title, alerted(first), detail(first)]
     calm = (State.WATCHING, State.FINISHED)
     parts += [f"{other.title}: {headline(other)}" for other in others if other.state not in calm]
     return " · ".join(part for part in parts if part)

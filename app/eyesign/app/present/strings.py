@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, QLocale
 
 from eyesign.app.qt import tr
 from eyesign.core.face.quality import Advice
-from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.events import COMPUTER, ReviewedEvent, Verdict
 from eyesign.core.journal.notes import Care
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.monitor.states import State
@@ -87,6 +87,17 @@ def verdict(which: Verdict | None) -> str:
         Verdict.UNSURE: tr("Unsure"),
         None: tr("Not reviewed"),
     }[which]
+
+
+def answer(event: ReviewedEvent) -> str:
+    """When its alarm was acknowledged and on which device, if it was."""
+    if not event.acknowledged:
+        return ""
+    device = event.acknowledged_by or COMPUTER
+    return tr("Acknowledged at {time} on {device}").format(
+        time=time_of_day(event.acknowledged),
+        device=tr("the computer") if device == COMPUTER else device,
+    )
 
 
 def care(which: Care) -> str:

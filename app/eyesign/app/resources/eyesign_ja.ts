@@ -15,12 +15,32 @@
       <translation> 秒</translation>
     </message>
     <message>
+      <source>1. Scan the code with the phone's camera.</source>
+      <translation>1. スマートフォンのカメラでコードを読み取ります。</translation>
+    </message>
+    <message>
+      <source>2. If the browser warns, compare the certificate's SHA-256 fingerprint:</source>
+      <translation>2. ブラウザーが警告を出したら、証明書の SHA-256 フィンガープリントを見比べてください：</translation>
+    </message>
+    <message>
+      <source>2. The browser warns that the connection is not private, because this computer made its own certificate. Choose Advanced or Show Details, and go on. To be sure that it is this computer, compare the certificate's SHA-256 fingerprint:</source>
+      <translation>2. このコンピューターが自分で作った証明書を使うため、ブラウザーが「接続はプライベートではありません」と警告します。「詳細設定」または「詳細を表示」から先へ進んでください。このコンピューターであることを確かめるには、証明書の SHA-256 フィンガープリントを見比べます：</translation>
+    </message>
+    <message>
+      <source>3. Tap “Turn sound on”, and keep the page open.</source>
+      <translation>3. 「音をオンにする」をタップし、ページを開いたままにします。</translation>
+    </message>
+    <message>
       <source>30 min after</source>
       <translation>後の30分</translation>
     </message>
     <message>
       <source>30 min before</source>
       <translation>前の30分</translation>
+    </message>
+    <message>
+      <source>A name has 1 to {count} characters.</source>
+      <translation>名前は 1〜{count} 文字にしてください。</translation>
     </message>
     <message>
       <source>A new detector</source>
@@ -43,12 +63,20 @@
       <translation>残り約 {time}</translation>
     </message>
     <message>
+      <source>Acknowledge</source>
+      <translation>確認</translation>
+    </message>
+    <message>
       <source>Acknowledge (space)</source>
       <translation>確認（スペース）</translation>
     </message>
     <message>
       <source>Acknowledged</source>
       <translation>確認時刻</translation>
+    </message>
+    <message>
+      <source>Acknowledged at {time} on {device}</source>
+      <translation>{time} に {device} で確認</translation>
     </message>
     <message>
       <source>Add a camera</source>
@@ -69,6 +97,10 @@
     <message>
       <source>Add more light.</source>
       <translation>もっと明るくしてください。</translation>
+    </message>
+    <message>
+      <source>Advanced</source>
+      <translation>詳細設定</translation>
     </message>
     <message>
       <source>Aim at the face from the front, from closer.</source>
@@ -107,6 +139,10 @@
       <translation>解析</translation>
     </message>
     <message>
+      <source>Another device has that name.</source>
+      <translation>その名前はほかの端末で使われています。</translation>
+    </message>
+    <message>
       <source>Another eyesign (process {pid}) is already watching {name}.</source>
       <translation>別の eyesign（プロセス {pid}）がすでに {name} を見守っています。</translation>
     </message>
@@ -121,6 +157,10 @@
     <message>
       <source>Back up…</source>
       <translation>バックアップ…</translation>
+    </message>
+    <message>
+      <source>Beds</source>
+      <translation>ベッド</translation>
     </message>
     <message>
       <source>Before</source>
@@ -151,6 +191,10 @@
       <translation>どの人か区別できません</translation>
     </message>
     <message>
+      <source>Cannot tell who is who. Choose the face on the computer</source>
+      <translation>誰の顔か判別できません。コンピューターで顔を選んでください</translation>
+    </message>
+    <message>
       <source>Cannot tell who is who. Click the face to watch</source>
       <translation>どの人か区別できません。見守る人の顔をクリックしてください</translation>
     </message>
@@ -161,6 +205,10 @@
     <message>
       <source>Care</source>
       <translation>ケア</translation>
+    </message>
+    <message>
+      <source>Care note</source>
+      <translation>ケアのメモ</translation>
     </message>
     <message>
       <source>Care notes</source>
@@ -177,6 +225,10 @@
     <message>
       <source>Choose a camera</source>
       <translation>カメラを選ぶ</translation>
+    </message>
+    <message>
+      <source>Choose a camera on the computer.</source>
+      <translation>コンピューターでカメラを選んでください。</translation>
     </message>
     <message>
       <source>Choose a camera, a stream or a video to begin</source>
@@ -215,8 +267,16 @@
       <translation>確認済み（観察1時間あたり）</translation>
     </message>
     <message>
+      <source>Connecting…</source>
+      <translation>接続中…</translation>
+    </message>
+    <message>
       <source>Contours</source>
       <translation>輪郭</translation>
+    </message>
+    <message>
+      <source>Cut off from eyesign</source>
+      <translation>eyesign との接続が切れました</translation>
     </message>
     <message>
       <source>Delete</source>
@@ -241,6 +301,10 @@
     <message>
       <source>Demo video</source>
       <translation>デモ動画</translation>
+    </message>
+    <message>
+      <source>Did you hear the chime?</source>
+      <translation>チャイムは聞こえましたか？</translation>
     </message>
     <message>
       <source>Download it (4 MB)</source>
@@ -359,6 +423,10 @@
       <translation>準備しています</translation>
     </message>
     <message>
+      <source>Go and look. Then check the Wi-Fi, and that eyesign is running. This page keeps trying. If the computer is fine, reload it.</source>
+      <translation>様子を見に行ってください。そのあと、Wi-Fi と eyesign が動いているかを確かめてください。このページは再接続を試し続けます。コンピューターに問題がなければ、再読み込みしてください。</translation>
+    </message>
+    <message>
       <source>Go back to before the last teaching</source>
       <translation>直前の学習を取り消す</translation>
     </message>
@@ -375,6 +443,10 @@
       <translation>死活監視のアドレス</translation>
     </message>
     <message>
+      <source>Hide picture</source>
+      <translation>映像を隠す</translation>
+    </message>
+    <message>
       <source>History</source>
       <translation>履歴</translation>
     </message>
@@ -383,12 +455,24 @@
       <translation>作成方法</translation>
     </message>
     <message>
+      <source>I know</source>
+      <translation>了解</translation>
+    </message>
+    <message>
+      <source>If no page opens</source>
+      <translation>ページが開かないとき</translation>
+    </message>
+    <message>
       <source>Include a picture of the eyes</source>
       <translation>目の画像を含める</translation>
     </message>
     <message>
       <source>Include the person's name</source>
       <translation>名前を含める</translation>
+    </message>
+    <message>
+      <source>It cannot alert you. On the computer, open Settings, choose “Pair a phone” and scan the code. Each code works once, for ten minutes.</source>
+      <translation>このままでは知らせることができません。コンピューターの「設定」で「スマートフォンを登録」を選び、コードを読み取ってください。コードは10分間、1回だけ使えます。</translation>
     </message>
     <message>
       <source>It cannot be used, because it would alert on relaxed sleep.</source>
@@ -403,8 +487,16 @@
       <translation>夜の部屋の明るさで、両目が正面から映るようにしてください。</translation>
     </message>
     <message>
+      <source>It works once, for another {left}.</source>
+      <translation>1回だけ使えます。残り {left}。</translation>
+    </message>
+    <message>
       <source>It would start with nothing taught.</source>
       <translation>学習なしの状態から始まります。</translation>
+    </message>
+    <message>
+      <source>Its key (PEM file)</source>
+      <translation>その秘密鍵（PEM ファイル）</translation>
     </message>
     <message>
       <source>Keep at most</source>
@@ -413,6 +505,10 @@
     <message>
       <source>Keep clips for</source>
       <translation>クリップの保存期間</translation>
+    </message>
+    <message>
+      <source>Keep this page in front, with the phone on its charger. A locked phone may silence any web page. For that case, set up notifications in Settings on the computer.</source>
+      <translation>このページを表示したまま、充電器につないでおいてください。画面がロックされると、ウェブページの音は鳴らないことがあります。それに備えて、コンピューターの「設定」で通知も設定してください。</translation>
     </message>
     <message>
       <source>Labels for training (CSV)</source>
@@ -427,6 +523,14 @@
       <translation>終了日</translation>
     </message>
     <message>
+      <source>Last seen {time}</source>
+      <translation>最後の接続 {time}</translation>
+    </message>
+    <message>
+      <source>Later</source>
+      <translation>あとで</translation>
+    </message>
+    <message>
       <source>Length</source>
       <translation>長さ</translation>
     </message>
@@ -435,12 +539,28 @@
       <translation>長さ（秒）</translation>
     </message>
     <message>
+      <source>Let paired phones on this network watch and answer alarms</source>
+      <translation>登録したスマートフォンでの見守りとアラームの確認を許可する</translation>
+    </message>
+    <message>
       <source>Line {line} is not an address that Apprise knows.</source>
       <translation>{line} 行目は Apprise が扱えるアドレスではありません。</translation>
     </message>
     <message>
       <source>Line {line} took the message, but not its picture.</source>
       <translation>{line} 行目はメッセージを受け付けましたが、画像は受け付けませんでした。</translation>
+    </message>
+    <message>
+      <source>Listen on</source>
+      <translation>待ち受けるアドレス</translation>
+    </message>
+    <message>
+      <source>Listening</source>
+      <translation>受信中</translation>
+    </message>
+    <message>
+      <source>Listening: {names}</source>
+      <translation>受信中: {names}</translation>
     </message>
     <message>
       <source>Logging has stopped, but alarms still sound. {cause}</source>
@@ -495,12 +615,20 @@
       <translation>ネットワークカメラ…</translation>
     </message>
     <message>
+      <source>New code</source>
+      <translation>新しいコード</translation>
+    </message>
+    <message>
       <source>Next</source>
       <translation>次へ</translation>
     </message>
     <message>
       <source>Night view</source>
       <translation>夜間表示</translation>
+    </message>
+    <message>
+      <source>No</source>
+      <translation>いいえ</translation>
     </message>
     <message>
       <source>No camera was found. Plug one in, or choose below.</source>
@@ -511,8 +639,16 @@
       <translation>この期間にケアのメモはありません。</translation>
     </message>
     <message>
+      <source>No episodes or notes.</source>
+      <translation>エピソードもメモもありません。</translation>
+    </message>
+    <message>
       <source>No face in view</source>
       <translation>顔が映っていません</translation>
+    </message>
+    <message>
+      <source>No live picture</source>
+      <translation>現在の映像はありません</translation>
     </message>
     <message>
       <source>No name</source>
@@ -523,8 +659,16 @@
       <translation>重ね表示なし</translation>
     </message>
     <message>
+      <source>No phone is listening</source>
+      <translation>受信中のスマートフォンなし</translation>
+    </message>
+    <message>
       <source>No picture from the camera</source>
       <translation>カメラから映像が届きません</translation>
+    </message>
+    <message>
+      <source>No picture leaves this computer unless you set that up.</source>
+      <translation>自分で設定しない限り、画像がこのコンピューターの外に出ることはありません。</translation>
     </message>
     <message>
       <source>No video was kept of this moment.</source>
@@ -575,8 +719,16 @@
       <translation>このエピソードのメモ (T)</translation>
     </message>
     <message>
+      <source>Noted for {name}: {note}</source>
+      <translation>{name} に記録しました: {note}</translation>
+    </message>
+    <message>
       <source>Notes</source>
       <translation>メモの数</translation>
+    </message>
+    <message>
+      <source>Nothing heard since {time}. This phone cannot alert you.</source>
+      <translation>{time} から応答がありません。このスマートフォンでは知らせることができません。</translation>
     </message>
     <message>
       <source>Nothing that was taught is in use.</source>
@@ -597,6 +749,14 @@
     <message>
       <source>Observed, no episode</source>
       <translation>観察あり、0回</translation>
+    </message>
+    <message>
+      <source>On Windows, allow eyesign when asked, and set the network to Private.</source>
+      <translation>Windows では、確認が出たら eyesign を許可し、ネットワークを「プライベート」にしてください。</translation>
+    </message>
+    <message>
+      <source>On the computer: {warning}</source>
+      <translation>コンピューター側: {warning}</translation>
     </message>
     <message>
       <source>One frame back</source>
@@ -639,6 +799,30 @@
       <translation>重ね表示</translation>
     </message>
     <message>
+      <source>Own certificate (PEM file)</source>
+      <translation>独自の証明書（PEM ファイル）</translation>
+    </message>
+    <message>
+      <source>Pair a phone</source>
+      <translation>スマートフォンを登録</translation>
+    </message>
+    <message>
+      <source>Pair a phone…</source>
+      <translation>スマートフォンを登録…</translation>
+    </message>
+    <message>
+      <source>Paired as {name}. Tap to rename.</source>
+      <translation>{name} として登録しました。タップで名前を変更できます。</translation>
+    </message>
+    <message>
+      <source>Paired phones</source>
+      <translation>登録したスマートフォン</translation>
+    </message>
+    <message>
+      <source>Paired phones open {address}</source>
+      <translation>登録したスマートフォンでは {address} を開きます</translation>
+    </message>
+    <message>
       <source>Pause</source>
       <translation>一時停止</translation>
     </message>
@@ -671,8 +855,40 @@
       <translation>この録画に映っている人</translation>
     </message>
     <message>
+      <source>Phone {number}</source>
+      <translation>スマートフォン {number}</translation>
+    </message>
+    <message>
+      <source>Phones</source>
+      <translation>スマートフォン</translation>
+    </message>
+    <message>
+      <source>Phones are switched off.</source>
+      <translation>スマートフォンとの接続はオフです。</translation>
+    </message>
+    <message>
+      <source>Phones cannot connect to {address}, but watching goes on. {cause}</source>
+      <translation>スマートフォンは {address} に接続できませんが、見守りは続いています。{cause}</translation>
+    </message>
+    <message>
+      <source>Phones cannot connect: another program is using the port of {address}. Close it, or choose another port. Watching goes on.</source>
+      <translation>スマートフォンが接続できません。{address} のポートをほかのプログラムが使っています。それを終了するか、別のポートを選んでください。見守りは続いています。</translation>
+    </message>
+    <message>
+      <source>Phones cannot connect: this computer is on no network.</source>
+      <translation>スマートフォンが接続できません。このコンピューターはネットワークにつながっていません。</translation>
+    </message>
+    <message>
+      <source>Phones cannot connect: {address} is not this computer's address. It may have changed. Watching goes on.</source>
+      <translation>スマートフォンが接続できません。{address} はこのコンピューターのアドレスではありません。アドレスが変わった可能性があります。見守りは続いています。</translation>
+    </message>
+    <message>
       <source>Picture too poor</source>
       <translation>映像が不鮮明です</translation>
+    </message>
+    <message>
+      <source>Pictures are switched off on the computer.</source>
+      <translation>画像はコンピューター側でオフになっています。</translation>
     </message>
     <message>
       <source>Place the camera</source>
@@ -689,6 +905,10 @@
     <message>
       <source>Points</source>
       <translation>点</translation>
+    </message>
+    <message>
+      <source>QR code</source>
+      <translation>QR コード</translation>
     </message>
     <message>
       <source>Reading their videos again. This can take a few minutes…</source>
@@ -717,6 +937,10 @@
     <message>
       <source>Remove {name} from the log, with its verdicts and clips? Your video file stays.</source>
       <translation>{name} を判定やクリップとともに記録から削除しますか？動画ファイルは残ります。</translation>
+    </message>
+    <message>
+      <source>Remove {name}? It is cut off at once, and will get no more alerts.</source>
+      <translation>{name} を削除しますか？すぐに接続が切れ、アラートは届かなくなります。</translation>
     </message>
     <message>
       <source>Rename…</source>
@@ -759,12 +983,20 @@
       <translation>上がる音: 強い閉眼</translation>
     </message>
     <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
       <source>Save a clip of each episode, with 5 s before and after</source>
       <translation>各エピソードを前後5秒つきのクリップとして保存する</translation>
     </message>
     <message>
       <source>Save as</source>
       <translation>名前を付けて保存</translation>
+    </message>
+    <message>
+      <source>Saved</source>
+      <translation>保存しました</translation>
     </message>
     <message>
       <source>Saved {path}</source>
@@ -823,16 +1055,36 @@
       <translation>eyesign を表示</translation>
     </message>
     <message>
+      <source>Show picture</source>
+      <translation>映像を見る</translation>
+    </message>
+    <message>
+      <source>Show pictures on phones</source>
+      <translation>スマートフォンに画像を表示する</translation>
+    </message>
+    <message>
       <source>Show the guide again</source>
       <translation>ガイドをもう一度見る</translation>
+    </message>
+    <message>
+      <source>Silence this for 3 min</source>
+      <translation>この音を3分間止める</translation>
     </message>
     <message>
       <source>Skip the guide</source>
       <translation>ガイドを飛ばす</translation>
     </message>
     <message>
+      <source>Some phones cannot find a computer by name. Try another address, if offered.</source>
+      <translation>コンピューターを名前で見つけられない機種もあります。「別のアドレスを試す」があれば試してください。</translation>
+    </message>
+    <message>
       <source>Something went wrong inside eyesign ({error}).</source>
       <translation>eyesign の内部で問題が起きました（{error}）。</translation>
+    </message>
+    <message>
+      <source>Sound is paused</source>
+      <translation>消音中</translation>
     </message>
     <message>
       <source>Sound is paused for {left}. Logging goes on.</source>
@@ -887,6 +1139,10 @@
       <translation>停止して閉じる</translation>
     </message>
     <message>
+      <source>Stop listening</source>
+      <translation>受信をやめる</translation>
+    </message>
+    <message>
       <source>Stop watching and analysing first.</source>
       <translation>先に見守りと解析を止めてください。</translation>
     </message>
@@ -909,6 +1165,10 @@
     <message>
       <source>Suction</source>
       <translation>吸引</translation>
+    </message>
+    <message>
+      <source>Tap this before you leave, or the computer will sound a warning.</source>
+      <translation>ページを閉じる前にタップしてください。タップしないと、コンピューターで警告音が鳴ります。</translation>
     </message>
     <message>
       <source>Taught again, and tried on episodes that it was not taught, it {effect}.</source>
@@ -935,6 +1195,10 @@
       <translation>音を確認する</translation>
     </message>
     <message>
+      <source>That did not reach the computer. Try again.</source>
+      <translation>コンピューターに届きませんでした。もう一度試してください。</translation>
+    </message>
+    <message>
       <source>That is more than 10,000 videos. Open fewer at a time.</source>
       <translation>動画が10,000本を超えています。分けて開いてください。</translation>
     </message>
@@ -953,6 +1217,10 @@
     <message>
       <source>The battery is down to {percent}%. Plug the computer in.</source>
       <translation>バッテリーの残りが {percent}% です。電源につないでください。</translation>
+    </message>
+    <message>
+      <source>The browser refused to play the sound. Tap to try again.</source>
+      <translation>ブラウザーが音の再生を拒否しました。タップしてもう一度試してください。</translation>
     </message>
     <message>
       <source>The camera is well placed.</source>
@@ -999,6 +1267,14 @@
       <translation>言語は次に eyesign を起動したときに変わります。</translation>
     </message>
     <message>
+      <source>The last {hours} hours</source>
+      <translation>直近 {hours} 時間</translation>
+    </message>
+    <message>
+      <source>The log shows it beside the alarms that you answer.</source>
+      <translation>確認したアラームと一緒に、この名前が記録されます。</translation>
+    </message>
+    <message>
       <source>The log, settings and clips are kept in {path}</source>
       <translation>記録、設定、クリップの保存先: {path}</translation>
     </message>
@@ -1009,6 +1285,10 @@
     <message>
       <source>The old file is kept as {path}</source>
       <translation>古いファイルは {path} に残しています</translation>
+    </message>
+    <message>
+      <source>The phone must be on this computer's network: not on guest Wi-Fi or a VPN.</source>
+      <translation>スマートフォンはこのコンピューターと同じネットワークにつないでください。ゲスト用 Wi-Fi や VPN では届きません。</translation>
     </message>
     <message>
       <source>The picture is black</source>
@@ -1027,16 +1307,16 @@
       <translation>動画を再生できません</translation>
     </message>
     <message>
+      <source>The video has ended. Its alarm waits to be acknowledged on a phone.</source>
+      <translation>動画が終わりました。アラームはスマートフォンでの確認を待っています。</translation>
+    </message>
+    <message>
       <source>The video is damaged</source>
       <translation>動画が壊れています</translation>
     </message>
     <message>
       <source>The video is not there. If it was moved, open it again from its new place.</source>
       <translation>動画が見つかりません。移動した場合は、新しい場所から開き直してください。</translation>
-    </message>
-    <message>
-      <source>The video never leaves this computer.</source>
-      <translation>映像がこのコンピューターの外に出ることはありません。</translation>
     </message>
     <message>
       <source>The whole log</source>
@@ -1079,6 +1359,26 @@
       <translation>次の古いコピーには、この人のデータが残っている可能性があります: {paths}</translation>
     </message>
     <message>
+      <source>This bed is no longer watched.</source>
+      <translation>このベッドはもう見守っていません。</translation>
+    </message>
+    <message>
+      <source>This code has expired.</source>
+      <translation>このコードは期限が切れました。</translation>
+    </message>
+    <message>
+      <source>This computer's address has changed since {name} was paired. Pair that phone again, and remove its old entry.</source>
+      <translation>{name} を登録したあとに、このコンピューターのアドレスが変わりました。登録し直して、古い登録を削除してください。</translation>
+    </message>
+    <message>
+      <source>This computer's firewall must let port {port} in.</source>
+      <translation>このコンピューターのファイアウォールで、ポート {port} の受信を許可してください。</translation>
+    </message>
+    <message>
+      <source>This episode is not in the journal.</source>
+      <translation>このエピソードは記録にありません。</translation>
+    </message>
+    <message>
       <source>This format holds one recording: the latest, unless you choose one on the Review page.</source>
       <translation>この形式に入る録画は1つです。「見直し」のページで選ばなければ、最新のものになります。</translation>
     </message>
@@ -1087,8 +1387,28 @@
       <translation>これはテストです。</translation>
     </message>
     <message>
+      <source>This page cannot keep the screen on. Turn off the phone's auto-lock.</source>
+      <translation>このページでは画面をつけたままにできません。自動ロックをオフにしてください。</translation>
+    </message>
+    <message>
       <source>This person stays on the previous detector, with what it was taught, until you have tried the new one and chosen it.</source>
       <translation>新しい検出器を試して選ぶまで、この人には以前の検出器とその学習内容を使います。</translation>
+    </message>
+    <message>
+      <source>This phone</source>
+      <translation>この端末</translation>
+    </message>
+    <message>
+      <source>This phone cannot ring</source>
+      <translation>この端末は鳴りません</translation>
+    </message>
+    <message>
+      <source>This phone is not paired</source>
+      <translation>この端末は登録されていません</translation>
+    </message>
+    <message>
+      <source>This phone's name</source>
+      <translation>この端末の名前</translation>
     </message>
     <message>
       <source>This setting {effect}.</source>
@@ -1107,6 +1427,10 @@
       <translation>タイムライン</translation>
     </message>
     <message>
+      <source>Tonight</source>
+      <translation>今夜</translation>
+    </message>
+    <message>
       <source>Too dark, bright or blurred, or the face is too small</source>
       <translation>暗すぎる、明るすぎる、ぼやけている、または顔が小さすぎます</translation>
     </message>
@@ -1119,12 +1443,24 @@
       <translation>学習に使っていないエピソードで試すと、{effect}。</translation>
     </message>
     <message>
+      <source>Try another address</source>
+      <translation>別のアドレスを試す</translation>
+    </message>
+    <message>
       <source>Try it on their verdicts</source>
       <translation>判定済みのエピソードで試す</translation>
     </message>
     <message>
       <source>Turn sound back on ({left})</source>
       <translation>消音を解除 ({left})</translation>
+    </message>
+    <message>
+      <source>Turn sound on</source>
+      <translation>音をオンにする</translation>
+    </message>
+    <message>
+      <source>Turn the volume up, leave silent mode and unplug headphones.</source>
+      <translation>音量を上げ、マナーモードを解除し、イヤホンを外してください。</translation>
     </message>
     <message>
       <source>Turning</source>
@@ -1247,12 +1583,24 @@
       <translation>見守るのはどなたですか？</translation>
     </message>
     <message>
+      <source>Will you be in another room? A phone can ring there too.</source>
+      <translation>別の部屋で過ごしますか？スマートフォンでも鳴らせます。</translation>
+    </message>
+    <message>
       <source>Year</source>
       <translation>1年</translation>
     </message>
     <message>
+      <source>Yes</source>
+      <translation>はい</translation>
+    </message>
+    <message>
       <source>You can add up to three more later.</source>
       <translation>あとから3台まで追加できます。</translation>
+    </message>
+    <message>
+      <source>Your browser allows sound only after a tap.</source>
+      <translation>ブラウザーは、タップしたあとでないと音を鳴らせません。</translation>
     </message>
     <message>
       <source>Your data</source>
@@ -1379,6 +1727,10 @@
       <translation>カメラからの映像が止まりました</translation>
     </message>
     <message>
+      <source>the computer</source>
+      <translation>コンピューター</translation>
+    </message>
+    <message>
       <source>the file is empty</source>
       <translation>ファイルが空です</translation>
     </message>
@@ -1423,6 +1775,10 @@
       <translation>残りの {count} 行は CSV と XLSX の書き出しにあります。</translation>
     </message>
     <message>
+      <source>{count} phones are paired already. Remove one first.</source>
+      <translation>すでに {count} 台が登録されています。先に1台削除してください。</translation>
+    </message>
+    <message>
       <source>{count} times since {time}</source>
       <translation>{time} から {count} 回</translation>
     </message>
@@ -1443,12 +1799,28 @@
       <translation>判定 {count} 件のうち {missing} 件は試せませんでした。動画が残っていないか、目が映っていません。</translation>
     </message>
     <message>
+      <source>{name} has dropped out, so no phone will ring.</source>
+      <translation>{name} との接続が切れました。鳴るスマートフォンがありません。</translation>
+    </message>
+    <message>
+      <source>{name} is paired.</source>
+      <translation>{name} を登録しました。</translation>
+    </message>
+    <message>
       <source>{name} stays on the previous detector, with what it was taught. You can try the new one on the People page.</source>
       <translation>{name} さんには、以前の検出器とその学習内容を引き続き使います。新しい検出器は「人」ページで試せます。</translation>
     </message>
     <message>
+      <source>{name} · episodes: {count} · observed: {time}</source>
+      <translation>{name} · エピソード {count} 件 · 観察 {time}</translation>
+    </message>
+    <message>
       <source>{name}: the alarm of {time} was never answered.</source>
       <translation>{name}：{time} のアラームはまだ確認されていません。</translation>
+    </message>
+    <message>
+      <source>{name}: was it real?</source>
+      <translation>{name}: 本物でしたか？</translation>
     </message>
     <message>
       <source>{rate} an hour</source>

@@ -27,6 +27,8 @@ class WatchOptions:
     supervised: bool = True
     aimed: bool = False
     """The sources' targets were given, and replace those that are remembered."""
+    phone: str | None = None
+    """Where to serve phones, whatever the settings say."""
 
     def taking_over(self) -> Self:
         """With the cameras of the eyesign that this one was started to replace, if any."""

@@ -1,22 +1,29 @@
 """Live watching with no window: alerts and changes of state are printed, a line each."""
 
+import math
 import signal
 import threading
 from collections.abc import Iterable
 
 from eyesign.app.host.host import Host
 from eyesign.app.host.supervisor import outlive_terminal
+from eyesign.app.phone.unit import usable_phones
 from eyesign.app.present import strings
 from eyesign.app.qt import offscreen_application
 from eyesign.app.services import monitoring
 from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
+from eyesign.app.terminal.invitation import Invitation
 from eyesign.app.terminal.printer import Printer
+from eyesign.core import settings
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.system.dates import clock
 from eyesign.core.types import GapReason
 
 _POLL_S = 0.05
+# Once a phone has answered a video's last alarm, this is left for the tap on real or false.
+_VERDICT_S = 15.0
+_AWAITED = Notice("The video has ended. Its alarm waits to be acknowledged on a phone.")
 
 
 def watch_headless(options: monitoring.WatchOptions) -> int:
@@ -26,18 +33,28 @@ def watch_headless(options: monitoring.WatchOptions) -> int:
         signal.signal(number, lambda *_: stopping.set())
     outlive_terminal()
     options = options.taking_over()
-    monitor, application = monitoring.start(options, latching=False), offscreen_application()
+    # It must be known from the start, or an alarm that the last run left would be let go.
+    latching = bool(usable_phones(options.phone, settings.load()[0]))
+    monitor, application = monitoring.start(options, latching), offscreen_application()
     host, new_events, started = Host(monitor, options), monitor.subscribe(), monitor.settled()
-    lines = _Lines(printer)
+    lines, invitation = _Lines(printer), Invitation(host.phones, monitor, printer)
+    stay_until = -math.inf
     while True:
         application.processEvents()
         settled, snapshot = started.is_set(), monitor.snapshot
         host.poll()
-        lines.announce(new_events())
-        lines.warn(host.warnings)
-        for camera in snapshot.cameras:
-            lines.show(camera)
-        if (settled and (options.is_overdue or not snapshot.is_watching)) or stopping.wait(_POLL_S):
+        monitor.set_latching(latching := bool(host.phones.phones))
+        invitation.poll()
+        awaited = latching and not monitor.is_stalled and any(c.alerts for c in snapshot.cameras)
+        stay_until = monitor.clock.now() + _VERDICT_S if awaited else stay_until
+        needed = snapshot.is_watching or monitor.clock.now() < stay_until
+        over = settled and (options.is_overdue or not needed)
+        if over or not invitation.is_awaited:
+            lines.announce(new_events())
+            lines.warn(host.warnings + [_AWAITED] * (awaited and not snapshot.is_watching))
+            for camera in snapshot.cameras:
+                lines.show(camera)
+        if over or stopping.wait(_POLL_S):
             break
     host.close()
     broken = monitor.is_stalled

@@ -17,6 +17,7 @@ def open_window(options: WatchOptions | None = None) -> int:
 
     from eyesign.app import qt
     from eyesign.app.host.supervisor import outlive_terminal
+    from eyesign.app.terminal.invitation import Invitation
     from eyesign.app.terminal.printer import Printer
     from eyesign.app.window.context import AppContext, explain
     from eyesign.app.window.main_window import MainWindow
@@ -35,9 +36,14 @@ def open_window(options: WatchOptions | None = None) -> int:
     window.show()
     if not options.resolve(app.settings) and not app.settings.guided:
         window.show_guide()
+    printer, phones = Printer(), window.host.phones
+    invitation = Invitation(phones, app.monitor, printer)
+    window.timer.timeout.connect(invitation.poll)
+    if options.phone and not phones.phones:
+        window.show_pairing()
     status = application.exec()
     window.quit()
-    lost, printer = unstored_alerts(app.monitor), Printer()
+    lost = unstored_alerts(app.monitor)
     for line in lost:
         printer.say(line, error=True)
     printer.close()

@@ -17,6 +17,8 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.page import HistoryPage
 from eyesign.app.window.live.page import WatchPage
 from eyesign.app.window.people.page import PeoplePage
+from eyesign.app.window.phones.indicator import PhoneIndicator
+from eyesign.app.window.phones.pairing_dialog import PairingDialog
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.page import ReviewPage
 from eyesign.app.window.settings.page import SettingsPage
@@ -25,6 +27,7 @@ from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
 from eyesign.app.window.shell.notices import Notices
 from eyesign.app.window.shell.tray import Tray
+from eyesign.core.journal.notes import Note
 from eyesign.core.monitor.snapshot import Alert, Notice
 from eyesign.core.monitor.states import State
 
@@ -43,6 +46,7 @@ class MainWindow(QWidget):
         self.banner, self.notices = Banner(app), Notices(app)
         self.watch = WatchPage(app, self.host.speaker)
         self.banner.answered.connect(self.watch.follow)
+        self.notices.understood.clicked.connect(self.host.phones.listeners.acknowledge)
         self.analyser = Analyser(app)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
@@ -50,7 +54,9 @@ class MainWindow(QWidget):
             tr("Review"): partial(ReviewPage, app, self.analyser),
             tr("History"): partial(HistoryPage, app),
             tr("People"): partial(PeoplePage, app),
-            tr("Settings"): partial(SettingsPage, app, self.show_guide),
+            tr("Settings"): lambda: SettingsPage(
+                app, self.show_guide, self.host.phones, self.show_pairing
+            ),
         }
         self._pages: dict[int, QWidget] = {}
         self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
@@ -63,7 +69,9 @@ class MainWindow(QWidget):
         self.export = button(tr("Export…"), self._export)
         self.export.setShortcut(QKeySequence("Ctrl+E"))
         brand = label("eyesign  ", "brand")
-        header = row(brand, *self._tabs.buttons(), None, self.night, self.export, spacing=4)
+        self.phones = PhoneIndicator(app, self.host.phones)
+        tools = (self.phones, self.night, self.export)
+        header = row(brand, *self._tabs.buttons(), None, *tools, spacing=4)
         layout = column(header, self.banner, self.notices, (self._stack, 1))
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)
@@ -90,10 +98,18 @@ class MainWindow(QWidget):
 
     def show_guide(self) -> Guide:
         self.open_page(WATCH)
-        guide = Guide(self, self.app, self.host.speaker)
+        guide = Guide(self, self.app, self.host.speaker, self.show_pairing)
         guide.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         guide.show()
         return guide
+
+    def show_pairing(self) -> PairingDialog:
+        for earlier in self.findChildren(PairingDialog):
+            earlier.close()
+        dialog = PairingDialog(self, self.app, self.host.phones)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+        return dialog
 
     def quit(self) -> None:
         """Close without asking."""
@@ -154,6 +170,8 @@ class MainWindow(QWidget):
             elif isinstance(event, Alert):
                 self.watch.side.add_alert(event)
                 self._tray.announce()
+            elif isinstance(event, Note):
+                self.watch.side.add_note(event)
         snapshot, stalled = self.app.monitor.snapshot, self.app.monitor.is_stalled
         if (watched := [(c.id, c.person, c.target) for c in snapshot.cameras]) != self._watched:
             self._watched = watched
@@ -172,7 +190,8 @@ class MainWindow(QWidget):
             warnings.append(
                 tr("The computer is busy, so the overlay is off for now. Detection comes first.")
             )
-        self.notices.warn(warnings)
+        self.notices.warn(warnings, answerable=bool(self.host.phones.dropped))
+        self.phones.refresh()
         if self.app.options.is_overdue:
             self.quit()
 

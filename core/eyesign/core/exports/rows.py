@@ -28,6 +28,7 @@ COLUMNS = (
     "model",
     "settings",
     "id",
+    "acknowledged_by",
 )
 
 Cell = str | float | datetime | None
@@ -82,6 +83,7 @@ def event_row(recording: Recording, event: ReviewedEvent) -> Row:
         "model": recording.model,
         "settings": recording.settings,
         "id": event.id,
+        "acknowledged_by": event.acknowledged_by,
     }
 
 

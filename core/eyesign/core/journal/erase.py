@@ -46,7 +46,8 @@ def erase_everything(journal: Journal) -> None:
         check_idle(journal)
         for table in ("people", "recordings", "notes", "sound_pauses", "queue", "cameras"):
             journal.run(f"DELETE FROM {table}")
-    shutil.rmtree(clips.folder(), ignore_errors=True)
+    for folder in (clips.folder(), paths.phones()):
+        shutil.rmtree(folder, ignore_errors=True)
     for path in [settings_path(), *leftovers()]:
         path.unlink(missing_ok=True)
     # It is emptied and not removed, since it may be open.

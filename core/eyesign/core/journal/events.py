@@ -1,6 +1,7 @@
 """A recording's events as the detector found them, and with people's annotations laid over."""
 
 import uuid
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 from functools import partial
@@ -11,6 +12,8 @@ from eyesign.core.types import Event, EventKind, GapReason
 
 # Analysis ends within a step or two of the length in a file's header.
 _UNFINISHED_S = 0.5
+COMPUTER = "computer"
+"""The device that acknowledged an alarm, unless a phone did. A phone is given by its name."""
 
 
 class Verdict(StrEnum):
@@ -44,6 +47,7 @@ class ReviewedEvent(Event):
 
     recording_id: str
     acknowledged: float | None = None
+    acknowledged_by: str | None = None
     detected_s: float | None = None
     """Where the detector's event starts, or None if only a person saw this episode."""
     annotation: Annotation | None = None
@@ -72,17 +76,19 @@ def new_annotation(recording_id: str, start_s: float, end_s: float) -> Annotatio
 
 def save(journal: Journal, recording_id: str, event: Event) -> None:
     journal.run(
-        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL) "
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, NULL) "
         "ON CONFLICT DO UPDATE SET end_s = excluded.end_s, peak_score = excluded.peak_score",
         recording_id,
         *astuple(event),
     )
 
 
-def acknowledge(journal: Journal, recording_id: str, until_s: float, moment: float) -> None:
+def acknowledge(
+    journal: Journal, recording_id: str, until_s: float, moment: float, by: str
+) -> None:
     unanswered = "recording = ? AND kind = 'closure' AND start_s < ? AND acknowledged IS NULL"
-    query = f"UPDATE events SET acknowledged = ? WHERE {unanswered}"
-    journal.run(query, moment, recording_id, until_s)
+    query = f"UPDATE events SET acknowledged = ?, acknowledged_by = ? WHERE {unanswered}"
+    journal.run(query, moment, by, recording_id, until_s)
 
 
 def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
@@ -90,8 +96,13 @@ def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     event = partial(ReviewedEvent, recording_id=recording.id)
     rows = journal.run("SELECT * FROM events WHERE recording = ? ORDER BY start_s", recording.id)
     found = [
-        event(EventKind(kind), a, b, peak, why and GapReason(why), acknowledged=seen, detected_s=a)
-        for _, kind, a, b, peak, why, seen in rows
+        event(
+            *(EventKind(kind), a, b, peak, why and GapReason(why)),
+            acknowledged=seen,
+            acknowledged_by=by,
+            detected_s=a,
+        )
+        for _, kind, a, b, peak, why, seen, by in rows
     ]
     if recording.owner and recording.length_s > recording.covered_s + _UNFINISHED_S:
         rest = (recording.covered_s, recording.length_s)
@@ -105,16 +116,26 @@ def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     episodes = [event for event in events if event.kind is EventKind.CLOSURE]
     added = ReviewedEvent(EventKind.CLOSURE, 0, 0, recording_id=recording.id)
     annotated, taken = [], set()
-    for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording.id):
-        verdict = row["verdict"] and Verdict(row["verdict"])
-        a = replace(Annotation(*row[:8]), verdict=verdict, added=bool(row["added"]))
+    for a in _annotations(journal, recording.id):
         under = [e for e in episodes if e.start_s < a.anchor_end_s and a.anchor_start_s < e.end_s]
         taken.update(under)
         base = under[0] if under else added
+        if recording.live and not a.added and a.end_s == a.anchor_end_s < base.end_s:
+            # The verdict came while the squeeze was still going on.
+            a = replace(a, end_s=base.end_s, anchor_end_s=base.end_s)
         annotated.append(replace(base, start_s=a.start_s, end_s=a.end_s, annotation=a))
     if not annotated:
         return events
     return sorted(annotated + [e for e in events if e not in taken], key=lambda e: e.start_s)
+
+
+def annotation_now(journal: Journal, event: ReviewedEvent) -> Annotation | None:
+    """Another device may have given a verdict since `event` was read."""
+    for a in _annotations(journal, event.recording_id):
+        over = event.start_s < a.anchor_end_s and a.anchor_start_s < event.end_s
+        if a.id == event.annotation.id if event.annotation else over:
+            return a
+    return event.annotation
 
 
 def save_annotation(journal: Journal, annotation: Annotation) -> None:
@@ -143,3 +164,9 @@ def kept_example(journal: Journal, annotation: Annotation, key: str) -> bytes | 
 def keep_example(journal: Journal, annotation: Annotation, key: str, packed: bytes) -> None:
     query = "UPDATE marks SET example_source = ?, example = ? WHERE id = ?"
     journal.run(query, key, packed, annotation.id)
+
+
+def _annotations(journal: Journal, recording_id: str) -> Iterator[Annotation]:
+    for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording_id):
+        verdict = row["verdict"] and Verdict(row["verdict"])
+        yield replace(Annotation(*row[:8]), verdict=verdict, added=bool(row["added"]))

@@ -92,5 +92,6 @@ MIGRATIONS: list[list[str]] = [
             aim TEXT NOT NULL,
             PRIMARY KEY (person, place))""",
         f"CREATE TABLE alarms ({_RECORDING} UNIQUE, place TEXT NOT NULL)",
+        "ALTER TABLE events ADD COLUMN acknowledged_by TEXT",
     ],
 ]

@@ -27,6 +27,13 @@ class Tone(Enum):
     FAULT = auto()
 
 
+class Trouble(Enum):
+    """Which of a camera's two alarms."""
+
+    ALERT = auto()
+    FAULT = auto()
+
+
 class Alarm:
     """Strong eye closures. It stays up until acknowledged, and grows more insistent meanwhile."""
 

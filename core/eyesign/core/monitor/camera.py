@@ -11,10 +11,10 @@ from eyesign.core.journal import events, evidence, places, recordings
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.journal.writer import JournalWriter
-from eyesign.core.monitor.alarms import Alarm, FaultAlarm
+from eyesign.core.monitor.alarms import Alarm, FaultAlarm, Trouble
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.coverage import Coverage
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Squeeze
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.settings import Settings, SourceConfig
@@ -64,6 +64,7 @@ class CameraMonitor:
         self._answered, self._retargeted = -math.inf, False
         self._paused_until = 0.0
         self._alerted: float | None = None
+        self._squeeze: Squeeze | None = None
         self._unanswered: set[str] = set()
         self._begin_recording()
 
@@ -80,8 +81,9 @@ class CameraMonitor:
             claim = partial(recordings.assign_unnamed, recording_id=self._unnamed.pop())
             self._writer.later(partial(claim, name=source.person))
 
-    def restore_alarm(self, squeezes: list[tuple[str, float]]) -> None:
-        """From the recording and the moment of each squeeze that was never answered."""
+    def restore_alarm(self, squeezes: list[Squeeze]) -> None:
+        """From the squeezes that were never answered."""
+        self._squeeze = squeezes[-1]
         self._unanswered.update(recording_id for recording_id, _ in squeezes)
         self._alerted, ahead_s = squeezes[0][1], self._clock.now() - self._clock.wall()
         first, last = (min(self._clock.now(), squeezes[n][1] + ahead_s) for n in (0, -1))
@@ -95,13 +97,16 @@ class CameraMonitor:
     def pause(self, seconds: float) -> None:
         self._paused_until = self._clock.now() + seconds
 
-    def acknowledge(self) -> None:
-        if self.alarm.since is None:
+    def acknowledge(self, by: str, only: Trouble | None) -> None:
+        waiting = Trouble.FAULT if self.alarm.since is None else Trouble.ALERT
+        if only not in (None, waiting):
+            return
+        if waiting is Trouble.FAULT:
             self.fault.acknowledge(self._clock.now())
             return
         self.end_alarm()
         self._answered = self._clock.now()
-        answer = partial(events.acknowledge, moment=self._clock.wall())
+        answer = partial(events.acknowledge, moment=self._clock.wall(), by=by)
         while self._unanswered:
             each = self._unanswered.pop()
             until_s = self.until_s - self._origin_s if each == self._recording.id else math.inf
@@ -159,6 +164,7 @@ class CameraMonitor:
             problem=worker.problem,
             alerts=self.alarm.count,
             alerted=self._alerted if alerting else None,
+            episode=self._squeeze if alerting else None,
             fault=self.fault.raised and not self.fault.acknowledged,
             pause_left_s=max(0.0, self._paused_until - now),
             threshold=self._pipeline.threshold,
@@ -203,7 +209,9 @@ class CameraMonitor:
             return None
         moment, title = self._clock.wall(), self.source.person or self.source.name
         self._alerted = moment if self.alarm.since is None else self._alerted
-        return Alert(self.id, title, moment, began.start_s, self.recorder.evidence.during)
+        self._squeeze = (self._recording.id, self._recording.started + began.start_s)
+        seen = self.recorder.evidence
+        return Alert(self.id, title, moment, began.start_s, seen.during, seen.before, self._squeeze)
 
     def _fill(self, to_s: float, reason: GapReason) -> None:
         """Record the time up to `to_s` as a gap."""

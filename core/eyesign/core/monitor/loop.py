@@ -17,7 +17,7 @@ from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.rooms import OtherRooms
-from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice
+from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice, Squeeze
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
@@ -28,7 +28,7 @@ _WRITE_EVERY_S = 2.0
 _LAST_TRIES = 6
 _UNSTORED_KEPT = 5000
 _SLEPT_S = 4.0
-# With no window there is no button, so an alarm that nobody can acknowledge ends by itself.
+# With neither a window nor a phone, nobody can acknowledge an alarm, so it ends by itself.
 _LAPSE_S = 120.0
 
 Command = Callable[[], object]
@@ -57,11 +57,12 @@ class AlarmLoop:
         self.writer = JournalWriter(lambda news: publish(Notice(news)))
         self.standing: tuple[Notice, ...] = ()
         """Warnings from the service, which may replace them from its own thread."""
+        self.latching = latching
+        """Somebody can answer an alarm, so it waits for them. Any thread may set it."""
         self.failed = False
         self.after_tick: list[threading.Event] = []
         self.thread = threading.Thread(target=self._run, name="alarms", daemon=True)
-        self._settings, self._publish = settings, publish
-        self._clock, self._latching = clock, latching
+        self._settings, self._publish, self._clock = settings, publish, clock
         self._rooms = OtherRooms(settings, clock)
         self._unstored: deque[tuple[str, float]] = deque(maxlen=_UNSTORED_KEPT)
         self._written = self._sound_paused_until = -math.inf
@@ -74,8 +75,8 @@ class AlarmLoop:
         else:
             self.cameras[id] = CameraMonitor(id, source, pipeline, self.writer, self._clock)
 
-    def restore_alarm(self, id: int, squeezes: list[tuple[str, float]]) -> None:
-        if self._latching or self._clock.wall() - squeezes[-1][1] <= _LAPSE_S:
+    def restore_alarm(self, id: int, squeezes: list[Squeeze]) -> None:
+        if self.latching or self._clock.wall() - squeezes[-1][1] <= _LAPSE_S:
             self.cameras[id].restore_alarm(squeezes)
             about = {
                 "name": self.cameras[id].source.person or self.cameras[id].source.name,
@@ -169,7 +170,7 @@ class AlarmLoop:
 
     def _sound(self, now: float, extra: Tone | None) -> None:
         for camera in self.cameras.values():
-            if not self._latching and camera.alarm.count and now - camera.alarm.latest > _LAPSE_S:
+            if not self.latching and camera.alarm.count and now - camera.alarm.latest > _LAPSE_S:
                 camera.end_alarm()
         if now >= self._sound_paused_until:
             due = {alarm.due(now) for c in self.cameras.values() for alarm in (c.alarm, c.fault)}
@@ -180,7 +181,7 @@ class AlarmLoop:
         self.pause_sound(0)
         self._rooms.closing(list(self.cameras.values()))
         for camera in self.cameras.values():
-            if camera.finished and not self._latching:
+            if camera.finished and not self.latching:
                 camera.end_alarm()
             camera.stop()
         for _ in range(_LAST_TRIES):

@@ -18,7 +18,9 @@ from eyesign.core.detection.pipeline import Pipeline, PipelineLoader
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import clips, damage, evidence, notes, places, recordings
 from eyesign.core.journal.database import JournalError, journal_path
+from eyesign.core.journal.events import COMPUTER
 from eyesign.core.monitor import recall
+from eyesign.core.monitor.alarms import Trouble
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.snapshot import (
@@ -140,9 +142,13 @@ class MonitorService:
         """Their profile or name has changed. A new name of None means that they were deleted."""
         self._chores.put(partial(self._person_changed, name, new_name))
 
-    def acknowledge(self, *ids: int) -> None:
+    def acknowledge(self, *ids: int, by: str = COMPUTER, only: Trouble | None = None) -> None:
+        """With `only`, an answer that comes too late is not spent on a camera's other alarm."""
         for id in ids:
-            self._command(self._loop.tell, id, CameraMonitor.acknowledge)
+            self._command(self._loop.tell, id, partial(CameraMonitor.acknowledge, by=by, only=only))
+
+    def set_latching(self, latching: bool) -> None:
+        self._loop.latching = latching
 
     def pause_watching(self, id: int, seconds: float) -> None:
         self._command(self._loop.tell, id, partial(CameraMonitor.pause, seconds=seconds))
@@ -152,6 +158,7 @@ class MonitorService:
 
     def add_note(self, note: notes.Note) -> None:
         self._command(self._loop.writer.later, partial(notes.add, note=note))
+        self.publish(note)
 
     def settled(self) -> threading.Event:
         """Is set once all that was asked so far shows in the snapshot and the journal."""

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.states import State
+from eyesign.core.journal.notes import Note
+from eyesign.core.monitor.alarms import Tone, Trouble
+from eyesign.core.monitor.states import State, state_for
 from eyesign.core.types import GapReason, Target
+
+Squeeze = tuple[str, float]
+"""An episode's recording, and the moment at which it began."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,11 @@ class Alert:
     start_s: float
     eyes: bytes | None
     """A JPEG."""
+    eyes_before: bytes | None
+    episode: Squeeze
 
 
-MonitorEvent = Alert | Tone | Notice
+MonitorEvent = Alert | Tone | Notice | Note
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,8 @@ class CameraSnapshot:
     """Squeezes that nobody has acknowledged."""
     alerted: float | None
     """The moment of the first of them."""
+    episode: Squeeze | None
+    """The latest of them."""
     fault: bool
     """It has been blind beyond its grace period, and nobody has acknowledged that."""
     pause_left_s: float
@@ -70,6 +78,17 @@ class CameraSnapshot:
     @property
     def title(self) -> str:
         return self.person or self.name
+
+    @property
+    def trouble(self) -> Trouble | None:
+        """What an answer would be to."""
+        return Trouble.ALERT if self.alerts else Trouble.FAULT if self.fault else None
+
+    @property
+    def is_stale(self) -> bool:
+        """Its newest picture does not show the present."""
+        old = state_for(self.reason) in (State.CAMERA_LOST, State.PAUSED)
+        return self.finished or old or self.reason is GapReason.LATE
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,9 @@ class Editor:
         self._open_journal = open_journal
 
     def annotate(self, event: ReviewedEvent, **changes: Any) -> float:
-        return self._save(event.annotation, replace(event.as_annotation(), **changes))
+        with self._open_journal() as journal:
+            before = events.annotation_now(journal, event)
+        return self._save(before, replace(before or event.as_annotation(), **changes))
 
     def add(self, recording: Recording, time_s: float) -> float:
         """An episode that the detector missed."""

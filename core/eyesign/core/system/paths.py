@@ -13,6 +13,13 @@ def home() -> Path:
     return folder
 
 
+def phones() -> Path:
+    """The folder of the paired phones and the certificate that they know this computer by."""
+    folder = home() / "phones"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
 def models() -> Path:
     """The folder that holds Google's bundle."""
     return Path(os.environ.get("EYESIGN_MODELS") or _default() / "models")

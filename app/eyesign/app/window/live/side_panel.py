@@ -88,6 +88,9 @@ class SidePanel(QWidget):
         if isinstance(self.focusWidget(), QPushButton) and self.focusWidget().hasFocus():
             self._rest_keyboard()
 
+    def add_note(self, note: Note) -> None:
+        self._list(note.text or strings.care(note.care), note.moment, strings.person(note.person))
+
     def _rest_keyboard(self) -> None:
         self.events.setFocus()
 
@@ -120,9 +123,7 @@ class SidePanel(QWidget):
 
     def _note(self, care: Care, text: str = "") -> None:
         assert self.camera
-        note = Note(self.camera.person, time.time(), care, text)
-        self._app.monitor.add_note(note)
-        self._list(text or strings.care(care), note.moment, self.camera.title)
+        self._app.monitor.add_note(Note(self.camera.person, time.time(), care, text))
 
     def _type_note(self) -> None:
         if text := self.note.text().strip():

@@ -46,8 +46,7 @@ class Tile(QFrame):
     ) -> None:
         state = State.CAMERA_LOST if stalled else camera.state
         blind = state_for(camera.reason)
-        old = blind in (State.CAMERA_LOST, State.PAUSED) or camera.reason is GapReason.LATE
-        self._stale = stalled or camera.finished or old
+        self._stale = stalled or camera.is_stale
         explained = self._stale or blind in (State.STARTING, State.BEHIND)
         self._caption = status.detail(camera) if explained else ""
         self.view.target = camera.target

@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QScrollArea, QSpinB
 
 from eyesign.app import qt
 from eyesign.app.host import autostart
+from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import card, column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.phones.card import PhonesCard
 from eyesign.app.window.settings.address_box import AddressBox
 from eyesign.app.window.settings.data_card import DataCard
 from eyesign.core.monitor import messages, notifier
@@ -20,9 +22,16 @@ from eyesign.core.settings import LIMITS
 
 
 class SettingsPage(QScrollArea):
-    def __init__(self, app: AppContext, show_guide: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        app: AppContext,
+        show_guide: Callable[[], object],
+        unit: ParentUnit,
+        show_pairing: Callable[[], object],
+    ) -> None:
         super().__init__(widgetResizable=True)
         self._app, self._show_guide = app, show_guide
+        self._unit, self._show_pairing = unit, show_pairing
         self.setAccessibleName(tr("Settings"))
         self._build()
 
@@ -101,11 +110,9 @@ class SettingsPage(QScrollArea):
             heartbeat,
             row(self.test, (self.outcome, 1)),
         )
-        self.setWidget(
-            frame(
-                row((column(alarms, clips, general, None), 1), (column(rooms, self.data, None), 1))
-            )
-        )
+        self.phones = PhonesCard(self._app, self._unit, self._show_pairing)
+        left, right = (alarms, clips, general, self.data), (self.phones, rooms)
+        self.setWidget(frame(row((column(*left, None), 1), (column(*right, None), 1))))
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
         box = named(QSpinBox(suffix=unit), text)

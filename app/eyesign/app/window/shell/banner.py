@@ -12,6 +12,7 @@ from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
+from eyesign.core.monitor.alarms import Trouble
 from eyesign.core.monitor.snapshot import MonitorSnapshot
 from eyesign.core.monitor.states import State
 
@@ -44,6 +45,7 @@ class Banner(QFrame):
         self.setFixedHeight(74)
         self.state: State | None = None
         self._waiting: list[int] = []
+        self._trouble: Trouble | None = None
         self._deaf_until = -math.inf
         self._selected: int | None = None
         self._look: tuple[object, ...] = ()
@@ -54,6 +56,7 @@ class Banner(QFrame):
         """While `at_bedside`, the space bar presses no other button, even with no alarm."""
         ranked, now = [] if stalled else snapshot.ranked(selected), self._app.monitor.clock.now()
         before, self._waiting = self._waiting, snapshot.answered_with(ranked[0]) if ranked else []
+        self._trouble = ranked[0].trouble if ranked else None
         # Whoever has just selected a tile means that one.
         chosen, self._selected = selected != self._selected, selected
         if before and not set(before) & set(self._waiting) and not chosen:
@@ -72,7 +75,7 @@ class Banner(QFrame):
     def _acknowledge(self) -> None:
         if self._waiting and (now := self._app.monitor.clock.now()) >= self._deaf_until:
             self._deaf_until = now + _READING_S
-            self._app.monitor.acknowledge(*self._waiting)
+            self._app.monitor.acknowledge(*self._waiting, only=self._trouble)
             self.answered.emit(self._waiting[0])
 
     def _show(self, state: State | None, title: str, text: str) -> None:

@@ -1,5 +1,7 @@
 """The first-run guide: what eyesign can tell, then camera, placement, sound and name."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QLineEdit, QStackedLayout, QWidget
 
@@ -21,7 +23,9 @@ _CAMERA, _PLACEMENT, _LAST = 1, 2, 4
 class Guide(QDialog):
     """It is not modal, so that an alert can be answered while it is open."""
 
-    def __init__(self, parent: QWidget, app: AppContext, speaker: Speaker) -> None:
+    def __init__(
+        self, parent: QWidget, app: AppContext, speaker: Speaker, show_pairing: Callable[[], object]
+    ) -> None:
         super().__init__(parent)
         self._app, self._speaker = app, speaker
         self._address: str | None = None
@@ -38,7 +42,7 @@ class Guide(QDialog):
         self._add(
             tr("Welcome to eyesign"),
             strings.limits(),
-            label(tr("The video never leaves this computer.")),
+            label(tr("No picture leaves this computer unless you set that up."), wrap=True),
             None,
         )
         self._add(
@@ -57,6 +61,8 @@ class Guide(QDialog):
             button(tr("Falling tone: eyesign cannot see"), lambda: speaker.play([Tone.FAULT])),
             self._device,
             None,
+            label(tr("Will you be in another room? A phone can ring there too."), wrap=True),
+            button(tr("Pair a phone…"), show_pairing),
         )
         self._add(
             tr("Who is being watched?"),

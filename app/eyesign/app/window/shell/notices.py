@@ -28,7 +28,8 @@ class Notices(QWidget):
         fallback = tr(
             "Google's face model is missing, so the built-in tracker is used. It is less accurate."
         )
-        self._warning = frame(row(self.warning), "warning", 7)
+        self.understood = button(tr("I know"), lambda: None)
+        self._warning = frame(row((self.warning, 1), self.understood), "warning", 7)
         self._notice = frame(row((self.notice, 1), button(tr("OK"), self._dismiss)), "notice", 5)
         self.fallback = frame(row((label(fallback, wrap=True), 1), self._download), "notice", 5)
         self.setLayout(column(self._warning, self.fallback, self._notice, spacing=4))
@@ -44,7 +45,8 @@ class Notices(QWidget):
         self._waiting = [text, *(other for other in self._waiting if other != text)][:_KEPT]
         self._show()
 
-    def warn(self, warnings: list[str]) -> None:
+    def warn(self, warnings: list[str], answerable: bool) -> None:
+        self.understood.setVisible(answerable)
         self.warning.setText("  ".join(warnings))
         self._warning.setVisible(bool(warnings))
         self.setVisible(bool(warnings or self._waiting or not self.fallback.isHidden()))

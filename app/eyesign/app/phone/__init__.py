@@ -1,0 +1,1 @@
+"""The parent unit: a web page for paired phones, and the server behind it."""

@@ -1,0 +1,94 @@
+"""The server's certificate: one that is made on this computer, or the user's own."""
+
+import ssl
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import replacing
+
+# Apple refuses more than 825 days.
+_LIFE = timedelta(days=820)
+_RENEWED_BEFORE = timedelta(days=60)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    context: ssl.SSLContext
+    fingerprint: str
+    """SHA-256, as browsers show it."""
+    names: list[str]
+    ends: datetime
+
+
+def supplied(certificate: str, key: str) -> Certificate:
+    """From PEM files. Without `key`, it is in the certificate's file."""
+    try:
+        return _read(Path(certificate).expanduser(), Path(key or certificate).expanduser())
+    except (ssl.SSLError, ValueError) as error:
+        raise EyesignError(
+            f"{certificate} must be a PEM certificate, with its own key and no passphrase."
+        ) from error
+    except OSError as error:
+        files = " or ".join(filter(None, (certificate, key)))
+        raise EyesignError(f"{files} cannot be read: {error.strerror}.") from error
+
+
+def homemade(hosts: Iterable[str], now: datetime) -> Certificate:
+    """It is kept when the address changes, since a new one makes every phone warn again."""
+    path = paths.phones() / "certificate.pem"
+    with suppress(OSError, ValueError):
+        if _RENEWED_BEFORE < (kept := _read(path, path)).ends - now <= _LIFE:
+            return kept
+    with replacing(path) as temporary:
+        temporary.write_bytes(_make(hosts, now))
+    return _read(path, path)
+
+
+def _read(path: Path, key: Path) -> Certificate:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    # With no password at all, OpenSSL would ask for one on the terminal.
+    context.load_cert_chain(path, key, password="")
+    leaf, names = x509.load_pem_x509_certificates(path.read_bytes())[0], []
+    with suppress(x509.ExtensionNotFound):
+        others = leaf.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        names = [name.lower() for name in others.get_values_for_type(x509.DNSName)]
+    fingerprint = leaf.fingerprint(hashes.SHA256()).hex(" ").upper()
+    return Certificate(context, fingerprint, names, leaf.not_valid_after_utc)
+
+
+def _make(hosts: Iterable[str], now: datetime) -> bytes:
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "eyesign")])
+    # A phone's clock may be behind.
+    begins = now.astimezone(UTC) - timedelta(days=1)
+    others = [_entry(host) for host in dict.fromkeys(hosts) if host.isascii()]
+    made = (
+        x509.CertificateBuilder(
+            name, name, key.public_key(), x509.random_serial_number(), begins, begins + _LIFE
+        )
+        .add_extension(x509.SubjectAlternativeName(others), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        # A phone that is told to trust it must not thereby trust this computer for other sites.
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+        .sign(key, hashes.SHA256())
+    )
+    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    return made.public_bytes(pem) + key.private_bytes(pem, form, serialization.NoEncryption())
+
+
+def _entry(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)

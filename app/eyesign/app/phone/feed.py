@@ -1,0 +1,84 @@
+"""What the monitor shows and sounds, as the page is told it."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from eyesign.app.phone.tonight import episode_id
+from eyesign.app.present import status, strings
+from eyesign.app.qt import tr
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Notice
+from eyesign.core.monitor.states import State
+from eyesign.core.types import GapReason
+
+# A phone that has missed more than this was cut off, and catches up from the beds' states.
+_TONE_KEPT_S = 10.0
+
+
+def alarm_of(camera: CameraSnapshot) -> str | None:
+    """Names what waits for an answer, so that a late tap does not answer something newer."""
+    return f"alert-{camera.alerted}" if camera.alerts else "fault" if camera.fault else None
+
+
+class Feed:
+    """Belongs to the server's thread. `warnings` gives those that matter away from the computer."""
+
+    def __init__(self, monitor: MonitorService, warnings: Callable[[], Sequence[Notice]]) -> None:
+        self.alerts: deque[Alert] = deque(maxlen=16)
+        """The latest, whose eyes can be shown even if the journal could not take them."""
+        self._monitor, self._warnings, self._new_events = monitor, warnings, monitor.subscribe()
+        self._tones: deque[tuple[str, Tone, float]] = deque(maxlen=len(Tone))
+        self.catch_up()
+        self._tones.clear()
+
+    def catch_up(self) -> None:
+        for event in self._new_events():
+            if isinstance(event, Tone):
+                self._tones.append((secrets.token_hex(4), event, self._monitor.clock.now()))
+            elif isinstance(event, Alert):
+                self.alerts.append(event)
+
+    def version(self) -> str:
+        """It changes with anything that cannot wait for a second."""
+        self.catch_up()
+        snapshot = self._monitor.snapshot
+        beds = [(c.id, c.state, c.alerts, c.fault) for c in snapshot.cameras]
+        pressing = (*beds, *self._tones, bool(snapshot.sound_pause_left_s))
+        return f"{hash(pressing) % 2**64:x}"
+
+    def state(self) -> dict[str, Any]:
+        monitor, version = self._monitor, self.version()
+        snapshot, stalled, now = monitor.snapshot, monitor.is_stalled, monitor.clock.now()
+        fresh = [(id, tone) for id, tone, then in self._tones if now - then < _TONE_KEPT_S]
+        return {
+            "beds": [_bed(camera, stalled) for camera in snapshot.by_urgency],
+            "version": version,
+            "tones": [{"id": id, "tone": tone.name.lower()} for id, tone in fresh],
+            "sound_pause_left_s": round(snapshot.sound_pause_left_s, 1),
+            "sound_pause_min": monitor.settings.sound_pause_min,
+            "pictures": monitor.settings.may_show_phones,
+            "warnings": [strings.notice(each) for each in (*self._warnings(), *snapshot.warnings)],
+        }
+
+
+def _bed(camera: CameraSnapshot, stalled: bool) -> dict[str, Any]:
+    detail = status.detail(camera)
+    if camera.reason is GapReason.WHICH_FACE:
+        detail = tr("Cannot tell who is who. Choose the face on the computer")
+    bed = {
+        "number": camera.number,
+        "name": camera.title,
+        "camera": camera.name,
+        "state": camera.state,
+        "headline": status.headline(camera),
+        "detail": " · ".join(filter(None, (status.alerted(camera), detail))),
+        "alarm": alarm_of(camera),
+        "episode": episode_id(*camera.episode) if camera.episode else None,
+    }
+    if stalled:
+        words = {"headline": tr("Not watching"), "detail": tr("eyesign has stopped working")}
+        return bed | words | {"state": State.CAMERA_LOST, "alarm": None, "episode": None}
+    return bed

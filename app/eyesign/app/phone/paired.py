@@ -1,0 +1,115 @@
+"""The paired phones: a file for each, named by the hash of its token and dated when it was seen.
+
+No list is ever rewritten, so any process can remove a phone without another bringing it back.
+"""
+
+import hashlib
+import itertools
+import json
+import os
+import secrets
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from eyesign.app.qt import tr
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal.events import COMPUTER
+from eyesign.core.system import paths
+from eyesign.core.system.atomic import replacing
+
+VERSION = 1
+MAX_PHONES = 16
+MAX_NAME = 40
+_SEEN_EVERY_S = 20
+# The window may remove a phone just as the server's thread renames it.
+_changing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Phone:
+    id: str
+    name: str
+    address: str
+    """What it last called this computer. Its cookie works under no other host."""
+    seen: float
+
+
+def everyone() -> list[Phone]:
+    with suppress(OSError):
+        phones = filter(None, (get(path.stem) for path in paths.phones().glob("*.json")))
+        return sorted(phones, key=lambda phone: phone.name.casefold())
+    return []
+
+
+def get(id: str) -> Phone | None:
+    """A file that cannot be read lets nobody in."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        path = _path(id)
+        content = json.loads(path.read_bytes())
+        return Phone(id, str(content["name"]), str(content["address"]), path.stat().st_mtime)
+    return None
+
+
+def holder_of(token: str) -> Phone | None:
+    return get(_hash(token)) if token else None
+
+
+def add(address: str) -> tuple[Phone, str]:
+    """The phone, and the token that only it will know."""
+    taken = [phone.name for phone in everyone()]
+    if len(taken) >= MAX_PHONES:
+        full = tr("{count} phones are paired already. Remove one first.")
+        raise EyesignError(full.format(count=MAX_PHONES))
+    names = (tr("Phone {number}").format(number=number) for number in itertools.count(1))
+    token = secrets.token_urlsafe(32)
+    phone = Phone(_hash(token), next(n for n in names if n not in taken), address, time.time())
+    _save(phone)
+    return phone, token
+
+
+def rename(phone: Phone, name: str) -> None:
+    """The journal tells devices apart by name, so no two may share one."""
+    name = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
+    if not 0 < len(name) <= MAX_NAME:
+        raise EyesignError(tr("A name has 1 to {count} characters.").format(count=MAX_NAME))
+    taken = [COMPUTER, *(other.name.casefold() for other in everyone() if other.id != phone.id)]
+    if name.casefold() in taken:
+        raise EyesignError(tr("Another device has that name."))
+    _change(phone, name=name)
+
+
+def mark_seen(phone: Phone, address: str) -> None:
+    with suppress(OSError, EyesignError):
+        if address != phone.address:
+            _change(phone, address=address)
+        elif abs(time.time() - phone.seen) >= _SEEN_EVERY_S:
+            os.utime(_path(phone.id))
+
+
+def remove(phone: Phone) -> None:
+    with _changing:
+        _path(phone.id).unlink(missing_ok=True)
+
+
+def _change(phone: Phone, **changes: Any) -> None:
+    with _changing:
+        if current := get(phone.id):
+            _save(replace(current, **changes))
+
+
+def _save(phone: Phone) -> None:
+    content = {"version": VERSION, "name": phone.name, "address": phone.address}
+    with replacing(_path(phone.id)) as temporary:
+        temporary.write_text(json.dumps(content), "ascii")
+
+
+def _path(id: str) -> Path:
+    return paths.phones() / f"{id}.json"
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

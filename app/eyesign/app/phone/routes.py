@@ -1,0 +1,173 @@
+"""The server's routes. Each reads the monitor or passes a command on, and decides nothing."""
+
+import asyncio
+import json
+from typing import Any, TypeVar
+
+from aiohttp import web
+
+from eyesign.app.phone import guard, paired, static, tonight
+from eyesign.app.phone.feed import Feed, alarm_of
+from eyesign.app.phone.guard import PHONE
+from eyesign.app.phone.listeners import Listeners
+from eyesign.app.phone.pairing import Pairing
+from eyesign.app.phone.pictures import Pictures
+from eyesign.app.qt import tr
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal.database import storable
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.notes import Care, Note
+from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.snapshot import CameraSnapshot
+
+MAX_NOTE = 1000
+# A request for news waits up to a second for some.
+_CHECK_EVERY_S, _CHECKS = 0.1, 10
+T = TypeVar("T")
+
+
+class Routes:
+    def __init__(
+        self, monitor: MonitorService, feed: Feed, pairing: Pairing, listeners: Listeners
+    ) -> None:
+        self._monitor, self._feed = monitor, feed
+        self._pairing, self._listeners = pairing, listeners
+        self._files, self._pictures = static.files(), Pictures(monitor)
+        # One at a time, so that phones never crowd the alarm loop out of the journal.
+        self._journal = asyncio.Lock()
+
+    def table(self) -> list[web.RouteDef]:
+        return [
+            web.get("/", self._page, name="page"),
+            web.get("/static/{name}", self._file, name="static"),
+            # A link checker's HEAD must not use the code up.
+            web.get("/pair/{code}", self._pair, name="pair", allow_head=False),
+            web.get("/api/state", self._state),
+            web.get("/api/beds/{number}/picture", self._picture),
+            web.post("/api/beds/{number}/acknowledge", self._acknowledge),
+            web.post("/api/beds/{number}/note", self._note),
+            web.post("/api/sound-pause", self._pause_sound),
+            web.get("/api/tonight", self._tonight),
+            web.get("/api/episodes/{id}/{when:before|during}", self._eyes),
+            web.post("/api/episodes/{id}/verdict", self._judge),
+            web.post("/api/phone/name", self._rename),
+        ]
+
+    async def _page(self, request: web.Request) -> web.Response:
+        """It holds nobody's data. Without a cookie it explains how to pair."""
+        return await self._file(request, 200 if PHONE in request else 401)
+
+    async def _file(self, request: web.Request, status: int = 200) -> web.Response:
+        if not (found := self._files.get(request.match_info.get("name", "index.html"))):
+            raise web.HTTPNotFound
+        return web.Response(body=found[0], status=status, headers={"Content-Type": found[1]})
+
+    async def _pair(self, request: web.Request) -> web.Response:
+        peer, now, phone = request.remote or "", self._monitor.clock.now(), request.get(PHONE)
+        if self._pairing.is_barred(peer, now):
+            return await self._file(request, 429)
+        offer = self._pairing.match(request.match_info["code"], peer, now)
+        if not offer and not phone:
+            return await self._file(request, 403)
+        response = web.Response(status=303, headers={"Location": "/" if phone else "/#paired"})
+        if not phone:
+            phone, token = paired.add(request.host.lower())
+            guard.give_cookie(response, token)
+        if offer:
+            offer.phone = phone.id
+        return response
+
+    async def _state(self, request: web.Request) -> web.Response:
+        """Each request also shows that the page is running, which an open stream would not."""
+        phone, after = request[PHONE], request.query.get("after")
+        if (listening := request.query.get("listening")) == "1":
+            self._listeners.hear(phone.id, self._monitor.clock.now())
+        elif listening == "0":
+            self._listeners.sign_off(phone.id)
+        for _ in range(_CHECKS):
+            if after != self._feed.version():
+                break
+            await asyncio.sleep(_CHECK_EVERY_S)
+        response = web.json_response(self._feed.state() | {"phone": phone.name})
+        if not after:
+            guard.give_cookie(response, request.cookies[guard.COOKIE])
+        return response
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        self._check_pictures()
+        return _jpeg(await self._pictures.of(self._camera(request)))
+
+    async def _acknowledge(self, request: web.Request) -> web.Response:
+        meant, camera = await _field(request, "alarm", str), self._camera(request)
+        if answered := meant == alarm_of(camera):
+            ids = self._monitor.snapshot.answered_with(camera)
+            self._monitor.acknowledge(*ids, by=request[PHONE].name, only=camera.trouble)
+        return web.json_response({"answered": answered})
+
+    async def _note(self, request: web.Request) -> web.Response:
+        care, text = await _field(request, "care", str), await _field(request, "text", str, "")
+        text = storable(text).strip()
+        if care not in list(Care) or len(text) > MAX_NOTE or not (text or care != Care.OTHER):
+            raise web.HTTPBadRequest
+        person, now = self._camera(request).person, self._monitor.clock.wall()
+        self._monitor.add_note(Note(person, now, Care(care), text))
+        return web.json_response({})
+
+    async def _pause_sound(self, request: web.Request) -> web.Response:
+        paused = await _field(request, "paused", bool)
+        self._monitor.pause_sound(60 * self._monitor.settings.sound_pause_min if paused else 0)
+        return web.json_response({})
+
+    async def _tonight(self, _: web.Request) -> web.Response:
+        async with self._journal:
+            now = self._monitor.clock.wall()
+            return web.json_response(await asyncio.to_thread(tonight.summary, now))
+
+    async def _eyes(self, request: web.Request) -> web.Response:
+        self._check_pictures()
+        id, during = request.match_info["id"], request.match_info["when"] == "during"
+        self._feed.catch_up()
+        for alert in self._feed.alerts:
+            if tonight.episode_id(*alert.episode) == id:
+                return _jpeg(alert.eyes if during else alert.eyes_before)
+        async with self._journal:
+            return _jpeg((await asyncio.to_thread(tonight.eyes, id))[during])
+
+    async def _judge(self, request: web.Request) -> web.Response:
+        if (verdict := await _field(request, "verdict", str)) not in ("", *Verdict):
+            raise web.HTTPBadRequest
+        async with self._journal:
+            id = request.match_info["id"]
+            await asyncio.to_thread(tonight.judge, id, Verdict(verdict) if verdict else None)
+        return web.json_response({})
+
+    async def _rename(self, request: web.Request) -> web.Response:
+        paired.rename(request[PHONE], await _field(request, "name", str))
+        return web.json_response({})
+
+    def _camera(self, request: web.Request) -> CameraSnapshot:
+        """By its number, which unlike its id means the same bed after a restart."""
+        for camera in self._monitor.snapshot.cameras:
+            if str(camera.number) == request.match_info["number"]:
+                return camera
+        raise EyesignError(tr("This bed is no longer watched."))
+
+    def _check_pictures(self) -> None:
+        if not self._monitor.settings.may_show_phones:
+            raise web.HTTPForbidden(reason="Pictures are switched off")
+
+
+def _jpeg(picture: bytes | None) -> web.Response:
+    if picture is None:
+        return web.Response(status=204)
+    return web.Response(body=picture, content_type="image/jpeg")
+
+
+async def _field(request: web.Request, name: str, kind: type[T], default: T | None = None) -> T:
+    try:
+        value: Any = json.loads(await request.read()).get(name, default)
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise web.HTTPBadRequest(reason="The body must be a JSON object") from error
+    if not isinstance(value, kind):
+        raise web.HTTPBadRequest(reason=f"{name} is missing or of the wrong type")
+    return value

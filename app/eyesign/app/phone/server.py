@@ -1,0 +1,186 @@
+"""Serves the phones on a thread of its own, and keeps trying while it cannot."""
+
+import asyncio
+import errno
+import logging
+import socket
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from fnmatch import fnmatchcase
+
+from aiohttp import web
+
+from eyesign.app.phone import addresses, certificate, guard
+from eyesign.app.phone.addresses import Address
+from eyesign.app.phone.certificate import Certificate
+from eyesign.app.phone.feed import Feed
+from eyesign.app.phone.limits import MAX_REQUEST_BYTES, PATIENCE_S, Connections
+from eyesign.app.phone.routes import Routes
+from eyesign.core.errors import EyesignError
+from eyesign.core.monitor.snapshot import Notice
+
+_ROUND_S = 2.0
+_LOOKUP_S = 3.0
+log = logging.getLogger(__name__)
+# aiohttp would log a traceback for every malformed request.
+_unheard = logging.Logger("aiohttp", logging.CRITICAL + 1)
+
+
+@dataclass(frozen=True)
+class Serving:
+    addresses: list[Address]
+    """Where a phone can reach it, the best first."""
+    fingerprint: str
+
+
+class Server:
+    """Other threads read `serving` and `problem`. Until one of them is set, it is starting."""
+
+    def __init__(self, address: str, own: tuple[str, str], routes: Routes, feed: Feed) -> None:
+        self.serving: Serving | None = None
+        self.problem: Notice | None = None
+        self._address, self._own, self._routes, self._feed = address, own, routes, feed
+        self._hosts: list[str] = []
+        self._port = 0
+        self._stopping = asyncio.Event()
+        self._loop = asyncio.SelectorEventLoop()
+        self._loop.set_exception_handler(lambda _, about: log.error("Phones: %s", about["message"]))
+        self._thread = threading.Thread(target=self._run, name="phones", daemon=True)
+        self._thread.start()
+
+    def is_called(self, address: str) -> bool:
+        """Any other name may be a stranger's site that was pointed at this computer."""
+        with suppress(EyesignError):
+            # Browsers leave the usual port out.
+            given = Address.parse(address if ":" in address.split("]")[-1] else f"{address}:443")
+            return given.port == self._port and any(fnmatchcase(given.host, h) for h in self._hosts)
+        return False
+
+    def stop(self) -> None:
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._stopping.set)
+        self._thread.join(2)
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._keep_serving())
+
+    async def _keep_serving(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                await self._serve()
+            except Exception as error:
+                before, self.problem, self.serving = self.problem, self._explain(error), None
+                if self.problem != before and not isinstance(error, EyesignError | OSError):
+                    log.exception("The phones' server failed")
+                await self._rest()
+
+    async def _serve(self) -> None:
+        asked, connections = Address.parse(self._address), Connections()
+        with _listen(asked) as listener:
+            bound = replace(asked, port=listener.getsockname()[1])
+            proof, runner = self._certificate(bound), self._runner(connections)
+            await runner.setup()
+            assert runner.server
+            accept = connections.accept(listener, runner.server, proof.context)
+            self._port, accepting = bound.port, asyncio.create_task(accept)
+            try:
+                await self._follow_network(bound, proof, accepting)
+            finally:
+                accepting.cancel()
+                await asyncio.wait([accepting])
+                await runner.cleanup()
+
+    async def _follow_network(
+        self, bound: Address, proof: Certificate, accepting: "asyncio.Task[None]"
+    ) -> None:
+        """Until it is stopped, or has run for so long that its certificate must be renewed."""
+        known, names = None, proof.names if self._own[0] else []
+        while not self._stopping.is_set():
+            numbers = addresses.on_networks() if bound.is_everywhere else []
+            if numbers != known:
+                known, self._hosts = numbers, [*names, *_hosts(bound, numbers)]
+                best = [bound.host]
+                if bound.is_everywhere:
+                    best = [*await _working([*names, addresses.local_name()], numbers), *numbers]
+                found = [Address(host, bound.port) for host in dict.fromkeys(best)]
+                self.serving, self.problem = Serving(found, proof.fingerprint), None
+            await self._rest()
+            if accepting.done():
+                accepting.result()
+            if not self._own[0] and proof.ends - datetime.now(UTC) < timedelta(days=1):
+                return
+
+    async def _rest(self) -> None:
+        self._feed.catch_up()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stopping.wait(), _ROUND_S)
+
+    def _certificate(self, bound: Address) -> Certificate:
+        if self._own[0]:
+            return certificate.supplied(*self._own)
+        hosts = [*_hosts(bound, addresses.on_networks()), addresses.local_name()]
+        return certificate.homemade(hosts, datetime.now(UTC))
+
+    def _runner(self, connections: Connections) -> web.AppRunner:
+        checks = guard.Guard(self.is_called, connections)
+        application = web.Application(middlewares=[checks.check], client_max_size=MAX_REQUEST_BYTES)
+        application.add_routes(self._routes.table())
+        application.on_response_prepare.append(guard.add_headers)
+        return web.AppRunner(
+            application,
+            access_log=None,
+            auto_decompress=False,
+            keepalive_timeout=PATIENCE_S,
+            lingering_time=0.2,
+            logger=_unheard,
+            max_field_size=MAX_REQUEST_BYTES,
+            max_headers=64,
+            max_line_size=MAX_REQUEST_BYTES,
+            shutdown_timeout=0.1,
+        )
+
+    def _explain(self, error: Exception) -> Notice:
+        about = {"address": self._address, "cause": getattr(error, "strerror", None) or str(error)}
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            return Notice(
+                "Phones cannot connect: another program is using the port of {address}. "
+                "Close it, or choose another port. Watching goes on.",
+                about,
+            )
+        if getattr(error, "errno", None) == errno.EADDRNOTAVAIL:
+            return Notice(
+                "Phones cannot connect: {address} is not this computer's address. "
+                "It may have changed. Watching goes on.",
+                about,
+            )
+        return Notice("Phones cannot connect to {address}, but watching goes on. {cause}", about)
+
+
+def _listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    both = address.host == "::"
+    listener = socket.create_server(
+        (address.host, address.port), family=family, dualstack_ipv6=both
+    )
+    listener.setblocking(False)
+    return listener
+
+
+def _hosts(bound: Address, numbers: list[str]) -> list[str]:
+    if bound.is_everywhere:
+        return [addresses.local_name(), *numbers, *addresses.LOOPBACK]
+    return list(addresses.LOOPBACK) if bound.host in addresses.LOOPBACK else [bound.host]
+
+
+async def _working(names: list[str], numbers: list[str]) -> list[str]:
+    """Those that lead here, and so will outlast a new address from the router."""
+    found = []
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LOOKUP_S):
+            for name in names if numbers else []:
+                if await asyncio.to_thread(addresses.leads_here, name, numbers):
+                    found.append(name)
+    return found

@@ -1,0 +1,117 @@
+"""Keeps the server running as the settings ask, and tells the computer how its phones are."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from eyesign.app.phone import paired
+from eyesign.app.phone.addresses import Address
+from eyesign.app.phone.listeners import Listeners
+from eyesign.app.phone.paired import Phone
+from eyesign.app.phone.pairing import Offer, Pairing
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.snapshot import Notice
+from eyesign.core.settings import Settings
+
+if TYPE_CHECKING:
+    from eyesign.app.phone.server import Server, Serving
+
+# It sounds in the child's room, perhaps with no button to press, so it does not go on for ever.
+_DROPPED_REPEAT_S, _DROPPED_TONES = 60.0, 5
+
+
+def pairing_address(address: Address, offer: Offer) -> str:
+    return f"https://{address}/pair/{offer.code}"
+
+
+def usable_phones(asked: str | None, stored: Settings) -> list[Phone]:
+    """The paired ones, while phones are switched on."""
+    return paired.everyone() if asked or stored.phones else []
+
+
+class ParentUnit:
+    """Belongs to the thread that runs Qt's events. `asked` is `--phone`, which beats settings."""
+
+    def __init__(self, monitor: MonitorService, asked: str | None) -> None:
+        self.asked = asked
+        self.pairing, self.listeners = Pairing(), Listeners()
+        self.phones: list[Phone] = []
+        """Those that are usable."""
+        self.urgent: Sequence[Notice] = ()
+        """The computer's warnings, for the phones to show."""
+        self._monitor = monitor
+        self._server: Server | None = None
+        self._plan: tuple[str, tuple[str, str]] | None = None
+        self._sounded: list[float] = []
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.asked) or self._monitor.settings.phones
+
+    @property
+    def serving(self) -> "Serving | None":
+        return self._server.serving if self._server else None
+
+    @property
+    def problem(self) -> Notice | None:
+        if self.serving and not self.serving.addresses:
+            return Notice("Phones cannot connect: this computer is on no network.")
+        return self._server.problem if self._server else None
+
+    @property
+    def listening(self) -> list[Phone]:
+        return [phone for phone in self.phones if phone.id in self.listeners.listening]
+
+    @property
+    def dropped(self) -> Phone | None:
+        return next((phone for phone in self.phones if phone.id == self.listeners.dropped), None)
+
+    def update(self) -> None:
+        """About once a second, and after a change that should show at once."""
+        self._follow_settings()
+        self.phones = usable_phones(self.asked, self._monitor.settings)
+        snapshot, now = self._monitor.snapshot, self._monitor.clock.now()
+        self.listeners.update([phone.id for phone in self.phones], snapshot.is_watching, now)
+        due = all(now - then >= _DROPPED_REPEAT_S for then in self._sounded)
+        if not self.dropped:
+            self._sounded = []
+        elif due and len(self._sounded) < _DROPPED_TONES and not snapshot.sound_pause_left_s:
+            self._sounded.append(now)
+            self._monitor.publish(Tone.FAULT)
+
+    def warnings(self) -> Iterator[Notice]:
+        if dropped := self.dropped:
+            about = {"name": dropped.name}
+            yield Notice("{name} has dropped out, so no phone will ring.", about)
+        if problem := self.problem:
+            yield problem
+        elif self._server and self.serving:
+            for phone in self.phones:
+                if phone not in self.listening and not self._server.is_called(phone.address):
+                    yield Notice(
+                        "This computer's address has changed since {name} was paired. "
+                        "Pair that phone again, and remove its old entry.",
+                        {"name": phone.name},
+                    )
+
+    def close(self) -> None:
+        if self._server:
+            self._server.stop()
+        self._server = self._plan = None
+
+    def _follow_settings(self) -> None:
+        stored = self._monitor.settings
+        own = (stored.phone_certificate, stored.phone_key)
+        plan = (self.asked or stored.phone_address, own) if self.is_on else None
+        if plan != self._plan:
+            self.close()
+            self.pairing, self._plan = Pairing(), plan
+        if plan and not self._server:
+            # These are slow to import, and most starts need none of them.
+            from eyesign.app.phone.feed import Feed
+            from eyesign.app.phone.routes import Routes
+            from eyesign.app.phone.server import Server
+
+            feed = Feed(self._monitor, lambda: self.urgent)
+            routes = Routes(self._monitor, feed, self.pairing, self.listeners)
+            self._server = Server(*plan, routes, feed)

@@ -1,0 +1,1 @@
+"""Pairing, listing and following phones in the window."""
