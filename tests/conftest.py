@@ -69,6 +69,14 @@ def squeeze_video(squeeze, tmp_path_factory):
 
 
 @pytest.fixture
+def browser():
+    from support.phones import chromium
+
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
 def journal():
     from eyesign.core.journal.database import Journal
 

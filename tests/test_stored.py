@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from eyesign.app.phone import paired
 from eyesign.app.services.exporting import export
 from eyesign.app.services.monitoring import demo_source
 from eyesign.app.services.pipelines import pipeline_for
@@ -88,6 +89,14 @@ def test_the_second_journal_has_beds_numbers_and_an_unanswered_alarm(home):
         assert places.numbers(journal) == {place: 3}
         assert places.target_of(journal, "Aiko", place) == Target(Area(0, 0, 0.5, 1), (0.2, 0.3))
         assert [moment for _, moment in places.unanswered(journal, place)] == [1_780_000_002]
+        answered, _ = events.detected(journal, recordings.everything(journal)[0])
+        assert answered.acknowledged_by == "夜勤"
+
+
+def test_a_paired_phone(home):
+    shutil.copytree(FIRST.with_name("2") / "phones", home / "phones")
+    phone = paired.holder_of("sample")
+    assert (phone.name, phone.address) == ("夜勤", "cot.local:8770")
 
 
 def test_the_settings(home):

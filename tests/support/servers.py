@@ -70,8 +70,11 @@ def inbox(refusals=0):
 
 
 @contextmanager
-def mjpeg_camera(images, longest_s=200):
-    """Plays 30 fps images at 15 fps, round and round, as a cheap network camera does."""
+def mjpeg_camera(images, longest_s=200, interlude=()):
+    """Plays 30 fps images at 15 fps, round and round, as a cheap network camera does.
+
+    Images that are put in the list `interlude` are shown first, each once.
+    """
     noise = np.random.default_rng(0)
     pictures = [jpeg(i ^ noise.integers(4, size=i.shape, dtype=np.uint8)) for i in images[::2]]
     closing = threading.Event()
@@ -83,7 +86,7 @@ def mjpeg_camera(images, longest_s=200):
         for n in range(15 * longest_s):
             if closing.is_set():
                 return
-            picture = pictures[n % len(pictures)]
+            picture = jpeg(interlude.pop(0)) if interlude else pictures[n % len(pictures)]
             head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(picture)}\r\n\r\n"
             request.wfile.write(head.encode() + picture + b"\r\n")
             time.sleep(1 / 15)

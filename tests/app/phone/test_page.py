@@ -1,0 +1,163 @@
+"""The page in real Chromium, served by `eyesign watch --headless` or by the server alone."""
+
+import re
+import subprocess
+from contextlib import ExitStack, closing
+
+import psutil
+import pytest
+
+from eyesign.app.phone import paired
+from support.phones import ALERT_TONES, Client, Handset
+from support.running import PROGRAM, wait_until
+from support.servers import free_port, mjpeg_camera
+from support.videos import there_and_back, write_video
+
+NAME = "<img src=x>愛子"
+
+
+def small(images):
+    return [image[::2, ::2] for image in images]
+
+
+class Watcher:
+    def __init__(self, *arguments):
+        command = [*PROGRAM, "watch", "--headless", *map(str, arguments)]
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        )
+
+    def line_with(self, text):
+        return next(line.strip() for line in self.process.stdout if text in line)
+
+    def link(self):
+        """The next address of any kind that it prints."""
+        return self.line_with("://").rpartition(" ")[2]
+
+    def close(self):
+        """Without warning, and with its supervisor, as a power cut would."""
+        if self.process.poll() is None:
+            parent = psutil.Process(self.process.pid)
+            parent.suspend()
+            for process in [*parent.children(recursive=True), parent]:
+                process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+@pytest.fixture
+def keep():
+    with ExitStack() as stack:
+        yield lambda thing: stack.enter_context(closing(thing))
+
+
+def test_a_night_through_a_kill_and_a_restart(browser, keep, calm, squeeze):
+    address, interlude = f"127.0.0.1:{free_port()}", []
+    with mjpeg_camera(small(there_and_back(calm, 88)), interlude=interlude) as camera:
+        arguments = (f"http://{camera}/video", "--person", NAME, "--phone", address)
+        watcher, phone = keep(Watcher(*arguments)), keep(Handset(browser))
+        link = watcher.link()
+        assert re.fullmatch(rf"https://{address}/pair/[\w-]{{22}}", link)
+        phone.page.goto(link)
+        phone.wait_for("This phone cannot ring")
+        phone.wait_for("Watching")
+        assert phone.shows(NAME) and phone.shows("A locked phone may silence")
+        assert phone.page.url == f"https://{address}/"
+        phone.screenshot("paired")
+        phone.listen()
+        assert not phone.shows("cannot keep the screen on")
+        phone.tap("Show picture")
+        wait_until(lambda: phone.pictures(".picture"))
+        phone.screenshot("picture")
+
+        # A busy computer may miss a squeeze, so there are as many as it takes.
+        squeezed = small(squeeze[::2] + calm[::2])
+        wait_until(
+            lambda: "chime" in phone.tones() or (not interlude and interlude.extend(squeezed))
+        )
+        interlude.clear()
+        wait_until(lambda: phone.pictures("#cards .eyes") == 2)
+        assert [400, 200, 400] in phone.page.evaluate("vibrations")
+        phone.screenshot("alert")
+
+        watcher.close()
+        wait_until(lambda: phone.shows("No live picture"))
+        phone.wait_for("Cut off from eyesign")
+        wait_until(lambda: phone.tones()[-1] == "fault")
+        assert "grayscale" in phone.page.evaluate("getComputedStyle(beds).filter")
+        assert not phone.shows("Acknowledge")
+        phone.screenshot("cut-off")
+
+        phone.forget_tones()
+        keep(Watcher(*arguments))
+        wait_until(lambda: ALERT_TONES & set(phone.tones()))
+        wait_until(lambda: phone.pictures("#cards .eyes") == 2)
+        phone.tap("Acknowledge")
+        phone.wait_for("was it real?")
+        phone.screenshot("verdict")
+        phone.tap("Real")
+        phone.tap("Tonight")
+        phone.page.locator("#entries [value=real][aria-pressed=true]").wait_for()
+        assert phone.shows("on Phone 1")
+        phone.screenshot("tonight")
+
+
+def test_a_videos_alarm_waits_for_the_paired_phone(keep, calm, squeeze, tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    token = paired.add(address)[1]
+    video = write_video(tmp_path / "cot.mp4", small(calm[:16] + squeeze))
+    watcher = keep(Watcher(video, "--phone", address))
+    watcher.line_with("waits to be acknowledged on a phone")
+    phone = Client(address)
+    phone.cookie = f"__Host-eyesign={token}"
+    [bed] = phone.read()["beds"]
+    phone.post("/api/beds/1/acknowledge", alarm=bed["alarm"])
+    wait_until(lambda: phone.read()["beds"][0]["state"] == "finished")
+    assert phone.post(f"/api/episodes/{bed['episode']}/verdict", verdict="real").status == 200
+    watcher.process.terminate()
+    assert watcher.process.wait() == 0
+
+
+def test_a_double_tap_answers_one_bed_and_the_page_speaks_japanese(
+    browser, keep, ward, calm, squeeze
+):
+    for name, person in [("Cot", "愛子"), ("Door", "Ben")]:
+        ward.bedside.play(ward.bedside.plug_in(name, person), small(calm[:16] + squeeze[:50]))
+    phone = keep(Handset(browser, "ja-JP"))
+    phone.page.goto(ward.link())
+    button = phone.page.locator("#acknowledge", has_text="確認")
+    button.wait_for()
+    assert phone.shows("この端末は鳴りません") and not phone.shows("Strong eye closure")
+    phone.screenshot("japanese")
+    # The second tap lands just as the button turns to the other bed.
+    button.evaluate("""(button) => {
+        const again = new MutationObserver(() => (button.click(), again.disconnect()));
+        again.observe(button.querySelector("small"), { childList: true });
+    }""")
+    button.tap()
+    phone.page.locator("#acknowledge:enabled", has_text="Ben").wait_for()
+    ward.bedside.sync()
+    assert [camera.alerts for camera in ward.monitor.snapshot.cameras] == [0, 1]
+
+
+def test_it_says_when_it_cannot_ring_and_the_computer_does_not_count_on_it(browser, keep, ward):
+    phone = keep(Handset(browser))
+    phone.page.goto(f"https://{ward.address}/pair/used")
+    phone.wait_for("This phone is not paired")
+    phone.page.goto(ward.link())
+    phone.tap("Turn sound on")
+    phone.page.locator("#confirm button", has_text="No").tap()
+    phone.wait_for("Turn the volume up")
+    assert phone.shows("This phone cannot ring") and phone.shows("Not watching")
+    ward.bedside.clock.time += 20
+    # The answer to a request that was under way comes first.
+    for _ in range(2):
+        phone.page.wait_for_event("response", lambda response: "/api/state" in response.url)
+    ward.unit.update()
+    assert ward.unit.phones and not ward.unit.listening
+    phone.listen()
+    wait_until(lambda: ward.unit.update() or ward.unit.listening)
+    phone.tap("This phone")
+    phone.screenshot("this-phone")
+    phone.tap("Stop listening")
+    wait_until(lambda: ward.unit.update() or not ward.unit.listening)

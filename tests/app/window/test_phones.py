@@ -1,0 +1,144 @@
+"""The window and two phones in real Chromium, together."""
+
+import socket
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+
+from eyesign.app.phone.pairing import LIFE_S
+from eyesign.app.window.main_window import SETTINGS, WATCH
+from eyesign.app.window.phones.pairing_dialog import PairingDialog
+from eyesign.core import settings
+from eyesign.core.journal import events, recordings
+from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.states import State
+from eyesign.core.settings import Settings, SourceConfig
+from support.phones import ALERT_TONES, Handset
+from support.servers import free_port, mjpeg_camera
+from support.videos import there_and_back
+
+
+@pytest.fixture
+def port():
+    settings.save(Settings(phone_address=f"127.0.0.1:{(port := free_port())}"))
+    return port
+
+
+def pairing(user):
+    user.click("Pair a phone")
+    return next(each for each in user.window.findChildren(PairingDialog) if each.isVisible())
+
+
+def scan(user, dialog):
+    user.wait(dialog.code.isVisible)
+    image = dialog.code.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    grey = np.array(image.constBits()).reshape(image.height(), -1)[:, : image.width()]
+    return cv2.QRCodeDetectorAruco().detectAndDecode(grey)[0]
+
+
+def test_two_phones_and_the_window_share_every_alarm(
+    user, browser, port, calm, squeeze, journal, monkeypatch
+):
+    window, heard, interlude = user.start(), [], []
+    monkeypatch.setattr(window.host.speaker, "play", heard.extend)
+    window.app.settings.overlay = "off"
+    card = window.open_page(SETTINGS).phones
+    assert not window.phones.isVisible() and not window.host.phones.serving
+    with closing(Handset(browser)) as mother, closing(Handset(browser)) as nurse:
+        dialog = pairing(user)
+        for number, phone in enumerate((mother, nurse), 1):
+            link = scan(user, dialog)
+            user.look("pairing", dialog)
+            phone.page.goto(link)
+            user.wait(lambda n=number: dialog.outcome.text() == f"Phone {n} is paired.")
+            user.click("New code")
+        user.click("Close")
+        assert window.phones.text() == "No phone is listening"
+        mother.listen()
+        nurse.listen()
+        nurse.tap("Tap to rename")
+        nurse.page.fill("#name", "<b>Sato")
+        nurse.tap("Save")
+        nurse.tap("Beds")
+        user.wait(lambda: window.phones.text() == "Listening: <b>Sato, Phone 1")
+        user.wait(lambda: card.list.item(0).text() == "<b>Sato · Listening")
+        user.look("phones")
+
+        window.open_page(WATCH)
+        still, squeezed = ([i[::2, ::2] for i in each] for each in (calm, squeeze[::2]))
+
+        def is_alert_after_squeezing():
+            """A busy computer may miss a squeeze, so there are as many as it takes."""
+            if not interlude and window.banner.state is not State.ALERT:
+                interlude.extend(squeezed + still[::2])
+            return not interlude
+
+        with mjpeg_camera(there_and_back(still, 88), interlude=interlude) as camera:
+            window.app.monitor.add_camera(SourceConfig(f"http://{camera}/video", "Cot", "Aiko"))
+            for answer in (lambda: nurse.tap("Acknowledge"), lambda: user.click("Acknowledge")):
+                user.wait(lambda: window.banner.state is State.WATCHING and not interlude)
+                user.wait(lambda: mother.shows("Watching") and nurse.shows("Watching"))
+                mother.forget_tones()
+                nurse.forget_tones()
+                user.wait(is_alert_after_squeezing)
+                user.wait(lambda: all(ALERT_TONES & set(p.tones()) for p in (mother, nurse)))
+                answer()
+                user.wait(lambda: not mother.shows("Acknowledge"))
+            user.settle()
+            found = events.detected(journal, recordings.everything(journal)[0])
+            devices = dict.fromkeys(event.acknowledged_by for event in found if not event.reason)
+            assert list(devices) == ["<b>Sato", "computer"]
+
+            mother.tap("Care note")
+            mother.screenshot("note")
+            mother.tap("Suction")
+            mother.tap("Pause sound")
+            user.wait(lambda: "Suction" in window.watch.side.events.item(0).text())
+            user.wait(lambda: nurse.shows("Sound is paused"))
+            nurse.tap("Turn sound back on")
+
+            window.open_page(SETTINGS)
+            card.pictures.click()
+            user.wait(lambda: not mother.shows("Show picture"))
+            card.list.setCurrentRow(0)
+            user.will_answer("Remove")
+            user.click("Remove")
+            user.wait(lambda: nurse.shows("not paired") and nurse.tones()[-1] == "fault")
+            assert not nurse.shows("Aiko") and mother.shows("Aiko")
+            nurse.screenshot("removed")
+
+            heard.clear()
+            monkeypatch.setattr("eyesign.app.phone.listeners.SILENT_S", 3.0)
+            mother.page.close()
+            user.wait(lambda: "Phone 1 has dropped out" in window.notices.warning.text())
+            user.wait(lambda: Tone.FAULT in heard and "Last seen" in card.list.item(0).text())
+            user.look("dropped")
+            user.click("I know")
+            user.wait(lambda: "dropped out" not in window.notices.warning.text())
+            user.close()
+
+
+def test_the_guide_offers_pairing_which_names_a_taken_port_and_an_expired_code(
+    user, port, squeeze_video
+):
+    window = user.start()
+    guide = window.show_guide()
+    user.click("Next")
+    user.will_pick(squeeze_video)
+    next(each for each in guide.sources.buttons if each.text().startswith("Video")).click()
+    user.click("Next")
+    user.look("guide-phone", guide)
+    with socket.create_server(("127.0.0.1", port)):
+        dialog = pairing(user)
+        user.wait(lambda: "another program is using the port" in dialog.outcome.text())
+        assert settings.load()[0].phones and not dialog.code.isVisible()
+    first = scan(user, dialog)
+    assert first.startswith(f"https://127.0.0.1:{port}/pair/")
+    assert dialog.fingerprint.text().split() == window.host.phones.serving.fingerprint.split()
+    window.host.phones.pairing.offer(window.app.monitor.clock.now()).ends -= LIFE_S
+    user.wait(lambda: dialog.outcome.text() == "This code has expired.")
+    user.click("New code")
+    assert scan(user, dialog) not in ("", first)
