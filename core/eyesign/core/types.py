@@ -62,7 +62,7 @@ class Person:
     sensitivity: int = 0
 
 
-class Feed(Enum):
+class SourceKind(Enum):
     """How frames reach the pipeline."""
 
     FILE = auto()
@@ -83,7 +83,7 @@ class Frame:
     """It was captured or encoded afresh, not predicted from other frames."""
     hole: GapReason = GapReason.DAMAGED
     """What to blame if time has jumped since the frame before."""
-    feed: Feed = Feed.FILE
+    source: SourceKind = SourceKind.FILE
 
     @cached_property
     def image(self) -> Image:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.face.choice import Choice
-from eyesign.core.face.roster import Roster
+from eyesign.core.face.memory import FaceMemory
 from eyesign.core.face.spot import SpotChoice
 from eyesign.core.types import FacePose, GapReason
 
@@ -18,16 +18,16 @@ def actor(path, moves_from=0, shut=(0, 0), hidden=(0, 0)):
 
 def watched(choice, length_s, **actors):
     """For each tenth of a second, the name of the face that is watched, or why none is."""
-    roster, known, verdicts = Roster(800, 400), {}, []
+    memory, known, verdicts = FaceMemory(800, 400), {}, []
     for time_s in np.arange(length_s * 10) / 10:
         for name, part in actors.items():
             times, (hides, shows) = list(part["path"]), part["hidden"]
             if times[0] <= time_s <= times[-1] and not hides <= time_s < shows:
                 pose = FacePose(np.interp(time_s, times, list(part["path"].values())), 180, 60, 0)
-                known[name] = face = known.get(name) or roster.add(pose, time_s)
-                roster.see(face, pose, part["shut"][0] <= time_s < part["shut"][1], time_s)
+                known[name] = face = known.get(name) or memory.add(pose, time_s)
+                memory.see(face, pose, part["shut"][0] <= time_s < part["shut"][1], time_s)
                 face.moved |= time_s > max(part["moves_from"], times[0])
-        verdict = choice.decide(roster.faces, time_s)
+        verdict = choice.decide(memory.faces, time_s)
         names = [name for name, face in known.items() if face is verdict and face.seen_s == time_s]
         verdicts.append(names[0] if names else ASK if verdict is ASK else NOBODY)
     return verdicts

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.config import PipelineConfig
-from eyesign.core.types import Feed, GapReason
+from eyesign.core.types import GapReason, SourceKind
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.loading import load_pipeline
 from support.videos import write_video
@@ -23,7 +23,7 @@ def gaps(calm, tmp_path):
     """The gaps in a video of a motionless face, with a clock in its corner."""
     face = cv2.resize(calm[0], (200, 248), interpolation=cv2.INTER_AREA)
 
-    def run(encoding, length_s, frozen_s=(0, 0), feed=Feed.FILE):
+    def run(encoding, length_s, frozen_s=(0, 0), source=SourceKind.FILE):
         rng, images, times = np.random.default_rng(0), [], np.arange(length_s * FPS) / FPS
         for time_s in times:
             if not frozen_s[0] < time_s < frozen_s[1]:
@@ -31,7 +31,7 @@ def gaps(calm, tmp_path):
             images.append(cv2.putText(noisy.copy(), f"{time_s:.0f}", (2, 14), 0, 0.5, (0, 0, 0)))
         path = write_video(tmp_path / "bed.mov", images, list(times), **ENCODINGS[encoding])
         with VideoReader(path) as reader:
-            frames = (replace(frame, feed=feed) for frame in reader.frames())
+            frames = (replace(frame, source=source) for frame in reader.frames())
             events = load_pipeline(PipelineConfig()).run(frames)
         return [(event.reason, event.start_s, event.end_s) for event in events]
 
@@ -51,10 +51,10 @@ def test_a_long_freeze_in_a_recording_counts_from_its_beginning(encoding, gaps):
 
 def test_a_short_freeze_counts_for_a_camera_only(gaps):
     assert gaps("Motion JPEG", 11, frozen_s=(1, 9)) == []
-    [(reason, *times)] = gaps("Motion JPEG", 11, frozen_s=(1, 9), feed=Feed.CAMERA)
+    [(reason, *times)] = gaps("Motion JPEG", 11, frozen_s=(1, 9), source=SourceKind.CAMERA)
     assert reason is GapReason.FROZEN and times == pytest.approx([3.5, 9], abs=0.4)
 
 
 def test_a_compressed_camera_that_freezes_is_noticed_and_so_is_its_return(gaps):
-    [(reason, *times)] = gaps("a camera's H.264", 22, frozen_s=(1, 12), feed=Feed.CAMERA)
+    [(reason, *times)] = gaps("a camera's H.264", 22, frozen_s=(1, 12), source=SourceKind.CAMERA)
     assert reason is GapReason.FROZEN and times[0] < 9 and 12 <= times[1] < 21

@@ -22,10 +22,10 @@ from eyesign.core.types import (
     Event,
     FaceSample,
     FeatureLayout,
-    Feed,
     Frame,
     GapReason,
     Person,
+    SourceKind,
     Step,
     Target,
     TrackedFace,
@@ -111,7 +111,7 @@ def _backdating_freezes(sampler: FaceSampler, frames: Iterable[Frame]) -> Iterat
                 held.clear()
             held.extend(samples)
             sure_s = max(sampler.still_since_s, frame.time_s - _HELD_S)
-            waits = frame.feed is Feed.FILE and not frame.fault
+            waits = frame.source is SourceKind.FILE and not frame.fault
             while held and not (
                 waits and held[0].time_s > sure_s and isinstance(held[0].seen, TrackedFace)
             ):

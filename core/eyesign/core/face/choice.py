@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from eyesign.core.face.roster import WAIT_S, Known, spans_between
+from eyesign.core.face.memory import WAIT_S, KnownFace, spans_between
 from eyesign.core.face.search import same_face
 from eyesign.core.types import GapReason
 
@@ -28,7 +28,7 @@ _LEANING_SPANS, _LEANING_S = 1.3, 1.5
 class _Standing:
     """What is held for or against one face."""
 
-    host: Known | None = None
+    host: KnownFace | None = None
     """The chosen face that was lying there when it came."""
     leaned: bool = False
     company_s: float = 0.0
@@ -40,12 +40,12 @@ class Choice:
     """A state machine that is handed the time and the faces."""
 
     def __init__(self) -> None:
-        self.chosen: Known | None = None
+        self.chosen: KnownFace | None = None
         """It is kept while it is hidden, and while the question is open."""
-        self._standings: dict[Known, _Standing] = {}
+        self._standings: dict[KnownFace, _Standing] = {}
         self._time_s = -math.inf
 
-    def decide(self, faces: list[Known], time_s: float) -> Known | GapReason:
+    def decide(self, faces: list[KnownFace], time_s: float) -> KnownFace | GapReason:
         """The face to watch, which may be hidden at this moment, or why there is none."""
         passed_s, self._time_s = min(time_s - self._time_s, 1), time_s
         self._standings = {face: self._standings.get(face) or self._meet(face) for face in faces}
@@ -57,14 +57,14 @@ class Choice:
             return self._beside(self.chosen, others)
         return self._without_chosen([face for face in faces if face not in present], others)
 
-    def _meet(self, face: Known) -> _Standing:
+    def _meet(self, face: KnownFace) -> _Standing:
         chosen = self.chosen
         if chosen is None or face.first_s - chosen.first_s < _TOGETHER_S:
             return _Standing(company_s=math.inf)
         lay_there = face.first_s - chosen.settled_s >= _LAIN_S and not chosen.leaving
         return _Standing(chosen if lay_there else None)
 
-    def _note_company(self, chosen: Known, others: list[Known], passed_s: float) -> None:
+    def _note_company(self, chosen: KnownFace, others: list[KnownFace], passed_s: float) -> None:
         for face in others:
             standing = self._standings[face]
             standing.company_s += passed_s * (self._time_s - chosen.seen_s < _IN_SIGHT_S)
@@ -74,7 +74,7 @@ class Choice:
                 standing.host = chosen
                 standing.leaned |= face.seen_s - face.settled_s >= _LEANING_S
 
-    def _beside(self, chosen: Known, others: list[Known]) -> Known | GapReason:
+    def _beside(self, chosen: KnownFace, others: list[KnownFace]) -> KnownFace | GapReason:
         living = [face for face in others if not face.is_picture]
         rivals = [face for face in living if not self._is_visitor(face)]
         if chosen.is_picture and len(rivals) == 1 and self._stays_and_moves(rivals[0]):
@@ -86,7 +86,9 @@ class Choice:
             return GapReason.WHICH_FACE
         return GapReason.WHICH_FACE if any(map(self._may_be_squeezing_child, living)) else chosen
 
-    def _without_chosen(self, absent: list[Known], present: list[Known]) -> Known | GapReason:
+    def _without_chosen(
+        self, absent: list[KnownFace], present: list[KnownFace]
+    ) -> KnownFace | GapReason:
         chosen = self.chosen
         # While somebody who lives may only be hidden, a picture does not take their place.
         if chosen and chosen.may_live:
@@ -103,29 +105,29 @@ class Choice:
             return GapReason.WHICH_FACE
         return self._choose(lone)
 
-    def _choose(self, face: Known) -> Known:
+    def _choose(self, face: KnownFace) -> KnownFace:
         if self.chosen in self._standings:
             # If it is seen again, or moves, it is weighed at once.
             self._standings[self.chosen].company_s = math.inf
         self.chosen, self._standings[face].was_chosen = face, True
         return face
 
-    def _stays_and_moves(self, face: Known) -> bool:
+    def _stays_and_moves(self, face: KnownFace) -> bool:
         standing = self._standings[face]
         stays = self._time_s - face.settled_s >= (_STOPS_S if face.walked_in else _STAYS_S)
         return face.moved and (standing.was_chosen or (stays and not standing.leaned))
 
-    def _may_be_squeezing_child(self, face: Known) -> bool:
+    def _may_be_squeezing_child(self, face: KnownFace) -> bool:
         """Even a visitor may be the child, unless it walks about or has leaned over."""
         walks = self._is_visitor(face) and self._time_s - face.settled_s < _STEP_S
         return face.keeps_eyes_shut and not (walks or self._standings[face].leaned)
 
-    def _is_left_alone(self, face: Known) -> bool:
+    def _is_left_alone(self, face: KnownFace) -> bool:
         assert self.chosen
         waited = self._time_s - self.chosen.seen_s >= WAIT_S
         return self.chosen.leaving and (waited or self._standings[face].was_chosen)
 
-    def _is_awaited(self, face: Known, lone: Known) -> bool:
+    def _is_awaited(self, face: KnownFace, lone: KnownFace) -> bool:
         """Whether a face that is out of sight may still be there, and be the child's."""
         if not face.inside or face.is_picture or self._came_to_visit(face):
             return False
@@ -138,7 +140,7 @@ class Choice:
         # What was only glimpsed is soon given up.
         return self._time_s - face.seen_s < min(WAIT_S, face.seen_s - face.first_s)
 
-    def _came_to_visit(self, face: Known) -> bool:
+    def _came_to_visit(self, face: KnownFace) -> bool:
         standing = self._standings[face]
         host = standing.host
         if host is None or not host.may_live:
@@ -146,7 +148,7 @@ class Choice:
         gone = host.leaving and not host.present(self._time_s)
         return standing.leaned or (face.walked_in and not gone)
 
-    def _is_visitor(self, face: Known) -> bool:
+    def _is_visitor(self, face: KnownFace) -> bool:
         """Surely enough for the chosen face to be watched beside it, with no question."""
         brief = self._time_s - face.first_s < _VISIT_S
         return self._came_to_visit(face) and (brief or self._standings[face].leaned)

@@ -9,8 +9,8 @@ from eyesign.core.face.geometry import cut, view_matrix
 from eyesign.core.types import FacePose, Floats, Image
 
 SAME, DOUBTFUL, STRANGE = 0.7, 0.55, 0.45
-"""Likenesses. Two people almost never reach the first, and seldom the last. One person falls below
-them with a new turn of the head, so a low likeness proves little by itself."""
+"""Similarities. Two people almost never reach the first, and seldom the last. One person falls
+below them with a new turn of the head, so a low similarity proves little by itself."""
 _SIZE = (48, 56)
 _KEPT = 60
 # A descriptor this close to a remembered one adds nothing to the gallery.

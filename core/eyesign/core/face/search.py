@@ -12,12 +12,12 @@ QUARTER_TURNS = (0.0, math.pi / 2, -math.pi / 2, math.pi)
 # In a tile this wide, eye corners 60 px apart are still found.
 _SMALLEST_TILE = 480
 _TILE_STRIDE = 0.68
-# A close look covers this many spans, and a face's middle lies this far below its eyes.
+# A close view covers this many spans, and a face's middle lies this far below its eyes.
 _CLOSE_SPANS, _MIDDLE = 3.4, 0.35
 # A glimpse may be of an ear or a fist, and the face beside it.
 _RECOVERY_SPANS = 5
-# Second looks at a face, each with its tilt and its width in spans.
-_SECOND_LOOKS = ((0.35, 4.5), (0.0, 3.4), (-0.35, 2.8))
+# Second views of a face, each with its tilt and its width in spans.
+_SECOND_VIEWS = ((0.35, 4.5), (0.0, 3.4), (-0.35, 2.8))
 # A small face right beside a larger one must be found nearly as surely.
 _AS_SURE = 0.8
 _SIZE = (VIEW, VIEW)
@@ -44,7 +44,7 @@ def faces_in(
     tracker: Tracker, image: Image, views: list[Floats], besides: Sequence[FacePose] = ()
 ) -> list[FacePose]:
     """The distinct faces in some views, each the right way up, and the surest first."""
-    glimpses = [glimpse for view in views for glimpse in _look(tracker, image, view)]
+    glimpses = [glimpse for view in views for glimpse in _find_in(tracker, image, view)]
     examined = list(besides)
     faces: list[FacePose] = []
     for glimpse, _ in sorted(glimpses, key=lambda glimpse: -glimpse[1]):
@@ -63,7 +63,7 @@ def upright(tracker: Tracker, image: Image, glimpse: FacePose) -> FacePose | Non
     closer = [
         found
         for turn in QUARTER_TURNS
-        for found in _look(
+        for found in _find_in(
             tracker,
             image,
             view_matrix(
@@ -115,13 +115,13 @@ def around(pose: FacePose | None, image: Image, area: Area) -> FacePose:
 
 
 def _sureness(tracker: Tracker, image: Image, pose: FacePose) -> float:
-    """The least confidence with which the second looks find this very face."""
+    """The least confidence with which the second views find this very face."""
     least = math.inf
-    for tilt, spans in _SECOND_LOOKS:
+    for tilt, spans in _SECOND_VIEWS:
         square = FacePose(*middle(pose), pose.span * spans, pose.angle + tilt)
         agreeing = [
             confidence
-            for found, confidence in _look(tracker, image, view_matrix(square, _SIZE, (1, 1), 0))
+            for found, confidence in _find_in(tracker, image, view_matrix(square, _SIZE, (1, 1), 0))
             if same_face(found, pose)
             and math.cos(found.angle - pose.angle) > 0.85
             and 0.65 < found.span / pose.span < 1.5
@@ -132,7 +132,7 @@ def _sureness(tracker: Tracker, image: Image, pose: FacePose) -> float:
     return least
 
 
-def _look(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:
+def _find_in(tracker: Tracker, image: Image, view: Floats) -> list[tuple[FacePose, float]]:
     found = tracker.find(cut(image, view, _SIZE, smooth=False))
     return [(in_picture(pose, view), confidence) for pose, confidence in found]
 

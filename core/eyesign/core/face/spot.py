@@ -3,7 +3,7 @@
 import math
 from weakref import WeakSet
 
-from eyesign.core.face.roster import WAIT_S, Known
+from eyesign.core.face.memory import WAIT_S, KnownFace
 from eyesign.core.face.search import middle
 from eyesign.core.types import GapReason
 
@@ -17,12 +17,12 @@ class SpotChoice:
     """Stands in for `Choice`. `spot` is in pixels. In a `drawn_area`, no face is out of reach."""
 
     def __init__(self, spot: tuple[float, float], drawn_area: bool) -> None:
-        self.chosen: Known | None = None
+        self.chosen: KnownFace | None = None
         self._spot, self._reach = spot, math.inf if drawn_area else _REACH_SPANS
-        self._others: WeakSet[Known] = WeakSet()
+        self._others: WeakSet[KnownFace] = WeakSet()
         """Seen while the chosen face was nearer the spot, so surely other people."""
 
-    def decide(self, faces: list[Known], time_s: float) -> Known | GapReason:
+    def decide(self, faces: list[KnownFace], time_s: float) -> KnownFace | GapReason:
         chosen = self.chosen
         present = [face for face in faces if face.inside and face.present(time_s)]
         if chosen in present:
@@ -47,13 +47,13 @@ class SpotChoice:
             return GapReason.WHICH_FACE
         return chosen or GapReason.NO_FACE
 
-    def _is_other(self, face: Known, chosen: Known) -> bool:
+    def _is_other(self, face: KnownFace, chosen: KnownFace) -> bool:
         # A face counts as present for a moment after it has gone, so both must be seen again.
         together = face is not chosen and min(face.seen_s, chosen.seen_s) > face.first_s
         settles = chosen.moved or self._spans(chosen) < _CLICK_SPANS
         return together and settles and self._spans(face) > _PLAINLY * self._spans(chosen)
 
-    def _meant(self, faces: list[Known]) -> Known | None:
+    def _meant(self, faces: list[KnownFace]) -> KnownFace | None:
         nearest, *rest = [*sorted(faces, key=self._spans), None]
         if nearest is None or self._spans(nearest) > self._reach:
             return None
@@ -61,7 +61,7 @@ class SpotChoice:
         plain = rest[0] is None or self._spans(rest[0]) > _PLAINLY * spans
         return nearest if plain or spans < _CLICK_SPANS else None
 
-    def _may_succeed(self, face: Known, time_s: float) -> bool:
+    def _may_succeed(self, face: KnownFace, time_s: float) -> bool:
         chosen = self.chosen
         if chosen is None:
             return True
@@ -74,5 +74,5 @@ class SpotChoice:
         waited = time_s - max(chosen.seen_s, face.first_s) > WAIT_S
         return chosen.leaving or (not chosen.crowded and (in_its_place or waited))
 
-    def _spans(self, face: Known) -> float:
+    def _spans(self, face: KnownFace) -> float:
         return math.dist(middle(face.pose), self._spot) / face.pose.span

@@ -12,7 +12,7 @@ from typing import TypeVar
 from eyesign.core.detection.pipeline import LONGEST_FRAME_S, Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Feed, Frame, GapReason, Step, Target
+from eyesign.core.types import Frame, GapReason, SourceKind, Step, Target
 from eyesign.core.video import sources
 from eyesign.core.video.streams import LateError
 
@@ -188,9 +188,9 @@ class CameraWorker:
 
     def _checked(self, captured: Frame) -> Frame:
         image, fault = captured.image, captured.fault
-        feed = Feed.PLAYED_FILE if self.is_file else Feed.CAMERA
+        source = SourceKind.PLAYED_FILE if self.is_file else SourceKind.CAMERA
         time_s = captured.time_s - (0 if self.is_file else self.origin)
-        return Frame(time_s, lambda: image, fault, captured.key, feed=feed)
+        return Frame(time_s, lambda: image, fault, captured.key, source=source)
 
     def _hand_over(self, frame: Frame, state: _ThreadState) -> None:
         if self.paused:

@@ -6,7 +6,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from eyesign.core.types import FacePose, Feed, Frame, Image
+from eyesign.core.types import FacePose, Frame, Image, SourceKind
 
 FROZEN_S = 2.5
 """A camera's picture has stood this long by the time that it is called frozen."""
@@ -67,7 +67,7 @@ class FreezeCheck:
             if frame.key:
                 self._keys.append(sample)
             return False
-        live = frame.feed is Feed.CAMERA
+        live = frame.source is SourceKind.CAMERA
         rare_keys = max(self._key_gap_s, time_s - self._key_s) > _RARE_KEYS_S
         if rare_keys and self._pose and not live and self._predicted_s > time_s - _RARE_KEYS_S:
             if time_s - self._key_s > _REFINING_S and _changed(sample, last) > _NOISY_SHARE:

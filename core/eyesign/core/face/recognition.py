@@ -1,4 +1,4 @@
-"""Keeps the roster true to the picture: recognises each fitted face, and looks at the others."""
+"""Says whose each fitted face is, checks on the other faces, and keeps the memory of them true."""
 
 import math
 from collections.abc import Callable
@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 from eyesign.core.face import search
 from eyesign.core.face.geometry import eyes_shut, pose_of
-from eyesign.core.face.lookout import Lookout, Moment, surroundings
+from eyesign.core.face.memory import FaceMemory, KnownFace, spans_between
 from eyesign.core.face.motion import Pattern
 from eyesign.core.face.reid import DOUBTFUL, descriptor_of
-from eyesign.core.face.roster import Known, Roster, spans_between
+from eyesign.core.face.scanning import PastFrame, Scanner, surroundings
 from eyesign.core.types import Area, Face, FacePose, Floats, Image, Tracker
 
 _GLANCE_EVERY_S, _LEARN_EVERY_S = 0.5, 0.5
@@ -17,7 +17,7 @@ _GLANCE_EVERY_S, _LEARN_EVERY_S = 0.5, 0.5
 _CHECK_EVERY_S, _FIT_EVERY_S = 0.09, 2.0
 # Whoever was on the move this near a face when it was lost may now be in front of it.
 _APPROACH_SPANS = 3.5
-_LOOK_BACK_EVERY_S = 1.0
+_APPROACH_CHECK_EVERY_S = 1.0
 # For this long, an unrecognised face where two people met is not taken for a third.
 _PUZZLED_S = 5.0
 # Beside a much larger face, one of so few pixels is a toy, a picture or a trick of the light.
@@ -26,7 +26,7 @@ _SPECK_SPAN = 36
 _HEAD_SPANS = 1.3
 
 
-class Room:
+class Recogniser:
     """`fit` fits a face afresh, without the tracker that follows the chosen one if it can."""
 
     def __init__(
@@ -38,10 +38,10 @@ class Room:
     ) -> None:
         self._height, self._width = map(int, image.shape[:2])
         self._area, self._finder, self._fit = area, finder, fit
-        self.roster, self.lookout = Roster(self._width, self._height), Lookout(image, area)
-        self._patterns: WeakKeyDictionary[Known, tuple[float, Pattern]] = WeakKeyDictionary()
-        self._learned_s: WeakKeyDictionary[Known, float] = WeakKeyDictionary()
-        self._glanced_s = self._checked_s = self._looked_back_s = -math.inf
+        self.memory, self.scanner = FaceMemory(self._width, self._height), Scanner(image, area)
+        self._patterns: WeakKeyDictionary[KnownFace, tuple[float, Pattern]] = WeakKeyDictionary()
+        self._learned_s: WeakKeyDictionary[KnownFace, float] = WeakKeyDictionary()
+        self._glanced_s = self._checked_s = self._approach_checked_s = -math.inf
         self._puzzled_since_s = self.puzzled_s = -math.inf
         """When a face was last seen that could be either of two people."""
 
@@ -52,72 +52,72 @@ class Room:
             and area.top <= y / self._height <= area.bottom
         )
 
-    def recognise(self, image: Image, face: Face, time_s: float) -> tuple[Known | None, Floats]:
-        """Whose face this is, if it is in the roster, and its descriptor."""
-        pose, faces = pose_of(face.points), self.roster.faces
+    def recognise(self, image: Image, face: Face, time_s: float) -> tuple[KnownFace | None, Floats]:
+        """Whose face this is, if it is in the memory, and its descriptor."""
+        pose, faces = pose_of(face.points), self.memory.faces
         for known in faces:
-            known.crowded |= known.present(time_s) and self.roster.in_a_crowd(known, time_s)
+            known.crowded |= known.present(time_s) and self.memory.in_a_crowd(known, time_s)
         elsewhere = [f for f in faces if f.seen_s == time_s and not search.same_face(f.pose, pose)]
-        look = descriptor_of(image, pose)
-        return self.roster.identify(pose, look, time_s, elsewhere), look
+        descriptor = descriptor_of(image, pose)
+        return self.memory.identify(pose, descriptor, time_s, elsewhere), descriptor
 
-    def meet(self, image: Image, face: Face, time_s: float) -> Known | None:
+    def meet(self, image: Image, face: Face, time_s: float) -> KnownFace | None:
         """Record a face, new or known, unless there is no telling whose it is."""
-        (known, look), pose = self.recognise(image, face, time_s), pose_of(face.points)
+        (known, descriptor), pose = self.recognise(image, face, time_s), pose_of(face.points)
         if known is None:
-            if self.roster.may_be_hidden_at(pose):
+            if self.memory.may_be_hidden_at(pose):
                 if time_s - self.puzzled_s > _PUZZLED_S / 2:
                     self._puzzled_since_s = time_s
                 self.puzzled_s = time_s
                 if time_s - self._puzzled_since_s < _PUZZLED_S:
                     return None
-            known = self.roster.add(pose, time_s, self._entry_of(pose, time_s))
+            known = self.memory.add(pose, time_s, self._entry_of(pose, time_s))
         elif known.seen_s > time_s:
             return known
         # A stranger in a known face's place must not be learned as it.
-        familiar = not known.gallery or known.gallery.similarity(look) >= DOUBTFUL
-        self.note(known, image, face, look if familiar else None, time_s)
+        familiar = not known.gallery or known.gallery.similarity(descriptor) >= DOUBTFUL
+        self.note(known, image, face, descriptor if familiar else None, time_s)
         return known
 
     def note(
-        self, known: Known, image: Image, face: Face, look: Floats | None, time_s: float
+        self, known: KnownFace, image: Image, face: Face, descriptor: Floats | None, time_s: float
     ) -> None:
-        """Record a sighting. Without a `look`, nothing is learned from it."""
+        """Record a sighting. Without a `descriptor`, nothing is learned from it."""
         pose = pose_of(face.points)
-        self.roster.see(known, pose, eyes_shut(face.points), time_s)
-        known.inside, known.crowded = self.inside(pose), self.roster.in_a_crowd(known, time_s)
+        self.memory.see(known, pose, eyes_shut(face.points), time_s)
+        known.inside, known.crowded = self.inside(pose), self.memory.in_a_crowd(known, time_s)
         due = time_s - self._learned_s.get(known, -math.inf) >= _LEARN_EVERY_S
-        # In a crowd, a face's looks may be partly another's, and so may its movements.
-        if look is not None and due and not (known.crowded and known.gallery):
-            known.gallery.add(look)
+        # In a crowd, a face's descriptor may be partly another's, and so may its movements.
+        if descriptor is not None and due and not (known.crowded and known.gallery):
+            known.gallery.add(descriptor)
             self._learned_s[known] = time_s
         if not known.moved and (known.crowded or known not in self._patterns):
             self._patterns[known] = time_s, Pattern(image, pose)
-        elif not known.moved and look is not None:
+        elif not known.moved and descriptor is not None:
             known.moved = self._patterns[known][1].differs_in(image)
 
-    def survey(self, image: Image, time_s: float, followed: Known | None) -> None:
+    def survey(self, image: Image, time_s: float, followed: KnownFace | None) -> None:
         """See what the other known faces are doing, and now and then look for more."""
-        others = [f for f in self.roster.faces if f.present(time_s) and f is not followed]
+        others = [f for f in self.memory.faces if f.present(time_s) and f is not followed]
         if others and time_s - self._checked_s >= _CHECK_EVERY_S:
             self._checked_s = time_s
             for known in others:
                 self._check(known, image, time_s)
         if (followed or others) and time_s - self._glanced_s >= _GLANCE_EVERY_S:
             self._glanced_s = time_s
-            seen = [f.pose for f in self.roster.faces if time_s - f.seen_s <= _CHECK_EVERY_S]
-            self._look_in(image, self.lookout.glance(image, seen), seen, time_s)
-        there = [f.pose for f in self.roster.faces if f.present(time_s)]
-        self.lookout.remember(Moment(time_s, image, there))
+            seen = [f.pose for f in self.memory.faces if time_s - f.seen_s <= _CHECK_EVERY_S]
+            self._meet_new_faces(image, self.scanner.glance(image, seen), seen, time_s)
+        there = [f.pose for f in self.memory.faces if f.present(time_s)]
+        self.scanner.remember(PastFrame(time_s, image, there))
 
-    def look_back(self, known: Known, time_s: float) -> None:
+    def check_approach(self, known: KnownFace, time_s: float) -> None:
         """This face is lost or has changed. Find out whether somebody came in front of it."""
-        if time_s - self._looked_back_s >= _LOOK_BACK_EVERY_S:
-            self._looked_back_s = time_s
-            for then_s, image, faces in reversed(self.lookout.before(time_s)):
-                if not self.roster.in_a_crowd(known, time_s, _APPROACH_SPANS):
-                    self._look_in(image, [surroundings(known.pose)], faces, then_s)
-        known.crowded |= self.roster.in_a_crowd(known, time_s, _APPROACH_SPANS)
+        if time_s - self._approach_checked_s >= _APPROACH_CHECK_EVERY_S:
+            self._approach_checked_s = time_s
+            for then_s, image, faces in reversed(self.scanner.before(time_s)):
+                if not self.memory.in_a_crowd(known, time_s, _APPROACH_SPANS):
+                    self._meet_new_faces(image, [surroundings(known.pose)], faces, then_s)
+        known.crowded |= self.memory.in_a_crowd(known, time_s, _APPROACH_SPANS)
 
     def believable(self, image: Image, pose: FacePose, beside: list[FacePose]) -> bool:
         """Whether this is a face of its own, and not a fist or an ear of one `beside` it."""
@@ -127,25 +127,25 @@ class Room:
             return False
         return search.is_convincing(self._finder, image, pose, beside)
 
-    def _check(self, known: Known, image: Image, time_s: float) -> None:
+    def _check(self, known: KnownFace, image: Image, time_s: float) -> None:
         if known.seen_s == time_s:
             return
         made_s, pattern = self._patterns.get(known, (-math.inf, None))
         fresh = not known.moved or time_s - made_s < _FIT_EVERY_S
         if pattern and fresh and not pattern.differs_in(image):
-            self.roster.see(known, known.pose, known.shut_since_s is not None, time_s)
+            self.memory.see(known, known.pose, known.shut_since_s is not None, time_s)
             return
         face = self._fit(image, known.pose)
-        taken = [other.pose for other in self.roster.faces if other.seen_s == time_s]
+        taken = [other.pose for other in self.memory.faces if other.seen_s == time_s]
         if face is None or any(search.same_face(pose_of(face.points), pose) for pose in taken):
             return
-        found, look = self.recognise(image, face, time_s)
+        found, descriptor = self.recognise(image, face, time_s)
         if found:
-            self.note(found, image, face, look, time_s)
+            self.note(found, image, face, descriptor, time_s)
             if found.moved:
                 self._patterns[found] = time_s, Pattern(image, found.pose)
 
-    def _look_in(
+    def _meet_new_faces(
         self, image: Image, views: list[Floats], seen: list[FacePose], time_s: float
     ) -> None:
         for glimpse in search.faces_in(self._finder, image, views, besides=seen):
@@ -156,9 +156,9 @@ class Room:
 
     def _entry_of(self, pose: FacePose, time_s: float) -> FacePose:
         """Where a new face was just before it was noticed, which shows whether it walked in."""
-        if not self.roster.faces:
+        if not self.memory.faces:
             return pose
-        for _, image, faces in self.lookout.before(time_s):
+        for _, image, faces in self.scanner.before(time_s):
             earlier = search.upright(self._finder, image, pose)
             if earlier is None or any(search.same_face(earlier, other) for other in faces):
                 break

@@ -20,26 +20,26 @@ _CELLS, _CHANGED, _FADING = (32, 18), 12, 0.3
 _KEEP_EVERY_S, _KEPT = 0.19, 4
 
 
-class Moment(NamedTuple):
+class PastFrame(NamedTuple):
     time_s: float
     image: Image
     faces: list[FacePose]
     """Where the known faces were."""
 
 
-class Lookout:
+class Scanner:
     def __init__(self, image: Image, area: Area) -> None:
         self.sweep = search.sweep(image, area)
         self._turn = 0
-        self._room = _thumbnail(image)
-        self._recent: deque[Moment] = deque(maxlen=_KEPT)
+        self._background = _thumbnail(image)
+        self._recent: deque[PastFrame] = deque(maxlen=_KEPT)
 
-    def remember(self, moment: Moment) -> None:
-        if not self._recent or moment.time_s - self._recent[-1].time_s >= _KEEP_EVERY_S:
-            self._recent.append(moment)
+    def remember(self, frame: PastFrame) -> None:
+        if not self._recent or frame.time_s - self._recent[-1].time_s >= _KEEP_EVERY_S:
+            self._recent.append(frame)
 
-    def before(self, time_s: float) -> list[Moment]:
-        """Moments of the last second, the latest first."""
+    def before(self, time_s: float) -> list[PastFrame]:
+        """Frames of the last second, the latest first."""
         return [kept for kept in reversed(self._recent) if 0 < time_s - kept.time_s < 1]
 
     def glance(self, image: Image, known: list[FacePose]) -> list[Floats]:
@@ -58,9 +58,9 @@ class Lookout:
         return [self.sweep[n] for n in sorted(turns)]
 
     def _stirring(self, image: Image, known: list[FacePose]) -> FacePose | None:
-        room = _thumbnail(image)
-        change = np.abs(room - self._room)
-        self._room += _FADING * (room - self._room)
+        now = _thumbnail(image)
+        change = np.abs(now - self._background)
+        self._background += _FADING * (now - self._background)
         rows, columns = np.indices(change.shape) + 0.5
         xs, ys = columns * image.shape[1] / _CELLS[0], rows * image.shape[0] / _CELLS[1]
         for pose in known:

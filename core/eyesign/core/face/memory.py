@@ -17,16 +17,16 @@ _GROWTH = 2.0
 _STILL_S = 2.5
 # Eyes that are shut for this long are not blinking.
 _SHUT_S = 0.19
-# A face is in view for this long after a sighting, since one look in several fails.
+# A face is in view for this long after a sighting, since one fit in several fails.
 _PRESENT_S = 1.2
 # A face is on the move for this long after it was last this far from where it is.
 _MOVING_S, _STEP_SPANS = 1.5, 0.8
 # Within this distance, a face on the move may hide another, or draw the tracker to itself.
 _CROWD_SPANS = 2.2
-# In a crowd, a place proves nothing, and a face needs this likeness. Elsewhere it is taken for
+# In a crowd, a place proves nothing, and a face needs this similarity. Elsewhere it is taken for
 # whoever belongs there, unless it is this much more like somebody else.
 _RECOGNISED, _PLACE_BONUS = 0.6, 0.12
-# Somebody on the move may be this far on at the next look, if they are at least this alike.
+# Somebody on the move may be this far on at the next sighting, if they are at least this alike.
 _STRIDE_SPANS, _PLAUSIBLE = 4.0, 0.45
 # Coming in is starting this near the picture's edge and getting further from it, or going this far.
 _EDGE_SPANS, _INWARDS_SPANS, _JOURNEY_SPANS = 1.4, 0.6, 3.0
@@ -38,8 +38,8 @@ _KEPT = 12
 
 
 @dataclass(eq=False)
-class Known:
-    """One face. Its looks stay in memory and are never stored."""
+class KnownFace:
+    """One face. Its descriptors stay in memory and are never stored."""
 
     pose: FacePose
     first_s: float
@@ -56,7 +56,7 @@ class Known:
     """It has shown that it is no picture."""
     shut_since_s: float | None = None
     jerked_s: float = -math.inf
-    """When it last moved so fast that the tracker may lose it, and its looks are blurred."""
+    """When it last moved so fast that the tracker may lose it, and it is blurred."""
     walked_in: bool = False
     leaving: bool = False
     """When last seen it was on the move, at the picture's edge."""
@@ -92,23 +92,23 @@ def spans_between(one: FacePose, other: FacePose) -> float:
     return math.dist(middle(one), middle(other)) / max(one.span, other.span)
 
 
-class Roster:
+class FaceMemory:
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height
-        self.faces: list[Known] = []
+        self.faces: list[KnownFace] = []
 
-    def add(self, pose: FacePose, time_s: float, entry: FacePose | None = None) -> Known:
+    def add(self, pose: FacePose, time_s: float, entry: FacePose | None = None) -> KnownFace:
         if len(self.faces) >= _KEPT:
             self.faces.remove(min(self.faces, key=lambda face: face.seen_s))
-        self.faces.append(Known(pose, time_s, time_s, entry or pose, pose, time_s))
+        self.faces.append(KnownFace(pose, time_s, time_s, entry or pose, pose, time_s))
         return self.faces[-1]
 
-    def replace(self, face: Known, pose: FacePose, time_s: float) -> Known:
+    def replace(self, face: KnownFace, pose: FacePose, time_s: float) -> KnownFace:
         """Somebody else has been in this face's place for a while, with nobody seen to go."""
         face.seen_s, face.leaving, face.replaced = time_s - 2 * _PRESENT_S, True, True
         return self.add(pose, time_s)
 
-    def see(self, face: Known, pose: FacePose, shut: bool, time_s: float) -> None:
+    def see(self, face: KnownFace, pose: FacePose, shut: bool, time_s: float) -> None:
         if spans_between(pose, face.home) > _STEP_SPANS:
             face.home, face.settled_s, face.moved = pose, time_s, True
         if spans_between(pose, face.pose) > _JERK_SPANS * max(1, (time_s - face.seen_s) / _JERK_S):
@@ -124,7 +124,7 @@ class Roster:
         elif face.shut_since_s is None:
             face.shut_since_s = time_s
 
-    def in_a_crowd(self, face: Known, time_s: float, spans: float = _CROWD_SPANS) -> bool:
+    def in_a_crowd(self, face: KnownFace, time_s: float, spans: float = _CROWD_SPANS) -> bool:
         return any(
             other is not face
             and other.present(time_s)
@@ -138,30 +138,30 @@ class Roster:
         return any(f.crowded and spans_between(f.pose, pose) < _CROWD_SPANS for f in self.faces)
 
     def identify(
-        self, pose: FacePose, look: Floats, time_s: float, elsewhere: list[Known]
-    ) -> Known | None:
+        self, pose: FacePose, descriptor: Floats, time_s: float, elsewhere: list[KnownFace]
+    ) -> KnownFace | None:
         """Whose face this is. Those `elsewhere` have just been seen, so it is none of theirs."""
         best, best_claim = None, -math.inf
         for face in self.faces:
             if face in elsewhere:
                 continue
-            likeness, spans = face.gallery.similarity(look), spans_between(pose, face.pose)
+            similarity, spans = face.gallery.similarity(descriptor), spans_between(pose, face.pose)
             growth = pose.span / face.pose.span
             # Only a face that had settled is expected back in its place.
             expected = not face.replaced and (
                 face.present(time_s) or not face.on_the_move(face.seen_s) or not face.walked_in
             )
             if face.jerks() and time_s - face.seen_s < _MOVING_S and spans < _CROWD_SPANS:
-                needed, claim = -1.0, max(likeness, _PLAUSIBLE)
+                needed, claim = -1.0, max(similarity, _PLAUSIBLE)
             elif expected and spans < _NEAR_SPANS and 1 / _GROWTH < growth < _GROWTH:
                 leapt = time_s - face.seen_s < _LEAP_S and not same_face(pose, face.pose)
                 needed = _RECOGNISED if face.crowded or leapt else -1
-                claim = max(likeness + _PLACE_BONUS * (1 - spans / 3), _RECOGNISED - spans / 10)
+                claim = max(similarity + _PLACE_BONUS * (1 - spans / 3), _RECOGNISED - spans / 10)
             elif face.present(time_s) and face.on_the_move(time_s) and spans < _STRIDE_SPANS:
-                needed, claim = _RECOGNISED if face.crowded else _PLAUSIBLE, likeness
+                needed, claim = _RECOGNISED if face.crowded else _PLAUSIBLE, similarity
             else:
-                needed, claim = SAME, likeness
-            if likeness >= needed and claim > best_claim:
+                needed, claim = SAME, similarity
+            if similarity >= needed and claim > best_claim:
                 best, best_claim = face, claim
         return best
 
