@@ -81,6 +81,12 @@ def test_a_spot_halfway_between_two_faces_settles_nothing():
     assert set(watched(choice, 5, one=lying(), other=lying(0, BESIDE))) == {ASK}
 
 
+def test_whoever_is_carried_to_the_remembered_spot_past_a_sitter_is_asked_about():
+    choice = SpotChoice((BESIDE, 200), drawn_area=False)
+    found = watched(choice, 20, sitter=lying(0, BESIDE - 140), child=walking_in(shut=(7, 8)))
+    assert set(found[:50]) == {"sitter"} and set(found[72:80] + found[90:]) == {ASK}
+
+
 def random_actor(rng, places):
     times = np.cumsum(rng.uniform(0.5, 8, 6)) - 4
     shuts, hides = rng.uniform(0, 25, 2)

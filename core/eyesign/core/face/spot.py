@@ -40,7 +40,8 @@ class SpotChoice:
             self.chosen = meant
         if self.chosen in present:
             doubt = not meant and len([f for f in candidates if self._spans(f) < self._reach]) > 1
-            return GapReason.WHICH_FACE if doubt else self.chosen
+            rival = any(self._is_rival(face, self.chosen, time_s) for face in present)
+            return GapReason.WHICH_FACE if doubt or rival else self.chosen
         # Away from the spot it may be a brother or sister, with the child's bed empty.
         long_hidden = chosen and time_s - chosen.seen_s > WAIT_S
         if candidates or (long_hidden and any(face.moved for face in present)):
@@ -52,6 +53,11 @@ class SpotChoice:
         together = face is not chosen and min(face.seen_s, chosen.seen_s) > face.first_s
         settles = chosen.moved or self._spans(chosen) < _CLICK_SPANS
         return together and settles and self._spans(face) > _PLAINLY * self._spans(chosen)
+
+    def _is_rival(self, face: KnownFace, chosen: KnownFace, time_s: float) -> bool:
+        """Whoever stops nearer the spot may be a carer, or the child being put to bed by one."""
+        nearer = self._spans(chosen) > max(_CLICK_SPANS, _PLAINLY * self._spans(face))
+        return nearer and face.may_live and (face.keeps_eyes_shut or not face.on_the_move(time_s))
 
     def _meant(self, faces: list[KnownFace]) -> KnownFace | None:
         nearest, *rest = [*sorted(faces, key=self._spans), None]
