@@ -1,15 +1,15 @@
 """Whether the right face is watched, in rooms composed from real clips of different people.
 
-Usage: scenes.py DATA [NAME ...], where a name is a regular expression for a scene's.
+Usage: scenes.py DATA CACHE [NAME ...], where a name is a regular expression for a scene's.
 """
 
-import argparse
 import re
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import cv2
+from dev_footage import arguments
+from kept import tracked
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -36,25 +36,23 @@ GROUPS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = arguments(__doc__)
     parser.add_argument("names", nargs="*", default=[""])
-    parser.add_argument("--model", type=Path, help="a detector in place of the shipped one")
     parser.add_argument("--fresh", action="store_true", help="people who guided no choice")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
     pipeline, cast = load_pipeline(PipelineConfig(model=options.model)), Cast(options.data)
     totals = defaultdict(Counter)
     for group, kinds in GROUPS.items():
         for turn, (kind, compose) in enumerate(kinds.items()):
             for number, (child, other) in enumerate(FRESH_PAIRS if options.fresh else PAIRS):
-                name = f"{group}: {kind} {number}"
+                name = f"{group}, {kind}, {child}"
                 if any(re.search(pattern, name) for pattern in options.names):
                     scene = compose(cast[child], cast[other]).varied(turn + number)
                     scene = scene.remembered() if group == "remembered" else scene
-                    counts, strip = judge(scene, pipeline)
+                    samples = tracked(options.cache, name, pipeline, scene.frames, scene.target)
+                    counts, strip = judge(scene, pipeline, samples)
                     totals[group].update(counts, scenes=1)
-                    print(f"{name:42}{summary(counts)}\n    {strip}", flush=True)
+                    print(f"{name:58}{summary(counts)}\n    {strip}", flush=True)
     for group, counts in totals.items():
         print(f"{counts['scenes']} {group}: {summary(counts)}")
 

@@ -146,13 +146,13 @@ def _paste(image, part, moment, place):
     cv2.copyTo(head, oval // 255, image)
 
 
-def judge(scene, pipeline):
+def judge(scene, pipeline, samples=None):
     """Counts of steps and of squeezes, and a strip with a letter for every third of a second.
 
     A silent miss is a squeeze, clear or hidden, that raised no alert and of which less than half
-    was logged as unobserved.
+    was logged as unobserved. `samples` are the scene's, if it has been tracked already.
     """
-    steps = list(pipeline.score(pipeline.track(scene.frames(), scene.target)))
+    steps = list(pipeline.score(samples or pipeline.track(scene.frames(), scene.target)))
     child = next(part for part in scene.parts if part.child)
     counts, letters, squeezes, squeezing = Counter(), [], [], False
     for step in steps:
