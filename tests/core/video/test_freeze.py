@@ -13,6 +13,7 @@ from support.videos import write_video
 FPS = 10
 ENCODINGS = {
     "a camera's H.264": {"options": {"crf": "28", "g": "10", "bf": "0"}},
+    "a thrifty camera's H.264": {"options": {"crf": "35", "g": "20", "bf": "0"}},
     "an editor's H.264": {},
     "Motion JPEG": {"codec": "mjpeg", "pixels": "yuvj420p", "options": {"b": "4M"}},
 }
