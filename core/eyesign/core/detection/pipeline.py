@@ -172,9 +172,10 @@ class Pipeline:
     def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
         detector, seen_s, occupant = self.make_detector(), -math.inf, 0
         detector.reset(self.threshold)
+        picture = quality.PictureCheck()
         for sample in samples:
             time_s, seen = sample.time_s, sample.seen
-            if isinstance(seen, TrackedFace) and quality.too_poor(seen):
+            if isinstance(seen, TrackedFace) and picture.too_poor(seen):
                 seen = GapReason.POOR_PICTURE
             if isinstance(seen, GapReason):
                 yield Step(time_s, seen)

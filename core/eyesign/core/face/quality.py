@@ -1,17 +1,26 @@
 """Says whether a picture is good enough to watch, and what would make it better."""
 
+import math
 from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from eyesign.core.face.geometry import pose_of, turn_of
-from eyesign.core.types import GapReason, Image, TrackedFace
+from eyesign.core.types import Floats, GapReason, Image, TrackedFace
 
-_MIN_SPAN, _GOOD_SPAN = 24, 55
-_MIN_CONTRAST, _GOOD_CONTRAST = 6, 22
-_BLACK, _DARK = 8, 30
-_GOOD_TURN = 0.45
+# Where the detector begins to miss squeezes or imagine them: see tests/benchmarks/poor_pictures.py.
+_MIN_SPAN, _MIN_CONTRAST, _MIN_CONTRAST_TO_NOISE = 24, 9, 8
+_MIN_SHARPNESS, _MIN_UNBLEACHED = 0.41, 0.2
+# A verdict changes after this many steps against it, which are too few to make an episode. A poor
+# picture must clear the limits by this factor, so that one on their edge does not flicker.
+_STEPS, _RECOVERY = 3, 1.06
+_GOOD_SPAN, _GOOD_CONTRAST, _GOOD_TURN = 55, 22, 0.45
+_BLACK, _DARK, _WHITE = 8, 30, 245
+# Detail is measured in pixels of a crop this wide.
+_WIDTH = 112
+# Noise puts this share of its level into the fine detail, where it would pass for sharpness.
+_NOISE_IN_DETAIL = 0.35
 
 
 class Advice(Enum):
@@ -31,8 +40,19 @@ def why_faceless(image: Image, reason: GapReason) -> GapReason:
     return GapReason.BLACK if is_black(image) else GapReason.POOR_PICTURE
 
 
-def too_poor(tracked: TrackedFace) -> bool:
-    return pose_of(tracked.face.points).span < _MIN_SPAN or _contrast(tracked.crop) < _MIN_CONTRAST
+class PictureCheck:
+    """Handed one face step by step, it says when the eyes are not shown well enough to judge."""
+
+    def __init__(self) -> None:
+        self._poor: bool | None = None
+        self._dissent = 0
+
+    def too_poor(self, tracked: TrackedFace) -> bool:
+        poor = _headroom(tracked) < (_RECOVERY if self._poor else 1)
+        self._dissent = self._dissent + 1 if poor != self._poor else 0
+        if self._poor is None or self._dissent >= _STEPS:
+            self._poor, self._dissent = poor, 0
+        return self._poor
 
 
 def advice_for(tracked: TrackedFace) -> list[Advice]:
@@ -40,18 +60,35 @@ def advice_for(tracked: TrackedFace) -> list[Advice]:
     points = tracked.face.points
     checks = {
         Advice.CLOSER: pose_of(points).span < _GOOD_SPAN,
-        Advice.MORE_LIGHT: _contrast(tracked.crop) < _GOOD_CONTRAST,
+        Advice.MORE_LIGHT: _contrast(_grey(tracked.crop)) < _GOOD_CONTRAST,
         Advice.FROM_THE_FRONT: abs(turn_of(points)) > _GOOD_TURN,
     }
     return [advice for advice, needed in checks.items() if needed]
 
 
-def _contrast(crop: Image) -> float:
-    """Grey levels between the darkest and brightest parts, with the noise averaged away."""
-    coarse = cv2.resize(
-        cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (16, 8), interpolation=cv2.INTER_AREA
+def _headroom(tracked: TrackedFace) -> float:
+    """The worst of the picture's measures, as a multiple of its limit."""
+    grey = _grey(tracked.crop)
+    pixel = grey.shape[1] / _WIDTH
+    soft, softer, softest = (cv2.GaussianBlur(grey, (0, 0), n * pixel) for n in (1, 2, 4))
+    contrast, noise = _contrast(grey), float(np.median(np.abs(grey - soft)[::3, ::3]))
+    fine, coarse = (float(band[4:-4, 4:-4].var()) for band in (soft - softer, softer - softest))
+    sharpness = math.sqrt(max(0, fine - (_NOISE_IN_DETAIL * noise) ** 2) / (coarse + 1e-6))
+    return min(
+        pose_of(tracked.face.points).span / _MIN_SPAN,
+        contrast / max(_MIN_CONTRAST, _MIN_CONTRAST_TO_NOISE * noise),
+        sharpness / _MIN_SHARPNESS,
+        float(np.mean(grey < _WHITE)) / _MIN_UNBLEACHED,
     )
-    return float(np.ptp(coarse))
+
+
+def _grey(crop: Image) -> Floats:
+    return cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
+
+
+def _contrast(grey: Floats) -> float:
+    """Grey levels between the darkest and brightest parts, with the noise averaged away."""
+    return float(np.ptp(cv2.resize(grey, (16, 8), interpolation=cv2.INTER_AREA)))
 
 
 def _brightness(image: Image) -> float:
