@@ -36,7 +36,7 @@ class Tile(QFrame):
         self.setLayout(column(self.view, self._bar, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._stale, self._caption = False, ""
-        self._look: tuple[object, ...] = ()
+        self._styled_for: tuple[object, ...] = ()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.chosen.emit(self.id)
@@ -58,8 +58,8 @@ class Tile(QFrame):
         self._name.setText(" · ".join(filter(None, (camera.person, called, camera.name))))
         self.setAccessibleName(f"{camera.title}: {self.state.text()}")
         background, ink = self._app.colours.of_state(state)
-        if (state, background, outlined) != self._look:
-            self._look = (state, background, outlined)
+        if (state, background, outlined) != self._styled_for:
+            self._styled_for = (state, background, outlined)
             self._icon.setPixmap(state_icon(state, ink, 20))
             outline = self._app.colours.text if outlined else background
             self.setStyleSheet(

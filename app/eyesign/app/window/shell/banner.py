@@ -48,7 +48,7 @@ class Banner(QFrame):
         self._trouble: Trouble | None = None
         self._deaf_until = -math.inf
         self._selected: int | None = None
-        self._look: tuple[object, ...] = ()
+        self._styled_for: tuple[object, ...] = ()
 
     def refresh(
         self, snapshot: MonitorSnapshot, stalled: bool, selected: int | None, at_bedside: bool
@@ -83,8 +83,8 @@ class Banner(QFrame):
         self.title.setText(title)
         self.text.setText(text)
         background, ink = self._app.colours.of_state(state)
-        if (state, background) != self._look:
-            self._look = (state, background)
+        if (state, background) != self._styled_for:
+            self._styled_for = (state, background)
             self.setStyleSheet(
                 f"#banner {{ background: {background}; border-radius: 12px }} "
                 f"QLabel {{ color: {ink} }}"
