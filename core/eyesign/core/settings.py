@@ -57,6 +57,8 @@ class SourceConfig:
 
 @dataclass
 class Settings:
+    """Threads share one, so a list or a dict in it is replaced whole and never changed in place."""
+
     sources: list[SourceConfig] = field(default_factory=list)
     """Every camera and stream that has been used, so that each keeps its person and target."""
     watching: list[str] = field(default_factory=list)
@@ -101,7 +103,6 @@ class Settings:
 
     def remember(self, source: SourceConfig) -> None:
         self.sources = [*(c for c in self.sources if c.address != source.address), source]
-
         self.watching = list(dict.fromkeys([*self.watching, source.address]))
 
     def recall(self, source: SourceConfig) -> SourceConfig:

@@ -4,7 +4,7 @@ import itertools
 import math
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -63,8 +63,7 @@ class MonitorService:
         self, settings: Settings, load: PipelineLoader, clock: Clock, latching: bool = True
     ) -> None:
         self.settings, self.clock = settings, clock
-        self.sources: dict[int, SourceConfig] = {}
-        """By camera id. Addresses hold passwords, so these are for this computer's eyes only."""
+        self._sources: dict[int, SourceConfig] = {}
         self._load, self._ids = load, itertools.count(1)
         self._events: deque[tuple[int, MonitorEvent]] = deque(maxlen=_EVENTS_KEPT)
         self._serials, self._events_lock = itertools.count(1), threading.Lock()
@@ -78,6 +77,11 @@ class MonitorService:
     @property
     def snapshot(self) -> MonitorSnapshot:
         return self._loop.snapshot
+
+    @property
+    def sources(self) -> Mapping[int, SourceConfig]:
+        """By camera id. Addresses hold passwords, so these are for this computer's eyes only."""
+        return self._sources
 
     @property
     def is_stalled(self) -> bool:
@@ -131,7 +135,7 @@ class MonitorService:
 
     def change_camera(self, id: int, **changes: Any) -> None:
         """Give it another `person` or `target`."""
-        if source := self.sources.get(id):
+        if source := self._sources.get(id):
             changed = source.of(changes.get("person", source.person))
             self.add_camera(replace(changed, **changes), "target" in changes)
 
@@ -218,8 +222,8 @@ class MonitorService:
                 self._command(self._loop.writer.replace_damaged)
 
     def _watch(self, source: SourceConfig, aimed: bool = False) -> None:
-        known = [id for id, other in self.sources.items() if other.address == source.address]
-        if not known and len(self.sources) >= MAX_CAMERAS:
+        known = [id for id, other in self._sources.items() if other.address == source.address]
+        if not known and len(self._sources) >= MAX_CAMERAS:
             raise EyesignError(f"eyesign watches at most {MAX_CAMERAS} feeds at a time.")
         id = known[0] if known else next(self._ids)
         try:
@@ -228,18 +232,18 @@ class MonitorService:
             # Watching with the usual settings is better than not watching.
             pipeline, on_defaults = error.stand_in, True
         if known:
-            source = replace(source, number=self.sources[id].number)
+            source = replace(source, number=self._sources[id].number)
         elif self._claim(id, source):
-            source = recall.numbered(source, self.sources.values())
+            source = recall.numbered(source, self._sources.values())
         else:
             return
-        if not aimed and not (known and self.sources[id].person == source.person):
+        if not aimed and not (known and self._sources[id].person == source.person):
             source = recall.aimed(source)
-        told = any(other.person == source.person for other in self.sources.values())
+        told = any(other.person == source.person for other in self._sources.values())
         if pipeline.on_previous_model and not told:
             self.publish(previous_model_notice(pipeline.person.name))
         # It is replaced whole, since other threads read it.
-        self.sources = self.sources | {id: source}
+        self._sources = self._sources | {id: source}
         self._warn_of_defaults(id, on_defaults)
         squeezes = [] if known else recall.unanswered(source)
         self._command(self._loop.watch, id, source, pipeline)
@@ -276,35 +280,36 @@ class MonitorService:
                 "sensitivity, and without teaching.",
                 {"name": name},
             )
-            for name in {self.sources[each].person for each in self._on_defaults}
+            for name in {self._sources[each].person for each in self._on_defaults}
         )
 
     def _retry_profiles(self) -> None:
-        for source in [self.sources[id] for id in self._on_defaults]:
+        for source in [self._sources[id] for id in self._on_defaults]:
             with suppress(ProfileError):
                 self._load(source.person)
                 self._watch(recall.aimed(source))
 
     def _remember(self, address: str) -> None:
-        for source in self.sources.values():
+        for source in self._sources.values():
             if source.address == address and not is_file(address):
                 self.settings.remember(source)
                 stored.save(self.settings)
 
     def _remove(self, id: int) -> None:
-        if source := self.sources.get(id):
-            self.sources = {key: other for key, other in self.sources.items() if key != id}
+        if source := self._sources.get(id):
+            self._sources = {key: other for key, other in self._sources.items() if key != id}
             self._command(self._loop.drop, id)
             self._warn_of_defaults(id, False)
             if lock := self._locks.pop(id, None):
                 lock.release()
             if source.address in self.settings.watching:
-                self.settings.watching.remove(source.address)
+                self.settings.watching = [a for a in self.settings.watching if a != source.address]
                 stored.save(self.settings)
 
     def _person_changed(self, name: str, new_name: str | None) -> None:
-        known = self.settings.sources
-        known[:] = [replace(s, person=new_name) if s.person == name else s for s in known]
-        for source in (source for source in self.sources.values() if source.person == name):
+        self.settings.sources = [
+            replace(s, person=new_name) if s.person == name else s for s in self.settings.sources
+        ]
+        for source in (source for source in self._sources.values() if source.person == name):
             attempt(partial(self._watch, replace(source, person=new_name)), self.publish)
         stored.save(self.settings)

@@ -70,7 +70,8 @@ class PhonesCard(QWidget):
 
     def _set_pictures(self, shown: bool) -> None:
         # The tick replaces a wrong value in the file, which had switched them off.
-        self._app.settings.ignored.pop("phone_pictures", None)
+        stored = self._app.settings
+        stored.ignored = {k: v for k, v in stored.ignored.items() if k != "phone_pictures"}
         self._set("phone_pictures", shown)
 
     def _set(self, name: str, value: object) -> None:
