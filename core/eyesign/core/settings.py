@@ -51,6 +51,10 @@ class SourceConfig:
         return replace(self, person=person, target=self.target if same else Target())
 
     @property
+    def title(self) -> str:
+        return self.person or self.name
+
+    @property
     def is_demo(self) -> bool:
         return (self.name, self.person) == DEMO
 

@@ -9,6 +9,7 @@ from eyesign.core.exports import tabular, timelines
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Extract, Selection, gather
+from eyesign.core.settings import settings_path
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
 
@@ -38,7 +39,7 @@ def export(form: Format, selection: Selection, path: Path) -> Extract:
     with Journal() as journal:
         extract = gather(journal, selection, only_latest=form in ONE_RECORDING)
         precious = [Path(each.path) for each in recordings.everything(journal) if each.path]
-        precious += [*paths.home().glob(f"{journal.path.name}*"), paths.home() / "settings.json"]
+        precious += [*paths.home().glob(f"{journal.path.name}*"), settings_path()]
     if path.exists() and any(other.exists() and path.samefile(other) for other in precious):
         raise EyesignError(f"{path} is a video or one of eyesign's own files. Choose another name.")
     if form in ONE_RECORDING and not extract.recordings:

@@ -207,7 +207,7 @@ class CameraMonitor:
             self.clips.cover(self._recording.id, self._origin_s, self.recorder.episode)
         if began is None:
             return None
-        moment, title = self._clock.wall(), self.source.person or self.source.name
+        moment, title = self._clock.wall(), self.source.title
         self._alerted = moment if self.alarm.since is None else self._alerted
         self._squeeze = (self._recording.id, self._recording.started + began.start_s)
         seen = self.recorder.evidence

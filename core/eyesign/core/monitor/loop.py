@@ -79,7 +79,7 @@ class AlarmLoop:
         if self.latching or self._clock.wall() - squeezes[-1][1] <= _LAPSE_S:
             self.cameras[id].restore_alarm(squeezes)
             about = {
-                "name": self.cameras[id].source.person or self.cameras[id].source.name,
+                "name": self.cameras[id].source.title,
                 "time": f"{dates.local(squeezes[0][1]):%Y-%m-%d %H:%M:%S}",
             }
             self._publish(Notice("{name}: the alarm of {time} was never answered.", about))
