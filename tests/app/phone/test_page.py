@@ -1,15 +1,17 @@
-"""The page in real Chromium, served by `eyesign watch --headless` or by the server alone."""
+"""The page in real Chromium, and `eyesign watch --phone`."""
 
 import re
+import socket
 import subprocess
 from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 from eyesign.app.phone import paired
 from support.phones import ALERT_TONES, Client, Handset
-from support.running import PROGRAM, wait_until
+from support.running import PROGRAM, eyesign, wait_until
 from support.servers import free_port, mjpeg_camera
 from support.videos import there_and_back, write_video
 
@@ -21,8 +23,8 @@ def small(images):
 
 
 class Watcher:
-    def __init__(self, *arguments):
-        command = [*PROGRAM, "watch", "--headless", *map(str, arguments)]
+    def __init__(self, *arguments, window=False):
+        command = [*PROGRAM, "watch", *["--headless"] * (not window), *map(str, arguments)]
         self.process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
         )
@@ -116,6 +118,24 @@ def test_a_videos_alarm_waits_for_the_paired_phone(keep, calm, squeeze, tmp_path
     assert phone.post(f"/api/episodes/{bed['episode']}/verdict", verdict="real").status == 200
     watcher.process.terminate()
     assert watcher.process.wait() == 0
+
+
+def test_with_a_window_the_address_is_printed_once_it_works(keep, bundle):
+    camera = f"rtsp://127.0.0.1:{free_port()}/cot"
+    watcher = keep(Watcher(camera, "--person", "Aiko", "--phone", "127.0.0.1:0", window=True))
+    for name in ("Phone 1", "Phone 2"):
+        link = watcher.link()
+        (phone := Client(urlsplit(link).netloc)).pair(link)
+        state = phone.read()
+        assert (state["phone"], state["beds"][0]["name"]) == (name, "Aiko")
+
+
+def test_a_taken_port_stops_no_watching_and_a_wrong_address_is_wrong_usage(squeeze_video):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        address = f"127.0.0.1:{taken.getsockname()[1]}"
+        done = eyesign("watch", "--headless", squeeze_video, "--phone", address)
+    assert "another program is using the port" in done.stderr and "finished" in done.stdout
+    assert eyesign("watch", "--headless", squeeze_video, "--phone", "8770").returncode == 2
 
 
 def test_a_double_tap_answers_one_bed_and_the_page_speaks_japanese(

@@ -84,6 +84,13 @@ def test_a_second_or_late_press_answers_no_other_alarm(ward, phone, cot, calm, s
     assert not ward.bedside.status(cot).fault
 
 
+def test_an_alarm_lapses_only_while_nobody_could_answer_it(ward, cot):
+    for latching, alerts in [(True, 1), (False, 0)]:
+        ward.monitor.set_latching(latching)
+        ward.bedside.idle(130 if latching else 2, 2)
+        assert ward.bedside.status(cot).alerts == alerts
+
+
 def test_the_most_urgent_bed_comes_first_and_is_answered_alone(ward, phone, calm, squeeze):
     ward.bedside.plug_in("Door", "Ben").unplug()
     ward.bedside.play(ward.bedside.plug_in(), calm[:16] + squeeze)

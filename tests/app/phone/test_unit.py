@@ -5,7 +5,10 @@ import random
 import socket
 import ssl
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
+import cv2
+import numpy as np
 import pytest
 from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
@@ -13,6 +16,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from eyesign.app.phone import addresses, certificate, paired
 from eyesign.app.phone.addresses import Address
 from eyesign.app.phone.listeners import SILENT_S, Listeners
+from eyesign.app.terminal.invitation import Invitation
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import erase
 from eyesign.core.monitor.alarms import Tone
@@ -168,6 +172,20 @@ def test_phones_are_listed_and_removed_from_the_command_line(ward):
     assert [first.get("/api/state").status, second.get("/api/state").status] == [401, 200]
     assert eyesign("phones").stdout.startswith("Phone 2: last seen 2")
     assert eyesign("phones", "--remove", "Nobody").returncode == 1
+
+
+def test_a_terminal_gets_a_code_that_can_be_scanned(unserved, monkeypatch):
+    lines, printer = [], SimpleNamespace(say=lambda line: lines.append(line))
+    monkeypatch.setattr("sys.stdout", SimpleNamespace(isatty=lambda: True, encoding="utf-8"))
+    unserved.unit.asked = unserved.address
+    invitation = Invitation(unserved.serve().unit, unserved.monitor, printer)
+    wait_until(lambda: invitation.poll() or lines)
+    sentence, *rows = lines[0].splitlines()
+    # Each character is two modules high, and its ink is light.
+    halves = [[[c in inked for c in row] for inked in ("█▀", "█▄")] for row in rows]
+    image = np.kron(np.vstack(halves), np.full((8, 8), 255)).astype(np.uint8)
+    scanned = cv2.QRCodeDetectorAruco().detectAndDecode(image)[0]
+    assert scanned == unserved.link() == sentence.rpartition(" ")[2]
 
 
 def test_deleting_everything_unpairs_every_phone(ward, journal):
