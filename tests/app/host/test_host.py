@@ -54,7 +54,7 @@ def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
 def test_a_mouses_battery_is_not_the_computers(tmp_path, monkeypatch):
     low = SimpleNamespace(percent=5, power_plugged=False)
     monkeypatch.setattr(psutil, "sensors_battery", lambda: low)
-    monkeypatch.setattr(battery, "_SUPPLIES", tmp_path)
+    monkeypatch.setattr(battery, "SUPPLIES", tmp_path)
     (tmp_path / "hidpp_battery_0").mkdir()
     (tmp_path / "hidpp_battery_0/scope").write_text("Device\n")
     assert battery.percent_left() is None

@@ -16,17 +16,18 @@ pytestmark = pytest.mark.posix
 
 # Qt chooses its sound server once, so this needs a process of its own.
 PLAYER = """
-import sys, time
+import sys
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.qt import offscreen_application
 from eyesign.core.monitor.alarms import Tone
 
 application, speaker = offscreen_application(), Speaker()
 for line in sys.stdin:
-    speaker.probe() if "probe" in line else speaker.play([Tone.CHIME])
-    for _ in range(10 if "probe" in line else 100):
-        application.processEvents()
-        time.sleep(0.02)
+    if "probe" in line:
+        speaker.probe()
+    elif "chime" in line:
+        speaker.play([Tone.CHIME])
+    application.processEvents()
     print(speaker.device(), speaker.failed, flush=True)
 """
 
@@ -77,7 +78,13 @@ def test_the_chime_comes_out_of_the_sound_server(pulse, tmp_path):
     wait_until(lambda: listed(pulse, "source-outputs"))
     ask = player_on(pulse)
     assert ask("probe") == ask("chime") == "Null Output False"
-    wave = np.fromfile(heard, np.int16)
+
+    def since_it_began():
+        assert ask("go on") == "Null Output False"
+        wave = np.trim_zeros(np.fromfile(heard, np.int16), "f")
+        return len(wave) > RATE and [wave]
+
+    [wave] = wait_until(since_it_began)
     spectrum, hertz = np.abs(np.fft.rfft(wave)), np.fft.rfftfreq(len(wave), 1 / RATE)
     low, high, other = (spectrum[np.abs(hertz - pitch) < 5].max() for pitch in (659, 880, 523))
     assert wave.max() > 10_000 and min(low, high) > 20 * other
@@ -91,6 +98,9 @@ def test_a_device_that_is_listed_but_cannot_be_opened_is_a_failure(pulse):
     ask = player_on(pulse)
     while fill():
         pass
-    assert ask("probe") == "Null Output True"
+    ask("probe")
+    wait_until(lambda: ask("go on") == "Null Output True")
     pulse("pactl", "unload-module", "module-sine").wait()
-    assert ask("probe") == "Null Output False"
+    ask("probe")
+    wait_until(lambda: listed(pulse, "sink-inputs"))
+    assert ask("go on") == "Null Output False"

@@ -85,9 +85,9 @@ def test_a_closed_terminal_stops_nothing_and_other_rooms_hear_of_a_restart_and_a
             assert any("watching" in line for line in watcher.stdout)
             wait_until(lambda: guards_of(url))
             os.killpg(watcher.pid, signal.SIGHUP)
-            with pytest.raises(subprocess.TimeoutExpired):
-                watcher.wait(0.3)
             watcher.kill()
+            # The first signal that is fatal gives the status.
+            assert watcher.wait() == -signal.SIGKILL
             assert any("watching" in line for line in watcher.stdout)
             wait_until(lambda: bodies)
             [again] = [p for p in processes_of(url) if "guard" not in p.info["cmdline"]]
@@ -103,7 +103,7 @@ def test_a_restart_brings_back_the_cameras_that_were_added_since(monkeypatch):
     lines = [handover.written([first]), "", handover.written([first, added]), "", '[["cut']
     stdin = io.TextIOWrapper(io.BytesIO("\n".join(lines).encode()))
     monkeypatch.setattr("sys.stdin", stdin)
-    monkeypatch.setenv(handover.VARIABLE, supervisor._left_behind(os.getpid()))
+    monkeypatch.setenv(handover.VARIABLE, supervisor.left_behind(os.getpid()))
     sources = WatchOptions([first]).taking_over().resolve(Settings())
     assert sources == [first, added] and sources[1].number == 4
     assert handover.VARIABLE not in os.environ
@@ -111,9 +111,9 @@ def test_a_restart_brings_back_the_cameras_that_were_added_since(monkeypatch):
 
 @pytest.mark.posix
 def test_a_hung_watcher_is_killed(monkeypatch):
-    monkeypatch.setattr(supervisor, "_HUNG_S", 1)
+    monkeypatch.setattr(supervisor, "HUNG_S", 1)
     silent = [PROGRAM[0], "-c", "import time; time.sleep(60)"]
     with subprocess.Popen(silent, stdout=subprocess.PIPE, text=True) as hung:
         monkeypatch.setattr("sys.stdin", hung.stdout)
-        assert supervisor._left_behind(hung.pid) == ""
+        assert supervisor.left_behind(hung.pid) == ""
         assert hung.wait() == -9

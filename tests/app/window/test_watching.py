@@ -1,7 +1,8 @@
 import threading
+from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
-import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDialog, QLabel, QWidget
@@ -9,15 +10,17 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDial
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.main_window import SETTINGS, WATCH
+from eyesign.app.window.shell.banner import Banner
 from eyesign.core import settings
 from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
 from eyesign.core.types import GapReason
-from support.running import read_csv, wait_until
+from support.bedside import Bedside
+from support.running import read_csv
 from support.servers import free_port, mjpeg_camera
-from support.videos import there_and_back, write_video
+from support.videos import number_in, numbered, there_and_back, write_video
 
 
 def pixels(widget):
@@ -98,11 +101,6 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         user.press("Space")
         user.wait(lambda: [bool(s.alerts) for s in statuses()[:2]] == [True, False])
         user.wait(lambda: not window.banner.text.text().startswith("Ben"))
-        # A press that comes before the banner could be read answers nobody.
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(window.banner, "_deaf_until", window.banner._deaf_until + 3600)
-            user.press("Space")
-            user.settle()
         assert window.banner.state is State.ALERT
         user.wait(window.banner.button.isEnabled)
         user.press("Space")
@@ -122,6 +120,24 @@ def test_four_tiles_answer_one_person_at_a_time_and_come_back(
         )
     )
     assert WatchOptions().resolve(settings.load()[0]) == [lost, live]
+
+
+def test_a_press_before_the_banner_could_be_read_answers_nobody(qtbot, monkeypatch, squeeze):
+    with closing(Bedside(monkeypatch)) as bedside:
+        for name in ("Aiko", "Ben"):
+            bedside.play(bedside.plug_in(name, name), squeeze[:50])
+        monitor = bedside.monitor
+        qtbot.addWidget(banner := Banner(SimpleNamespace(monitor=monitor, colours=DAY)))
+
+        def alerts_after_a_press():
+            banner.refresh(monitor.snapshot, False, None, True)
+            banner.button.clicked.emit()
+            bedside.sync()
+            return [camera.alerts for camera in monitor.snapshot.cameras]
+
+        assert alerts_after_a_press() == alerts_after_a_press() == [0, 1]
+        bedside.idle(1.25)
+        assert alerts_after_a_press() == [0, 0]
 
 
 def test_no_stray_key_stops_watching_or_logs_care(user, journal):
@@ -157,9 +173,7 @@ def test_a_half_typed_address_is_not_in_use(user):
     assert settings.load()[0].notify_urls == ["json://127.0.0.1:1/cot"]
 
 
-def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
-    user, calm, monkeypatch
-):
+def test_the_guide_leads_from_camera_to_name(user, calm, monkeypatch):
     window = user.start()
     with mjpeg_camera(there_and_back(calm, 88)) as address:
         monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"http://{address}/video", True))
@@ -176,14 +190,34 @@ def test_the_guide_leads_from_camera_to_name_and_the_overlay_is_the_frames_own(
         user.qtbot.keyClicks(guide.name, "Aiko")
         user.click("Finish")
         user.wait(lambda: window.banner.text.text() == "Aiko")
-        [tile] = window.watch.tiles.values()
-        user.wait(lambda: tile.view.shown and tile.view.shown.points is not None)
-        shown = tile.view.shown
-        tracked = wait_until(lambda: window.app.monitor.picture(tile.id)[1])
-        assert 0.5 < np.abs(shown.points - tracked.face.points).mean() < 15
         user.close()
     stored = settings.load()[0]
     assert stored.guided and stored.sources[0].person == "Aiko"
+
+
+def test_the_overlay_does_not_trail_a_moving_face(user, calm, monkeypatch):
+    monkeypatch.setattr("eyesign.app.window.live.live_overlay.OVERLOADED", np.inf)
+    window, step = user.start(), 6
+    shifts = [step * n for n in (*range(-5, 5), *range(5, -5, -1))]
+    images = [np.roll(calm[0], shift, axis=1) for shift in shifts]
+    for image, number in zip(images, numbered(len(images)), strict=True):
+        image[:16, :160] = number
+    places = {}
+
+    def has_seen_both_ways():
+        for tile in window.watch.tiles.values():
+            if (shown := tile.view.shown) and shown.points is not None:
+                n = number_in(shown.frame.image[:, :160])
+                places[n] = shown.points[17:, 0].mean() - shifts[n]
+        return min(sum(n in places for n in range(first, first + 8)) for first in (2, 12)) >= 4
+
+    with mjpeg_camera([image for image in images for _ in range(2)]) as address:
+        window.app.monitor.add_camera(SourceConfig(f"http://{address}/video", "Room"))
+        user.wait(has_seen_both_ways)
+        user.close()
+    right, left = ([places[n] for n in places if first <= n < first + 8] for first in (2, 12))
+    # The fit of the frame before would be a step behind each way.
+    assert abs(np.median(right) - np.median(left)) < step
 
 
 def test_a_click_says_who_is_who(user, calm, squeeze):
@@ -197,6 +231,7 @@ def test_a_click_says_who_is_who(user, calm, squeeze):
         user.wait(lambda: "Click the face" in window.banner.text.text())
         user.look("who")
         [tile] = window.watch.tiles.values()
+        user.wait(lambda: tile.view.shown)
         spot = QPoint(tile.view.width() // 2 + 160, tile.view.height() // 2)
         user.qtbot.mouseClick(tile.view, Qt.MouseButton.LeftButton, pos=spot)
         user.wait(lambda: window.banner.state is State.ALERT)
@@ -206,7 +241,7 @@ def test_a_click_says_who_is_who(user, calm, squeeze):
 
 
 def test_the_overlay_gives_way_on_a_busy_computer_and_says_so(user, calm, monkeypatch):
-    monkeypatch.setattr("eyesign.app.window.live.live_overlay._OVERLOADED", 0.0)
+    monkeypatch.setattr("eyesign.app.window.live.live_overlay.OVERLOADED", 0.0)
     window = user.start()
     with mjpeg_camera(calm) as address:
         window.app.monitor.add_camera(SourceConfig(f"http://{address}/video", "Room"))

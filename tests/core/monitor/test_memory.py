@@ -146,6 +146,9 @@ def test_damage_in_the_schemas_text_stops_no_alarm_and_is_reported(
     told = []
     wait_until(lambda: told.append(notices(bedside)) or "was damaged" in "".join(told))
     assert ("carried over" if kept else "check them") in "".join(told)
+    # Left to itself it would read the profile again in mid-squeeze, and drop a frame for that.
+    bedside.monitor.watch(replace(cot.source, person="Aiko"))
+    bedside.sync()
     bedside.play(cot, squeeze)
     assert bedside.status(cot).alerts and any(not e.reason for _, es in bedside.log() for e in es)
 

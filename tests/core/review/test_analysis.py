@@ -52,8 +52,8 @@ def test_verdicts_survive_a_move_and_another_analysis(journal, squeeze_video, tm
 
 
 def test_a_stopped_analysis_goes_on_where_it_was(journal, calm, squeeze, tmp_path, monkeypatch):
-    monkeypatch.setattr(analysis, "_WARM_UP_S", 1.0)
-    monkeypatch.setattr(analysis, "_WRITE_EVERY_S", 0)
+    monkeypatch.setattr(analysis, "WARM_UP_S", 1.0)
+    monkeypatch.setattr(analysis, "WRITE_EVERY_S", 0)
     path = write_video(
         tmp_path / "long.mp4", squeeze + there_and_back(calm, 60) + squeeze, options={"g": "15"}
     )

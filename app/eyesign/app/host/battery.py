@@ -4,13 +4,13 @@ from pathlib import Path
 
 import psutil
 
-_SUPPLIES = Path("/sys/class/power_supply")
+SUPPLIES = Path("/sys/class/power_supply")
 
 
 def percent_left() -> float | None:
     """None unless the computer is running on it."""
     # Where Linux has no battery of its own, psutil reports that of a mouse or a keyboard.
-    batteries = [*_SUPPLIES.glob("BAT*"), *_SUPPLIES.glob("*[Bb]attery*")]
+    batteries = [*SUPPLIES.glob("BAT*"), *SUPPLIES.glob("*[Bb]attery*")]
     try:
         if batteries and all(map(_is_a_gadgets, batteries)):
             return None

@@ -22,7 +22,7 @@ from eyesign.core import settings
 from eyesign.core.settings import SourceConfig
 
 _GOODBYE = b"goodbye\n"
-_HUNG_S = 15
+HUNG_S = 15
 _RETRY_S = 5
 _TELLING_S = 120
 
@@ -71,7 +71,7 @@ class Supervisor:
 def supervise(pid: int, arguments: list[str], until: float | None) -> None:
     # Ctrl-C reaches both processes, and it is the watcher that answers it.
     signal.signal(signal.SIGINT, lambda *_: None)
-    if (cameras := _left_behind(pid)) is None:
+    if (cameras := left_behind(pid)) is None:
         return
     threading.Thread(target=_print_restart, daemon=True).start()
     threading.Thread(target=_tell_other_rooms, args=(cameras,)).start()
@@ -86,7 +86,7 @@ def supervise(pid: int, arguments: list[str], until: float | None) -> None:
         time.sleep(_RETRY_S)
 
 
-def _left_behind(pid: int) -> str | None:
+def left_behind(pid: int) -> str | None:
     """Wait for the watcher to die, and return its cameras; or for its goodbye.
 
     One that hangs is killed.
@@ -101,7 +101,7 @@ def _left_behind(pid: int) -> str | None:
             while not ended.wait(1):
                 silent_s = 0 if heard.is_set() else silent_s + 1
                 heard.clear()
-                if silent_s >= _HUNG_S:
+                if silent_s >= HUNG_S:
                     watcher.kill()
 
     threading.Thread(target=kill_when_silent, daemon=True).start()
@@ -134,7 +134,7 @@ def _tell_other_rooms(cameras: str) -> None:
 
 def _took_over(watcher: "subprocess.Popen[bytes]") -> bool:
     """Whether the new watcher has posted a supervisor of its own, or was closed on purpose."""
-    for _ in range(10 * 4 * _HUNG_S):
+    for _ in range(10 * 4 * HUNG_S):
         if watcher.poll() is not None:
             return watcher.returncode == 0
         with suppress(psutil.Error):

@@ -23,8 +23,8 @@ from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from
 from eyesign.core.video.reader import CutShortError, VideoReader
 
 # Analysis that starts in mid-video first watches this much, to learn the neutral baseline.
-_WARM_UP_S = 30.0
-_WRITE_EVERY_S = 1.0
+WARM_UP_S = 30.0
+WRITE_EVERY_S = 1.0
 # Decoding runs this far ahead, to fill the time that the tracker spends on a moving face.
 _PIXELS_AHEAD = 24_000_000
 
@@ -65,7 +65,7 @@ def steps(
 ) -> Generator[Step, None, None]:
     """Every step from `start_s` on. Decoding, tracking and scoring each have a thread."""
     step_of = partial(step_due, rate_hz=pipeline.rate_hz)
-    frames = reader.frames(start_s - _WARM_UP_S if start_s > _WARM_UP_S else None, step_of)
+    frames = reader.frames(start_s - WARM_UP_S if start_s > WARM_UP_S else None, step_of)
     ahead = max(2, min(32, _PIXELS_AHEAD // max(1, reader.pixels)))
     with (
         prefetched(_converted(frames, step_of), ahead) as pictures,
@@ -149,7 +149,7 @@ def _record(
             to.add(step)
             time_s = step.time_s
             progress(time_s, to.written.length_s)
-            if time.monotonic() - written > _WRITE_EVERY_S:
+            if time.monotonic() - written > WRITE_EVERY_S:
                 to.write(journal)
                 written = time.monotonic()
         to.finish()
@@ -173,7 +173,7 @@ def _claim(journal: Journal, wanted: Recording, earlier: Recording | None) -> Re
         if known and (known.model, known.settings) == (wanted.model, wanted.settings):
             if known.owner is None:
                 recording = replace(known, name=wanted.name, path=wanted.path, person=wanted.person)
-            elif known.covered_s > 2 * _WARM_UP_S and known.length_s:
+            elif known.covered_s > 2 * WARM_UP_S and known.length_s:
                 recording = replace(wanted, covered_s=_last_quiet_s(journal, known))
         recordings.save(journal, recording)
         recordings.assign(journal, recording.id, recording.person)

@@ -7,7 +7,7 @@ from eyesign.app.window.common.overlay import OverlayFitter, Shown
 from eyesign.app.window.context import AppContext, explain
 
 _POLL_S = 0.004
-_OVERLOADED = 0.9
+OVERLOADED = 0.9
 _REST_S = 20.0
 # If the latest fit is older than this, plain frames are shown, so that the picture stays live.
 _FRESH_S = 0.2
@@ -49,7 +49,7 @@ class LiveOverlay:
 
     def _fit_newest(self, fitter: OverlayFitter) -> None:
         id, mode, monitor = self.selected, self._app.settings.overlay, self._app.monitor
-        if mode != "off" and any(each.load > _OVERLOADED for each in monitor.snapshot.cameras):
+        if mode != "off" and any(each.load > OVERLOADED for each in monitor.snapshot.cameras):
             self._resting_until = time.monotonic() + _REST_S
         frame, tracked = monitor.picture(id) if id else (None, None)
         if not id or not frame or mode == "off" or self.is_resting:
