@@ -1,6 +1,8 @@
 from contextlib import closing
+from dataclasses import replace
 from importlib.resources import files
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,6 +16,10 @@ from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
+from support.videos import there_and_back
+
+# A step of the routine on which her eyes are shut without effort.
+ASLEEP = 86
 
 
 def tracked_faces_in(path):
@@ -36,6 +42,18 @@ def awake(routine):
 @pytest.fixture(scope="module")
 def squeeze(routine):
     return routine[105:117]
+
+
+@pytest.fixture(scope="module")
+def tense(routine, squeeze):
+    """One step of her sleeping face, with just so much of the squeeze in it that it alerts."""
+    asleep, squeezed = routine[ASLEEP], squeeze[5]
+    for share in np.linspace(0, 1, 41):
+        shapes = (1 - share) * asleep.face.blendshapes + share * squeezed.face.blendshapes
+        crop = cv2.addWeighted(asleep.crop, 1 - share, squeezed.crop, share, 0)
+        if NetworkDetector().step(crop, shapes).score > 0.85:
+            return [TrackedFace(replace(asleep.face, blendshapes=shapes), crop)]
+    pytest.fail("the squeeze itself does not alert")
 
 
 def spans(tracked_faces, detector=None, kind=EventKind.CLOSURE):
@@ -88,6 +106,27 @@ def test_a_long_squeeze_is_one_episode_and_never_becomes_the_resting_look(awake,
 
 def test_watching_may_start_in_mid_squeeze(awake, squeeze):
     assert spans(squeeze * 5 + awake) == near((0, 4))
+
+
+def test_a_tense_sleeper_is_learned_as_rest_and_hides_no_squeeze(tense, squeeze):
+    found = spans(tense * 450 + squeeze + tense * 450 + squeeze + tense * 30)
+    assert found == near((0, 10), (30, 30.8), (60.8, 61.6))
+
+
+def test_a_tense_look_after_a_calm_face_is_never_learned_as_rest(awake, tense, squeeze):
+    assert spans(awake[:12] + squeeze[:4] + tense * 300) == near((0.8, 21.1))
+
+
+def test_a_child_who_cries_for_two_minutes_from_the_start_alerts_throughout(data, bundle):
+    crying = tracked_faces_in(data / "spontaneous" / "clips" / "newborn_crying_pink_hat.mp4")
+    assert spans(there_and_back(crying[:120], 1800)) == near((0, 120))
+
+
+def test_a_child_who_calmly_shuts_their_eyes_raises_no_alert(data, bundle):
+    seen = tracked_faces_in(data / "spontaneous" / "clips" / "child_eyes_shut_calm_bubbles.mp4")
+    faces = [each for each in seen if isinstance(each, TrackedFace)]
+    assert len(faces) > len(seen) / 2
+    assert spans(faces) == []
 
 
 @pytest.mark.parametrize("colour", [(10, 10, 20), (190, 140, 120), (240, 240, 240)])

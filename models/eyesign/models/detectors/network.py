@@ -35,6 +35,8 @@ _COVER_STEPS = 3
 _SETTLING_STEPS = 15
 # Eyes that have been shut for this many steps are resting, not blinking.
 _ASLEEP_STEPS = 8
+# A face is calm under this share of the threshold. A sleeper who hovers just under it is not.
+_CALM = 0.4
 # However tense a face looks asleep, that look is held this many logits under an even score.
 _SLEEP_MARGIN = 2.0
 _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
@@ -129,7 +131,8 @@ class NetworkDetector:
         if not first:
             # A shut gate is looked behind only now and then, and each look stands for those steps.
             steps = 1 if gate else _GLANCE_EVERY
-            resting += self._tense_start.step(logit, look, 0 if alerting else steps)
+            calm = score < self._alert_at * _CALM
+            resting += self._tense_start.step(logit, look, steps if calm else 0)
             shut = gate and encoding.chances[:, Estimate.SHUT].mean() > 0.5
             self._shut_steps = self._shut_steps + 1 if shut else 0
         self._learn(resting, tracked)
