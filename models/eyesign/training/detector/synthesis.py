@@ -162,7 +162,7 @@ def squinting_person(awake: TrackedFace, rng: np.random.Generator, name: str) ->
 
 
 def frowning_person(lowered: TrackedFace, rng: np.random.Generator, name: str) -> Take:
-    """A levelled photo of eyes that each down, which goes on to frown: a squeeze's double."""
+    """A levelled photo of eyes that look down, which goes on to frown: a squeeze's double."""
     warper, face = Warper(lowered.crop, lowered.face.points, rng), Face(lowered.face.points)
     rest = Expression(shut=(0.65, 0.65))
     frown = replace(rest, frown=(rng.uniform(0.6, 1.3),) * 2, squeeze=(rng.uniform(0, 0.15),) * 2)
