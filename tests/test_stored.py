@@ -29,6 +29,7 @@ from eyesign.models.landmarks.fitter import Fitter
 from support.running import read_csv
 
 FIRST = Path(__file__).parent / "stored" / "1"
+SECOND = FIRST.with_name("2")
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def test_the_lesson_is_in_use_when_its_person_is_watched(stored, bundle):
 
 
 def test_the_second_journal_has_beds_numbers_and_an_unanswered_alarm(home):
-    shutil.copy(FIRST.with_name("2") / "journal.sqlite", home)
+    shutil.copy(SECOND / "journal.sqlite", home)
     place = place_of("rtsp://nurse:secret@cot.local/live")
     with Journal() as journal:
         assert places.numbers(journal) == {place: 3}
@@ -94,7 +95,7 @@ def test_the_second_journal_has_beds_numbers_and_an_unanswered_alarm(home):
 
 
 def test_a_paired_phone(home):
-    shutil.copytree(FIRST.with_name("2") / "phones", home / "phones")
+    shutil.copytree(SECOND / "phones", home / "phones")
     phone = paired.holder_of("sample")
     assert (phone.name, phone.address) == ("夜勤", "cot.local:8770")
 
@@ -141,8 +142,9 @@ def test_a_trained_detector_gives_the_scores_that_it_gave():
     [
         (FIRST / "detector", [0.2578, 0.2339, 0.3618, 0.4101, 0.3713, 0.3482]),
         (loading.PREVIOUS, [0.9973, 0.048, 0.028, 0.4707, 0.9176, 0.3254]),
+        (SECOND / "detector", [0.0871, 0.0658, 0.1471, 0.1369, 0.1165, 0.1107]),
     ],
-    ids=["sample", "first shipped"],
+    ids=["sample", "first shipped", "sample with its own crop"],
 )
 def test_a_trained_detector_gives_the_scores_that_it_gave_from_video(bundle, folder, released):
     pipeline = loading.load_pipeline(PipelineConfig(model=folder))
