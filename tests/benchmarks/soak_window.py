@@ -19,6 +19,7 @@ import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from eyesign.app.garbage import collected_here
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
@@ -103,7 +104,8 @@ class Onlooker:
         timer.timeout.connect(lambda: self._look(began))
         timer.start()
         QTimer.singleShot(round(seconds * 1000), loop.quit)
-        loop.exec()
+        with collected_here():
+            loop.exec()
         timer.stop()
 
     def _look(self, began):

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
+from eyesign.app.garbage import collected_here
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
@@ -92,5 +93,6 @@ class User:
 def user(qtbot, qapp, monkeypatch, bundle):
     qapp.setStyle("Fusion")
     made = User(qtbot, monkeypatch)
-    yield made
-    made.close()
+    with collected_here():
+        yield made
+        made.close()

@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Iterable
 
+from eyesign.app.garbage import collected_here
 from eyesign.app.host.host import Host
 from eyesign.app.host.supervisor import outlive_terminal
 from eyesign.app.phone.unit import usable_phones
@@ -39,23 +40,26 @@ def watch_headless(options: monitoring.WatchOptions) -> int:
     host, new_events, started = Host(monitor, options), monitor.subscribe(), monitor.settled()
     lines, invitation = _Lines(printer), Invitation(host.phones, monitor, printer)
     stay_until = -math.inf
-    while True:
-        application.processEvents()
-        settled, snapshot = started.is_set(), monitor.snapshot
-        host.poll()
-        monitor.set_latching(latching := bool(host.phones.phones))
-        invitation.poll()
-        awaited = latching and not monitor.is_stalled and any(c.alerts for c in snapshot.cameras)
-        stay_until = monitor.clock.now() + _VERDICT_S if awaited else stay_until
-        needed = snapshot.is_watching or monitor.clock.now() < stay_until
-        over = settled and (options.is_overdue or not needed)
-        if over or not invitation.is_awaited:
-            lines.announce(new_events())
-            lines.warn(host.warnings + [_AWAITED] * (awaited and not snapshot.is_watching))
-            for camera in snapshot.cameras:
-                lines.show(camera)
-        if over or stopping.wait(_POLL_S):
-            break
+    with collected_here():
+        while True:
+            application.processEvents()
+            settled, snapshot = started.is_set(), monitor.snapshot
+            host.poll()
+            monitor.set_latching(latching := bool(host.phones.phones))
+            invitation.poll()
+            awaited = (
+                latching and not monitor.is_stalled and any(c.alerts for c in snapshot.cameras)
+            )
+            stay_until = monitor.clock.now() + _VERDICT_S if awaited else stay_until
+            needed = snapshot.is_watching or monitor.clock.now() < stay_until
+            over = settled and (options.is_overdue or not needed)
+            if over or not invitation.is_awaited:
+                lines.announce(new_events())
+                lines.warn(host.warnings + [_AWAITED] * (awaited and not snapshot.is_watching))
+                for camera in snapshot.cameras:
+                    lines.show(camera)
+            if over or stopping.wait(_POLL_S):
+                break
     host.close()
     broken = monitor.is_stalled
     monitor.stop()

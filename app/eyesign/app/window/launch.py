@@ -16,6 +16,7 @@ def open_window(options: WatchOptions | None = None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from eyesign.app import qt
+    from eyesign.app.garbage import collected_here
     from eyesign.app.host.supervisor import outlive_terminal
     from eyesign.app.terminal.invitation import Invitation
     from eyesign.app.terminal.printer import Printer
@@ -41,8 +42,9 @@ def open_window(options: WatchOptions | None = None) -> int:
     window.timer.timeout.connect(invitation.poll)
     if options.phone and not phones.phones:
         window.show_pairing()
-    status = application.exec()
-    window.quit()
+    with collected_here():
+        status = application.exec()
+        window.quit()
     lost = unstored_alerts(app.monitor)
     for line in lost:
         printer.say(line, error=True)
