@@ -12,8 +12,9 @@ BED, BESIDE, DOOR = 200, 500, 780
 ASK, NOBODY = GapReason.WHICH_FACE, GapReason.NO_FACE
 
 
-def actor(path, moves_from=0, shut=(0, 0), hidden=(0, 0)):
-    return {"path": path, "moves_from": moves_from, "shut": shut, "hidden": hidden}
+def actor(path, **more):
+    """At the time when it `changes`, a face is taken for a new occupant."""
+    return {"path": path, "moves_from": 0, "shut": (0, 0), "hidden": (0, 0), "changes": None} | more
 
 
 def watched(choice, length_s, **actors):
@@ -24,6 +25,8 @@ def watched(choice, length_s, **actors):
             times, (hides, shows) = list(part["path"]), part["hidden"]
             if times[0] <= time_s <= times[-1] and not hides <= time_s < shows:
                 pose = FacePose(np.interp(time_s, times, list(part["path"].values())), 180, 60, 0)
+                if time_s == part["changes"]:
+                    known[name] = memory.replace(known[name], pose, time_s)
                 known[name] = face = known.get(name) or memory.add(pose, time_s)
                 memory.see(face, pose, part["shut"][0] <= time_s < part["shut"][1], time_s)
                 face.moved |= time_s > max(part["moves_from"], times[0])
@@ -53,6 +56,10 @@ def test_a_still_sleeper_never_yields_and_a_long_visit_is_asked_about():
 def test_a_visitor_does_not_stand_in_for_a_hidden_child():
     found = watched(Choice(), 100, child=lying(hidden=(10, 90)), carer=walking_in())
     assert "carer" not in found and (found[150], found[250], found[-1]) == (NOBODY, ASK, "child")
+
+
+def test_a_visitor_stays_one_when_the_face_in_the_bed_changes_beyond_recognition():
+    assert set(watched(Choice(), 30, child=lying(changes=12), carer=walking_in())) == {"child"}
 
 
 def test_a_still_face_yields_to_one_that_stays_and_is_weighed_again_when_it_moves():
@@ -92,9 +99,9 @@ def random_actor(rng, places):
     shuts, hides = rng.uniform(0, 25, 2)
     return actor(
         dict(zip(times, rng.choice(places, 6), strict=True)),
-        rng.choice([0, 10, 99]),
-        (shuts, shuts + rng.uniform(0, 4)),
-        (hides, hides + rng.uniform(0, 4)),
+        moves_from=rng.choice([0, 10, 99]),
+        shut=(shuts, shuts + rng.uniform(0, 4)),
+        hidden=(hides, hides + rng.uniform(0, 4)),
     )
 
 

@@ -145,7 +145,8 @@ class Choice:
         host = standing.host
         if host is None or not host.may_live:
             return False
-        gone = host.leaving and not host.present(self._time_s)
+        # A face that only changed in its place has not left the bed to the visitor.
+        gone = host.leaving and not (host.replaced or host.present(self._time_s))
         return standing.leaned or (face.walked_in and not gone)
 
     def _is_visitor(self, face: KnownFace) -> bool:

@@ -152,10 +152,13 @@ class FaceMemory:
                 face.present(time_s) or not face.on_the_move(face.seen_s) or not face.walked_in
             )
             if face.jerks() and time_s - face.seen_s < _MOVING_S and spans < _CROWD_SPANS:
-                needed, claim = -1.0, max(similarity, _PLAUSIBLE)
+                # Whoever hurries past may just have uncovered somebody.
+                needed = _RECOGNISED if self.may_be_hidden_at(pose) else -1.0
+                claim = max(similarity, _PLAUSIBLE)
             elif expected and spans < _NEAR_SPANS and 1 / _GROWTH < growth < _GROWTH:
                 leapt = time_s - face.seen_s < _LEAP_S and not same_face(pose, face.pose)
-                needed = _RECOGNISED if face.crowded or leapt else -1
+                mistakable = face.crowded and not self._others_are_away(face, time_s)
+                needed = _RECOGNISED if mistakable or leapt else -1
                 claim = max(similarity + _PLACE_BONUS * (1 - spans / 3), _RECOGNISED - spans / 10)
             elif face.present(time_s) and face.on_the_move(time_s) and spans < _STRIDE_SPANS:
                 needed, claim = _RECOGNISED if face.crowded else _PLAUSIBLE, similarity
@@ -164,6 +167,19 @@ class FaceMemory:
             if similarity >= needed and claim > best_claim:
                 best, best_claim = face, claim
         return best
+
+    def _others_are_away(self, face: KnownFace, time_s: float) -> bool:
+        """Everybody else stands apart or was seen to go, so none can be in this face's place."""
+        return all(
+            spans_between(other.pose, face.pose) >= _CROWD_SPANS
+            and (
+                time_s - other.seen_s < _LEAP_S and not other.on_the_move(time_s)
+                if other.present(time_s)
+                else other.leaving
+            )
+            for other in self.faces
+            if other is not face
+        )
 
     def _margin(self, pose: FacePose) -> float:
         x, y = middle(pose)
