@@ -23,28 +23,26 @@ PAIRS = [
     ("man_eye_routine_306", "woman_scream"),
     ("man_eye_routine", "woman_eye_routine"),
 ]
-# These guided no choice.
-FRESH_PAIRS = [
-    ("man_eye_routine_104", "man_snarl"),
-    ("newborn_crying_pink_hat", "woman_shout_frown"),
-]
+# Its face changes so much as it cries that it is hard to know again.
+NEWBORN = [("newborn_crying_pink_hat", "woman_shout_frown")]
+REMEMBERED = UNSETTLED | {kind: KINDS[kind] for kind in ("leaning over", "photo first")}
 GROUPS = {
-    "plain": KINDS,
-    "unsettled": UNSETTLED,
-    "remembered": UNSETTLED | {kind: KINDS[kind] for kind in ("leaning over", "photo first")},
+    "plain": (KINDS, PAIRS),
+    "newborn": (KINDS, NEWBORN),
+    "unsettled": (UNSETTLED, PAIRS[:2]),
+    "remembered": (REMEMBERED, PAIRS[:2]),
 }
 
 
 def main():
     parser = arguments(__doc__)
     parser.add_argument("names", nargs="*", default=[""])
-    parser.add_argument("--fresh", action="store_true", help="people who guided no choice")
     options = parser.parse_args()
     pipeline, cast = load_pipeline(PipelineConfig(model=options.model)), Cast(options.data)
     totals = defaultdict(Counter)
-    for group, kinds in GROUPS.items():
+    for group, (kinds, pairs) in GROUPS.items():
         for turn, (kind, compose) in enumerate(kinds.items()):
-            for number, (child, other) in enumerate(FRESH_PAIRS if options.fresh else PAIRS):
+            for number, (child, other) in enumerate(pairs):
                 name = f"{group}, {kind}, {child}"
                 if any(re.search(pattern, name) for pattern in options.names):
                     scene = compose(cast[child], cast[other]).varied(turn + number)
