@@ -9,6 +9,7 @@ import pytest
 from eyesign.app.services.exporting import export
 from eyesign.core import settings
 from eyesign.core.config import Format
+from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.query import Selection
 from eyesign.core.monitor.alarms import Trouble
 from support import logs
@@ -125,6 +126,16 @@ def test_only_live_episodes_of_tonight_are_listed(ward, phone, journal):
     assert tonight["totals"][0].endswith("episodes: 1 · observed: 1 h 0 min")
     for id in (f"{video.id}-{round((video.started + 5) * 1000)}", "nothing"):
         assert phone.post(f"/api/episodes/{id}/verdict", verdict="real").status == 409
+
+
+def test_tonights_count_agrees_with_the_history_page(ward, phone, journal):
+    started = ward.bedside.clock.wall() - 600
+    cot = logs.record(journal, started, 60, [(5, 7), (20, 22), (40, 42)], live=True)
+    logs.record(journal, started, 60, [(6, 8)], live=True)
+    logs.annotate(journal, cot, 1, Verdict.FALSE)
+    tonight = phone.read("/api/tonight")
+    assert len(tonight["entries"]) == 4
+    assert tonight["totals"] == ["Aiko · episodes: 2 · observed: 1 min"]
 
 
 def test_an_old_picture_never_passes_for_a_live_one(ward, phone, calm):

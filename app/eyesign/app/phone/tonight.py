@@ -12,6 +12,7 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.editing import Editor
+from eyesign.core.review.history import history_of
 from eyesign.core.system import dates
 
 HOURS = 16
@@ -34,14 +35,19 @@ def summary(now: float) -> dict[str, Any]:
         if note.moment >= since
     ]
     spells: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    listed: defaultdict[str, list[tuple[Recording, list[ReviewedEvent]]]] = defaultdict(list)
     for recording, found in extract.recordings:
         if recording.live and recording.ended >= since:
             name = recording.person or recording.name
             spells[name] += _observed(recording, found)
+            episodes = []
             for event in found:
                 if event.detected_s is not None and not event.reason:
                     began = recording.started + event.detected_s
-                    entries += [(began, _episode(name, began, event))] * (began >= since)
+                    if began >= since:
+                        entries.append((began, _episode(name, began, event)))
+                        episodes.append(event)
+            listed[name].append((recording, episodes))
     entries.sort(key=lambda entry: entry[0], reverse=True)
     line = tr("{name} · episodes: {count} · observed: {time}")
     return {
@@ -49,7 +55,7 @@ def summary(now: float) -> dict[str, Any]:
         "totals": [
             line.format(
                 name=name,
-                count=sum(entry["name"] == name and "id" in entry for _, entry in entries),
+                count=_count(listed[name]),
                 time=strings.duration(round(_length_s(observed, since))),
             )
             for name, observed in spells.items()
@@ -90,6 +96,12 @@ def _episode(name: str, began: float, event: ReviewedEvent) -> dict[str, Any]:
         "text": " · ".join(filter(None, parts)),
         "verdict": event.verdict,
     }
+
+
+def _count(listed: list[tuple[Recording, list[ReviewedEvent]]]) -> int:
+    """As the History page counts: no false ones, and a squeeze on two cameras once."""
+    total = history_of(query.Extract(query.Selection(), listed, [], [], listed)).total
+    return total.confirmed + total.unreviewed
 
 
 def _observed(recording: Recording, found: list[ReviewedEvent]) -> list[tuple[float, float]]:
