@@ -1,5 +1,6 @@
 """The server's life, its address and certificate, and what the computer says of its phones."""
 
+import errno
 import hashlib
 import random
 import socket
@@ -81,6 +82,19 @@ def test_a_new_address_from_the_router_is_reported_unless_a_name_is_used(unserve
     network["numbers"] = []
     wait_until(lambda: not hosts(unserved))
     assert "on no network" in unserved.warnings()[0]
+
+
+def test_a_fixed_address_that_is_lost_is_reported_and_taken_up_again(ward, monkeypatch):
+    def gone(*_):
+        raise OSError(errno.EADDRNOTAVAIL, "Cannot assign requested address")
+
+    phone = ward.phone()
+    with monkeypatch.context() as patch:
+        patch.setattr(socket.socket, "bind", gone)
+        [warning] = wait_until(ward.warnings)
+        assert f"{ward.address} is not this computer's address" in warning
+    wait_until(lambda: ward.unit.serving)
+    assert phone.read()["phone"] == "Phone 1" and not ward.warnings()
 
 
 def test_the_certificate_suits_apple_and_is_renewed_in_time(ward):

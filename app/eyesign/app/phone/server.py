@@ -87,14 +87,18 @@ class Server:
             accept = connections.accept(listener, runner.server, proof.context)
             self._port, accepting = bound.port, asyncio.create_task(accept)
             try:
-                await self._follow_network(bound, proof, accepting)
+                await self._follow_network(listener, bound, proof, accepting)
             finally:
                 accepting.cancel()
                 await asyncio.wait([accepting])
                 await runner.cleanup()
 
     async def _follow_network(
-        self, bound: Address, proof: Certificate, accepting: "asyncio.Task[None]"
+        self,
+        listener: socket.socket,
+        bound: Address,
+        proof: Certificate,
+        accepting: "asyncio.Task[None]",
     ) -> None:
         """Until it is stopped, or has run for so long that its certificate must be renewed."""
         known, names = None, proof.names if self._own[0] else []
@@ -110,6 +114,7 @@ class Server:
             await self._rest()
             if accepting.done():
                 accepting.result()
+            _check_still_ours(listener)
             if not self._own[0] and proof.ends - datetime.now(UTC) < timedelta(days=1):
                 return
 
@@ -167,6 +172,17 @@ def _listen(address: Address) -> socket.socket:
     )
     listener.setblocking(False)
     return listener
+
+
+def _check_still_ours(listener: socket.socket) -> None:
+    """A socket goes on listening, with no error, at an address that the router has taken away."""
+    host, _, *scope = listener.getsockname()
+    try:
+        with socket.socket(listener.family) as probe:
+            probe.bind((host, 0, *scope))
+    except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise
 
 
 def _hosts(bound: Address, numbers: list[str]) -> list[str]:
