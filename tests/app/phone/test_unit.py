@@ -17,6 +17,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from eyesign.app.phone import addresses, certificate, paired
 from eyesign.app.phone.addresses import Address
 from eyesign.app.phone.listeners import SILENT_S, Listeners
+from eyesign.app.phone.pairing import LIFE_S
 from eyesign.app.terminal.invitation import Invitation
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import erase
@@ -200,6 +201,21 @@ def test_a_terminal_gets_a_code_that_can_be_scanned(unserved, monkeypatch):
     image = np.kron(np.vstack(halves), np.full((8, 8), 255)).astype(np.uint8)
     scanned = cv2.QRCodeDetectorAruco().detectAndDecode(image)[0]
     assert scanned == unserved.link() == sentence.rpartition(" ")[2]
+
+
+def test_the_spare_address_expires_without_a_doubt_about_paired_phones(unserved):
+    lines = []
+    unserved.unit.asked = unserved.address
+    invitation = Invitation(
+        unserved.serve().unit, unserved.monitor, SimpleNamespace(say=lines.append)
+    )
+    wait_until(lambda: invitation.poll() or lines)
+    phone = unserved.phone()
+    invitation.poll()
+    unserved.bedside.clock.time += LIFE_S
+    invitation.poll()
+    assert "has expired. Phones that are paired stay paired." in lines[-1]
+    assert phone.read()["phone"] == "Phone 1"
 
 
 def test_deleting_everything_unpairs_every_phone(ward, journal):

@@ -9,6 +9,11 @@ from eyesign.app.phone.unit import ParentUnit, pairing_address
 from eyesign.app.terminal.printer import Printer
 from eyesign.core.monitor.service import MonitorService
 
+_EXPIRED = (
+    "The unused pairing address has expired. Phones that are paired stay paired. "
+    "For a new address, use Settings in the window, or else start eyesign again."
+)
+
 
 class Invitation:
     """With `--phone`, there is one at the start and another after each phone that pairs."""
@@ -29,8 +34,7 @@ class Invitation:
         if offer and not offer.is_open(now):
             self._offer, self._due = None, bool(offer.phone)
             phone = paired.get(offer.phone) if offer.phone else None
-            expired = "The pairing address has expired. Start eyesign again for a new one."
-            self._say(f"{phone.name if phone else 'A phone'} is paired." if self._due else expired)
+            self._say(f"{phone.name if phone else 'A phone'} is paired." if self._due else _EXPIRED)
         if self._due and serving and serving.addresses and self._beds_listed.is_set():
             self._offer = self._unit.pairing.offer(now)
             best, *others = (pairing_address(each, self._offer) for each in serving.addresses)
