@@ -51,7 +51,7 @@ def tense(routine, squeeze):
     for share in np.linspace(0, 1, 41):
         shapes = (1 - share) * asleep.face.blendshapes + share * squeezed.face.blendshapes
         crop = cv2.addWeighted(asleep.crop, 1 - share, squeezed.crop, share, 0)
-        if NetworkDetector().step(crop, shapes).score > 0.85:
+        if NetworkDetector().step(crop, shapes).score > 0.65:
             return [TrackedFace(replace(asleep.face, blendshapes=shapes), crop)]
     pytest.fail("the squeeze itself does not alert")
 

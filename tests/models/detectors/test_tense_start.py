@@ -13,9 +13,13 @@ def learned_at(logits):
     return [(number + 1) / RATE for number, looks in enumerate(steps) if looks]
 
 
-@pytest.mark.parametrize(("logit", "time_s"), [(0.5, 10), (2.5, 10), (5, 150)])
+@pytest.mark.parametrize(("logit", "time_s"), [(0.5, 10), (1.2, 10), (2.5, 150), (5, 150)])
 def test_a_still_face_is_learned_once_and_later_if_it_is_plainly_squeezed(logit, time_s):
     assert learned_at(np.random.default_rng(0).normal(logit, 0.1, 200 * RATE)) == [time_s]
+
+
+def test_a_milder_moment_in_a_steady_cry_does_not_make_it_rest():
+    assert learned_at(np.r_[np.full(20 * RATE, 3.0), 1.0, np.full(20 * RATE, 3.0)]) == []
 
 
 @pytest.mark.parametrize("seed", range(10))

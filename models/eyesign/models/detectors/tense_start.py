@@ -12,7 +12,7 @@ from eyesign.core.types import Floats
 # A face that has been calm for this long has shown its rest, and nothing tenser can replace it.
 _CALM_S = 0.5
 # How long a face must hold still: a doubtful one, and one that is plainly squeezed.
-_STILL_S, _PLAIN_STILL_S, _PLAIN_LOGIT = 10.0, 150.0, 3.0
+_STILL_S, _PLAIN_STILL_S, _PLAIN_LOGIT = 10.0, 150.0, 1.5
 # The spread of logits within which a face is still.
 _STILL_SPREAD = 1.0
 
@@ -31,7 +31,9 @@ class TenseStart:
             self._steps.clear()
             return []
         self._steps.append((logit, look))
-        needed = round((_PLAIN_STILL_S if logit > _PLAIN_LOGIT else _STILL_S) * self._rate_hz)
+        # One milder step in a steady cry must not shorten the wait.
+        plain = np.median([each for each, _ in self._steps]) > _PLAIN_LOGIT
+        needed = round((_PLAIN_STILL_S if plain else _STILL_S) * self._rate_hz)
         if len(self._steps) < needed:
             return []
         logits, looks = zip(*list(self._steps)[-needed:], strict=True)
