@@ -148,6 +148,7 @@ def test_a_double_tap_answers_one_bed_and_the_page_speaks_japanese(
     button = phone.page.locator("#acknowledge", has_text="確認")
     button.wait_for()
     assert phone.shows("この端末は鳴りません") and not phone.shows("Strong eye closure")
+    assert phone.page.locator("#arm button").is_visible(), "an alarm hides the way to get sound"
     phone.screenshot("japanese")
     # The second tap lands just as the button turns to the other bed.
     button.evaluate("""(button) => {

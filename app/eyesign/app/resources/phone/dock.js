@@ -38,6 +38,8 @@ export function showDock({ beds, pictures }, trouble, mayHush) {
   if (shown && key !== shown) deafUntil = performance.now() + READING_MS;
   shown = key;
   for (const part of find("#dock").children) part.hidden = part.id !== wanted;
+  // An unanswered question must not keep a phone silent for the rest of the night.
+  find("#arm").hidden = Boolean(trouble) || !ringer.obstacle;
   for (const button of findAll("#dock button")) button.disabled = performance.now() < deafUntil;
   find("#acknowledge").classList.toggle("alert", waiting?.state === "alert");
   write(find("#acknowledge small"), waiting?.name ?? "");
