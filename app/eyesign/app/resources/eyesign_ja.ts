@@ -1707,6 +1707,14 @@
       <translation>カメラを開けません。外れているか、ほかのプログラムが使用中か、eyesign に許可がありません</translation>
     </message>
     <message>
+      <source>the camera cannot be reached (connection refused)</source>
+      <translation>カメラに接続できません（接続が拒否されました）</translation>
+    </message>
+    <message>
+      <source>the camera cannot be reached (no route to host)</source>
+      <translation>カメラに接続できません（ネットワーク上に見つかりません）</translation>
+    </message>
+    <message>
       <source>the camera does not answer</source>
       <translation>カメラが応答しません</translation>
     </message>

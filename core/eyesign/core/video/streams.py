@@ -1,5 +1,6 @@
 """Network cameras: RTSP and HTTP streams."""
 
+import errno
 import math
 import re
 import time
@@ -148,4 +149,9 @@ def _explained(error: av.FFmpegError) -> SourceError:
         return SourceError("the camera does not answer")
     if isinstance(error, av.InvalidDataError):
         return SourceError("this address does not give video")
+    if isinstance(error, ConnectionRefusedError):
+        return SourceError("the camera cannot be reached (connection refused)")
+    if error.errno == errno.EHOSTUNREACH:
+        return SourceError("the camera cannot be reached (no route to host)")
+    # Only fixed texts are translated, so the two usual causes stand apart.
     return SourceError(f"the camera cannot be reached ({(error.strerror or '').lower()})")
