@@ -162,6 +162,19 @@ def test_no_stray_key_stops_watching_or_logs_care(user, journal):
     assert len(notes.between(journal, 0, 1e10)) == 1 and not monitor.snapshot.cameras
 
 
+def test_a_crowded_tile_still_names_its_person(user):
+    window = user.start()
+    for name in ("Aiko", "Ben"):
+        address = f"rtsp://127.0.0.1:{free_port()}/cot"
+        window.app.monitor.add_camera(SourceConfig(address, "the long ward's recorder " * 4, name))
+    user.settle()
+    labels = window.watch.tiles[1].findChildren(QLabel)
+    user.wait(lambda: any(each.text().startswith("Aiko · ") for each in labels))
+    user.settle()
+    [name] = [each for each in labels if each.text().startswith("Aiko")]
+    assert name.fontMetrics().horizontalAdvance(name.text()) <= name.width()
+
+
 def test_a_half_typed_address_is_not_in_use(user):
     window = user.start()
     page = window.open_page(SETTINGS)

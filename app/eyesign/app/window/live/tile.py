@@ -55,7 +55,10 @@ class Tile(QFrame):
         self.state.setText(tr("Not watching") if stalled else status.headline(camera) + also)
         number = tr("camera {number}").format(number=camera.number)
         called = number if self._app.settings.notify_urls else None
-        self._name.setText(" · ".join(filter(None, (camera.person, called, camera.name))))
+        name = " · ".join(filter(None, (camera.person, called, camera.name)))
+        # Too long a text would be cut at its beginning, which is what tells the beds apart.
+        metrics, room = self._name.fontMetrics(), self._name.width()
+        self._name.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
         self.setAccessibleName(f"{camera.title}: {self.state.text()}")
         background, ink = self._app.colours.of_state(state)
         if (state, background, outlined) != self._styled_for:
