@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDial
 
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.common.overlay import Shown
+from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.main_window import SETTINGS, WATCH
 from eyesign.app.window.shell.banner import Banner
 from eyesign.core import settings
@@ -16,7 +18,7 @@ from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
-from eyesign.core.types import GapReason
+from eyesign.core.types import Area, Frame, GapReason, Target
 from support.bedside import Bedside
 from support.running import read_csv
 from support.servers import free_port, mjpeg_camera
@@ -173,6 +175,20 @@ def test_a_crowded_tile_still_names_its_person(user):
     user.settle()
     [name] = [each for each in labels if each.text().startswith("Aiko")]
     assert name.fontMetrics().horizontalAdvance(name.text()) <= name.width()
+
+
+def test_a_click_beside_the_picture_chooses_no_face(qtbot):
+    qtbot.addWidget(view := VideoView(None))
+    view.resize(600, 200)
+    view.present(Shown(Frame(0, lambda: np.zeros((200, 200, 3), np.uint8))))
+    view.set_choosing(True)
+    chosen, left = [], Qt.MouseButton.LeftButton
+    view.targeted.connect(chosen.append)
+    qtbot.mouseClick(view, left, pos=QPoint(450, 100))
+    qtbot.mouseClick(view, left, pos=QPoint(350, 100))
+    qtbot.mousePress(view, left, pos=QPoint(300, 50))
+    qtbot.mouseRelease(view, left, pos=QPoint(450, 150))
+    assert chosen == [Target(spot=(0.75, 0.5)), Target(Area(0.5, 0.25, 1, 0.75))]
 
 
 def test_a_half_typed_address_is_not_in_use(user):

@@ -94,7 +94,7 @@ class VideoView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._anchor is not None:
             self._cursor = self._fraction(event.position())
-            self._choose()
+            self._choose(on_picture=self._picture_box().contains(event.position()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._choosing and (move := _ARROWS.get(Qt.Key(event.key()))):
@@ -107,7 +107,8 @@ class VideoView(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _choose(self) -> None:
+    def _choose(self, on_picture: bool = True) -> None:
+        """A drag may end beside the picture, but a click there only selects the tile."""
         box = QRectF(
             self._cursor if self._anchor is None else self._anchor, self._cursor
         ).normalized()
@@ -115,7 +116,7 @@ class VideoView(QWidget):
         x, y, area = self._cursor.x(), self._cursor.y(), self.target.area
         if min(box.width(), box.height()) >= _SMALLEST_AREA:
             self.targeted.emit(Target(Area(box.left(), box.top(), box.right(), box.bottom())))
-        else:
+        elif on_picture:
             inside = area.left <= x <= area.right and area.top <= y <= area.bottom
             self.targeted.emit(Target(area if inside else Area(), (x, y)))
 
