@@ -3,9 +3,19 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QAbstractButton, QFrame, QGraphicsView, QInputDialog, QLabel, QWidget
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFrame,
+    QGraphicsView,
+    QInputDialog,
+    QLabel,
+    QSpinBox,
+    QWidget,
+)
 
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
@@ -162,6 +172,21 @@ def test_no_stray_key_stops_watching_or_logs_care(user, journal):
     user.click("Stop")
     user.settle()
     assert len(notes.between(journal, 0, 1e10)) == 1 and not monitor.snapshot.cameras
+
+
+def test_the_wheel_changes_no_person_and_no_setting(user):
+    window = user.start()
+    window.app.monitor.add_camera(SourceConfig(f"rtsp://127.0.0.1:{free_port()}/", "Cot", "Aiko"))
+    user.settle()
+    page, before = window.open_page(SETTINGS), settings.load()[0]
+    boxes = [window.watch.side.person, *page.findChildren(QSpinBox), *page.findChildren(QComboBox)]
+    still = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
+    for box in boxes:
+        notch = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, 120), *still, False)
+        QApplication.sendEvent(box, notch)
+    user.settle()
+    assert window.app.monitor.snapshot.cameras[0].person == "Aiko"
+    assert settings.load()[0] == before
 
 
 def test_a_crowded_tile_still_names_its_person(user):

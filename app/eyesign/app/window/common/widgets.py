@@ -4,12 +4,34 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QMessageBox, QPushButton, QWidget
+from PySide6.QtGui import QIcon, QPixmap, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QListWidget,
+    QMessageBox,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
 
 from eyesign.app.qt import tr
 
 Named = TypeVar("Named", bound=QWidget)
+
+
+class _ChoiceBox(QComboBox):
+    """A choice takes effect at once, so scrolling past it must not make one."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberBox(QSpinBox):
+    """The wheel scrolls the page, and leaves the number alone."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -39,7 +61,7 @@ def named(widget: Named, name: str) -> Named:
 
 def choice(name: str, options: dict[str, object], action: Callable[[], object]) -> QComboBox:
     """`action` runs when the user picks, and not when the program does."""
-    made = named(QComboBox(), name)
+    made = named(_ChoiceBox(), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(min(16, max(map(len, options), default=12)))
     refill(made, options, None)

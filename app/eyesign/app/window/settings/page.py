@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QScrollArea
 
 from eyesign.app import qt
 from eyesign.app.host import autostart
@@ -11,7 +11,7 @@ from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import card, column, frame, row
-from eyesign.app.window.common.widgets import button, choice, label, named, refill
+from eyesign.app.window.common.widgets import NumberBox, button, choice, label, named, refill
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.phones.card import PhonesCard
 from eyesign.app.window.settings.address_box import AddressBox
@@ -115,7 +115,7 @@ class SettingsPage(QScrollArea):
         self.setWidget(frame(row((column(*left, None), 1), (column(*right, None), 1))))
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
-        box = named(QSpinBox(suffix=unit), text)
+        box = named(NumberBox(suffix=unit), text)
         box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
         box.setValue(getattr(self._app.settings, name))
