@@ -113,6 +113,15 @@ def test_an_alarm_and_a_fault_are_sent_again_until_each_is_answered(bedside, cot
     assert len(bodies) == 7 and b"eyesign was closed" in bodies[-1]
 
 
+def test_addresses_are_made_ready_before_the_first_alert_and_nothing_is_sent(bedside, cot):
+    with inbox() as (phone, bodies):
+        bedside.settings.notify_urls = [f"json://{phone}", f"jsno://{phone}"]
+        [warning] = wait_until(lambda: bedside.monitor.snapshot.warnings)
+        assert str(warning) == "Sending jsno:// notifications failed."
+        bedside.close()
+    assert len(bodies) == 1 and b"eyesign was closed" in bodies[0]
+
+
 def test_a_held_squeeze_is_sent_again_and_sounds_again_after_its_answer(bedside, cot, squeeze):
     with inbox() as (phone, bodies):
         bedside.settings.notify_urls = [f"json://{phone}"]

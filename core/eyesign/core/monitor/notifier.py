@@ -97,9 +97,15 @@ class Notifier:
 
     def notify(self, urls: list[str], message: Message) -> None:
         for url in dict.fromkeys(urls):
-            scheme = url.partition("://")[0][:20] if "://" in url else "?"
-            queue = self._queue_for(url, f"{scheme}:// notifications")
-            queue.post(partial(send, url, message), _STALE_S)
+            self._queue_for(url, _label(url)).post(partial(send, url, message), _STALE_S)
+
+    def prepare(self, urls: list[str]) -> None:
+        """Loading Apprise takes seconds beside busy cameras, which no alert should wait for.
+
+        Nothing is sent, but an address that could never work shows as failed from now on.
+        """
+        for url in (url for url in urls if url not in self._queues):
+            self._queue_for(url, _label(url)).post(partial(_checked, url), 0)
 
     def heartbeat(self, url: str) -> None:
         self._queue_for(url, "the heartbeat").post(partial(beat, url), 0)
@@ -123,3 +129,12 @@ class Notifier:
         if url not in self._queues:
             self._queues[url] = DeliveryQueue(label)
         return self._queues[url]
+
+
+def _label(url: str) -> str:
+    scheme = url.partition("://")[0][:20] if "://" in url else "?"
+    return f"{scheme}:// notifications"
+
+
+def _checked(url: str) -> Outcome:
+    return Outcome.SENT if is_understood(url) else Outcome.FAILED

@@ -13,6 +13,7 @@ from eyesign.core.monitor.notifier import Notifier
 from eyesign.core.monitor.snapshot import Alert, Notice
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
+from eyesign.core.types import GapReason
 
 _HEARTBEAT_EVERY_S = 30.0
 
@@ -41,6 +42,9 @@ class OtherRooms:
     def tick(self, cameras: list[CameraMonitor], now: float) -> None:
         for camera in cameras:
             self._remind(camera, self._told[camera.id], now)
+        # Not before, since it would hold up the start of watching.
+        if any(camera.reason is not GapReason.STARTING for camera in _real(cameras)):
+            self._notifier.prepare(self._settings.notify_urls)
         url = self._settings.heartbeat_url
         if url and _real(cameras) and now - self._beaten >= _HEARTBEAT_EVERY_S:
             self._beaten = now
