@@ -21,7 +21,7 @@ from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Alert, Notice
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import SourceConfig
-from eyesign.core.types import GapReason
+from eyesign.core.types import GapReason, Target
 from eyesign.core.video.reader import VideoReader
 from eyesign.models import loading
 from support.bedside import Bedside
@@ -97,6 +97,17 @@ def test_a_face_turned_away_has_its_own_grace_period(bedside, cot, calm):
     assert bedside.status(cot).state is State.FACE_NOT_VISIBLE and bedside.events() == []
     bedside.play(cot, pillow, seconds=2)
     assert bedside.events() == [Tone.FAULT]
+
+
+def test_a_late_answer_to_which_face_sounds_no_fault(bedside, squeeze):
+    both = [np.hstack([image[::2, ::2]] * 2) for image in squeeze]
+    bedside.fps, cot = 3, bedside.plug_in()
+    bedside.play(cot, both, seconds=22)
+    assert bedside.status(cot).reason is GapReason.WHICH_FACE
+    bedside.monitor.change_camera(bedside.status(cot).id, target=Target(spot=(0.25, 0.5)))
+    bedside.sync()
+    bedside.play(cot, both[:10], seconds=3)
+    assert bedside.status(cot).state is State.WATCHING and Tone.FAULT not in bedside.events()
 
 
 @pytest.mark.parametrize("failure", ["raises", "hangs"])

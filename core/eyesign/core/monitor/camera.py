@@ -125,6 +125,9 @@ class CameraMonitor:
             return alerts
         if self._retargeted:
             self._retargeted, self._last_reason = False, None
+            if self._coverage.reason is GapReason.WHICH_FACE:
+                # The time that the question waited must not count as a start that is overdue.
+                self.fault = FaultAlarm()
             self._coverage.answered()
         self._account(now, woke, settings)
         if self.recorder.episode and self.alarm.since is not None:
