@@ -110,6 +110,20 @@ def test_a_late_answer_to_which_face_sounds_no_fault(bedside, squeeze):
     assert bedside.status(cot).state is State.WATCHING and Tone.FAULT not in bedside.events()
 
 
+def test_finding_the_face_again_after_a_lost_camera_is_not_blamed_on_the_computer(
+    bedside, cot, calm
+):
+    cot.unplug()
+    bedside.idle(3)
+    cot.plugged = True
+    bedside.play(cot, calm[:2])
+    # A stream's first frames come all at once, and most are dropped while the face is looked for.
+    bedside.clock.time += 0.7
+    bedside.play(cot, calm)
+    reasons = {item.reason for _, found in bedside.log() for item in found}
+    assert reasons - {GapReason.STARTING} == {GapReason.CAMERA_LOST}
+
+
 @pytest.mark.parametrize("failure", ["raises", "hangs"])
 def test_a_dead_worker_is_noticed_and_replaced(failure, monkeypatch, calm, squeeze):
     broken, struck, release = threading.Event(), threading.Event(), threading.Event()

@@ -20,6 +20,9 @@ STALE_S = 1.5
 """Without a new frame or step for this long, a camera is blind."""
 # One whose frames have been coming this slowly is given longer before it is called lost.
 _SPARSE_STALE_S = 2.8
+# A reopened camera's first frames come at once, and the face must be found again. Time that is lost
+# this soon still belongs to the outage.
+_SETTLING_S = 1.5
 _SLOW_START_S = 30.0
 _STUCK_S = 8.0
 _RETRY_S = 1.0
@@ -69,6 +72,8 @@ class CameraWorker:
         self._arrived: float | None = None
         self._skipped = False
         """A late stream is being opened again."""
+        self._outage, self._settled = GapReason.CAMERA_LOST, -math.inf
+        """Why it was last reopened, and until when that is blamed."""
         self._sparse = False
         """The latest frame came too long after the one before."""
         self._scored, self._has_scored = self.origin, False
@@ -114,6 +119,8 @@ class CameraWorker:
             return GapReason.CAMERA_LOST
         if self._skipped:
             return GapReason.LATE
+        if now < self._settled:
+            return self._outage
         if self._arrived is None or (self.is_file and not warm):
             return GapReason.STARTING
         if now - self._arrived >= STALE_S - 0.3 and not self.is_file:
@@ -170,21 +177,18 @@ class CameraWorker:
                 frame = self._checked(captured)
                 now = self._clock.now()
                 self._sparse = state.ready and now - state.active > LONGEST_FRAME_S
-                frame = replace(frame, hole=self._hole(state.ready, frame.hole))
+                if not state.ready and self.has_delivered:
+                    self._outage = GapReason.LATE if self._skipped else GapReason.CAMERA_LOST
+                    self._settled, self._skipped = now + _SETTLING_S, False
+                if not self.is_file:
+                    # It is blamed if time has jumped, unless the pipeline has fallen behind.
+                    hole = self._outage if now < self._settled else GapReason.FEW_FRAMES
+                    frame = replace(frame, hole=hole)
                 self._arrived = state.active = now
                 state.ready, state.problem = True, None
                 self._hand_over(frame, state)
                 if self._frozen and not self.is_file and state.active - opened > _STUCK_S:
                     return
-
-    def _hole(self, connected: bool, usual: GapReason) -> GapReason:
-        """What to blame if time has jumped, and the pipeline was not the one to fall behind."""
-        if self.is_file:
-            return usual
-        skipped, self._skipped = self._skipped, False
-        if connected:
-            return GapReason.FEW_FRAMES
-        return GapReason.LATE if skipped else GapReason.CAMERA_LOST
 
     def _checked(self, captured: Frame) -> Frame:
         image, fault = captured.image, captured.fault
@@ -227,7 +231,8 @@ class CameraWorker:
             state.active = began = self._clock.now()
             if frame is None:
                 return
-            behind = busy_s > LONGEST_FRAME_S / 2 and not self.is_file and not self._sparse
+            steady = frame.hole is GapReason.FEW_FRAMES and not (self.is_file or self._sparse)
+            behind = steady and busy_s > LONGEST_FRAME_S / 2
             yield replace(frame, hole=GapReason.TOO_SLOW) if behind else frame
             busy_s = self._clock.now() - began
             self.load *= math.exp((asked - began) / _LOAD_MEMORY_S)
