@@ -27,6 +27,7 @@ from eyesign.models import loading
 from support.bedside import Bedside
 from support.running import wait_until
 from support.servers import inbox
+from support.videos import there_and_back, write_video
 
 
 def alerts(heard):
@@ -122,6 +123,20 @@ def test_finding_the_face_again_after_a_lost_camera_is_not_blamed_on_the_compute
     bedside.play(cot, calm)
     reasons = {item.reason for _, found in bedside.log() for item in found}
     assert reasons - {GapReason.STARTING} == {GapReason.CAMERA_LOST}
+
+
+def test_naming_the_person_in_a_playing_video_is_no_fault(bedside, calm, tmp_path):
+    video = write_video(tmp_path / "cot.mp4", there_and_back(calm, 90), np.arange(90) / 15)
+    monitor = bedside.monitor
+    monitor.watch(SourceConfig(str(video), "cot.mp4"))
+    wait_until(lambda: monitor.recent(1)[2] > 1)
+    monitor.change_camera(1, person="Aiko")
+    bedside.sync()
+    named_s, reasons = monitor.recent(1)[2], set()
+    while monitor.recent(1)[2] < named_s + 0.5:
+        bedside.sync()
+        reasons.add(monitor.snapshot.cameras[0].reason)
+    assert reasons <= {None, GapReason.STARTING}
 
 
 @pytest.mark.parametrize("failure", ["raises", "hangs"])

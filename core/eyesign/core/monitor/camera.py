@@ -227,6 +227,9 @@ class CameraMonitor:
         self.trace.append(evidence.trace_row(step))
         began = self.recorder.add(replace(step, time_s=max(0.0, step.time_s - origin_s)))
         gap, self._last_reason = self.recorder.gap, step.reason
+        if gap and gap.reason is GapReason.NOT_ANALYSED:
+            # That part of a file was watched, under the recording before this one.
+            gap = None
         moved = gap and replace(gap, start_s=gap.start_s + origin_s, end_s=gap.end_s + origin_s)
         self._coverage.add(self.until_s, moved)
         if episode := self.recorder.episode:
