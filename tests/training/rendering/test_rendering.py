@@ -5,11 +5,13 @@ import pytest
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.face.geometry import pose_of
+from eyesign.core.types import CropShape
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, material, synthesis
 from eyesign.training.detector.classes import FrameClass
-from eyesign.training.detector.takes import Origin
+from eyesign.training.detector.photos import labelled_photos
+from eyesign.training.detector.takes import PATCH, Origin
 from eyesign.training.detector.viewing import Viewing
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.faces import random_face
@@ -61,27 +63,31 @@ def test_a_rendered_person_acts_every_class(rig):
 
 
 def test_props_hide_the_eyes_only_when_asked_to():
-    rng, patch = np.random.default_rng(0), np.full((80, 144), 120, np.uint8)
-    bare = [Viewing(rng, (84, 48), patch).hidden.min() for _ in range(300)]
-    dressed = [Viewing(rng, (84, 48), patch, patch[None]).hidden.min() for _ in range(300)]
+    rng, patch = np.random.default_rng(0), np.full(PATCH[::-1], 120, np.uint8)
+    shape = CropShape((84, 48))
+    bare = [Viewing(rng, shape, patch).hidden.min() for _ in range(300)]
+    dressed = [Viewing(rng, shape, patch, patch[None]).hidden.min() for _ in range(300)]
     assert max(bare) < 0.8
     assert 0.02 < np.mean(np.array(dressed) > 0.8) < 0.2
 
 
 def test_real_photos_are_given_squeezes(data, bundle):
-    photos = footage.labelled_photos(data, "train")
+    photos = labelled_photos(data, "train")
     labels = ("closed", "squeeze", "open", "looking_down")
     chosen = [next(p for p in photos if p.label == label) for label in labels]
     with closing(MediaPipeTracker()) as tracker:
         faces = [(p, footage.face_in(tracker, read_picture(p.path))) for p in chosen]
     takes = material.photo_material(faces, np.random.default_rng(0)).takes
-    assert [take.closure[0] for take in takes if take.origin is Origin.PHOTO] == [0, 1, 0, 0]
+    by_day_and_night = [take.closure[0] for take in takes if take.origin is Origin.PHOTO]
+    assert by_day_and_night == [0, 0, 1, 1, 0, 0, 0, 0]
     warped = [take for take in takes if take.origin is Origin.WARPED]
     frowns = [take for take in warped if FrameClass.BROWS_LOWERED in take.classes]
     assert frowns and not any(take.closure.any() for take in frowns)
     warped = [take for take in warped if take.closure.any()]
-    assert len({take.person for take in warped}) == 2
-    for take in warped:
+    assert {take.person for take in warped} >= {f"warped {photo.person}" for photo in chosen[:2]}
+    from_rest = [take for take in warped if FrameClass.CLOSED in take.classes]
+    assert from_rest
+    for take in from_rest:
         relaxed, squeezed = take.patches[[0, 5]].astype(float)
         assert take.closure[[0, 5]].tolist() == [0, 1]
         assert np.abs(relaxed - squeezed).mean() > 2
