@@ -14,9 +14,9 @@ _RESTRAINT = 0.1
 # BlendShapes fit the faces that it is trained on far better than they fit strangers, and infants'
 # least. So the head starts from the encoder's own opinion, and pays this for leaving it.
 _ANCHOR = 0.003
-# Training is a third squeezes and a night has almost none, so these logits are taken off: always,
-# once the face's resting look is known, and without BlendShapes. Chosen on the `dev` splits.
-_CAUTION = (0.0, 0.75, 0.0)
+# Training's share of squeezes is not a night's, so these logits are taken off: always, once the
+# face's resting look is known, and without BlendShapes. Chosen on the `dev` splits.
+_CAUTION = (-0.3, 0.75, 0.0)
 
 
 def train_head(head: Head, windows: Windows, steps: int, advance: Callable[[], None]) -> None:
