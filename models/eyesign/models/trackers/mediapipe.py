@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import threading
+import weakref
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,6 +77,10 @@ class MediaPipeTracker:
                 output_face_blendshapes=True,
             )
         )
+        # Were the tasks collected along with the tracker, their threads would end first, and
+        # closing them would wait for ever. This keeps them alive until they are closed.
+        self._close = weakref.finalize(self, _close, self._finder, self._landmarker)
+        self._close.atexit = False
         self._clock_ms = 0
         self._anchor: FacePose | None = None
         self._holding = False
@@ -129,8 +134,7 @@ class MediaPipeTracker:
             self._fit(np.zeros((*_SIZE, 3), np.uint8), np.eye(2, 3, dtype=np.float32))
 
     def close(self) -> None:
-        self._finder.close()
-        self._landmarker.close()
+        self._close()
 
     def _fit(self, view: Image, matrix: Floats) -> Face | None:
         self._clock_ms += _TICK_MS
@@ -144,6 +148,11 @@ class MediaPipeTracker:
         points = np.array([(mesh[n].x, mesh[n].y) for n in IBUG], np.float32) * _SIZE[0] - 0.5
         blendshapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
         return Face(mapped(points, matrix), blendshapes)
+
+
+def _close(finder: vision.FaceDetector, landmarker: vision.FaceLandmarker) -> None:
+    finder.close()
+    landmarker.close()
 
 
 def _strayed(pose: FacePose, anchor: FacePose) -> bool:
