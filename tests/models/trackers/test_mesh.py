@@ -5,7 +5,7 @@ import pytest
 
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import pose_of
-from eyesign.core.types import FacePose
+from eyesign.core.types import FacePose, GapReason
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from support.videos import read_frames
@@ -50,3 +50,8 @@ def test_trying_harder_invents_no_face(data, tracker):
     for image in read_frames(data / "clips/no_face_bottles.mp4", 0, 8)[::40]:
         height, width = image.shape[:2]
         assert tracker.recover(image, FacePose(width / 2, height / 2, width, 0)) is None
+
+
+def test_a_fit_that_is_believed_but_will_not_settle_is_no_face(data, tracker):
+    image = read_picture(data / "spontaneous/stills/sleepweb_0124.jpg")
+    assert FaceFollower(tracker).locate(image, 0) is GapReason.NO_FACE

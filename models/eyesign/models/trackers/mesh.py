@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.face import search
-from eyesign.core.face.geometry import VIEW, cut, mapped, view_matrix
+from eyesign.core.face.geometry import VIEW, cut, mapped, pose_of, view_matrix
 from eyesign.core.types import FacePose, Floats, Image
 
 # The mesh vertices nearest to the 68 iBUG points: jaw, brows, nose, eyes, outer and inner lips.
@@ -31,6 +31,9 @@ _STRETCHES = ((1.0, 1.0), (1.4, 1.0), (1.0, 1.4))
 _TURNS, _BOXES_PER_STRETCH = 8, 4
 # Logits of the network's belief in a face. Ears and fists reach 8, so a new face must pass that.
 _SURE, _NEW, _FOLLOWED, _HOPELESS = 16.0, 9.0, 2.0, -14.0
+# Folds of cloth can be believed too, and look squeezed. But fitted again and again, only a real
+# face keeps its eyes in place.
+_REFITS, _DRIFT_SPANS = 3, 0.1
 
 Find = Callable[[Image], list[tuple[FacePose, float]]]
 
@@ -63,11 +66,18 @@ class Mesh:
                     best = fit
             if best and best.belief > _SURE:
                 break
-        return best
+        return best if best and self._settles(image, best) else None
 
     def follow(self, image: Image, last: MeshFit) -> MeshFit | None:
         fit = self._refit(image, last)
         return fit if fit.belief > _FOLLOWED else None
+
+    def _settles(self, image: Image, fit: MeshFit) -> bool:
+        again = fit
+        for _ in range(_REFITS):
+            again = self._refit(image, again)
+        drift = np.abs(again.points - fit.points)[36:48].max()
+        return bool(drift < _DRIFT_SPANS * pose_of(fit.points).span)
 
     def _boxes(self, image: Image, region: FacePose, stretch: Floats) -> list[FacePose]:
         """The face detector's best guesses in the stretched picture, at different angles."""
