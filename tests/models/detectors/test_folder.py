@@ -35,7 +35,8 @@ BROKEN = [
     ("manifest.json", with_input(window=45), "window is 45"),
     ("manifest.json", with_input(colour="rgb"), "colour is 'rgb'"),
     ("manifest.json", with_input(spans=[1.5, 0]), "spans is out of range"),
-    ("manifest.json", with_input(spans=[1.5]), "not a model's manifest"),
+    ("manifest.json", with_input(spans=[1.5]), "spans are not two numbers"),
+    ("manifest.json", with_input(spans=1.5), "spans are not two numbers"),
     ("manifest.json", with_input(rise=float("nan")), "rise is out of range"),
     ("manifest.json", manifest(format=1, input=INPUT | {"window": 45}), "window is 45"),
 ]

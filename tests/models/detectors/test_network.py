@@ -113,6 +113,11 @@ def test_a_tense_sleeper_is_learned_as_rest_and_hides_no_squeeze(tense, squeeze)
     assert found == near((0, 10), (30, 30.8), (60.8, 61.6))
 
 
+def test_a_mild_squeeze_that_was_taken_for_sleep_alerts_again_once_the_eyes_open(awake, tense):
+    found = spans(tense * 180 + there_and_back(awake, 90) + tense * 30)
+    assert found == near((0, 10), (18, 20))
+
+
 def test_a_tense_look_after_a_calm_face_is_never_learned_as_rest(awake, tense, squeeze):
     assert spans(awake[:12] + squeeze[:4] + tense * 300) == near((0.8, 21.1))
 

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 
 from eyesign.core.errors import EyesignError
@@ -56,6 +57,8 @@ def _crop_of(given: dict[str, Any]) -> CropShape:
         if given[name] != only:
             raise ValueError(f"its {name} is {given[name]!r}, and eyesign knows only {only!r}")
     width, height = (int(_within(name, given[name], 1, 1024)) for name in ("width", "height"))
+    if np.shape(given["spans"]) != (2,):
+        raise ValueError(f"its spans are not two numbers: {given['spans']!r}")
     across, down = (_within("spans", span, 0.25, 4) for span in given["spans"])
     return CropShape((width, height), (across, down), _within("rise", given["rise"], -1, 1))
 

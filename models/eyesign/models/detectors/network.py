@@ -78,11 +78,14 @@ class NetworkDetector:
 
     def reset(self, threshold: float) -> None:
         self._alert_at = threshold
+        self._forget_rest()
+        self.interrupt()
+
+    def _forget_rest(self) -> None:
         self._rest, self._asleep = NeutralBaseline(), NeutralBaseline()
         self._tense_start = TenseStart(self.rate_hz)
         self._allowance = 0.0
         self._settling = self._shut_steps = 0
-        self.interrupt()
 
     def interrupt(self) -> None:
         self._gate.interrupt()
@@ -133,8 +136,10 @@ class NetworkDetector:
             steps = 1 if gate else _GLANCE_EVERY
             calm = score < self._alert_at * _CALM
             resting += self._tense_start.step(logit, look, steps if calm else 0)
-            shut = gate and encoding.chances[:, Estimate.SHUT].mean() > 0.5
-            self._shut_steps = self._shut_steps + 1 if shut else 0
+            shut = encoding.chances[:, Estimate.SHUT].mean() > 0.5
+            self._shut_steps = self._shut_steps + 1 if gate and shut else 0
+            if self._tense_start.woke(0 if shut else steps):
+                self._forget_rest()
         self._learn(resting, tracked)
         return Prediction(blink, gate, score, features=features)
 

@@ -15,13 +15,16 @@ _CALM_S = 0.5
 _STILL_S, _PLAIN_STILL_S, _PLAIN_LOGIT = 10.0, 150.0, 1.5
 # The spread of logits within which a face is still.
 _STILL_SPREAD = 1.0
+# Eyes that stay open for this long are awake, and what was taken for sleep may have been a squeeze.
+_AWAKE_S = 2.0
 
 
 class TenseStart:
     def __init__(self, rate_hz: float) -> None:
         self._rate_hz, self._calm_steps = rate_hz, 0
         self._steps: deque[tuple[float, Floats]] = deque(maxlen=round(_PLAIN_STILL_S * rate_hz))
-        self._decided = False
+        self._decided = self._learned = False
+        self._open_steps = 0
 
     def step(self, logit: float, look: Floats, calm_steps: int) -> list[Floats]:
         """Returns the looks to learn as rest, at the one step where they turn out to be that."""
@@ -38,5 +41,10 @@ class TenseStart:
             return []
         logits, looks = zip(*list(self._steps)[-needed:], strict=True)
         low, high = np.percentile(logits, [10, 90], method="nearest")
-        self._decided = bool(high - low < _STILL_SPREAD)
-        return list(looks[::4]) if self._decided else []
+        self._decided = self._learned = bool(high - low < _STILL_SPREAD)
+        return list(looks[::4]) if self._learned else []
+
+    def woke(self, open_steps: int) -> bool:
+        """Whether the looks that were learned must now be forgotten."""
+        self._open_steps = self._open_steps + open_steps if open_steps else 0
+        return self._learned and self._open_steps >= _AWAKE_S * self._rate_hz
