@@ -104,6 +104,7 @@ def test_a_preview_teaches_the_new_detector_and_only_accepting_it_changes_anythi
     assert "could not be tried" not in panel.text.text()
     assert list(journal.connection.iterdump()) == stored
     user.click("Use the new detector")
+    assert "now in use" in window.notices.notice.text()
     pipeline = pipeline_for(USUAL, "Aiko")
     assert pipeline.model == json.loads(pipeline.lesson)["model"] == identity()
     assert pipeline.person.sensitivity == 1 and verdicts(journal) == [Verdict.REAL] * 5

@@ -1283,6 +1283,10 @@
       <translation>名前を付けると、ほかの人と記録を分けられます。呼び名でかまいません。</translation>
     </message>
     <message>
+      <source>The new detector is now in use for this person.</source>
+      <translation>この人には新しい検出器を使うようになりました。</translation>
+    </message>
+    <message>
       <source>The old file is kept as {path}</source>
       <translation>古いファイルは {path} に残しています</translation>
     </message>

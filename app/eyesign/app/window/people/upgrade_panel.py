@@ -57,6 +57,7 @@ class UpgradePanel(QWidget):
     def _use(self) -> None:
         if (upgrade := self._upgrade) and self._app.attempt(upgrade.accept):
             self._app.person_changed(upgrade.name, upgrade.name)
+            self._app.noticed.emit(tr("The new detector is now in use for this person."))
 
 
 def _describe(upgrade: Upgrade) -> str:
