@@ -60,8 +60,7 @@ def start_up():
 def wait(seconds):
     loop = QEventLoop()
     QTimer.singleShot(round(seconds * 1000), loop.quit)
-    with collected_here():
-        loop.exec()
+    loop.exec()
 
 
 def live(window, videos):
@@ -155,9 +154,10 @@ def main(options, home):
     window = MainWindow(AppContext(WatchOptions(supervised=False)))
     window.show()
     asleep = care_video(options, "asleep")
-    for videos in ([video], [asleep], [video, asleep] * 2):
-        live(window, [shutil.copy(v, f"{home}/{n}.mp4") for n, v in enumerate(videos)])
-    looking_back(window)
+    with collected_here():
+        for videos in ([video], [asleep], [video, asleep] * 2):
+            live(window, [shutil.copy(v, f"{home}/{n}.mp4") for n, v in enumerate(videos)])
+        looking_back(window)
     window.quit()
 
 
