@@ -22,11 +22,11 @@ def episodes(path):
 
 
 def test_the_squeeze_alerts_and_no_blink_clip_does(data, bundle, tmp_path):
-    blinks = sorted((data / "clips").glob("blinks_zju_*"))[::4]
+    blinks = sorted((data / "clips").glob("blinks_zju_*"))
     done = eyesign(
         "analyze", data / "clips/woman_eye_routine.mp4", *blinks, "--out", tmp_path, "--frames"
     )
-    assert (done.returncode, done.stderr, len(blinks)) == (0, "", 5)
+    assert (done.returncode, done.stderr, len(blinks)) == (0, "", 20)
     assert episodes(tmp_path / "woman_eye_routine.mp4.events.csv") == [
         pytest.approx((6.5, 8.2), abs=0.3)
     ]

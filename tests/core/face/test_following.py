@@ -130,7 +130,8 @@ def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, man, sque
 @pytest.mark.parametrize("name", ["mootaz_0793", "mootaz_0798", "ramya_0474", "vishwa_0033"])
 def test_a_fist_or_a_toy_is_not_a_second_face(name, data, bundle):
     events = events_in([read_picture(data / f"spontaneous/stills/{name}.jpg")] * 20)
-    # A half-covered face may take a second try to fit.
+    # Only this half-covered face takes a second try to fit.
+    assert name == "mootaz_0798" or events == []
     assert all(event.reason is GapReason.NO_FACE and event.end_s < 0.3 for event in events)
 
 
