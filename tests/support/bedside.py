@@ -14,7 +14,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.service import MonitorService, ProfileError
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import cameras
@@ -107,7 +107,11 @@ class Bedside:
             def track(self, frames, target):
                 return super().track(reported(frames), target)
 
-        return Reporting(**vars(self._load(name)))
+        try:
+            return Reporting(**vars(self._load(name)))
+        except ProfileError as error:
+            error.stand_in = Reporting(**vars(error.stand_in))
+            raise
 
     def plug_in(self, name="Cot", person="Aiko"):
         device = Device(name, len(self.devices))
