@@ -22,6 +22,7 @@ DEMO = ("demo.mp4", "Demo")
 """The name and the person of the sample video's source."""
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _KINDS = {bool: "true or false", str: "text in quotes", list: "a list in square brackets"}
+_CLOCK_TIMES = ("shift_start", "shift_end")
 LIMITS = {
     "face_grace_s": (0, 3600),
     "camera_grace_s": (0, 600),
@@ -83,6 +84,12 @@ class Settings:
     phone_pictures: bool = True
     phone_certificate: str = ""
     phone_key: str = ""
+    care_buttons: list[str] = field(
+        default_factory=lambda: ["feeding", "suction", "turning", "medicine"]
+    )
+    shift_start: str = "20:00"
+    shift_end: str = "08:00"
+    """The hours of a night or shift. One that ends at or before its start ends the next day."""
     overlay: str = "contours"
     night: bool = False
     language: str = ""
@@ -224,6 +231,10 @@ def _checked(key: str, value: Any, default: Any) -> tuple[Any, str | None]:
         return default, f"{key} must be a whole number from {low} to {high}, unquoted, {instead}"
     if type(value) is not type(default):
         return default, f"{key} must be {_KINDS[type(default)]}, {instead}"
+    if key in _CLOCK_TIMES:
+        if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", value.strip(), re.ASCII)):
+            return default, f"{key} must be a time from 00:00 to 23:59, {instead}"
+        return f"{int(found[1]):02}:{found[2]}", None
     if not isinstance(value, list):
         return value, None
     good, bad = [], []

@@ -100,14 +100,15 @@ def answer(event: ReviewedEvent) -> str:
     )
 
 
-def care(which: Care) -> str:
-    return {
+def care(which: str) -> str:
+    usual: dict[str, str] = {
         Care.FEEDING: tr("Feeding"),
         Care.SUCTION: tr("Suction"),
         Care.TURNING: tr("Turning"),
         Care.MEDICINE: tr("Medicine"),
         Care.OTHER: tr("Note"),
-    }[which]
+    }
+    return usual.get(which, which)
 
 
 def person(name: str | None) -> str:

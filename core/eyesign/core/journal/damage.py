@@ -74,7 +74,9 @@ def _copied(old: Journal, new: Journal, table: str, where: str = "1", *values: o
     try:
         with new.transaction():
             for row in old.run(f"SELECT * FROM {table} WHERE {where}", *values):
-                new.run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+                # The old one may be of an earlier version, with fewer columns.
+                columns, marks = ", ".join(row.keys()), ", ".join("?" * len(row))
+                new.run(f"INSERT INTO {table} ({columns}) VALUES ({marks})", *row)
     except JournalError:
         return False
     return True

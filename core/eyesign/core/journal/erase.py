@@ -10,6 +10,17 @@ from eyesign.core.settings import settings_path
 from eyesign.core.system import paths
 
 BEFORE_RESTORE = "before-restore"
+# The rest go with these.
+_TABLES = (
+    "people",
+    "recordings",
+    "notes",
+    "handovers",
+    "changes",
+    "sound_pauses",
+    "queue",
+    "cameras",
+)
 
 
 class InUseError(EyesignError):
@@ -44,7 +55,7 @@ def erase_recording(journal: Journal, recording_id: str) -> None:
 def erase_everything(journal: Journal) -> None:
     with journal.transaction():
         check_idle(journal)
-        for table in ("people", "recordings", "notes", "sound_pauses", "queue", "cameras"):
+        for table in _TABLES:
             journal.run(f"DELETE FROM {table}")
     for folder in (clips.folder(), paths.phones()):
         shutil.rmtree(folder, ignore_errors=True)

@@ -48,6 +48,8 @@ class ReviewedEvent(Event):
     recording_id: str
     acknowledged: float | None = None
     acknowledged_by: str | None = None
+    held_back: bool = False
+    """The person's alarm rule kept it from sounding."""
     detected_s: float | None = None
     """Where the detector's event starts, or None if only a person saw this episode."""
     annotation: Annotation | None = None
@@ -76,7 +78,7 @@ def new_annotation(recording_id: str, start_s: float, end_s: float) -> Annotatio
 
 def save(journal: Journal, recording_id: str, event: Event) -> None:
     journal.run(
-        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, NULL) "
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, 0) "
         "ON CONFLICT DO UPDATE SET end_s = excluded.end_s, peak_score = excluded.peak_score",
         recording_id,
         *astuple(event),
@@ -88,7 +90,12 @@ def acknowledge(
 ) -> None:
     unanswered = "recording = ? AND kind = 'closure' AND start_s < ? AND acknowledged IS NULL"
     query = f"UPDATE events SET acknowledged = ?, acknowledged_by = ? WHERE {unanswered}"
-    journal.run(query, moment, by, recording_id, until_s)
+    journal.run(f"{query} AND NOT held_back", moment, by, recording_id, until_s)
+
+
+def hold_back(journal: Journal, recording_id: str, start_s: float, held: bool) -> None:
+    query = "UPDATE events SET held_back = ? WHERE recording = ? AND kind = ? AND start_s = ?"
+    journal.run(query, held, recording_id, EventKind.CLOSURE, start_s)
 
 
 def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
@@ -100,9 +107,10 @@ def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
             *(EventKind(kind), a, b, peak, why and GapReason(why)),
             acknowledged=seen,
             acknowledged_by=by,
+            held_back=bool(held_back),
             detected_s=a,
         )
-        for _, kind, a, b, peak, why, seen, by in rows
+        for _, kind, a, b, peak, why, seen, by, held_back in rows
     ]
     if recording.owner and recording.length_s > recording.covered_s + _UNFINISHED_S:
         rest = (recording.covered_s, recording.length_s)

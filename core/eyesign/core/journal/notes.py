@@ -1,10 +1,13 @@
 """What caregivers did: care notes and sound pauses."""
 
-from dataclasses import dataclass
+import uuid
+from dataclasses import astuple, dataclass, field, replace
 from enum import StrEnum
 
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
+
+_COLUMNS = "person, moment, care, text, bed, id"
 
 
 class Care(StrEnum):
@@ -19,20 +22,22 @@ class Care(StrEnum):
 class Note:
     person: str | None
     moment: float
-    care: Care
+    care: str
+    """A `Care`, or the words on a button of the user's own."""
     text: str = ""
+    bed: str | None = None
+    id: str = field(default_factory=lambda: uuid.uuid4().hex, compare=False)
 
 
 def add(journal: Journal, note: Note) -> None:
-    name = people.named(journal, note.person).name
-    journal.run("INSERT INTO notes VALUES (?, ?, ?, ?)", name, note.moment, note.care, note.text)
+    named = replace(note, person=people.named(journal, note.person).name)
+    journal.run(f"INSERT INTO notes ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", *astuple(named))
 
 
 def between(journal: Journal, start: float, end: float) -> list[Note]:
-    rows = journal.run(
-        "SELECT * FROM notes WHERE moment >= ? AND moment < ? ORDER BY moment", start, end
-    )
-    return [Note(person, moment, Care(care), text) for person, moment, care, text in rows]
+    wanted = "moment >= ? AND moment < ? AND NOT deleted ORDER BY moment"
+    rows = journal.run(f"SELECT {_COLUMNS} FROM notes WHERE {wanted}", start, end)
+    return [Note(*row) for row in rows]
 
 
 def save_pause(journal: Journal, started: float, ended: float) -> None:

@@ -18,7 +18,7 @@ def numbers(journal: Journal) -> dict[str, int]:
 
 
 def save_number(journal: Journal, place: str, number: int) -> None:
-    journal.run("INSERT OR IGNORE INTO cameras VALUES (?, ?)", place, number)
+    journal.run("INSERT OR IGNORE INTO cameras (place, number) VALUES (?, ?)", place, number)
 
 
 def target_of(journal: Journal, name: str | None, place: str) -> Target | None:

@@ -94,4 +94,42 @@ MIGRATIONS: list[list[str]] = [
         f"CREATE TABLE alarms ({_RECORDING} UNIQUE, place TEXT NOT NULL)",
         "ALTER TABLE events ADD COLUMN acknowledged_by TEXT",
     ],
+    [
+        "ALTER TABLE notes RENAME TO first_notes",
+        f"""CREATE TABLE notes (
+            id TEXT PRIMARY KEY,
+            person TEXT {_PERSON},
+            moment REAL NOT NULL,
+            care TEXT NOT NULL,
+            text TEXT NOT NULL,
+            bed TEXT,
+            deleted INTEGER NOT NULL DEFAULT 0)""",
+        """INSERT INTO notes (id, person, moment, care, text)
+            SELECT lower(hex(randomblob(16))), * FROM first_notes""",
+        "DROP TABLE first_notes",
+        "CREATE INDEX notes_by_moment ON notes (moment)",
+        f"""CREATE TABLE earlier_notes (
+            note TEXT NOT NULL REFERENCES notes ON DELETE CASCADE,
+            replaced REAL NOT NULL,
+            person TEXT {_PERSON},
+            moment REAL NOT NULL,
+            care TEXT NOT NULL,
+            text TEXT NOT NULL,
+            bed TEXT)""",
+        "CREATE INDEX earlier_notes_by_note ON earlier_notes (note)",
+        f"""CREATE TABLE handovers (
+            person TEXT {_PERSON},
+            moment REAL NOT NULL,
+            text TEXT NOT NULL)""",
+        f"""CREATE TABLE changes (
+            person TEXT {_PERSON},
+            day TEXT NOT NULL,
+            text TEXT NOT NULL)""",
+        "ALTER TABLE people ADD COLUMN alarm_rules TEXT",
+        "ALTER TABLE cameras ADD COLUMN name TEXT",
+        "ALTER TABLE events ADD COLUMN held_back INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE recordings ADD COLUMN time_source TEXT",
+        "ALTER TABLE recordings ADD COLUMN time_doubt TEXT",
+        "ALTER TABLE recordings ADD COLUMN follows TEXT",
+    ],
 ]

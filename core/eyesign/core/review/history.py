@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.events import Verdict
-from eyesign.core.journal.notes import Care
 from eyesign.core.journal.query import AROUND_S, Extract
 from eyesign.core.system import dates
 
@@ -33,7 +32,7 @@ class Count:
 
 @dataclass(frozen=True)
 class AroundCare:
-    care: Care
+    care: str
     notes: int
     before: Count
     after: Count
@@ -109,7 +108,8 @@ def history_of(extract: Extract) -> History:
         )
         return Count(sure, other, float(observed.between(begins, ends).sum()))
 
-    cared = {care: np.array([n.moment for n in extract.notes if n.care is care]) for care in Care}
+    kinds = sorted({note.care for note in extract.notes})
+    cared = {care: np.array([n.moment for n in extract.notes if n.care == care]) for care in kinds}
     return History(
         days=days,
         confirmed=by_hour(np.histogram(confirmed, edges)[0].astype(float)),
@@ -122,7 +122,6 @@ def history_of(extract: Extract) -> History:
         around_care=[
             AroundCare(care, len(times), around(times, -AROUND_S), around(times, 0))
             for care, times in cared.items()
-            if len(times)
         ],
     )
 

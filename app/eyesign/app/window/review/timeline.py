@@ -13,7 +13,6 @@ from eyesign.app.qt import tr
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.evidence import Trace
-from eyesign.core.journal.notes import Care
 from eyesign.core.system.dates import clock
 
 _TICKS_S = (0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600)
@@ -34,7 +33,7 @@ class Timeline(QWidget):
         self._times = self._scores = np.zeros(0)
         self._threshold, self._length_s = 0.5, 1.0
         self._intervals: dict[Verdict | str | None, NDArray[np.float64]] = {}
-        self._notes: list[tuple[float, Care]] = []
+        self._notes: list[tuple[float, str]] = []
         self.start_s, self.width_s = 0.0, 1.0
         self._playhead_s = 0.0
         self._selected: list[float] | None = None
@@ -49,7 +48,7 @@ class Timeline(QWidget):
         trace: Trace,
         length_s: float,
         threshold: float,
-        notes: list[tuple[float, Care]],
+        notes: list[tuple[float, str]],
         fresh: bool,
     ) -> None:
         self._times = np.ascontiguousarray(trace["time_s"])
