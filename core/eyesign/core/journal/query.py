@@ -25,14 +25,19 @@ class Selection:
     """A recording's id, name or path."""
     first_day: date | None = None
     last_day: date | None = None
+    since: float | None = None
+    """With `until`, moments that need not be midnights. They narrow the days, if both are given."""
+    until: float | None = None
 
     @property
     def start(self) -> float:
-        return dates.start_of(self.first_day) if self.first_day else -math.inf
+        day = dates.start_of(self.first_day) if self.first_day else -math.inf
+        return day if self.since is None else max(day, self.since)
 
     @property
     def end(self) -> float:
-        return dates.end_of(self.last_day) if self.last_day else math.inf
+        day = dates.end_of(self.last_day) if self.last_day else math.inf
+        return day if self.until is None else min(day, self.until)
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,7 @@ class Extract:
 def gather(journal: Journal, selection: Selection, only_latest: bool = False) -> Extract:
     """An episode belongs to the day on which it starts; unobserved time, to all it touches."""
     start, end = selection.start, selection.end
-    named = _named(journal, selection)
-    near = [e for e in named if e.started < end + AROUND_S and e.ended >= start - AROUND_S]
+    near = _named(journal, selection, start - AROUND_S, end + AROUND_S)
     chosen = [e for e in near if e.started < end and e.ended >= start]
     if only_latest and chosen:
         order = recordings.latest_first(journal)
@@ -99,18 +103,23 @@ def _is_in(recording: Recording, event: ReviewedEvent, start: float, end: float)
     return recording.started + event.start_s < end and recording.started + last_s >= start
 
 
-def _named(journal: Journal, selection: Selection) -> list[Recording]:
+def _named(journal: Journal, selection: Selection, start: float, end: float) -> list[Recording]:
     """A name that matches nothing is a mistake, and must not pass for a quiet night."""
-    found = recordings.everything(journal)
+    wanted = selection.recording
+    found = (
+        recordings.between(journal, start, end)
+        if wanted is None
+        else recordings.everything(journal)
+    )
     if selection.person is not None:
         if not (person := people.find(journal, selection.person)):
             raise EyesignError(f"The journal has nobody called “{selection.person}”.")
         found = [recording for recording in found if recording.person == person.name]
-    if (wanted := selection.recording) is not None:
+    if wanted is not None:
         path = str(Path(wanted).absolute())
         found = [e for e in found if wanted == e.id or path == e.path] or [
             e for e in found if wanted.casefold() in (e.name.casefold(), e.id[:12])
         ]
         if not found:
             raise EyesignError(f"The journal has no recording called “{wanted}”.")
-    return found
+    return [e for e in found if e.started < end and e.ended >= start]

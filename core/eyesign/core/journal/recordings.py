@@ -86,6 +86,13 @@ def everything(journal: Journal) -> list[Recording]:
     return [_recording(row) for row in journal.run(f"{_SELECT} ORDER BY started, name")]
 
 
+def between(journal: Journal, start: float, end: float) -> list[Recording]:
+    """Those that touch this time, in the order in which they were filmed."""
+    touching = "started < ? AND started + max(covered_s, length_s) >= ?"
+    rows = journal.run(f"{_SELECT} WHERE {touching} ORDER BY started, name", end, start)
+    return [_recording(row) for row in rows]
+
+
 def get(journal: Journal, recording_id: str) -> Recording | None:
     rows = journal.run(f"{_SELECT} WHERE id = ?", recording_id)
     return _recording(rows[0]) if rows else None
