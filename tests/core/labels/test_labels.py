@@ -160,3 +160,22 @@ def test_elan_labels_may_be_on_a_dependent_tier_or_added_without_a_verdict(tmp_p
         document.add_ref_annotation("verdicts", "episodes", at_ms, verdict)
     document.to_file(str(tmp_path / "a.eaf"))
     assert read_labels(tmp_path / "a.eaf")[0].closures == [(1, 1.5), (5, 5.5)]
+
+
+BORIS = "Subject\tBehavior\tModifier #1\tStart (s)\tStop (s)\tMedia file name\n"
+
+
+def test_the_events_that_boris_exports_are_labels(tmp_path):
+    (tmp_path / "events.tsv").write_text(
+        BORIS + "Aiko\tClosure\t\t6.5\t68.25\tC:\\study\\a.mp4\n"
+        "Aiko\tclosure\tfalse\t69\t69.5\tC:\\study\\a.mp4\n"
+        "Aiko\tunobserved\tno face\t70\t71\tC:/study/a.mp4\n"
+        "No focal subject\tyawn\t\t3\t3\t/home/b.mp4\n"
+    )
+    assert read_labels(tmp_path / "events.tsv") == [
+        LabelledVideo(tmp_path / "a.mp4", "Aiko", "train", [(6.5, 68.25)], [(70, 71)]),
+        LabelledVideo(tmp_path / "b.mp4", "b.mp4", "train"),
+    ]
+    (tmp_path / "events.tsv").write_text(BORIS + "Aiko\tSqueeze\t\t1\t2\ta.mp4\n")
+    with pytest.raises(EyesignError, match=r"no behaviour called closure.*only squeeze"):
+        read_labels(tmp_path / "events.tsv")

@@ -3,11 +3,11 @@
 import html
 import mimetypes
 import os
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from eyesign.core.exports import sheets
@@ -16,6 +16,7 @@ from eyesign.core.journal.query import Extract
 from eyesign.core.journal.recordings import Recording
 
 _NOTE_MS = 2000
+_NUMBER_LIKE = re.compile(r"[-+.\de\s]*\d[.\s]*|true|false|[-+]?inf(inity)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ def write_boris(extract: Extract, path: Path) -> None:
         table += [
             (ms / 1000, recording.person or "", cue.code, cue.detail, cue.note) for ms in edges
         ]
+    # BORIS turns a column into numbers unless some cell in it is none, and 007 would become 7.
+    columns = [[str(row[index]) for row in table if row[index]] for index in (1, 3, 4)]
+    if any(texts and all(map(_NUMBER_LIKE.fullmatch, texts)) for texts in columns):
+        table.insert(0, (0, "eyesign", "about", "eyesign", provenance(recording)))
     header = ("time", "subject", "code", "modifier", "comment")
     events = (header, sorted(table, key=lambda row: row[0]))
     sheets.write_xlsx(path, {"Events": events, "About": (("about",), [[provenance(recording)]])})
@@ -130,13 +135,18 @@ def _link_video(header: Element, recording: Recording, folder: Path) -> None:
     if not recording.path:
         return
     kind = mimetypes.guess_type(recording.path)[0] or "video/*"
-    url = Path(recording.path).absolute().as_uri()
+    # ELAN takes these as they stand, and never decodes a percent sign.
+    absolute = Path(recording.path).absolute().as_posix()
+    url = xml_safe(
+        f"file:{absolute}" if absolute[:2] == "//" else f"file:///{absolute.lstrip('/')}"
+    )
     media = SubElement(header, "MEDIA_DESCRIPTOR", MEDIA_URL=url, MIME_TYPE=kind)
     # Windows has no relative path from one drive to another.
     with suppress(ValueError):
         relative = Path(os.path.relpath(recording.path, folder)).as_posix()
         media.set(
-            "RELATIVE_MEDIA_URL", quote(relative if relative.startswith("../") else f"./{relative}")
+            "RELATIVE_MEDIA_URL",
+            xml_safe(relative if relative.startswith("../") else f"./{relative}"),
         )
 
 

@@ -4,15 +4,17 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 from xml.etree import ElementTree
 
 from eyesign.core.errors import EyesignError
+from eyesign.core.labels import boris
 from eyesign.core.labels.tables import Row, read_limited, read_table
 
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d*)?|\.\d+) ?s?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_COLUMNS = ("video", "start_s", "end_s", "label")
 _FROM_VERDICT = {"real": "closure", "false": "none", "unreviewed": "unsure"}
 
 
@@ -68,7 +70,7 @@ def seconds(text: str) -> float:
 
 def _from_table(path: Path) -> list[LabelledVideo]:
     videos: dict[Path, LabelledVideo] = {}
-    rows = read_table(path, ("video", "start_s", "end_s", "label"))
+    rows = _in_own_columns(path, read_table(path, _COLUMNS, boris.COLUMNS))
     has_points = any("." in row["start_s"] + row["end_s"] for _, row in rows)
     for number, row in rows:
         try:
@@ -83,6 +85,10 @@ def _from_table(path: Path) -> list[LabelledVideo]:
         except ValueError as error:
             raise EyesignError(f"{path.name}, row {number}: {error}.") from error
     return list(videos.values())
+
+
+def _in_own_columns(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    return rows if all(set(_COLUMNS) <= row.keys() for _, row in rows) else boris.labels(path, rows)
 
 
 def _described(row: Row, folder: Path) -> LabelledVideo:
@@ -162,6 +168,8 @@ def _label_tiers(
 def _linked(media: ElementTree.Element, folder: Path) -> Path:
     """ELAN keeps an absolute and a relative link, and files get moved with their labels."""
     urls = [url for key in ("RELATIVE_MEDIA_URL", "MEDIA_URL") if (url := media.get(key))]
+    # ELAN writes a path as it stands. Other programs escape it.
+    urls = [spelling for url in urls for spelling in (quote(url, "/:\\"), url)]
     places = [folder / url2pathname(urlsplit(url, allow_fragments=False).path) for url in urls]
     places += [folder / PureWindowsPath(place).name for place in places]
     return next((place for place in places if place.is_file()), places[0] if places else folder)

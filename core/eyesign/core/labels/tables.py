@@ -19,31 +19,31 @@ _Sheet = tuple[list[list[str]], bool]
 """Rows of cells, and whether an open quote has swallowed some."""
 
 
-def read_table(path: Path, required: Collection[str]) -> list[tuple[int, Row]]:
+def read_table(path: Path, *layouts: Collection[str]) -> list[tuple[int, Row]]:
     """Each row that is not empty with its number, by column name in lower case.
 
-    The header is the first row that has all the `required` columns, so titles above it are fine.
-    Every sheet that has such a header is read.
+    The header is the first row that has all the columns of one of the `layouts`, so titles above it
+    are fine. Every sheet that has such a header is read.
     """
     content = read_limited(path)
     sheets = _sheets(path, content) if content.startswith(b"PK") else _readings(path, content)
-    nearest: set[str] = set()
+    missing = list(layouts[0])
     tables = []
     for sheet, is_broken in sheets:
         if len(sheet) > MAX_ROWS:
             raise EyesignError(f"{path.name} has more than {MAX_ROWS:,} rows.")
         for index, cells in enumerate(sheet):
             header = [_column(cell) for cell in cells]
-            if set(required) <= set(header):
+            lacking = ([name for name in layout if name not in header] for layout in layouts)
+            if not (nearest := min(lacking, key=len)):
                 if is_broken:
                     raise EyesignError(f"{path.name} has a quotation mark that is never closed.")
                 tables.append(_rows(path, header, list(enumerate(sheet, 1))[index + 1 :]))
                 break
-            nearest = max(nearest, set(required) & set(header), key=len)
+            missing = min(missing, nearest, key=len)
     if tables:
         return [row for table in tables for row in table]
-    missing = ", ".join(name for name in required if name not in nearest)
-    raise EyesignError(f"{path.name} has no column named {missing}.")
+    raise EyesignError(f"{path.name} has no column named {', '.join(missing)}.")
 
 
 def read_limited(path: Path) -> bytes:
