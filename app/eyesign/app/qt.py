@@ -57,16 +57,25 @@ def offscreen_application() -> QCoreApplication:
     return QCoreApplication.instance() or QGuiApplication(["eyesign", *platform])
 
 
+def first_known(wanted: list[str]) -> str:
+    """Of tags such as `ja-JP`, in the order of preference."""
+    codes = (tag.strip()[:2].lower() for tag in wanted)
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
 def set_language(language: str) -> None:
     """Use one of `LANGUAGES` from now on, or the computer's own if it is empty."""
     while _translators:
         QCoreApplication.removeTranslator(_translators.pop())
-    locale = QLocale(language) if language else QLocale.system()
-    QLocale.setDefault(locale)
+    system = QLocale.system()
+    # Left to itself, Qt passes over English, which has no file, to the user's second language.
+    chosen = first_known([language, *system.uiLanguages()])
+    locale = QLocale(chosen)
+    QLocale.setDefault(system if system.language() == locale.language() else locale)
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in (("eyesign", str(RESOURCES)), ("qtbase", qt_folder)):
         translator = QTranslator()
-        if not translator.load(locale, name, "_", folder):
+        if not translator.load(f"{name}_{chosen}", folder):
             return
         QCoreApplication.installTranslator(translator)
         _translators.append(translator)

@@ -116,5 +116,4 @@ def _check_still_paired(phone: paired.Phone) -> None:
 
 
 def _language(request: web.Request) -> str:
-    code = request.headers.get("Accept-Language", "")[:2].lower()
-    return code if code in qt.LANGUAGES else "en"
+    return qt.first_known(request.headers.get("Accept-Language", "").split(","))

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,8 @@ class AppContext(QObject):
     """The journal's people or recordings are no longer what the pages last read."""
     noticed = Signal(str)
     restyled = Signal()
+    file_saved = Signal(Path)
+    reopen_wanted = Signal()
     _done = Signal(object)
 
     def __init__(self, options: monitoring.WatchOptions) -> None:
@@ -66,6 +69,18 @@ class AppContext(QObject):
             settings.save(self.settings)
         except EyesignError as error:
             self.noticed.emit(str(error))
+
+    def saved(self, path: Path) -> None:
+        self.file_saved.emit(path)
+
+    def set_language(self, code: str) -> None:
+        """The window is opened anew in it, unless that would interrupt the watching."""
+        self.settings.language = code
+        self.save_settings()
+        if self.monitor.sources or self.options.resolve(self.settings) or self.settings.unreadable:
+            self.noticed.emit(tr("The language changes the next time that eyesign starts."))
+        else:
+            self.reopen_wanted.emit()
 
     def person_changed(self, name: str, new_name: str | None) -> None:
         self.monitor.person_changed(name, new_name)

@@ -28,24 +28,33 @@ def open_window(options: WatchOptions | None = None) -> int:
     application = QApplication(["eyesign"])
     application.setStyle("Fusion")
     application.setDesktopFileName("eyesign")
-    app = AppContext(options)
-    qt.set_language(app.settings.language)
-    window = MainWindow(app)
-    sys.excepthook = lambda _, error, __: app.noticed.emit(explain(error))
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))
-    window.show()
-    if not options.resolve(app.settings) and not app.settings.guided:
-        window.show_guide()
-    printer, phones = Printer(), window.host.phones
-    invitation = Invitation(phones, app.monitor, printer)
-    window.timer.timeout.connect(invitation.poll)
-    if options.phone and not phones.phones:
-        window.show_pairing()
-    with collected_here():
-        status = application.exec()
-        window.quit()
-    lost = unstored_alerts(app.monitor)
+    printer = Printer()
+
+    def opened() -> MainWindow:
+        app = AppContext(options)
+        qt.set_language(app.settings.language)
+        window = MainWindow(app)
+        sys.excepthook = lambda _, error, __: app.noticed.emit(explain(error))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window.quit))
+        window.show()
+        if not options.resolve(app.settings) and not app.settings.guided:
+            window.show_guide()
+        invitation = Invitation(window.host.phones, app.monitor, printer)
+        window.timer.timeout.connect(lambda: invitation.poll())
+        if options.phone and not window.host.phones.phones:
+            window.show_pairing()
+        return window
+
+    while True:
+        window = opened()
+        with collected_here():
+            status = application.exec()
+            window.quit()
+        if not window.reopening:
+            break
+        window.deleteLater()
+    lost = unstored_alerts(window.app.monitor)
     for line in lost:
         printer.say(line, error=True)
     printer.close()

@@ -26,6 +26,7 @@ from eyesign.app.window.shell.banner import Banner
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
 from eyesign.app.window.shell.notices import Notices
+from eyesign.app.window.shell.saved import SavedBar
 from eyesign.app.window.shell.tray import Tray
 from eyesign.core.journal.notes import Note
 from eyesign.core.monitor.snapshot import Alert, Notice
@@ -80,7 +81,12 @@ class MainWindow(QWidget):
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self._tray = Tray(self, app)
+        self.saved = SavedBar(self)
+        app.file_saved.connect(self.saved.tell)
+        app.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         self._may_close = self._closed = False
+        self.reopening = False
+        """It closed only to be opened again in another language."""
         self.open_page(WATCH)
         self.timer = QTimer(self, interval=_REFRESH_MS)
         self.timer.timeout.connect(self._refresh)
@@ -150,6 +156,10 @@ class MainWindow(QWidget):
         review.recordings.add(
             [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         )
+
+    def _reopen(self) -> None:
+        self.reopening = True
+        self.quit()
 
     def _closing_question(self) -> str:
         snapshot, parts = self.app.monitor.snapshot, []

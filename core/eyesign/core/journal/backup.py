@@ -5,7 +5,8 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -36,18 +37,20 @@ def back_up(journal: Journal, target: Path) -> None:
             archive.write(clip, clip.relative_to(home), zipfile.ZIP_STORED)
 
 
+def made_at(backup: Path) -> float:
+    """From inside it, since copying changes a file's own date."""
+    with _opened(backup) as archive:
+        return datetime(*archive.getinfo(_JOURNAL).date_time).timestamp()
+
+
 def restore(journal: Journal, backup: Path) -> Path:
     """Replace what is stored with a backup. Returns the backup made of what was there."""
     erase.check_idle(journal)
     home = paths.home()
     with explained(), tempfile.TemporaryDirectory(dir=home) as scratch:
         unpacked = Path(scratch)
-        try:
-            with zipfile.ZipFile(backup) as archive:
-                archive.getinfo(_JOURNAL)
-                archive.extractall(unpacked)
-        except (zipfile.BadZipFile, zlib.error, KeyError) as error:
-            raise EyesignError(f"{backup.name} is not an eyesign backup, or is damaged.") from error
+        with _opened(backup) as archive:
+            archive.extractall(unpacked)
         with closing(sqlite3.connect(unpacked / _JOURNAL)) as source:
             try:
                 check(source)
@@ -64,3 +67,13 @@ def restore(journal: Journal, backup: Path) -> Path:
                     part.chmod(0o700 if part.is_dir() else 0o600)
                 restored.replace(path)
     return kept
+
+
+@contextmanager
+def _opened(backup: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            archive.getinfo(_JOURNAL)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+        raise EyesignError(f"{backup.name} is not an eyesign backup, or is damaged.") from error

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QInputDialog, QWidget
 
-from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import refill
+from eyesign.app.qt import LANGUAGES, tr
+from eyesign.app.window.common.widgets import choice, refill
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal import people
 from eyesign.core.video.discovery import SUFFIXES
@@ -32,6 +32,14 @@ def ask_target(parent: QWidget, suggestion: str) -> Path | None:
 def ask_name(parent: QWidget, current: str = "") -> str | None:
     name, accepted = QInputDialog.getText(parent, "eyesign", tr("Name"), text=current)
     return name.strip() if accepted and name.strip() else None
+
+
+def language_box(app: AppContext) -> QComboBox:
+    options: dict[str, object] = {tr("The computer's"): ""}
+    options |= {name: code for code, name in LANGUAGES.items()}
+    box: QComboBox = choice(tr("Language"), options, lambda: app.set_language(box.currentData()))
+    refill(box, options, app.settings.language)
+    return box
 
 
 def fill_people(combo: QComboBox, app: AppContext, current: str | None) -> None:

@@ -53,6 +53,8 @@ def apply(c: Colours) -> None:
             border-radius: 10px; }}
         QFrame[role=warning] {{ background: {c.blind_wash}; border-radius: 8px; }}
         QFrame[role=notice] {{ background: {c.line}; border-radius: 8px; }}
+        QFrame[role=floating] {{ background: {c.accent_wash}; border: 1px solid {c.accent};
+            border-radius: 10px; }}
         QLabel[role=brand] {{ color: {c.accent}; font-size: 15pt; font-weight: 600; }}
         QLabel[role=title] {{ font-size: 18pt; font-weight: 600; }}
         QLabel[role=heading] {{ font-weight: 600; }}
@@ -67,6 +69,7 @@ def apply(c: Colours) -> None:
         QPushButton[role=tab]:checked {{ background: {c.accent_wash}; color: {c.accent}; }}
         QPushButton[role=big] {{ font-size: 14pt; font-weight: 600; padding: 13px 30px; }}
         QPushButton:focus {{ border-color: {c.text}; }}
+        QPushButton[role=primary]:focus {{ border: 3px double {c.on_accent}; padding: 4px 8px; }}
         QPushButton:disabled {{ background: {c.page}; color: {c.faint}; border-color: {c.line}; }}
         QLineEdit, QPlainTextEdit {{ background: {c.card}; border: 1px solid {c.line};
             border-radius: 7px; padding: 5px; }}

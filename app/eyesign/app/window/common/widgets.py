@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap, QWheelEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QIcon,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -12,6 +20,8 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
     QSpinBox,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QWidget,
 )
 
@@ -32,6 +42,44 @@ class NumberBox(QSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class EyesLabel(QLabel):
+    """Shows an eye crop, dimmed in Night view."""
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.pixmap().isNull():
+            super().paintEvent(event)
+            return
+        area, pixmap = self.contentsRect(), _for_the_hour(self.pixmap())
+        with QPainter(self) as painter:
+            if self.hasScaledContents():
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawPixmap(area, pixmap)
+            else:
+                self.style().drawItemPixmap(painter, area, self.alignment(), pixmap)
+
+
+class _Thumbnails(QStyledItemDelegate):
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if not option.icon.isNull():
+            option.icon = untinted(_for_the_hour(option.icon.pixmap(option.decorationSize)))
+
+
+def _for_the_hour(pixmap: QPixmap) -> QPixmap:
+    if QGuiApplication.palette().window().color().lightnessF() > 0.5:
+        return pixmap
+    dimmed = pixmap.copy()
+    with QPainter(dimmed) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        painter.fillRect(dimmed.rect(), QColor(0, 0, 0, 140))
+    return dimmed
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -81,6 +129,7 @@ def listing(name: str) -> QListWidget:
     made = named(QListWidget(), name)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     made.setIconSize(QSize(84, 42))
+    made.setItemDelegate(_Thumbnails(made))
     return made
 
 

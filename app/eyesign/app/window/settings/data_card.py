@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import card, column, row
@@ -46,21 +48,29 @@ class DataCard(QWidget):
     def _back_up(self) -> None:
         if target := dialogs.ask_target(self, f"eyesign-backup-{date.today()}.zip"):
 
-            def work() -> str:
+            def work() -> Path:
                 with Journal() as journal:
                     backup.back_up(journal, target)
-                return tr("Saved {path}").format(path=target)
+                return target
 
-            self._app.in_background(work, self._app.noticed.emit)
+            self._app.in_background(work, self._app.saved)
 
     def _restore(self) -> None:
         if not self._app.attempt(erase.check_idle):
             return
         name, _ = QFileDialog.getOpenFileName(self, tr("Restore a backup"), filter="*.zip")
-        question = tr("Replace the log, settings and clips with those in this backup?")
-        if name and confirm(self, question, tr("Restore")):
+        if name:
+            path = Path(name)
+            self._app.in_background(partial(backup.made_at, path), partial(self._ask, path))
+
+    def _ask(self, path: Path, made: float) -> None:
+        question = tr(
+            "This backup was made on {time}. Replace the log, settings and clips with it? "
+            "What was logged since then will no longer be shown."
+        )
+        if confirm(self, question.format(time=strings.date_and_time(made)), tr("Restore")):
             done = tr("The backup was restored. What it replaced is kept as {path}")
-            self._replace(lambda journal: done.format(path=backup.restore(journal, Path(name))))
+            self._replace(lambda journal: done.format(path=backup.restore(journal, path)))
 
     def _erase(self) -> None:
         def work(journal: Journal) -> str:

@@ -1,23 +1,25 @@
-"""The first-run guide: what eyesign can tell, then camera, placement, sound and name."""
+"""The first-run guide: language, camera, placement, sound, name, a trial, phone and clips."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QLineEdit, QStackedLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QStackedLayout, QWidget
 
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common.dialogs import language_box
 from eyesign.app.window.common.layout import Part, column, frame, row
 from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
+from eyesign.app.window.shell.trial import Trial
 from eyesign.core.journal.people import MAX_NAME
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.settings import SourceConfig
 
-_CAMERA, _PLACEMENT, _LAST = 1, 2, 4
+_CAMERA, _PLACEMENT, _NAME, _TRIAL, _LAST = 1, 2, 4, 5, 6
 
 
 class Guide(QDialog):
@@ -32,17 +34,20 @@ class Guide(QDialog):
         self._tile: Tile | None = None
         self.sources = SourceList(app)
         self.sources.picker.picked.connect(self._picked)
-        self._stage, self.advice, self._device = (
-            column(),
-            label(role="heading", wrap=True),
-            label(wrap=True),
-        )
+        self._stages = {_PLACEMENT: column(), _TRIAL: column()}
+        self.advice, self._device = label(role="heading", wrap=True), label(wrap=True)
+        self.language, self.trial = language_box(app), Trial(app)
+        self.clips = QCheckBox(tr("Save a clip of each episode, with 5 s before and after"))
+        self.clips.setChecked(app.settings.clips)
+        self.clips.toggled.connect(self._keep_clips)
         self.name = named(QLineEdit(maxLength=MAX_NAME), tr("Name"))
         self._steps = QStackedLayout()
         self._add(
             tr("Welcome to eyesign"),
             strings.limits(),
             label(tr("No picture leaves this computer unless you set that up."), wrap=True),
+            # In both languages, since the reader may know only the other one.
+            row(label("Language · 言語", "heading"), self.language, None),
             None,
         )
         self._add(
@@ -51,7 +56,7 @@ class Guide(QDialog):
         self._add(
             tr("Place the camera"),
             tr("It should see both eyes from the front, in the light that the room has at night."),
-            (self._stage, 1),
+            (self._stages[_PLACEMENT], 1),
             self.advice,
         )
         self._add(
@@ -61,13 +66,25 @@ class Guide(QDialog):
             button(tr("Falling tone: eyesign cannot see"), lambda: speaker.play([Tone.FAULT])),
             self._device,
             None,
-            label(tr("Will you be in another room? A phone can ring there too."), wrap=True),
-            button(tr("Pair a phone…"), show_pairing),
         )
         self._add(
             tr("Who is being watched?"),
             tr("The name keeps their log apart from other people's. A nickname will do."),
             self.name,
+            None,
+        )
+        self._add(
+            tr("Try a squeeze"),
+            tr("Put your own face where theirs will be, to see and hear what an alert is like."),
+            (self._stages[_TRIAL], 1),
+            self.trial,
+        )
+        self._add(
+            tr("Phone and clips"),
+            tr("Will you be in another room? A phone can ring there too."),
+            button(tr("Pair a phone…"), show_pairing),
+            label(tr("Clips let you see afterwards what happened. They stay on this computer.")),
+            self.clips,
             None,
         )
         self._back = button(tr("Back"), lambda: self._go(self._steps.currentIndex() - 1))
@@ -104,12 +121,13 @@ class Guide(QDialog):
         if step > _LAST:
             self.accept()
             return
+        self.trial.end()
         self._steps.setCurrentIndex(step)
         self._count.setText(f"{step + 1} / {_LAST + 1}")
         self._back.setEnabled(step > 0)
         self.next.setEnabled(step != _CAMERA or self._address is not None)
         self.next.setText(tr("Finish") if step == _LAST else tr("Next"))
-        (self.name if step == _LAST else self.next).setFocus()
+        (self.name if step == _NAME else self.next).setFocus()
         device = self._speaker.device()
         silent = tr("There is no loudspeaker, so alerts will be silent.")
         self._device.setText(
@@ -124,14 +142,22 @@ class Guide(QDialog):
                 if self._tile:
                     self._tile.deleteLater()
                 self._tile = Tile(self._app, camera.id)
-                self._stage.addWidget(self._tile)
+            stage = self._stages[_TRIAL if self._steps.currentIndex() == _TRIAL else _PLACEMENT]
+            if stage.indexOf(self._tile) < 0:
+                stage.addWidget(self._tile)
+            self.trial.refresh(camera)
             self._tile.refresh(camera, outlined=False, choosing=False, stalled=False)
             self._tile.show_frame(None)
             self.advice.setText(status.placement(camera, monitor.picture(camera.id)[1]))
 
-    def _finish(self, result: int) -> None:
+    def _keep_clips(self, wanted: bool) -> None:
+        self._app.settings.clips = wanted
+        self._app.save_settings()
+
+    def _finish(self) -> None:
         self._timer.stop()
+        self.trial.end()
         self._app.settings.guided = True
         self._app.save_settings()
-        if result and self._tile and (name := self.name.text().strip()):
+        if self._tile and (name := self.name.text().strip()):
             self._app.monitor.change_camera(self._tile.id, person=name)
