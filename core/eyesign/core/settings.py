@@ -16,6 +16,7 @@ from eyesign.core.types import Area, Target
 
 VERSION = 1
 MAX_CAMERAS = 4
+MAX_BUTTONS, MAX_BUTTON_TEXT = 8, 30
 # Two threads that save at once must not leave the older content.
 _saving = threading.Lock()
 DEMO = ("demo.mp4", "Demo")
@@ -40,11 +41,15 @@ class SourceConfig:
     address: str
     """`camera:` and a camera's identity, a stream's URL, or a file's path."""
     name: str
-    """Fit to show and to log: it holds no password."""
+    """The device's, the file's or the host's own. It holds no password."""
     person: str | None = None
     target: Target = field(default_factory=Target)
     number: int = field(default=0, compare=False)
-    """What messages call it, once it is watched. The journal keeps it."""
+    """Given once it is watched. The journal keeps it, and the next two."""
+    chosen: str = field(default="", compare=False)
+    """The name that the user gave the bed, if any."""
+    twin: bool = field(default=False, compare=False)
+    """Another bed had its `name` first, as on one recorder."""
 
     def of(self, person: str | None) -> "SourceConfig":
         """One person's face is not handed on to another."""
@@ -52,8 +57,13 @@ class SourceConfig:
         return replace(self, person=person, target=self.target if same else Target())
 
     @property
+    def bed(self) -> str:
+        """What it is called on every screen and in the journal. No other bed is called so."""
+        return self.chosen or (f"{self.name} ({self.number})" if self.twin else self.name)
+
+    @property
     def title(self) -> str:
-        return self.person or self.name
+        return self.person or self.bed
 
     @property
     def is_demo(self) -> bool:
@@ -113,6 +123,8 @@ class Settings:
         )
 
     def remember(self, source: SourceConfig) -> None:
+        # The journal has the name, which may pass to another bed while this one is not watched.
+        source = replace(source, chosen="", twin=False)
         self.sources = [*(c for c in self.sources if c.address != source.address), source]
         self.watching = list(dict.fromkeys([*self.watching, source.address]))
 
@@ -243,6 +255,13 @@ def _checked(key: str, value: Any, default: Any) -> tuple[Any, str | None]:
             good.append(_source(one) if key == "channels" else _text(one))
         except (ValueError, TypeError, LookupError, AttributeError):
             bad.append(str(number))
+    if key == "care_buttons" and (
+        len(good) > MAX_BUTTONS or any(len(str(one)) > MAX_BUTTON_TEXT for one in good)
+    ):
+        return good, (
+            f"{key} takes {MAX_BUTTONS} buttons of up to {MAX_BUTTON_TEXT} characters, "
+            "and the rest is left out."
+        )
     return good, f"Entry {', '.join(bad)} of {key} is wrong, and is left out." if bad else None
 
 

@@ -21,8 +21,8 @@ def written(sources: Iterable[SourceConfig]) -> str:
 
 def read(line: str) -> list[SourceConfig]:
     return [
-        SourceConfig(address, name, person, Target.from_stored(target), number)
-        for address, name, person, target, number in json.loads(line or "[]")
+        SourceConfig(address, name, person, Target.from_stored(target), *naming)
+        for address, name, person, target, *naming in json.loads(line or "[]")
     ]
 
 

@@ -49,7 +49,8 @@ def unanswered(journal: Journal, place: str) -> list[tuple[str, float]]:
     rows = journal.run(
         "SELECT id, started + start_s FROM alarms JOIN recordings ON id = alarms.recording "
         "JOIN events ON events.recording = id "
-        "WHERE place = ? AND kind = 'closure' AND acknowledged IS NULL ORDER BY 2",
+        "WHERE place = ? AND kind = 'closure' AND acknowledged IS NULL AND NOT held_back "
+        "ORDER BY 2",
         place,
     )
     return [(recording_id, moment) for recording_id, moment in rows]

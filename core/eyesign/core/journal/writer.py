@@ -20,6 +20,8 @@ class JournalWriter:
     def __init__(self, tell: Callable[[str], object]) -> None:
         self.problem: str | None = None
         """Why logging has stopped, if it has."""
+        self.regular: list[Task] = []
+        """Done at every `write`, for what keeps its own queue."""
         self._tell, self._replaced = tell, False
         self._journal: Journal | None = None
         self._waiting: deque[Task] = deque(maxlen=_KEPT)
@@ -32,7 +34,7 @@ class JournalWriter:
         """Try tasks that the caller will offer again if they fail, and then those that wait."""
         try:
             self._journal = self._journal or Journal(wait_s=_WAIT_S)
-            for task in tasks:
+            for task in (*tasks, *self.regular):
                 task(self._journal)
             while self._waiting:
                 self._waiting[0](self._journal)

@@ -23,6 +23,7 @@ from eyesign.core.monitor import recall
 from eyesign.core.monitor.alarms import Trouble
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
+from eyesign.core.monitor.notebook import Notebook
 from eyesign.core.monitor.snapshot import (
     MonitorEvent,
     MonitorSnapshot,
@@ -68,6 +69,8 @@ class MonitorService:
         self._events: deque[tuple[int, MonitorEvent]] = deque(maxlen=_EVENTS_KEPT)
         self._serials, self._events_lock = itertools.count(1), threading.Lock()
         self._loop = AlarmLoop(settings, self.publish, clock, latching)
+        self.notebook = Notebook()
+        self._loop.writer.regular.append(self.notebook.write)
         self._locks: dict[int, Lock] = {}
         self._on_defaults: set[int] = set()
         self._chores: SimpleQueue[Command | None] = SimpleQueue()
@@ -161,8 +164,19 @@ class MonitorService:
         self._command(self._loop.pause_sound, seconds)
 
     def add_note(self, note: notes.Note) -> None:
-        self._command(self._loop.writer.later, partial(notes.add, note=note))
-        self.publish(note)
+        self.notebook.add(note)
+        self._noted(note)
+
+    def correct_note(self, note: notes.Note) -> None:
+        """Make the note with this id read so. The journal keeps what it said before."""
+        self.notebook.correct(note, self.clock.wall())
+        self._noted(note)
+
+    def delete_note(self, note: notes.Note) -> None:
+        """It also undoes `add_note`, whether or not the journal has taken that yet."""
+        gone = replace(note, deleted=True)
+        self.notebook.later(partial(notes.delete, note_id=note.id, now=self.clock.wall()), gone)
+        self._noted(gone)
 
     def settled(self) -> threading.Event:
         """Is set once all that was asked so far shows in the snapshot and the journal."""
@@ -177,6 +191,11 @@ class MonitorService:
 
     def _command(self, method: Callable[..., object], *arguments: object) -> None:
         self._loop.commands.put(partial(method, *arguments))
+
+    def _noted(self, note: notes.Note) -> None:
+        # Any command makes the loop write at once.
+        self._command(lambda: None)
+        self.publish(note)
 
     def _settle(self, done: threading.Event) -> None:
         self._command(self._loop.after_tick.append, done)
