@@ -129,7 +129,8 @@ def test_the_guide_offers_pairing_which_names_a_taken_port_and_an_expired_code(
     user.click("Next")
     user.will_pick(squeeze_video)
     next(each for each in guide.sources.buttons if each.text().startswith("Video")).click()
-    user.click("Next")
+    for _ in range(4):
+        user.click("Next")
     user.look("guide-phone", guide)
     with socket.create_server(("127.0.0.1", port)):
         dialog = pairing(user)

@@ -1,0 +1,59 @@
+import zipfile
+from datetime import datetime
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QListWidgetItem, QWidget
+
+from eyesign.app import qt
+from eyesign.app.present import colours
+from eyesign.app.window.common import theme, widgets
+from eyesign.app.window.common.layout import column
+from eyesign.app.window.shell.saved import SavedBar
+from eyesign.core.journal import backup
+from support.servers import jpeg
+
+
+@pytest.mark.parametrize(
+    ("wanted", "chosen"),
+    [(["", "en-GB", "ja-JP"], "en"), (["", "de", " ja;q=0.8", "en"], "ja"), (["ja", "en"], "ja")],
+)
+def test_the_first_language_that_eyesign_speaks_is_used(wanted, chosen):
+    assert qt.first_known(wanted) == chosen
+
+
+def test_the_saved_bar_opens_the_latest_file_and_moves_nothing(qtbot, tmp_path, monkeypatch):
+    window, page, opened = QWidget(), QWidget(), []
+    qtbot.addWidget(window)
+    window.setLayout(column(page))
+    window.resize(900, 600)
+    window.show()
+    bar, before = SavedBar(window), page.geometry()
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url))
+    for name in ("first.csv", "夜 #2.pdf"):
+        bar.tell(tmp_path / name)
+    assert page.geometry() == before and window.rect().contains(bar.geometry())
+    bar.findChildren(widgets.QPushButton)[0].click()
+    assert [url.toLocalFile() for url in opened] == [(tmp_path / "夜 #2.pdf").as_posix()]
+    assert bar.isHidden()
+
+
+def test_night_view_dims_pictures_that_are_already_shown(qtbot):
+    white = widgets.eyes_picture(jpeg(np.full((32, 64, 3), 255, np.uint8)))
+    picture, thumbnails = widgets.EyesLabel(), widgets.listing("")
+    picture.setPixmap(white)
+    thumbnails.addItem(QListWidgetItem(widgets.untinted(white), ""))
+    lightness = {}
+    for shade in (colours.NIGHT, colours.DAY):
+        theme.apply(shade)
+        images = [each.grab().toImage() for each in (picture, thumbnails)]
+        lightness[shade] = [image.pixelColor(50, 30).lightness() for image in images]
+    assert all(100 < value < 130 for value in lightness[colours.NIGHT])
+    assert lightness[colours.DAY] == [255, 255]
+
+
+def test_a_backup_knows_when_it_was_made(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr(zipfile.ZipInfo("journal.sqlite", (2026, 3, 1, 22, 30, 0)), b"")
+    assert backup.made_at(tmp_path / "a.zip") == datetime(2026, 3, 1, 22, 30).timestamp()
