@@ -50,6 +50,8 @@ class ReviewedEvent(Event):
     acknowledged_by: str | None = None
     held_back: bool = False
     """The person's alarm rule kept it from sounding."""
+    sounded_s: float | None = None
+    """Where it sounded, if the rule made it wait until it had lasted long enough."""
     detected_s: float | None = None
     """Where the detector's event starts, or None if only a person saw this episode."""
     annotation: Annotation | None = None
@@ -78,7 +80,7 @@ def new_annotation(recording_id: str, start_s: float, end_s: float) -> Annotatio
 
 def save(journal: Journal, recording_id: str, event: Event) -> None:
     journal.run(
-        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, 0) "
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, 0, NULL) "
         "ON CONFLICT DO UPDATE SET end_s = excluded.end_s, peak_score = excluded.peak_score",
         recording_id,
         *astuple(event),
@@ -93,9 +95,11 @@ def acknowledge(
     journal.run(f"{query} AND NOT held_back", moment, by, recording_id, until_s)
 
 
-def hold_back(journal: Journal, recording_id: str, start_s: float, held: bool) -> None:
-    query = "UPDATE events SET held_back = ? WHERE recording = ? AND kind = ? AND start_s = ?"
-    journal.run(query, held, recording_id, EventKind.CLOSURE, start_s)
+def hold_back(journal: Journal, recording_id: str, start_s: float, until_s: float | None) -> None:
+    """An alarm rule kept this episode from sounding until then, or altogether."""
+    episode = "recording = ? AND kind = 'closure' AND start_s = ?"
+    query = f"UPDATE events SET held_back = ?, sounded_s = ? WHERE {episode}"
+    journal.run(query, until_s is None, until_s, recording_id, start_s)
 
 
 def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
@@ -108,9 +112,10 @@ def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
             acknowledged=seen,
             acknowledged_by=by,
             held_back=bool(held_back),
+            sounded_s=sounded_s,
             detected_s=a,
         )
-        for _, kind, a, b, peak, why, seen, by, held_back in rows
+        for _, kind, a, b, peak, why, seen, by, held_back, sounded_s in rows
     ]
     if recording.owner and recording.length_s > recording.covered_s + _UNFINISHED_S:
         rest = (recording.covered_s, recording.length_s)

@@ -17,18 +17,20 @@ class Job:
     target: Target | None = None
     problem: str | None = None
     """Why it failed. A failed job stays listed until it is dismissed."""
+    fps: float | None = None
+    """The frame rate of a raw stream."""
 
 
 def add(journal: Journal, job: Job) -> None:
     person, target = people.named(journal, job.person).name, job.target and job.target.to_json()
-    row = (str(job.path.absolute()), person, target, job.problem)
-    journal.run("INSERT OR REPLACE INTO queue VALUES (?, ?, ?, ?)", *row)
+    row = (str(job.path.absolute()), person, target, job.problem, job.fps)
+    journal.run("INSERT OR REPLACE INTO queue VALUES (?, ?, ?, ?, ?)", *row)
 
 
 def jobs(journal: Journal) -> list[Job]:
     return [
-        Job(Path(path), person, target and Target.from_stored(json.loads(target)), problem)
-        for path, person, target, problem in journal.run("SELECT * FROM queue ORDER BY rowid")
+        Job(Path(path), person, target and Target.from_stored(json.loads(target)), *rest)
+        for path, person, target, *rest in journal.run("SELECT * FROM queue ORDER BY rowid")
     ]
 
 

@@ -77,7 +77,7 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
         person = people.find(journal, selection.person)
         kept_notes = [note for note in kept_notes if person and note.person == person.name]
     if selection.recording or only_latest:
-        kept_notes = [note for note in kept_notes if any(_covers(e, note) for e in chosen)]
+        kept_notes = [note for note in kept_notes if any(note.is_during(e) for e in chosen)]
     if selection.person or selection.recording or only_latest:
         live = [recording for recording in chosen if recording.live]
         pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
@@ -92,10 +92,6 @@ def of_person(extract: Extract, name: str | None) -> Extract:
     )
     theirs = [note for note in extract.notes if note.person == name]
     return replace(extract, recordings=cut, uncut=uncut, notes=theirs)
-
-
-def _covers(recording: Recording, note: notes.Note) -> bool:
-    return recording.started <= note.moment <= recording.ended and recording.person == note.person
 
 
 def _is_in(recording: Recording, event: ReviewedEvent, start: float, end: float) -> bool:

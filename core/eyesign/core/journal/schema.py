@@ -120,7 +120,8 @@ MIGRATIONS: list[list[str]] = [
         f"""CREATE TABLE handovers (
             person TEXT {_PERSON},
             moment REAL NOT NULL,
-            text TEXT NOT NULL)""",
+            text TEXT NOT NULL,
+            bed TEXT)""",
         f"""CREATE TABLE changes (
             person TEXT {_PERSON},
             day TEXT NOT NULL,
@@ -128,8 +129,11 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE people ADD COLUMN alarm_rules TEXT",
         "ALTER TABLE cameras ADD COLUMN name TEXT",
         "ALTER TABLE events ADD COLUMN held_back INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE events ADD COLUMN sounded_s REAL",
         "ALTER TABLE recordings ADD COLUMN time_source TEXT",
         "ALTER TABLE recordings ADD COLUMN time_doubt TEXT",
         "ALTER TABLE recordings ADD COLUMN follows TEXT",
+        "CREATE INDEX recordings_by_follows ON recordings (follows)",
+        "ALTER TABLE queue ADD COLUMN fps REAL",
     ],
 ]
