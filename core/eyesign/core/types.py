@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
+from datetime import time
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Protocol, Self
@@ -53,6 +54,37 @@ class Eyes(StrEnum):
     RIGHT = "right"
 
 
+class RuleKind(StrEnum):
+    EVERY = "every"
+    REPEATED = "repeated"
+    LONG = "long"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Which squeezes sound: all, `count` within `minutes`, or those longer than `seconds`."""
+
+    kind: RuleKind = RuleKind.EVERY
+    count: int = 3
+    minutes: int = 5
+    seconds: int = 3
+
+
+@dataclass(frozen=True)
+class AlarmRules:
+    by_day: Rule = field(default_factory=Rule)
+    by_night: Rule = field(default_factory=Rule)
+    night_start: time = time(20)
+    night_end: time = time(8)
+    """On the wall clock. At or before `night_start`, it is on the next day."""
+    unreadable: bool = False
+    """These stand in for rules that could not be read from the journal."""
+
+    @property
+    def may_hold_back(self) -> bool:
+        return {self.by_day.kind, self.by_night.kind} != {RuleKind.EVERY}
+
+
 @dataclass(frozen=True)
 class Person:
     """Without a name, these are the settings for footage of nobody in particular."""
@@ -60,6 +92,7 @@ class Person:
     name: str | None = None
     eyes: Eyes = Eyes.BOTH
     sensitivity: int = 0
+    alarm_rules: AlarmRules = field(default_factory=AlarmRules)
 
 
 class SourceKind(Enum):

@@ -5,7 +5,7 @@ from eyesign.app.qt import tr
 from eyesign.core.face.quality import advice_for
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import Cause, State, cause_of
-from eyesign.core.types import GapReason, TrackedFace
+from eyesign.core.types import GapReason, Rule, RuleKind, TrackedFace
 
 
 def headline(camera: CameraSnapshot) -> str:
@@ -15,11 +15,13 @@ def headline(camera: CameraSnapshot) -> str:
         return tr("Not watching")
     if camera.state is State.FACE_NOT_VISIBLE and camera.reason is GapReason.WHICH_FACE:
         return tr("Which face?")
+    if camera.state is State.WATCHING and camera.held:
+        return tr("Watching, alerts held back")
     return strings.state(camera.state)
 
 
 def detail(camera: CameraSnapshot) -> str:
-    """Why it is blind, and what to do about it."""
+    """Why it is blind and what to do about it, or else which squeezes sound."""
     if camera.reason is GapReason.PAUSED:
         left = strings.countdown(camera.pause_left_s)
         return tr("Not watching. Resumes in {left}").format(left=left)
@@ -31,7 +33,24 @@ def detail(camera: CameraSnapshot) -> str:
     if remedy := strings.remedy(camera.reason):
         assert camera.reason
         return f"{strings.reason(camera.reason)} · {remedy}"
-    return strings.reason(camera.reason) if camera.reason else ""
+    return strings.reason(camera.reason) if camera.reason else rule(camera)
+
+
+def rule(camera: CameraSnapshot) -> str:
+    """The alarm rule in force and what it is holding back. Nothing if every squeeze sounds."""
+    if camera.finished or camera.rule.kind is RuleKind.EVERY:
+        return ""
+    held = tr("1 squeeze held back") if camera.held == 1 else tr("{count} squeezes held back")
+    words = what_sounds(camera.rule)
+    return f"{held.format(count=camera.held)} · {words}" if camera.held else words
+
+
+def what_sounds(rule: Rule) -> str:
+    return {
+        RuleKind.EVERY: tr("Sounds at every squeeze"),
+        RuleKind.REPEATED: tr("Sounds only at {count} squeezes within {minutes} min"),
+        RuleKind.LONG: tr("Sounds only at squeezes longer than {seconds} s"),
+    }[rule.kind].format(count=rule.count, minutes=rule.minutes, seconds=rule.seconds)
 
 
 def alerted(camera: CameraSnapshot) -> str:
@@ -45,10 +64,10 @@ def alerted(camera: CameraSnapshot) -> str:
 def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
     """One line about the most urgent camera, and then about any other that needs attention."""
     if first.state is State.WATCHING:
-        return " · ".join(each.title for each in (first, *others) if each.state is State.WATCHING)
-    parts = [first.title, alerted(first), detail(first)]
+        return ", ".join(each.label for each in (first, *others) if each.state is State.WATCHING)
+    parts = [first.label, alerted(first), detail(first)]
     calm = (State.WATCHING, State.FINISHED)
-    parts += [f"{other.title}: {headline(other)}" for other in others if other.state not in calm]
+    parts += [f"{other.label}: {headline(other)}" for other in others if other.state not in calm]
     return " · ".join(part for part in parts if part)
 
 
@@ -61,4 +80,4 @@ def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
         return tr("Check the light and the focus, or move the camera closer.")
     if camera.reason is GapReason.NO_FACE:
         return tr("Aim at the face from the front, from closer.")
-    return detail(camera)
+    return detail(camera) if camera.reason or camera.problem else ""

@@ -9,17 +9,17 @@ from eyesign.app.garbage import collected_here
 from eyesign.app.host.host import Host
 from eyesign.app.host.supervisor import outlive_terminal
 from eyesign.app.phone.unit import usable_phones
-from eyesign.app.present import strings
+from eyesign.app.present import status, strings
 from eyesign.app.qt import offscreen_application
 from eyesign.app.services import monitoring
 from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
 from eyesign.app.terminal.invitation import Invitation
 from eyesign.app.terminal.printer import Printer
 from eyesign.core import settings
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, MonitorEvent, Notice
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.system.dates import clock
-from eyesign.core.types import GapReason
+from eyesign.core.types import GapReason, Rule
 
 _POLL_S = 0.05
 # Once a phone has answered a video's last alarm, this is left for the tap on real or false.
@@ -80,6 +80,7 @@ class _Lines:
     def __init__(self, printer: Printer) -> None:
         self._say = printer.say
         self._shown: dict[int, str] = {}
+        self._rules: dict[int, str] = {}
         self._warned: list[Notice] = []
         self._advised: set[tuple[int, GapReason | None]] = set()
 
@@ -89,12 +90,19 @@ class _Lines:
                 self._say(str(event), error=True)
             elif isinstance(event, Alert):
                 self._say(f"{event.title}: ALERT strong eye closure at {clock(event.start_s)}")
+            elif isinstance(event, HeldBack):
+                held = f"strong eye closure at {clock(event.start_s)} held back by the alarm rule"
+                self._say(f"{event.title}: {held}", error=True)
 
     def warn(self, warnings: list[Notice]) -> None:
         self.announce([warning for warning in warnings if warning not in self._warned])
         self._warned = warnings
 
     def show(self, camera: CameraSnapshot) -> None:
+        rule = status.what_sounds(camera.rule)
+        if rule != self._rules.get(camera.id, status.what_sounds(Rule())):
+            self._rules[camera.id] = rule
+            self._say(f"{camera.title}: {rule}.", error=True)
         if (line := _describe(camera)) == self._shown.get(camera.id):
             return
         self._shown[camera.id], reason = line, camera.reason

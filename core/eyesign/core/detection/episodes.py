@@ -8,7 +8,7 @@ MIN_EPISODE_S = 0.25
 # An episode goes on until the score falls below this share of the threshold...
 RELEASE = 0.7
 # ...and stays there for this long.
-_MERGE_S = 0.4
+MERGE_S = 0.4
 _GAP_MERGE_S = 0.2
 _SLACK_S = 1e-6
 
@@ -31,7 +31,7 @@ class EventFinder:
     def step(self, time_s: float, value: float | GapReason) -> list[Event]:
         """Take one step and return the events that it ends."""
         ended = []
-        if self.episode and time_s - self.episode.end_s >= _MERGE_S - _SLACK_S:
+        if self.episode and time_s - self.episode.end_s >= MERGE_S - _SLACK_S:
             ended.append(self.episode)
             self.episode = None
         if self.gap and value is not self.gap.reason:

@@ -1,24 +1,38 @@
 """Profiles of the people who are watched, and what eyesign has been taught about each."""
 
+import json
 import unicodedata
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
 
+from eyesign.core.detection.alarm_rules import COUNTS, MINUTES, SECONDS
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Eyes, Person
+from eyesign.core.types import AlarmRules, Eyes, Person, Rule, RuleKind
 
 SENSITIVITIES = range(-2, 3)
 MAX_NAME = 200
+_RULES_VERSION = 1
 
 
 def everyone(journal: Journal) -> list[Person]:
     rows = journal.run("SELECT * FROM people ORDER BY name COLLATE NOCASE")
-    return [Person(row["name"], Eyes(row["eyes"]), row["sensitivity"]) for row in rows]
+    # A journal that is only being read may be of a version that had no rules.
+    return [
+        Person(row["name"], Eyes(row["eyes"]), row["sensitivity"], _rules(row.get("alarm_rules")))
+        for row in map(dict, rows)
+    ]
+
+
+def same(name: str | None, other: str | None) -> bool:
+    """Letter case and spacing do not make another person."""
+    return _key(name or "") == _key(other or "")
 
 
 def find(journal: Journal, name: str) -> Person | None:
-    """Letter case and spacing do not make another person."""
-    wanted = _key(name)
-    return next((person for person in everyone(journal) if _key(person.name or "") == wanted), None)
+    return next((person for person in everyone(journal) if same(person.name, name)), None)
 
 
 def named(journal: Journal, name: str | None) -> Person:
@@ -42,6 +56,17 @@ def save(journal: Journal, person: Person) -> None:
     journal.run(query, person.eyes, person.sensitivity, person.name)
 
 
+def save_alarm_rules(journal: Journal, name: str, rules: AlarmRules) -> None:
+    """Apart from `save`, whose caller may hold a profile from before the rules were changed."""
+    stored = {
+        "version": _RULES_VERSION,
+        "by_day": asdict(rules.by_day),
+        "by_night": asdict(rules.by_night),
+        "night": [f"{rules.night_start:%H:%M}", f"{rules.night_end:%H:%M}"],
+    }
+    journal.run("UPDATE people SET alarm_rules = ? WHERE name = ?", json.dumps(stored), name)
+
+
 def rename(journal: Journal, name: str, new_name: str) -> None:
     if (other := find(journal, new_name)) and other.name != name:
         raise EyesignError(f"There is already somebody called {other.name}.")
@@ -62,6 +87,25 @@ def drop_lesson(journal: Journal, name: str, model: str) -> None:
     """Go back to the lesson before the latest."""
     latest = "SELECT max(id) FROM lessons WHERE person = ? AND model = ?"
     journal.run(f"DELETE FROM lessons WHERE id = ({latest})", name, model)
+
+
+def _rules(text: str | None) -> AlarmRules:
+    """Nothing is held back on the strength of a rule that is in doubt."""
+    if text is None:
+        return AlarmRules()
+    with suppress(ValueError, TypeError, LookupError):
+        stored = json.loads(text)
+        if stored["version"] == _RULES_VERSION:
+            start, end = (datetime.strptime(each, "%H:%M").time() for each in stored["night"])
+            return AlarmRules(_rule(stored["by_day"]), _rule(stored["by_night"]), start, end)
+    return AlarmRules(unreadable=True)
+
+
+def _rule(stored: Any) -> Rule:
+    numbers = {"count": COUNTS, "minutes": MINUTES, "seconds": SECONDS}
+    if any(stored[name] not in allowed for name, allowed in numbers.items()):
+        raise ValueError("A rule's number is out of range")
+    return Rule(RuleKind(stored["kind"]), *(int(stored[name]) for name in numbers))
 
 
 def _key(name: str) -> str:

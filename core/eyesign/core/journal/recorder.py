@@ -46,10 +46,11 @@ class EventRecorder:
         self._finder = finder
         self.evidence = Evidence()
         """Of the latest episode."""
-        self._covered_s = recording.covered_s
+        self.covered_s = recording.covered_s
         self._recent: deque[Step] = deque(maxlen=_RECENT_STEPS)
         self._trace: deque[evidence.TraceRow] = deque(maxlen=_WAITING_STEPS)
         self._events: dict[tuple[EventKind, float], tuple[Event, Evidence | None]] = {}
+        self._held: dict[float, float | None] = {}
         self._calm: dict[int, tuple[float, Prediction]] = {}
         self._calm_seen = 0
         self._chance = random.Random(0)
@@ -68,7 +69,7 @@ class EventRecorder:
         """Take a step, and return the episode that it reveals, if any."""
         before = self._finder.episode
         self._finder.step(step.time_s, step.value)
-        self._covered_s = step.time_s + self._finder.step_s
+        self.covered_s = step.time_s + self._finder.step_s
         self._trace.append(evidence.trace_row(step))
         self._recent.append(step)
         episode = self._finder.episode
@@ -83,19 +84,29 @@ class EventRecorder:
             why = self.evidence if event.kind is EventKind.CLOSURE else None
             self._events[event.kind, event.start_s] = (event, why)
         if len(self._events) > _WAITING_EVENTS:
-            del self._events[next(iter(self._events))]
+            del self._events[oldest := next(iter(self._events))]
+            self._held.pop(oldest[1], None)
         return episode if began else None
+
+    def hold_back(self, episode: Event, until_s: float | None) -> None:
+        """It is marked as it is written, so that no restart takes it for an unanswered alarm."""
+        self._held[episode.start_s] = until_s
+
+    def rename(self, name: str) -> None:
+        self._recording = replace(self._recording, name=name)
 
     def finish(self, problem: str | None = None) -> None:
         self._finder.finish()
         self._recording = replace(self._recording, owner=None, problem=problem, length_s=0.0)
 
     def write(self, journal: Journal) -> None:
-        recording = replace(self._recording, covered_s=self._covered_s)
+        recording = replace(self._recording, covered_s=self.covered_s)
         with journal.transaction():
             recordings.save(journal, recording)
             for event, why in self._events.values():
                 self._write_event(journal, event, why)
+            for start_s, until_s in self._held.items():
+                events.hold_back(journal, recording.id, start_s, until_s)
             if self._trace:
                 evidence.add_trace(journal, recording.id, np.array(self._trace, evidence.TRACE))
             for slot, (time_s, prediction) in self._calm.items():
@@ -103,6 +114,7 @@ class EventRecorder:
                 journal.run("INSERT OR REPLACE INTO calm VALUES (?, ?, ?, ?)", *values)
         self.written = recording
         self._events.clear()
+        self._held.clear()
         self._trace.clear()
         self._calm.clear()
 

@@ -1,33 +1,32 @@
 """One camera's log, state and alarms. Every moment of it is either a scored step or a gap."""
 
-import math
 import uuid
 from collections import deque
 from dataclasses import replace
 from functools import partial
 
+from eyesign.core.detection.alarm_rules import Sieve, rule_at
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.journal import events, evidence, places, recordings
+from eyesign.core.journal import evidence, recordings
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.journal.writer import JournalWriter
-from eyesign.core.monitor.alarms import Alarm, FaultAlarm, Trouble
+from eyesign.core.monitor.alarms import FaultAlarm, Trouble
+from eyesign.core.monitor.alerting import Alerter
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.coverage import Coverage
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Squeeze
+from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Event, GapReason, Step, TrackedFace
+from eyesign.core.types import GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 from eyesign.core.video.sources import place_of
 
 PLOTTED_S = 30
 # However steadily steps come, a judged picture older than this says nothing of the present.
 _OLDEST_S = 3.0
-# A squeeze that is held for this long after it was answered raises the alarm again.
-_HELD_S = 120.0
 # Steps are this late at most, so the watchdog leaves the latest time for them to claim.
 _LATENCY_S = 0.7
 _CLOCK_CHANGE_S = 2.0
@@ -42,11 +41,19 @@ class CameraMonitor:
     """
 
     def __init__(
-        self, id: int, source: SourceConfig, pipeline: Pipeline, writer: JournalWriter, clock: Clock
+        self,
+        id: int,
+        source: SourceConfig,
+        pipeline: Pipeline,
+        sieve: Sieve,
+        writer: JournalWriter,
+        clock: Clock,
     ) -> None:
         self.id, self.source = id, source
         self.worker = CameraWorker(source.address, pipeline, source.target, clock)
-        self.alarm, self.fault = Alarm(), FaultAlarm()
+        self.alerter = Alerter(id, place_of(source.address), writer, clock)
+        self.alerter.rules, self.alerter.sieve = pipeline.person.alarm_rules, sieve
+        self.alarm, self.fault = self.alerter.alarm, FaultAlarm()
         self.clips: ClipRecorder | None = None
         self.reason: GapReason | None = GapReason.STARTING
         self.finished = False
@@ -56,43 +63,35 @@ class CameraMonitor:
         self.trace: deque[evidence.TraceRow] = deque(maxlen=PLOTTED_S * 30)
         self.episodes: deque[tuple[float, float]] = deque(maxlen=PLOTTED_S)
         self._pipeline, self._writer, self._clock = pipeline, writer, clock
-        self._place, self._coverage = place_of(source.address), Coverage()
+        self._coverage = Coverage()
         self._silent: GapReason | None = GapReason.STARTING
         """What the watchdog has blamed since the last step."""
         self._last_reason: GapReason | None = None
         self._unnamed: list[str] = []
-        self._answered, self._retargeted = -math.inf, False
+        self._retargeted = False
         self._paused_until = 0.0
-        self._alerted: float | None = None
-        self._squeeze: Squeeze | None = None
-        self._unanswered: set[str] = set()
         self._begin_recording()
 
-    def change(self, source: SourceConfig, pipeline: Pipeline) -> None:
-        """Carry on with another person, target or lesson, without reopening the camera."""
+    def change(self, source: SourceConfig, pipeline: Pipeline, sieve: Sieve) -> None:
+        """Carry on with another person, target, lesson or rule, without reopening the camera."""
         self._retargeted |= source.target != self.source.target
+        # A new alarm rule changes no score, so the face and its resting look are kept.
+        only_rules = source == self.source and _differ_only_in_rules(self._pipeline, pipeline)
         self.source, self._pipeline = source, pipeline
-        if not self.finished:
+        if not self.finished and not only_rules:
             self.worker.restart(pipeline, source.target)
             self._end_recording()
             self._begin_recording()
+        self.alerter.rules, self.alerter.sieve = pipeline.person.alarm_rules, sieve
         # What was filmed before they were named is theirs, and goes when they are deleted.
         while source.person and not source.is_demo and self._unnamed:
             claim = partial(recordings.assign_unnamed, recording_id=self._unnamed.pop())
             self._writer.later(partial(claim, name=source.person))
 
-    def restore_alarm(self, squeezes: list[Squeeze]) -> None:
-        """From the squeezes that were never answered."""
-        self._squeeze = squeezes[-1]
-        self._unanswered.update(recording_id for recording_id, _ in squeezes)
-        self._alerted, ahead_s = squeezes[0][1], self._clock.now() - self._clock.wall()
-        first, last = (min(self._clock.now(), squeezes[n][1] + ahead_s) for n in (0, -1))
-        self.alarm.restore(len(squeezes), first, last)
-
-    def end_alarm(self) -> None:
-        """Without an answer."""
-        self.alarm.acknowledge()
-        self._writer.later(partial(places.end_alarm, place=self._place))
+    def rename(self, source: SourceConfig) -> None:
+        """Only the bed's name has changed, so watching goes on unbroken."""
+        self.source, self._recording = source, replace(self._recording, name=source.bed)
+        self.recorder.rename(source.bed)
 
     def pause(self, seconds: float) -> None:
         self._paused_until = self._clock.now() + seconds
@@ -103,26 +102,20 @@ class CameraMonitor:
             return
         if waiting is Trouble.FAULT:
             self.fault.acknowledge(self._clock.now())
-            return
-        self.end_alarm()
-        self._answered = self._clock.now()
-        answer = partial(events.acknowledge, moment=self._clock.wall(), by=by)
-        while self._unanswered:
-            each = self._unanswered.pop()
-            until_s = self.until_s - self._origin_s if each == self._recording.id else math.inf
-            self._writer.later(partial(answer, recording_id=each, until_s=until_s))
+        else:
+            self.alerter.acknowledge(by)
 
-    def tick(self, now: float, woke: bool, settings: Settings) -> list[Alert]:
-        """Take in the worker's steps or account for their absence, and return the new alerts."""
+    def tick(self, now: float, woke: bool, settings: Settings) -> None:
+        """Take in the worker's steps, or account for their absence."""
         worker = self.worker
         worker.paused = now < self._paused_until
         self._keep_clips(settings)
         finished = worker.finished
-        steps = [worker.steps.get_nowait() for _ in range(worker.steps.qsize())]
-        alerts = [alert for step in steps if (alert := self._take(step, woke))]
+        for _ in range(worker.steps.qsize()):
+            self._take(worker.steps.get_nowait(), woke)
         if finished:
             self.stop()
-            return alerts
+            return
         if self._retargeted:
             self._retargeted, self._last_reason = False, None
             if self._coverage.reason is GapReason.WHICH_FACE:
@@ -130,15 +123,10 @@ class CameraMonitor:
                 self.fault = FaultAlarm()
             self._coverage.answered()
         self._account(now, woke, settings)
-        if self.recorder.episode and self.alarm.since is not None:
-            self.alarm.latest = now
-        elif self.recorder.episode and not alerts and now - self._answered >= _HELD_S:
-            self._alerted = self._clock.wall()
-            self.alarm.ring(now)
+        self.alerter.tick(now)
         if self._is_outdated():
             self._end_recording()
             self._begin_recording()
-        return alerts
 
     def stop(self) -> None:
         if not self.finished:
@@ -156,23 +144,28 @@ class CameraMonitor:
     def snapshot(self, now: float) -> CameraSnapshot:
         state = State.FINISHED if self.finished else state_for(self.reason)
         alerting, worker = self.alarm.since is not None, self.worker
+        alerter, moment = self.alerter, self._clock.wall()
+        rule = rule_at(alerter.rules, moment)
         return CameraSnapshot(
             id=self.id,
             number=self.source.number,
-            name=self.source.name,
+            name=self.source.bed,
             person=self.source.person,
             target=self.source.target,
             state=State.ALERT if alerting else state,
             reason=None if self.finished else self.reason,
             problem=worker.problem,
             alerts=self.alarm.count,
-            alerted=self._alerted if alerting else None,
-            episode=self._squeeze if alerting else None,
+            alerted=alerter.alerted if alerting else None,
+            episode=alerter.squeeze if alerting else None,
+            rule=rule,
+            held=alerter.sieve.held(rule, moment),
             fault=self.fault.raised and not self.fault.acknowledged,
             pause_left_s=max(0.0, self._paused_until - now),
             threshold=self._pipeline.threshold,
             load=0.0 if self.finished else worker.load,
             finished=self.finished,
+            named=bool(self.source.chosen),
             failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
         )
 
@@ -195,26 +188,19 @@ class CameraMonitor:
         graces = (settings.face_grace_s, settings.camera_grace_s)
         self.fault.see(self.reason, since, now, *graces, coverage.is_mending and not silent)
 
-    def _take(self, step: Step, woke: bool) -> Alert | None:
+    def _take(self, step: Step, woke: bool) -> None:
         if step.reason in _HOLES and (woke or self._silent):
             # The watchdog has already named the cause of this hole.
             step = Step(step.time_s, GapReason.ASLEEP if woke else self._silent or step.reason)
         else:
             self.tracked = step.tracked
         if step.time_s < self.until_s - self._step_s / 2:
-            return None
+            return
         self._fill(step.time_s, self._silent or self._last_reason or GapReason.STARTING)
-        began = self._record(step)
+        self._record(step)
         self._silent = self._silent if step.reason in (self._silent, *_HOLES) else None
         if self.clips and self.recorder.episode:
             self.clips.cover(self._recording.id, self._origin_s, self.recorder.episode)
-        if began is None:
-            return None
-        moment, title = self._clock.wall(), self.source.title
-        self._alerted = moment if self.alarm.since is None else self._alerted
-        self._squeeze = (self._recording.id, self._recording.started + began.start_s)
-        seen = self.recorder.evidence
-        return Alert(self.id, title, moment, began.start_s, seen.during, seen.before, self._squeeze)
 
     def _fill(self, to_s: float, reason: GapReason) -> None:
         """Record the time up to `to_s` as a gap."""
@@ -222,10 +208,11 @@ class CameraMonitor:
         for step in sorted({0, missed - 1}) if missed > 0 else []:
             self._record(Step(start_s + step * self._step_s, reason))
 
-    def _record(self, step: Step) -> Event | None:
+    def _record(self, step: Step) -> None:
         self.until_s, origin_s = step.time_s + self._step_s, self._origin_s
         self.trace.append(evidence.trace_row(step))
         began = self.recorder.add(replace(step, time_s=max(0.0, step.time_s - origin_s)))
+        self.alerter.see(self.recorder, self.source.title, blind=step.reason is not None)
         gap, self._last_reason = self.recorder.gap, step.reason
         if gap and gap.reason is GapReason.NOT_ANALYSED:
             # That part of a file was watched, under the recording before this one.
@@ -235,12 +222,8 @@ class CameraMonitor:
         if episode := self.recorder.episode:
             interval = (episode.start_s + origin_s, episode.end_s + origin_s)
             if began:
-                self._unanswered.add(self._recording.id)
                 self.episodes.append(interval)
-                raised = partial(places.raise_alarm, recording_id=self._recording.id)
-                self._writer.later(partial(raised, place=self._place))
             self.episodes[-1] = interval
-        return began
 
     def _keep_clips(self, settings: Settings) -> None:
         if settings.clips and not self.clips:
@@ -267,7 +250,7 @@ class CameraMonitor:
         self._step_s: float = 1 / pipeline.rate_hz
         self._recording: Recording = Recording(
             id=uuid.uuid4().hex,
-            name=self.source.name,
+            name=self.source.bed,
             person=pipeline.person.name,
             started=self._wall_at_origin(),
             live=True,
@@ -284,5 +267,12 @@ class CameraMonitor:
                 self.recorder.add(Step(time_s, GapReason.NOT_ANALYSED))
 
     def _end_recording(self, problem: str | None = None) -> None:
+        self.alerter.break_off()
         self.recorder.finish(problem)
         self._writer.later(self.recorder.write)
+
+
+def _differ_only_in_rules(old: Pipeline, new: Pipeline) -> bool:
+    rules = old.person.alarm_rules
+    alike = (old.model, old.lesson, old.config) == (new.model, new.lesson, new.config)
+    return alike and new.person != old.person == replace(new.person, alarm_rules=rules)

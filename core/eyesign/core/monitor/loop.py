@@ -17,7 +17,8 @@ from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.rooms import OtherRooms
-from eyesign.core.monitor.snapshot import MonitorEvent, MonitorSnapshot, Notice, Squeeze
+from eyesign.core.monitor.sieves import Sieves
+from eyesign.core.monitor.snapshot import Alert, MonitorEvent, MonitorSnapshot, Notice, Squeeze
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
@@ -64,32 +65,35 @@ class AlarmLoop:
         self.thread = threading.Thread(target=self._run, name="alarms", daemon=True)
         self._settings, self._publish, self._clock = settings, publish, clock
         self._rooms = OtherRooms(settings, clock)
+        self._sieves = Sieves(self.writer, clock)
         self._unstored: deque[tuple[str, float]] = deque(maxlen=_UNSTORED_KEPT)
         self._written = self._sound_paused_until = -math.inf
         self._sound_pause_began = 0.0
         self._stopping = False
 
     def watch(self, id: int, source: SourceConfig, pipeline: Pipeline) -> None:
+        sieve = self._sieves.of(pipeline.person)
         if id in self.cameras:
-            self.cameras[id].change(source, pipeline)
+            self.cameras[id].change(source, pipeline, sieve)
         else:
-            self.cameras[id] = CameraMonitor(id, source, pipeline, self.writer, self._clock)
+            self.cameras[id] = CameraMonitor(id, source, pipeline, sieve, self.writer, self._clock)
+        self._sieves.recall(pipeline.person)
 
     def restore_alarm(self, id: int, squeezes: list[Squeeze]) -> None:
         if self.latching or self._clock.wall() - squeezes[-1][1] <= _LAPSE_S:
-            self.cameras[id].restore_alarm(squeezes)
+            self.cameras[id].alerter.restore(squeezes)
             about = {
                 "name": self.cameras[id].source.title,
                 "time": f"{dates.local(squeezes[0][1]):%Y-%m-%d %H:%M:%S}",
             }
             self._publish(Notice("{name}: the alarm of {time} was never answered.", about))
         else:
-            self.cameras[id].end_alarm()
+            self.cameras[id].alerter.end()
 
     def drop(self, id: int) -> None:
         camera = self.cameras.pop(id)
-        camera.stop()
-        camera.end_alarm()
+        self._stop(camera)
+        camera.alerter.end()
         self._rooms.forget(id)
 
     def tell(self, id: int, command: Callable[[CameraMonitor], None]) -> None:
@@ -136,17 +140,20 @@ class AlarmLoop:
 
     def _tick(self, now: float, woke: bool, commanded: bool) -> None:
         running = [camera for camera in self.cameras.values() if not camera.finished]
-        alerts = [alert for camera in running for alert in camera.tick(now, woke, self._settings)]
+        for camera in running:
+            camera.tick(now, woke, self._settings)
+        news = [each for camera in running for each in camera.alerter.take_news()]
         # An alert is on the disk before anybody sees it.
         ended = any(camera.finished for camera in running)
-        if alerts or commanded or ended or now - self._written >= _WRITE_EVERY_S:
+        if news or commanded or ended or now - self._written >= _WRITE_EVERY_S:
             self._written = now
-            self._unstored.extend((alert.title, alert.moment) for alert in alerts)
+            self._unstored.extend((each.title, each.moment) for each in news)
             self._write(running)
-        for alert in alerts:
-            self._publish(alert)
-            if (camera := self.cameras[alert.camera_id]).alarm.ring(now):
-                self._rooms.alert(camera, alert, now)
+        for each in news:
+            self._publish(each)
+            camera = self.cameras[each.camera_id]
+            if isinstance(each, Alert) and camera.alarm.ring(now):
+                self._rooms.alert(camera, each, now)
         if woke and running:
             self._publish(Notice("The computer was asleep, so nothing was watched for a while."))
         self._sound(now, Tone.FAULT if woke and running else None)
@@ -155,6 +162,12 @@ class AlarmLoop:
         pause_left_s = max(0.0, self._sound_paused_until - now)
         warnings, unstored = tuple(self._warnings(running)), tuple(self._unstored)
         self.snapshot = MonitorSnapshot(now, cameras, pause_left_s, warnings, unstored)
+
+    def _stop(self, camera: CameraMonitor) -> None:
+        camera.stop()
+        for held in camera.alerter.take_news():
+            self._unstored.append((held.title, held.moment))
+            self._publish(held)
 
     def _write(self, running: list[CameraMonitor]) -> None:
         self.writer.write([camera.recorder.write for camera in running])
@@ -165,13 +178,19 @@ class AlarmLoop:
         if cause := self.writer.problem:
             yield Notice("Logging has stopped, but alarms still sound. {cause}", {"cause": cause})
         yield from self.standing
+        for name in dict.fromkeys(c.source.title for c in running if c.alerter.rules.unreadable):
+            yield Notice(
+                "The alarm rule of {name} cannot be read, so every squeeze sounds. "
+                "Set it again on the People page.",
+                {"name": name},
+            )
         yield from self._rooms.warnings()
         yield from (Notice(c.clips.problem) for c in running if c.clips and c.clips.problem)
 
     def _sound(self, now: float, extra: Tone | None) -> None:
         for camera in self.cameras.values():
             if not self.latching and camera.alarm.count and now - camera.alarm.latest > _LAPSE_S:
-                camera.end_alarm()
+                camera.alerter.end()
         if now >= self._sound_paused_until:
             due = {alarm.due(now) for c in self.cameras.values() for alarm in (c.alarm, c.fault)}
             for tone in (tone for tone in Tone if tone in due or tone is extra):
@@ -182,8 +201,8 @@ class AlarmLoop:
         self._rooms.closing(list(self.cameras.values()))
         for camera in self.cameras.values():
             if camera.finished and not self.latching:
-                camera.end_alarm()
-            camera.stop()
+                camera.alerter.end()
+            self._stop(camera)
         for _ in range(_LAST_TRIES):
             self._write([])
             if not self.writer.problem:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from eyesign.core.journal.notes import Note
+from eyesign.core.journal.people import same
 from eyesign.core.monitor.alarms import Tone, Trouble
 from eyesign.core.monitor.states import State, state_for
-from eyesign.core.types import GapReason, Target
+from eyesign.core.types import GapReason, Rule, Target
 
 Squeeze = tuple[str, float]
 """An episode's recording, and the moment at which it began."""
@@ -32,7 +33,7 @@ def previous_model_notice(name: str | None) -> Notice:
 
 
 @dataclass(frozen=True)
-class Alert:
+class _EpisodeNews:
     camera_id: int
     title: str
     moment: float
@@ -43,7 +44,15 @@ class Alert:
     episode: Squeeze
 
 
-MonitorEvent = Alert | Tone | Notice | Note
+class Alert(_EpisodeNews):
+    """An episode sounds, as it begins or once it meets the person's alarm rule."""
+
+
+class HeldBack(_EpisodeNews):
+    """An episode has ended, and the person's alarm rule kept it from sounding."""
+
+
+MonitorEvent = Alert | HeldBack | Tone | Notice | Note
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,10 @@ class CameraSnapshot:
     """The moment of the first of them."""
     episode: Squeeze | None
     """The latest of them."""
+    rule: Rule
+    """The one in force at this time of day."""
+    held: int
+    """Squeezes that it has lately held back, since the last that sounded."""
     fault: bool
     """It has been blind beyond its grace period, and nobody has acknowledged that."""
     pause_left_s: float
@@ -74,10 +87,17 @@ class CameraSnapshot:
     finished: bool
     failed: bool
     """A file could not be read to its end, or a camera has never given a picture."""
+    named: bool = False
+    """The user chose its `name`."""
 
     @property
     def title(self) -> str:
         return self.person or self.name
+
+    @property
+    def label(self) -> str:
+        """The person, and the bed too if the user has named it."""
+        return f"{self.title} · {self.name}" if self.person and self.named else self.title
 
     @property
     def trouble(self) -> Trouble | None:
@@ -99,7 +119,7 @@ class MonitorSnapshot:
     warnings: tuple[Notice, ...] = ()
     """Conditions that hold right now."""
     unstored: tuple[tuple[str, float], ...] = ()
-    """The title and the moment of each alert that the journal has not taken yet."""
+    """The title and the moment of each episode that the journal has not taken yet."""
 
     @property
     def is_watching(self) -> bool:
@@ -122,5 +142,5 @@ class MonitorSnapshot:
     def answered_with(self, camera: CameraSnapshot) -> list[int]:
         """One press answers one person, on however many cameras saw them."""
         if camera.alerts and camera.person:
-            return [c.id for c in self.cameras if c.alerts and c.person == camera.person]
+            return [c.id for c in self.cameras if c.alerts and same(c.person, camera.person)]
         return [camera.id] if camera.alerts or camera.fault else []
