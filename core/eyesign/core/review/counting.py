@@ -12,7 +12,7 @@ from eyesign.core.journal.recordings import Recording
 
 Times = NDArray[np.float64]
 Span = tuple[float, float]
-Recorded = Iterable[tuple[Recording, list[ReviewedEvent]]]
+Recorded = list[tuple[Recording, list[ReviewedEvent]]]
 
 # Where two cameras disagree, the first of these that either has stands.
 _PRECEDENCE = (Verdict.REAL, Verdict.UNSURE, None, Verdict.FALSE)
@@ -75,8 +75,10 @@ class Cover:
 
     def holes(self, start: float, end: float) -> list[Span]:
         """What it leaves uncovered between two moments."""
-        edges = np.clip([start, *self._edges.tolist(), end], start, end).reshape(-1, 2)
-        return [(a, b) for a, b in edges.tolist() if a < b]
+        first, last = np.searchsorted(self._edges, (start, end), "right").tolist()
+        # Edges alternate, so an odd number of them before a moment means that it is covered.
+        edges = [start, *self._edges[first:last].tolist(), end][first % 2 :]
+        return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=False) if a < b]
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,6 @@ class Tally:
 
     @classmethod
     def of(cls, recorded: Recorded) -> Self:
-        recorded = list(recorded)
         episodes = _episodes(recorded)
         judged = [(episode.start, episode.verdict) for episode in episodes]
         confirmed, unreviewed, false = (

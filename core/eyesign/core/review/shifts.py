@@ -20,6 +20,10 @@ class Shift:
     start: float
     end: float
 
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
 
 @dataclass(frozen=True)
 class Hours:
@@ -54,7 +58,7 @@ class Hours:
     def last_night(self, now: float) -> Shift:
         """Towards morning that is the one still running. In the evening it is the one before."""
         latest = self.latest(now)
-        return latest if (latest.start + latest.end) / 2 <= now else self.on(latest.day - DAY)
+        return latest if latest.middle <= now else self.on(latest.day - DAY)
 
 
 def per_shift(

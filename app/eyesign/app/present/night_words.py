@@ -1,0 +1,236 @@
+"""One night in plain sentences, for the window, the phone and the handover."""
+
+import statistics
+
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.notes import Note
+from eyesign.core.review.counting import Episode
+from eyesign.core.review.night import Alarms, Cluster, Gap, Night, Who
+from eyesign.core.review.shifts import Shift
+from eyesign.core.review.usual import FEWEST_NIGHTS, Standing
+from eyesign.core.system import dates
+from eyesign.core.types import GapReason
+
+_MOST_NAMED = 3
+
+
+def name(who: Who) -> str:
+    return who.person or who.bed or strings.person(None)
+
+
+def title(shift: Shift) -> str:
+    first, last = (dates.local(moment).date() for moment in (shift.start, shift.end))
+    end = f"{strings.day(last)} {minute(shift.end)}" if last != first else minute(shift.end)
+    return f"{strings.day(first)} {minute(shift.start)} – {end}"
+
+
+def minute(moment: float) -> str:
+    return f"{dates.local(moment):%H:%M}"
+
+
+def sentences(night: Night) -> list[str]:
+    """A line each on what was observed, on the episodes and on the alarms, where there is news."""
+    if night.so_far_s <= 0:
+        return [tr("This night has not begun.")]
+    seen_any = night.count.observed_s >= 1 or night.episodes
+    lines = [
+        [_observed(night), _why_not(night), _doubt(night.doubtful)],
+        [_episodes(night), _pattern(night), _usual(night)] if seen_any else [],
+        _alarms(night.alarms, night.is_running) if night.alarms else [],
+    ]
+    return [" ".join(filter(None, line)) for line in lines if any(line)]
+
+
+def handover(night: Night) -> str:
+    """All that was written for this night, under whatever hours."""
+    written = [night.handover, *night.other_handovers]
+    return "\n".join(note.text.strip() for note in written if note.text)
+
+
+def episode(which: Episode) -> str:
+    length = strings.duration(which.end - which.start)
+    return f"{strings.time_of_day(which.start)} · {length} · {strings.verdict(which.verdict)}"
+
+
+def alarm(which: Episode) -> str:
+    """What became of its alarm, if it was watched live."""
+    seen = [event for r, event in which.parts if r.live and event.detected_s is not None]
+    if answered := [event for event in seen if event.acknowledged]:
+        return strings.answer(min(answered, key=lambda event: event.acknowledged or 0))
+    if any(not event.held_back for event in seen):
+        return tr("The alarm was not answered")
+    return tr("Held back by the alarm rule") if seen else ""
+
+
+def care(note: Note) -> str:
+    parts = [minute(note.moment), strings.care(note.care), " ".join(note.text.split())]
+    return " · ".join(filter(None, parts))
+
+
+def gap(which: Gap) -> str:
+    span = f"{minute(which.start)}–{minute(which.end)}"
+    return f"{span} · {_length(which.end - which.start)} · {_reason(which.reason)}"
+
+
+def _reason(which: GapReason | None) -> str:
+    return strings.reason(which) if which else tr("Nothing was watching")
+
+
+def _length(seconds: float) -> str:
+    if seconds >= 3600 and round(seconds / 60) % 60 == 0:
+        return tr("{hours} h").format(hours=round(seconds / 3600))
+    return strings.duration(round(seconds) or seconds)
+
+
+def _listed(parts: list[str]) -> str:
+    return tr("; ").join(parts)
+
+
+def _observed(night: Night) -> str:
+    observed_s = night.count.observed_s
+    if observed_s < 1:
+        text = tr("Nothing was observed, so eyesign cannot say how the night went.")
+    elif night.is_mostly_unobserved and night.is_running:
+        text = tr("Most of the night so far was not observed: only {seen} of {whole} ({share}).")
+    elif night.is_mostly_unobserved:
+        text = tr("Most of the night was not observed: only {seen} of {whole} ({share}).")
+    elif night.is_running:
+        text = tr("Observed for {seen} of the {whole} so far ({share}).")
+    else:
+        text = tr("Observed for {seen} of {whole} ({share}).")
+    share = f"{observed_s / night.so_far_s:.0%}"
+    # Rounding must not hide that some time was missed, or that some was seen.
+    share = {"0%": "<1%", "100%": "99%" if _why_not(night) else share}.get(share, share)
+    return text.format(seen=_length(observed_s), whole=_length(night.so_far_s), share=share)
+
+
+def _why_not(night: Night) -> str:
+    totals = night.unobserved_s
+    if sum(seconds for _, seconds in totals) < min(60, night.so_far_s / 100):
+        return ""
+    # Every night has a few seconds of several reasons, which would bury those that matter.
+    named = totals[:1] + [total for total in totals[1:_MOST_NAMED] if total[1] >= 60]
+    parts = [(_reason(reason), seconds) for reason, seconds in named]
+    if (rest_s := sum(seconds for _, seconds in totals[len(named) :])) >= 60:
+        parts.append((tr("Other reasons"), rest_s))
+    reasons = [
+        tr("{reason} ({length})").format(reason=why[:1].lower() + why[1:], length=_length(seconds))
+        for why, seconds in parts
+    ]
+    return tr("Not observed: {reasons}.").format(reasons=_listed(reasons))
+
+
+def _doubt(videos: int) -> str:
+    if videos == 1:
+        return tr("The clock time of one video is doubtful, so it may be from another time.")
+    text = tr("The clock times of {count} videos are doubtful, so they may be from another time.")
+    return text.format(count=videos) if videos else ""
+
+
+def _episodes(night: Night) -> str:
+    count = night.count
+    verdicts = [each.verdict for each in night.episodes]
+    kinds = {
+        tr("{count} confirmed"): count.confirmed,
+        tr("{count} unsure"): verdicts.count(Verdict.UNSURE),
+        tr("{count} not reviewed"): verdicts.count(None),
+        tr("{count} marked false and left out"): verdicts.count(Verdict.FALSE),
+    }
+    parts = _listed([text.format(count=number) for text, number in kinds.items() if number])
+    if not count.episodes:
+        found = tr("No episode in the time that was observed")
+    elif count.episodes == 1:
+        found = tr("One episode, at {time}").format(
+            time=next(minute(e.start) for e in night.episodes if e.verdict is not Verdict.FALSE)
+        )
+    else:
+        found = tr("{count} episodes").format(count=count.episodes)
+    text = tr("{episodes} ({verdicts}).") if parts else tr("{episodes}.")
+    return text.format(episodes=found, verdicts=parts)
+
+
+def _pattern(night: Night) -> str:
+    """The clusters, and the care that came before. It says "after", and never "because"."""
+    largest = sorted(night.clusters, key=lambda cluster: -cluster.episodes)[:_MOST_NAMED]
+    named = [cluster for cluster in night.clusters if cluster in largest]
+    if len(named) < len(night.clusters):
+        text = tr("{count} clusters, of which the largest: {clusters}.")
+    elif len(named) > 1:
+        text = tr("{count} clusters: {clusters}.")
+    else:
+        text = tr("One cluster: {clusters}.") if named else ""
+    text = text.format(count=len(night.clusters), clusters=_listed([*map(_cluster, named)]))
+    if night.after_care and not any(cluster.after for cluster in named):
+        kind, count = max(sorted(night.after_care.items()), key=lambda each: each[1])
+        after = tr("{count} came within 30 min after “{care}”.")
+        return f"{text} {after.format(count=count, care=strings.care(kind))}".strip()
+    return text
+
+
+def _cluster(cluster: Cluster) -> str:
+    first, last = minute(cluster.start), minute(cluster.end)
+    text = tr("{count} at {first}") if first == last else tr("{count} from {first} to {last}")
+    text = text.format(count=cluster.episodes, first=first, last=last)
+    if not (note := cluster.after):
+        return text
+    return tr("{cluster}, {length} after “{care}”").format(
+        cluster=text, length=_length(cluster.start - note.moment), care=strings.care(note.care)
+    )
+
+
+def _usual(night: Night) -> str:
+    usual, count = night.usual, night.count
+    text = {
+        Standing.HIGHER: tr(
+            "That is more than usual: {rate} an observed hour, against {usual} on {nights} "
+            "earlier nights."
+        ),
+        Standing.LOWER: tr(
+            "That is fewer than usual: {rate} an observed hour, against {usual} on {nights} "
+            "earlier nights."
+        ),
+        Standing.USUAL: tr(
+            "That is within the usual ups and downs: {rate} an observed hour, against {usual} on "
+            "{nights} earlier nights."
+        ),
+        Standing.TOO_FEW_NIGHTS: tr(
+            "That is {rate} an observed hour. Too little to tell whether it is usual: that takes "
+            "{fewest} earlier nights."
+        ),
+        Standing.TOO_LITTLE_SEEN: tr("Too little was observed to tell whether that is usual."),
+    }[usual.standing]
+    return text.format(
+        rate=strings.rate(count.per_hour(count.episodes)),
+        usual=strings.rate(usual.per_hour),
+        nights=usual.nights,
+        fewest=FEWEST_NIGHTS,
+    )
+
+
+def _alarms(alarms: Alarms, running: bool) -> list[str]:
+    waits_s, parts = alarms.waits_s, []
+    if len(waits_s) == 1:
+        parts.append(tr("One alarm was answered, after {wait}.").format(wait=_length(waits_s[0])))
+    elif waits_s:
+        text = tr("{count} alarms were answered, typically after {wait} and at most {longest}.")
+        wait, longest = _length(statistics.median(waits_s)), _length(max(waits_s))
+        parts.append(text.format(count=len(waits_s), wait=wait, longest=longest))
+    if running:
+        one = tr("The alarm for one episode has not been answered.")
+        many = tr("The alarms for {count} episodes have not been answered.")
+    else:
+        one = tr("The alarm for one episode was never answered.")
+        many = tr("The alarms for {count} episodes were never answered.")
+    parts.append(_counted(alarms.unanswered, one, many))
+    one = tr("The alarm rule held back one episode.")
+    parts.append(_counted(alarms.held_back, one, tr("The alarm rule held back {count} episodes.")))
+    if alarms.sound_paused_s >= 1:
+        paused = tr("Sound was paused for {length}.")
+        parts.append(paused.format(length=_length(alarms.sound_paused_s)))
+    return parts
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return {0: "", 1: one}.get(count, many.format(count=count))
