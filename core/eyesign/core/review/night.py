@@ -54,7 +54,7 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Alarms:
-    """What became of the episodes that were watched live, false ones too: those also woke people."""
+    """What became of the episodes that were watched live. False ones woke people too."""
 
     waits_s: list[float]
     """For each answer, from the start of the first episode that it answered."""
@@ -82,6 +82,7 @@ class Night:
     alarms: Alarms | None
     """None if nothing was watched live."""
     usual: Usual
+    earlier: list[Count]
     doubtful: int
     """How many of its videos may have been filmed at another time."""
     handover: Handover
@@ -130,7 +131,16 @@ def to_offer(journal: Journal, hours: Hours, now: float, offered: str) -> Shift 
     return shift if watched else None
 
 
-def summarise(journal: Journal, who: Who, hours: Hours, day: date, now: float) -> Night:
+def summarise(
+    journal: Journal,
+    who: Who,
+    hours: Hours,
+    day: date,
+    now: float,
+    earlier: list[Count] | None = None,
+) -> Night:
+    """`earlier` saves reading the nights before it again."""
+    earlier = earlier or _earlier(journal, who, hours, day, now)
     shift = hours.on(day)
     start, until = shift.start, min(max(now, shift.start), shift.end)
     filmed = [r for r in _within(journal, shift) if Who.of(r) == who]
@@ -156,9 +166,8 @@ def summarise(journal: Journal, who: Who, hours: Hours, day: date, now: float) -
             care for each in counted for care in {n.care for n in _before(each.start, cared)}
         ),
         alarms=_alarms(journal, episodes, filmed, start, until),
-        usual=usual(
-            count, shift.end - start, until - start, _earlier(journal, who, hours, day, now)
-        ),
+        usual=usual(count, shift.end - start, until - start, earlier),
+        earlier=earlier,
         doubtful=sum(bool(getattr(recording, "time_doubt", None)) for recording in filmed),
         handover=handover,
         other_handovers=others,

@@ -1,0 +1,81 @@
+"""The handover note, which saves itself."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import card, column
+from eyesign.app.window.common.widgets import label, named
+from eyesign.app.window.context import AppContext
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import handovers
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.handovers import Handover
+from eyesign.core.review.night import Night
+
+_SAVE_MS = 1000
+# The window's thread also plays the alarm, so it tries again later and does not wait.
+_WAIT_S = 0.2
+
+
+class HandoverNote(QWidget):
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app = app
+        self._blank: Handover | None = None
+        """The note on show, without its text."""
+        self._unsaved: dict[Handover, str] = {}
+        self.text = named(QPlainTextEdit(tabChangesFocus=True), tr("Handover note"))
+        self.text.setPlaceholderText(tr("What should the next person know?"))
+        self.text.textChanged.connect(self._typed)
+        self.others, self.status = label(wrap=True), label(role="faint", wrap=True)
+        self._timer = QTimer(self, interval=_SAVE_MS)
+        self._timer.timeout.connect(self.save)
+        self.setLayout(column(card(tr("Handover note"), (self.text, 1), self.others, self.status)))
+
+    def show_night(self, night: Night | None) -> None:
+        blank = night and replace(night.handover, text="")
+        # What is on show is newer than anything that was read while it was being typed.
+        if blank != self._blank:
+            self._blank = blank
+            written = self._unsaved.get(blank, night.handover.text) if night and blank else ""
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(written)
+            if not self._unsaved:
+                self.status.setText(tr("It saves itself."))
+        self.text.setEnabled(night is not None)
+        others = "\n".join(note.text for note in night.other_handovers) if night else ""
+        shortened = others if len(others) <= 300 else f"{others[:300]}…"
+        self.others.setText(tr("Written for other hours: {text}").format(text=shortened))
+        self.others.setVisible(bool(others))
+
+    def save(self) -> bool:
+        """What cannot be saved is kept, and tried again."""
+        problem = None
+        for blank, text in list(self._unsaved.items()):
+            try:
+                with Journal(wait_s=_WAIT_S) as journal:
+                    handovers.save(journal, replace(blank, text=text))
+                del self._unsaved[blank]
+                self.status.setText(tr("Saved."))
+            except EyesignError as error:
+                problem = str(error)
+        if problem:
+            self.status.setText(tr("Not saved. {cause}").format(cause=problem))
+        else:
+            self._timer.stop()
+        return not problem
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self.save():
+            self._app.noticed.emit(f"{tr('Handover note')}: {self.status.text()}")
+
+    def _typed(self) -> None:
+        if self._blank:
+            self._unsaved[self._blank] = self.text.toPlainText()
+            if not self._timer.isActive():
+                self.status.setText(tr("Saving…"))
+                self._timer.start()
