@@ -9,7 +9,7 @@ from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.types import GapReason, Prediction, Step, Target
+from eyesign.core.types import Event, EventKind, GapReason, Prediction, Step, Target
 
 SETTINGS = json.dumps({"threshold": 0.5, "eyes": "both", "aim": json.loads(Target().to_json())})
 RATE = 10
@@ -45,6 +45,22 @@ def record(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **ab
     recorder.finish()
     recorder.write(journal)
     return recordings.get(journal, recorder.written.id)
+
+
+def watch(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **about):
+    """A live recording, quickly and with no trace. Each episode starts so many seconds in and lasts
+    two, and each gap is a (start_s, end_s, reason)."""
+    recording = Recording(
+        uuid.uuid4().hex, "Cot", person, started, True, None, "model-1", SETTINGS, length_s
+    )
+    with journal.transaction():
+        recordings.save(journal, replace(recording, **about))
+        for start_s in episodes:
+            events.save(journal, recording.id, Event(EventKind.CLOSURE, start_s, start_s + 2, 0.9))
+        for start_s, end_s, reason in gaps:
+            gap = Event(EventKind.UNOBSERVED, start_s, end_s, reason=reason)
+            events.save(journal, recording.id, gap)
+    return recordings.get(journal, recording.id)
 
 
 def record_many(count):
