@@ -1,0 +1,152 @@
+from datetime import date, datetime
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QRectF, Qt, QTime
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from eyesign.app.present import night_strip
+from eyesign.app.present.colours import DAY
+from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.night.page import NightPage
+from eyesign.core import settings
+from eyesign.core.journal import events, evidence, handovers, notes
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.notes import Care, Note
+from eyesign.core.review.night import Who, summarise
+from eyesign.core.review.shifts import Hours
+from eyesign.core.types import GapReason
+from support import logs
+
+HOUR = 3600
+
+
+def at(day, hour):
+    return datetime(2026, 5, day, hour).timestamp()
+
+
+@pytest.fixture
+def cameras(journal):
+    """Two on Aiko, of which the second sees only her first squeeze."""
+    blind = [(6 * HOUR, 8 * HOUR, GapReason.NO_FACE)]
+    first = logs.watch(journal, at(20, 20), 12 * HOUR, [HOUR, 3 * HOUR, 5 * HOUR], blind)
+    second = logs.watch(journal, at(20, 20), 2 * HOUR, [HOUR + 1], name="Door")
+    logs.watch(journal, at(19, 20), 36 * HOUR, [HOUR], person="Ben")
+    notes.add(journal, Note("Aiko", at(21, 5), Care.FEEDING, "<b>150 ml"))
+    eyes = evidence.jpeg(np.full((32, 64, 3), 200, np.uint8))
+    journal.run("INSERT INTO evidence VALUES (?, ?, ?, ?, NULL)", first.id, HOUR, eyes, eyes)
+    return first, second
+
+
+@pytest.fixture
+def page(cameras, qtbot):
+    app = AppContext(WatchOptions(supervised=False))
+    made = NightPage(app, lambda: at(21, 9))
+    made.resize(1250, 600)
+    with qtbot.waitActive(made):
+        made.show()
+        made.activateWindow()
+    qtbot.waitUntil(lambda: made.night is not None, timeout=30_000)
+    yield made
+    made.close()
+    app.close()
+    made.deleteLater()
+
+
+def press(qtbot, *keys):
+    for key in keys:
+        qtbot.keySequence(QApplication.focusWidget(), key)
+
+
+def wait_for(qtbot, page, person, day):
+    def shown():
+        return bool(page.night) and (page.night.who.person, page.night.shift.day.day) == (person, day)
+
+    qtbot.waitUntil(shown, timeout=30_000)
+
+
+def verdicts(journal, recording):
+    return [event.verdict for event in events.reviewed(journal, recording) if not event.reason]
+
+
+def written(journal):
+    return [(note.person, note.text) for note in handovers.between(journal, 0, 2e9)]
+
+
+def test_one_key_judges_each_episode_on_all_its_cameras_and_undo_goes_back(
+    page, cameras, journal, qtbot
+):
+    assert "3 episodes (3 not reviewed)" in page.sentences.text()
+    assert not page.episodes.during.pixmap().isNull()
+    press(qtbot, "F", "R", "Space")
+    assert page.episodes.during.text() == "No picture"
+    assert [verdicts(journal, each) for each in cameras] == [["false", "real", None], ["false"]]
+    assert "2 episodes (1 confirmed; 1 not reviewed; 1 marked false" in page.sentences.text()
+    press(qtbot, "Ctrl+Z", "Ctrl+Z")
+    assert [verdicts(journal, each) for each in cameras] == [[None] * 3, [None]]
+    press(qtbot, "N", "U", "R")
+    assert (page.episodes.list.currentRow(), page.episodes.left.text()) == (0, "Left to review: 1")
+
+
+def test_typing_judges_nothing_and_the_note_stays_with_its_night(page, cameras, journal, qtbot):
+    press(qtbot, "T")
+    qtbot.keyClicks(QApplication.focusWidget(), "fun RUF pt")
+    page.previous.click()
+    wait_for(qtbot, page, "Aiko", 19)
+    assert verdicts(journal, cameras[0]) == [None] * 3
+    assert (written(journal), page.note.text.toPlainText()) == ([("Aiko", "fun RUF pt")], "")
+    assert page.sentences.text().startswith("Nothing was observed")
+    page.next.click()
+    wait_for(qtbot, page, "Aiko", 20)
+    assert not page.next.isEnabled()
+    page.note.text.appendPlainText("Last words")
+    page.close()
+    assert written(journal) == [("Aiko", "fun RUF pt\nLast words")]
+
+
+def test_a_note_that_cannot_be_saved_says_so_and_is_saved_later(page, journal, qtbot):
+    with journal.transaction():
+        page.note.text.setPlainText("Restless")
+        page.person.setCurrentIndex(1)
+        page.person.activated.emit(1)
+        wait_for(qtbot, page, "Ben", 20)
+        assert page.note.status.text().startswith("Not saved")
+    qtbot.waitUntil(lambda: written(journal) == [("Aiko", "Restless")], timeout=30_000)
+
+
+def test_the_hours_are_set_here_and_kept(page, qtbot):
+    page.start.setTime(QTime(22, 30))
+    wait_for(qtbot, page, "Aiko", 20)
+    assert (page.night.count.episodes, settings.load()[0].shift_start) == (2, "22:30")
+
+
+def test_a_click_on_the_strip_selects_what_is_there(page, qtbot):
+    def click(moment, y):
+        x = night_strip.x_of(QRectF(page.strip.rect()), page.night.shift, moment)
+        qtbot.mouseClick(page.strip, Qt.MouseButton.LeftButton, pos=QPoint(round(x), y))
+
+    click(at(20, 23), 30)
+    assert page.episodes.list.currentItem().text() == "23:00:00 · 2 s · Not reviewed"
+    click(at(21, 3), 60)
+    assert page.picked.text() == "02:00–04:00 · 2 h · No face in view"
+    click(at(21, 5), 85)
+    assert page.cares.currentItem().text() == "05:00 · Feeding · <b>150 ml"
+
+
+def test_the_strip_reads_in_black_and_white(cameras, journal, qapp):
+    logs.annotate(journal, cameras[0], 1, Verdict.REAL)
+    hours, box = Hours.of(settings.Settings()), QRectF(0, 0, 670, night_strip.HEIGHT)
+    night = summarise(journal, Who("Aiko"), hours, date(2026, 5, 20), at(21, 9))
+    image = QImage(670, night_strip.HEIGHT, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        night_strip.draw(painter, box, night, DAY)
+
+    def black(moment, y, reach):
+        x = round(night_strip.x_of(box, night.shift, moment))
+        return np.mean([image.pixelColor(x + n, y).lightness() < 128 for n in range(-reach, reach)])
+
+    assert black(at(21, 6), 60, 20) == 0 < 0.1 < black(at(21, 3), 60, 20) < 0.6
+    assert black(at(21, 1), 26, 2) == 0 < black(at(20, 23), 26, 2) == 1
