@@ -62,7 +62,10 @@ def press(qtbot, *keys):
 
 def wait_for(qtbot, page, person, day):
     def shown():
-        return bool(page.night) and (page.night.who.person, page.night.shift.day.day) == (person, day)
+        return bool(page.night) and (page.night.who.person, page.night.shift.day.day) == (
+            person,
+            day,
+        )
 
     qtbot.waitUntil(shown, timeout=30_000)
 

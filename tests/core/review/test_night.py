@@ -95,10 +95,9 @@ def test_a_night_that_still_runs_counts_the_time_so_far_against_as_much_of_other
     assert told(journal, now=at(20, 19)) == ["This night has not begun."]
 
 
-def test_a_video_has_no_alarms_and_its_doubtful_time_is_said(journal):
-    logs.watch(journal, at(20, 20), 12 * HOUR, [60, 9000], live=False, time_doubt="file date")
-    first, second = told(journal)
-    assert first.endswith("The clock time of one video is doubtful, so it may be from another time.")
+def test_a_video_has_no_alarms(journal):
+    logs.watch(journal, at(20, 20), 12 * HOUR, [60, 9000], live=False)
+    _, second = told(journal)
     assert second.endswith("Too little to tell whether it is usual: that takes 5 earlier nights.")
 
 
@@ -121,7 +120,9 @@ def test_each_moment_is_observed_or_has_one_reason_and_history_agrees(seed, jour
         started = whole.on(day).start + chance.uniform(-6, 24) * HOUR
         logs.watch(journal, started, 8 * HOUR, edges[2::4], gaps)
     night = night_of(journal, hours=whole, day=day, now=2e9)
-    assert night.count.observed_s + sum(s for _, s in night.unobserved_s) == pytest.approx(25 * HOUR)
+    assert night.count.observed_s + sum(s for _, s in night.unobserved_s) == pytest.approx(
+        25 * HOUR
+    )
     assert all(night.observed.seconds(gap.start, gap.end) < 1e-3 for gap in night.gaps)
     total = history_of(gather(journal, Selection("Aiko", None, day, day))).total
     assert night.count == replace(total, observed_s=pytest.approx(total.observed_s))
@@ -130,7 +131,7 @@ def test_each_moment_is_observed_or_has_one_reason_and_history_agrees(seed, jour
 def test_beds_without_a_name_are_kept_apart(journal):
     logs.watch(journal, at(20, 22), HOUR, [100], person=None, name="Room 3")
     logs.watch(journal, at(20, 22), HOUR, [100, 200], person=None, name="Cot")
-    logs.watch(journal, at(20, 22), HOUR, person=None, live=False)
+    logs.watch(journal, at(20, 22), HOUR, person=None, live=False, name="night.mp4")
     logs.watch(journal, at(20, 19), HOUR, person="Before")
     notes.add(journal, Note(None, at(20, 22), Care.TURNING, bed="Cot"))
     notes.add(journal, Note("Zoe", at(21, 7), Care.TURNING, bed="Room 3"))

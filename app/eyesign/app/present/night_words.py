@@ -56,7 +56,7 @@ def episode(which: Episode) -> str:
 
 def alarm(which: Episode) -> str:
     """What became of its alarm, if it was watched live."""
-    seen = [event for r, event in which.parts if r.live and event.detected_s is not None]
+    seen = [event for _, event in which.watched]
     if answered := [event for event in seen if event.acknowledged]:
         return strings.answer(min(answered, key=lambda event: event.acknowledged or 0))
     if any(not event.held_back for event in seen):

@@ -46,6 +46,11 @@ class Episode:
     def verdict(self) -> Verdict | None:
         return min((event.verdict for _, event in self.parts), key=_PRECEDENCE.index)
 
+    @property
+    def watched(self) -> list[tuple[Recording, ReviewedEvent]]:
+        """The parts that could raise an alarm: those that the detector found live."""
+        return [(r, event) for r, event in self.parts if r.live and event.detected_s is not None]
+
 
 class Cover:
     """Stretches of time, merged, that can be measured between any two moments."""

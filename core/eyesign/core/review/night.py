@@ -57,7 +57,7 @@ class Alarms:
     """What became of the episodes that were watched live. False ones woke people too."""
 
     waits_s: list[float]
-    """For each answer, from the start of the first episode that it answered."""
+    """For each answer, from when the first episode that it answered sounded."""
     unanswered: int
     held_back: int
     sound_paused_s: float
@@ -245,17 +245,17 @@ def _alarms(
     waits_s: dict[float, float] = {}
     unanswered = held_back = 0
     for episode in episodes:
-        seen = [
-            (recording.started + event.detected_s, event)
-            for recording, event in episode.parts
-            if recording.live and event.detected_s is not None
+        sounded = [
+            (event.acknowledged, recording.started + (event.sounded_s or event.detected_s or 0))
+            for recording, event in episode.watched
+            if not event.held_back
         ]
-        if answers := [(e.acknowledged, began) for began, e in seen if e.acknowledged]:
-            answered, began = min(answers)
-            waits_s.setdefault(answered, max(0.0, answered - began))
-        elif any(not event.held_back for _, event in seen):
+        if answers := [(answered, rang) for answered, rang in sounded if answered]:
+            answered, rang = min(answers)
+            waits_s.setdefault(answered, max(0.0, answered - rang))
+        elif sounded:
             unanswered += 1
-        elif seen:
+        elif episode.watched:
             held_back += 1
     pauses = Cover(notes.pauses_between(journal, start, end)).spans
     paused_s = sum(watched.seconds(max(a, start), min(b, end)) for a, b in pauses)
