@@ -100,6 +100,8 @@ class Settings:
     shift_start: str = "20:00"
     shift_end: str = "08:00"
     """The hours of a night or shift. One that ends at or before its start ends the next day."""
+    night_offered: str = ""
+    """The day of the last night that was offered in the morning."""
     overlay: str = "contours"
     night: bool = False
     language: str = ""

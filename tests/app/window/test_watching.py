@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QGraphicsView,
-    QInputDialog,
     QLabel,
     QSpinBox,
     QWidget,
@@ -225,28 +224,6 @@ def test_a_half_typed_address_is_not_in_use(user):
     assert window.app.settings.notify_urls == []
     user.press("Tab")
     assert settings.load()[0].notify_urls == ["json://127.0.0.1:1/cot"]
-
-
-def test_the_guide_leads_from_camera_to_name(user, calm, monkeypatch):
-    window = user.start()
-    with mjpeg_camera(there_and_back(calm, 88)) as address:
-        monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"http://{address}/video", True))
-        guide = window.show_guide()
-        user.look("guide1", guide)
-        user.click("Next")
-        user.look("guide2", guide)
-        next(b for b in guide.sources.buttons if b.text().startswith("Network")).click()
-        user.wait(lambda: guide.advice.text() == "The camera is well placed.")
-        user.look("guide3", guide)
-        user.click("Next")
-        user.look("guide4", guide)
-        user.click("Next")
-        user.qtbot.keyClicks(guide.name, "Aiko")
-        user.click("Finish")
-        user.wait(lambda: window.banner.text.text() == "Aiko")
-        user.close()
-    stored = settings.load()[0]
-    assert stored.guided and stored.sources[0].person == "Aiko"
 
 
 def test_the_overlay_does_not_trail_a_moving_face(user, calm, monkeypatch):

@@ -33,6 +33,12 @@ def watch(
             metavar="NAME", help="Whose face it is: once for all, or once for each source."
         ),
     ] = None,
+    bed: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="What to call its bed from now on: once for each source."
+        ),
+    ] = None,
     area: options.AreaOption = None,
     phone: Annotated[
         str | None,
@@ -49,6 +55,7 @@ def watch(
     """Watch cameras or streams, or files at their own pace."""
     from eyesign.app.phone.addresses import Address
     from eyesign.app.services.monitoring import WatchOptions
+    from eyesign.core.monitor import beds
     from eyesign.core.settings import MAX_CAMERAS
     from eyesign.core.video.sources import source_for
 
@@ -56,8 +63,12 @@ def watch(
         raise typer.BadParameter(f"eyesign watches at most {MAX_CAMERAS} sources at a time.")
     if person and len(person) not in (1, len(sources)):
         raise typer.BadParameter("Give --person once, or once for each source.")
+    if bed and (len(bed) != len(sources) or not all(map(str.strip, bed))):
+        raise typer.BadParameter("Give --bed with a name, once for each source.")
     try:
         configs = [source_for(source) for source in sources]
+        for n, name in enumerate(bed or []):
+            configs[n] = replace(configs[n], chosen=beds.checked(name, configs[n], configs))
         phone = None if phone is None else str(Address.parse(phone))
     except EyesignError as error:
         raise typer.BadParameter(str(error)) from error

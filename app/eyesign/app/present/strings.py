@@ -7,7 +7,7 @@ from PySide6.QtCore import QDate, QLocale
 from eyesign.app.qt import tr
 from eyesign.core.face.quality import Advice
 from eyesign.core.journal.events import COMPUTER, ReviewedEvent, Verdict
-from eyesign.core.journal.notes import Care
+from eyesign.core.journal.notes import Care, Note
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.monitor.states import State
 from eyesign.core.system import dates
@@ -109,6 +109,22 @@ def care(which: str) -> str:
         Care.OTHER: tr("Note"),
     }
     return usual.get(which, which)
+
+
+def note(which: Note) -> str:
+    """What it says."""
+    kind = "" if which.care == Care.OTHER and which.text else care(which.care)
+    return ": ".join(filter(None, (kind, which.text)))
+
+
+def whose(which: Note) -> str:
+    return " · ".join(filter(None, (which.person, which.bed))) or person(None)
+
+
+def note_line(which: Note) -> str:
+    """When, for whom and where too."""
+    said = tr("{note} (deleted)").format(note=note(which)) if which.deleted else note(which)
+    return " · ".join((date_and_time(which.moment), whose(which), said))
 
 
 def person(name: str | None) -> str:

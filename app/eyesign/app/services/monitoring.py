@@ -46,7 +46,10 @@ class WatchOptions:
         if self.aimed:
             return [replace(s, person=s.person or stored.recall(s).person) for s in self.sources]
         recalled = [(asked, stored.recall(asked)) for asked in self.sources]
-        return [known.of(asked.person or known.person) for asked, known in recalled]
+        return [
+            replace(known.of(asked.person or known.person), chosen=asked.chosen)
+            for asked, known in recalled
+        ]
 
 
 def start(options: WatchOptions, latching: bool = True) -> MonitorService:
@@ -60,11 +63,17 @@ def start(options: WatchOptions, latching: bool = True) -> MonitorService:
 
 
 def unstored_alerts(monitor: MonitorService) -> list[str]:
-    """Once it has stopped, these lines are all that is left of them."""
-    return [
+    """Once it has stopped, these lines are all that is left of them, and of such care notes."""
+    alerts = [
         f"{title}: the strong eye closure at {dates.local(moment):%Y-%m-%d %H:%M:%S} "
         "could not be stored in the journal"
         for title, moment in monitor.snapshot.unstored
+    ]
+    return alerts + [
+        f"{note.person or note.bed}: {'deleting ' * note.deleted}the care note of "
+        f"{dates.local(note.moment):%Y-%m-%d %H:%M:%S} could not be stored in the journal: "
+        f"{note.care} {note.text}".rstrip()
+        for note in monitor.notebook.unstored
     ]
 
 

@@ -16,6 +16,7 @@ from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
 from eyesign.app.terminal.invitation import Invitation
 from eyesign.app.terminal.printer import Printer
 from eyesign.core import settings
+from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.system.dates import clock
@@ -38,7 +39,7 @@ def watch_headless(options: monitoring.WatchOptions) -> int:
     latching = bool(usable_phones(options.phone, settings.load()[0]))
     monitor, application = monitoring.start(options, latching), offscreen_application()
     host, new_events, started = Host(monitor, options), monitor.subscribe(), monitor.settled()
-    lines, invitation = _Lines(printer), Invitation(host.phones, monitor, printer)
+    lines, invitation = _Lines(printer, monitor), Invitation(host.phones, monitor, printer)
     stay_until = -math.inf
     with collected_here():
         while True:
@@ -77,8 +78,8 @@ def watch_headless(options: monitoring.WatchOptions) -> int:
 class _Lines:
     """Prints what is new."""
 
-    def __init__(self, printer: Printer) -> None:
-        self._say = printer.say
+    def __init__(self, printer: Printer, monitor: MonitorService) -> None:
+        self._say, self._monitor = printer.say, monitor
         self._shown: dict[int, str] = {}
         self._rules: dict[int, str] = {}
         self._warned: list[Notice] = []
@@ -89,10 +90,12 @@ class _Lines:
             if isinstance(event, Notice):
                 self._say(str(event), error=True)
             elif isinstance(event, Alert):
-                self._say(f"{event.title}: ALERT strong eye closure at {clock(event.start_s)}")
+                name = self._name(event.camera_id, event.title)
+                self._say(f"{name}: ALERT strong eye closure at {clock(event.start_s)}")
             elif isinstance(event, HeldBack):
                 held = f"strong eye closure at {clock(event.start_s)} held back by the alarm rule"
-                self._say(f"{event.title}: {held}", error=True)
+                name = self._name(event.camera_id, event.title)
+                self._say(f"{name}: {held}", error=True)
 
     def warn(self, warnings: list[Notice]) -> None:
         self.announce([warning for warning in warnings if warning not in self._warned])
@@ -102,15 +105,24 @@ class _Lines:
         rule = status.what_sounds(camera.rule)
         if rule != self._rules.get(camera.id, status.what_sounds(Rule())):
             self._rules[camera.id] = rule
-            self._say(f"{camera.title}: {rule}.", error=True)
+            self._say(f"{self._name(camera.id, camera.title)}: {rule}.", error=True)
         if (line := _describe(camera)) == self._shown.get(camera.id):
             return
         self._shown[camera.id], reason = line, camera.reason
-        self._say(f"{camera.title}: {line}")
+        name = self._name(camera.id, camera.title)
+        self._say(f"{name}: {line}")
         advice = WHICH_FACE_ADVICE if reason is GapReason.WHICH_FACE else strings.remedy(reason)
         if advice and (camera.id, reason) not in self._advised:
             self._advised.add((camera.id, reason))
-            self._say(f"{camera.title}: {reason}. {advice}.", error=True)
+            self._say(f"{name}: {reason}. {advice}.", error=True)
+
+    def _name(self, id: int, title: str) -> str:
+        """Scripts look for the plain address, so a number is added only where two lines need it."""
+        sources = self._monitor.sources
+        source = sources.get(id)
+        if not source or source.person or source.chosen:
+            return title
+        return title if [s.name for s in sources.values()].count(source.name) > 1 else source.name
 
 
 def _describe(camera: CameraSnapshot) -> str:

@@ -1,4 +1,4 @@
-"""What is kept about a camera between nights: its number, its beds and its unanswered alarm.
+"""What is kept about a camera between nights: its number, name, beds and unanswered alarm.
 
 A place stands for a camera's address, which may hold a password and so is never stored here.
 """
@@ -19,6 +19,23 @@ def numbers(journal: Journal) -> dict[str, int]:
 
 def save_number(journal: Journal, place: str, number: int) -> None:
     journal.run("INSERT OR IGNORE INTO cameras (place, number) VALUES (?, ?)", place, number)
+
+
+def names(journal: Journal) -> dict[str, str]:
+    """By place: the name that the user chose or, until then, a stream's `scheme://host`."""
+    return dict(map(tuple, journal.run("SELECT place, name FROM cameras WHERE name IS NOT NULL")))
+
+
+def chosen_names(journal: Journal) -> dict[str, str]:
+    return {place: name for place, name in names(journal).items() if is_chosen(name)}
+
+
+def is_chosen(name: str) -> bool:
+    return "://" not in name
+
+
+def save_name(journal: Journal, place: str, name: str | None) -> None:
+    journal.run("UPDATE cameras SET name = ? WHERE place = ?", name, place)
 
 
 def target_of(journal: Journal, name: str | None, place: str) -> Target | None:

@@ -1,4 +1,4 @@
-"""What other rooms are told, and when. Names and pictures go only where the user has asked."""
+"""What other rooms are told, and when. People's names and pictures go only if the user asks."""
 
 import math
 from datetime import datetime
@@ -6,6 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from eyesign.core.journal.evidence import jpeg
+from eyesign.core.monitor import beds
 from eyesign.core.monitor.delivery import Message
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.types import GapReason
@@ -35,10 +36,15 @@ class Reminder:
 
 
 def context(sources: list[SourceConfig], moment: float, settings: Settings) -> str:
-    named = settings.notify_with_name
-    beds = (each.person if named and each.person else f"camera {each.number}" for each in sources)
+    called = dict.fromkeys(_called(source, settings) for source in sources)
     # The time is in the text because a message may arrive long after it was sent.
-    return f"at {datetime.fromtimestamp(moment):%H:%M:%S} ({', '.join(dict.fromkeys(beds))})"
+    return f"at {datetime.fromtimestamp(moment):%H:%M:%S} ({', '.join(called)})"
+
+
+def _called(source: SourceConfig, settings: Settings) -> str:
+    if settings.notify_with_name and source.person:
+        return " · ".join(filter(None, (source.person, source.chosen)))
+    return beds.in_messages(source)
 
 
 def alert(context: str, eyes: bytes | None, settings: Settings) -> Message:

@@ -16,10 +16,10 @@ import numpy as np
 from eyesign.core import settings as stored
 from eyesign.core.detection.pipeline import Pipeline, PipelineLoader
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import clips, damage, evidence, notes, places, recordings
+from eyesign.core.journal import clips, damage, evidence, notes, people, places, recordings
 from eyesign.core.journal.database import JournalError, journal_path
 from eyesign.core.journal.events import COMPUTER
-from eyesign.core.monitor import recall
+from eyesign.core.monitor import beds, recall
 from eyesign.core.monitor.alarms import Trouble
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
@@ -72,6 +72,8 @@ class MonitorService:
         self.notebook = Notebook()
         self._loop.writer.regular.append(self.notebook.write)
         self._locks: dict[int, Lock] = {}
+        self._since: dict[int, float] = {}
+        """From when a camera's notes that name nobody belong to the next person named there."""
         self._on_defaults: set[int] = set()
         self._chores: SimpleQueue[Command | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._do_chores, name="chores", daemon=True)
@@ -141,6 +143,10 @@ class MonitorService:
         if source := self._sources.get(id):
             changed = source.of(changes.get("person", source.person))
             self.add_camera(replace(changed, **changes), "target" in changes)
+
+    def name_bed(self, address: str, name: str) -> None:
+        """Watching goes on unbroken. `beds.checked` tells beforehand whether the name will do."""
+        self._chores.put(partial(self._name_bed, address, name))
 
     def remove_camera(self, id: int) -> None:
         self._chores.put(partial(self._remove, id))
@@ -250,12 +256,21 @@ class MonitorService:
         except ProfileError as error:
             # Watching with the usual settings is better than not watching.
             pipeline, on_defaults = error.stand_in, True
-        if known:
-            source = replace(source, number=self._sources[id].number)
+        if before := self._sources.get(id):
+            source = replace(source, number=before.number, chosen=before.chosen, twin=before.twin)
         elif self._claim(id, source):
             source = recall.numbered(source, self._sources.values())
+            self._since[id] = self.clock.wall()
         else:
             return
+        given = not before and bool(source.chosen)
+        if not before or (id in self._on_defaults and not source.chosen):
+            source = recall.named(source, self._sources.values())
+        if before and source.person and not before.person and not source.is_demo:
+            theirs = partial(notes.assign_unnamed, bed=before.bed, name=source.person)
+            self.notebook.later(partial(theirs, since=self._since[id]))
+        if before and before.person and not source.person:
+            self._since[id] = self.clock.wall()
         if not aimed and not (known and self._sources[id].person == source.person):
             source = recall.aimed(source)
         told = any(other.person == source.person for other in self._sources.values())
@@ -268,7 +283,24 @@ class MonitorService:
         self._command(self._loop.watch, id, source, pipeline)
         if squeezes:
             self._command(self._loop.restore_alarm, id, squeezes)
-        self._store(source, aimed)
+        self._store(source, aimed, given)
+
+    def _name_bed(self, address: str, name: str) -> None:
+        for id, before in self._sources.items():
+            if before.address == address:
+                others = [other for other in self._sources.values() if other is not before]
+                source = replace(before, chosen=beds.checked(name, before, others))
+                source = beds.told_apart(source, [other.bed for other in others])
+                source = replace(source, twin=source.twin or before.twin)
+                self._sources = self._sources | {id: source}
+                self._command(self._loop.tell, id, partial(self._rename, source=source))
+                self._store(source, aimed=False, renamed=True)
+
+    def _rename(self, camera: CameraMonitor, source: SourceConfig) -> None:
+        """The present recording takes the name, and so do its notes. Earlier ones keep theirs."""
+        since, before = camera.recorder.written.started, camera.source.bed
+        camera.rename(source)
+        self.notebook.later(partial(notes.rename_bed, bed=before, since=since, new_name=source.bed))
 
     def _claim(self, id: int, source: SourceConfig) -> bool:
         """Two copies of eyesign on one camera would log every squeeze twice."""
@@ -283,10 +315,11 @@ class MonitorService:
             return False
         return True
 
-    def _store(self, source: SourceConfig, aimed: bool) -> None:
+    def _store(self, source: SourceConfig, aimed: bool, renamed: bool) -> None:
         later = partial(self._command, self._loop.writer.later)
         if not is_file(source.address):
             later(partial(places.save_number, place=place_of(source.address), number=source.number))
+            later(partial(recall.save_name, source=source, replacing=renamed))
         if aimed or source.target != Target():
             save = partial(places.save_target, name=source.person, target=source.target)
             later(partial(save, place=recall.bed_place(source)))
@@ -319,6 +352,7 @@ class MonitorService:
             self._sources = {key: other for key, other in self._sources.items() if key != id}
             self._command(self._loop.drop, id)
             self._warn_of_defaults(id, False)
+            del self._since[id]
             if lock := self._locks.pop(id, None):
                 lock.release()
             if source.address in self.settings.watching:
@@ -327,8 +361,9 @@ class MonitorService:
 
     def _person_changed(self, name: str, new_name: str | None) -> None:
         self.settings.sources = [
-            replace(s, person=new_name) if s.person == name else s for s in self.settings.sources
+            replace(s, person=new_name) if people.same(s.person, name) else s
+            for s in self.settings.sources
         ]
-        for source in (source for source in self._sources.values() if source.person == name):
+        for source in (s for s in self._sources.values() if people.same(s.person, name)):
             attempt(partial(self._watch, replace(source, person=new_name)), self.publish)
         stored.save(self.settings)

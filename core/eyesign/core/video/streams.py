@@ -7,7 +7,7 @@ import time
 from collections.abc import Generator
 from functools import partial
 from itertools import chain, islice
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import av
 
@@ -26,6 +26,8 @@ _OPTIONS = {
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,crypto",
 }
 _HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
+_NO_PORT = re.compile(r"^([^:\[]*|\[.*\])(:(?!\d{1,5}$).*)")
+_SECRET = re.compile(r"(?:pass\w*|pwd|token|key)=([^&;/]+)", re.IGNORECASE)
 _AUTHORITY = re.compile("[/?#]")
 # A frame that is this late by the stream's own clock is not judged. If they go on coming late for
 # `_CATCH_UP_S`, the stream is opened again, which skips to the present.
@@ -39,7 +41,15 @@ _UNSTAMPED = ("jpeg", "h264", "hevc")
 def public_name(url: str) -> str:
     """Scheme, host and port only. Cameras take passwords in the path and the query too."""
     scheme, _, host, _ = _parts(url)
-    return f"{scheme}://{host}"
+    # Where the `@` was forgotten, what stands in the port's place is a password.
+    return f"{scheme}://" + _NO_PORT.sub(r"\1", host)
+
+
+def passwords(url: str) -> list[str]:
+    """From the login, the path and the query. One of a few letters would be found in any word."""
+    _, credentials, _, rest = _parts(url)
+    found = [credentials.partition(":")[2], *_SECRET.findall(rest)]
+    return [form for each in found for form in (each, unquote(each)) if len(form) >= 4]
 
 
 def without_login(url: str) -> str:

@@ -1,4 +1,4 @@
-"""The Watch page: up to four tiles, the selected one's plot, and the sound controls."""
+"""The Watch page: up to four tiles, the marked one's plot, and the sound controls."""
 
 import time
 
@@ -18,7 +18,7 @@ from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
 from eyesign.core.journal.query import Selection
-from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.alarms import Tone, Trouble
 from eyesign.core.monitor.camera import PLOTTED_S
 from eyesign.core.monitor.snapshot import MonitorSnapshot
 from eyesign.core.settings import MAX_CAMERAS
@@ -35,6 +35,9 @@ class WatchPage(QWidget):
         self._app = app
         self.tiles: dict[int, Tile] = {}
         self.selected: int | None = None
+        """The marked bed, on which the space bar and the side panel act."""
+        self._troubles: set[tuple[int, Trouble | None]] = set()
+        self._returning = {source.address for source in app.options.resolve(app.settings)}
         self.overlay = LiveOverlay(app)
         self.sources, self.side, self.plot = (SourceList(app), SidePanel(app), TracePlot(app))
         self.side.choosing.toggled.connect(self._focus_view)
@@ -68,6 +71,7 @@ class WatchPage(QWidget):
 
     def refresh(self, snapshot: MonitorSnapshot, stalled: bool) -> None:
         self._arrange([camera.id for camera in snapshot.cameras])
+        self._turn_to_new_alarm(snapshot)
         on_screen = self.isVisible() and not self.window().isMinimized() and bool(self.tiles)
         self.overlay.selected = self.selected if on_screen else None
         if on_screen != self._timer.isActive():
@@ -84,7 +88,7 @@ class WatchPage(QWidget):
             choosing = chosen and self.side.choosing.isChecked()
             self.tiles[camera.id].refresh(camera, chosen and len(self.tiles) > 1, choosing, stalled)
             if chosen:
-                self.side.refresh(camera)
+                self.side.refresh(camera, len(self.tiles) > 1)
             if chosen and on_screen and time.monotonic() - self._plotted_at > _PLOT_EVERY_S:
                 self._plotted_at = time.monotonic()
                 trace, episodes, until_s = self._app.monitor.recent(camera.id)
@@ -94,6 +98,14 @@ class WatchPage(QWidget):
         """Care that is given after an alarm is for that bed, unless a note is half written."""
         if not self.side.note.text():
             self._select(id)
+
+    def _turn_to_new_alarm(self, snapshot: MonitorSnapshot) -> None:
+        """So that the bed which the space bar answers is the marked one."""
+        before, self._troubles = self._troubles, {(c.id, c.trouble) for c in snapshot.cameras}
+        for first in snapshot.ranked(self.selected)[:1]:
+            new = first.trouble and (first.id, first.trouble) not in before
+            if new and not self.side.is_in_use:
+                self._select(first.id)
 
     def _arrange(self, ids: list[int]) -> None:
         if ids == list(self.tiles):
@@ -107,6 +119,7 @@ class WatchPage(QWidget):
                 self.tiles[id] = Tile(self._app, id)
                 self.tiles[id].chosen.connect(self._select)
                 self.tiles[id].targeted.connect(lambda: self.side.choosing.setChecked(False))
+                self._mark_if_added(id)
             self._grid.addWidget(self.tiles[id], *divmod(index, 2))
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, int(len(ids) > 1))
@@ -118,8 +131,19 @@ class WatchPage(QWidget):
         if ids and self.isVisible() and not self.side.note.hasFocus():
             self.side.events.setFocus()
 
+    def _mark_if_added(self, id: int) -> None:
+        """Its person is the next thing to be set, unless it has only come back after a restart."""
+        source = self._app.monitor.sources.get(id)
+        if source and source.address in self._returning:
+            self._returning.remove(source.address)
+        else:
+            self.follow(id)
+
     def _select(self, id: int) -> None:
         self.selected = id
+        for camera in self._app.monitor.snapshot.cameras:
+            if camera.id == id:
+                self.side.refresh(camera, len(self.tiles) > 1)
 
     def _focus_view(self, choosing: bool) -> None:
         if choosing and self.selected:

@@ -1,31 +1,31 @@
-"""Beside the video: the selected camera's person and controls, care notes and the alerts so far."""
+"""Beside the video: the marked bed's name, person and controls, care notes and recent alerts."""
 
 import time
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.layout import column, row
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    confirm,
-    eyes_picture,
-    label,
-    listing,
-    named,
-    toggle,
-    untinted,
-)
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import button, choice, confirm, label, named, toggle
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.live.activity import LISTED_S, Activity
+from eyesign.app.window.live.elided import Elided
+from eyesign.app.window.live.name_dialog import NameDialog
+from eyesign.app.window.live.tile import MARK
+from eyesign.app.window.notes.note_dialog import add_note
+from eyesign.app.window.notes.notes_dialog import NotesDialog
+from eyesign.core.journal import notes
 from eyesign.core.journal.notes import Care, Note
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack
 
-_LISTED = 200
+# After this, a stray Ctrl+Z would take back care that nobody has in mind any more.
+_UNDO_MS = 60_000
+_BUTTON_TEXT_PX = 122
 
 
 class SidePanel(QWidget):
@@ -33,6 +33,8 @@ class SidePanel(QWidget):
         super().__init__()
         self._app = app
         self.camera: CameraSnapshot | None = None
+        self.bed = Elided("brand")
+        self.rename = button(tr("Name…"), self._rename)
         self.person = choice(tr("Person"), {}, self._assign)
         self._placement = label(role="faint", wrap=True)
         self._placement.setMinimumHeight(2 * self.fontMetrics().height())
@@ -40,75 +42,135 @@ class SidePanel(QWidget):
         self.choosing = toggle(tr("Choose face"), lambda: None)
         self.pause = button("", self._pause)
         self.stop = button(tr("Stop"), self._stop)
-        cares = QGridLayout()
-        cares.setSpacing(6)
-        self.cares = {
-            care: button(strings.care(care), partial(self._note, care)) for care in list(Care)[:4]
-        }
-        for index, made in enumerate(self.cares.values()):
-            cares.addWidget(made, *divmod(index, 2))
+        self.cares: dict[str, QPushButton] = {}
+        self._cares = QGridLayout()
+        self._cares.setSpacing(6)
         self.note = named(QLineEdit(placeholderText=tr("Type a note, then Enter")), tr("Note"))
+        self.note.setMaxLength(notes.MAX_TEXT)
         self.note.returnPressed.connect(self._type_note)
-        self.events = listing(tr("Alerts and notes"))
-        # None of these keeps the keyboard after use, where a stray key would work it again.
-        for control in (self.person, self.pause, self.stop, *self.cares.values()):
-            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            used = control.clicked if isinstance(control, QPushButton) else self.person.activated
-            used.connect(self._rest_keyboard)
+        self.earlier = button(tr("Earlier…"), self._back_date)
+        self.all_notes = button(tr("All notes…"), self._list_notes)
+        self._last: Note | None = None
+        self.noted, self.undo = Elided(), button(tr("Undo"), self._undo)
+        self._undo_bar = frame(row((self.noted, 1), self.undo), "notice", 4)
+        self._undo_timer = QTimer(self, singleShot=True, interval=_UNDO_MS)
+        self._undo_timer.timeout.connect(lambda: self._offer_undo(None))
+        QShortcut(QKeySequence("Ctrl+Z"), self, self._undo)
+        self.activity = Activity(app)
+        self.events = self.activity.list
+        for control in (self.rename, self.person, self.pause, self.stop, self.undo):
+            self._give_keyboard_back(control)
+        for control in (self.earlier, self.all_notes, self.activity.edit):
+            self._give_keyboard_back(control)
         self.setLayout(
             column(
+                row((self.bed, 1), self.rename),
                 row(label(tr("Person"), "heading"), (self.person, 1)),
                 self._placement,
                 row(self.choosing, self.pause, self.stop, spacing=6),
-                label(tr("Care notes"), "heading"),
-                cares,
+                row(
+                    label(tr("Care notes"), "heading"),
+                    None,
+                    self.earlier,
+                    self.all_notes,
+                    spacing=4,
+                ),
+                self._cares,
                 self.note,
-                label(tr("Alerts and notes"), "heading"),
-                (self.events, 1),
+                self._undo_bar,
+                (self.activity, 1),
+                spacing=6,
             )
         )
+        self._undo_bar.hide()
+        self._fill_cares()
         app.changed.connect(self._fill_people)
+        app.changed.connect(self.activity.reload)
 
-    def refresh(self, camera: CameraSnapshot) -> None:
+    @property
+    def is_in_use(self) -> bool:
+        """The user is about to act on its bed, so it must not turn to another."""
+        busy = self.choosing.isChecked() or self.person.view().isVisible()
+        return bool(self.note.text()) or busy or self.underMouse()
+
+    def refresh(self, camera: CameraSnapshot, among_others: bool) -> None:
         before, self.camera = self.camera, camera
+        turned = not before or before.id != camera.id
         if not before or before.person != camera.person:
             self._fill_people()
+        self._fill_cares()
+        self.bed.show_text(f"{MARK} {camera.name}" if among_others else camera.name)
         # Advice that changed with every glance could not be read.
-        if time.monotonic() - self._placed_at > 1:
+        if turned or time.monotonic() - self._placed_at > 1:
             self._placed_at, (_, tracked) = time.monotonic(), self._app.monitor.picture(camera.id)
             self._placement.setText("" if camera.finished else status.placement(camera, tracked))
         self.pause.setText(tr("Resume") if camera.pause_left_s else tr("Pause"))
         self.stop.setText(tr("Close") if camera.finished else tr("Stop"))
-        for control in (self.person, self.choosing, self.pause):
+        for control in (self.rename, self.person, self.choosing, self.pause):
             control.setEnabled(not camera.finished)
 
     def add_alert(self, alert: Alert) -> None:
-        item = self._list(tr("Strong eye closure"), alert.moment, alert.title)
-        item.setIcon(untinted(eyes_picture(alert.eyes)))
+        self._list(tr("Strong eye closure"), alert)
         if isinstance(self.focusWidget(), QPushButton) and self.focusWidget().hasFocus():
             self._rest_keyboard()
 
+    def add_held(self, held: HeldBack) -> None:
+        self._list(tr("Strong eye closure, held back"), held)
+
     def add_note(self, note: Note) -> None:
-        self._list(note.text or strings.care(note.care), note.moment, strings.person(note.person))
+        """One that was written, corrected or deleted, here or anywhere else."""
+        if self._last and note.id == self._last.id and note != self._last:
+            self._offer_undo(None)
+        self.activity.reload()
+
+    def _list(self, text: str, squeeze: Alert | HeldBack) -> None:
+        cameras = self._app.monitor.snapshot.cameras
+        who = next((c.label for c in cameras if c.id == squeeze.camera_id), squeeze.title)
+        self.activity.add_squeeze(text, squeeze.moment, who, squeeze.eyes)
+
+    def _give_keyboard_back(self, control: QPushButton | QComboBox) -> None:
+        """If it kept the keyboard after use, a stray key would work it again."""
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        used = control.clicked if isinstance(control, QPushButton) else control.activated
+        used.connect(self._rest_keyboard)
 
     def _rest_keyboard(self) -> None:
         self.events.setFocus()
 
-    def _list(self, text: str, moment: float, who: str) -> QListWidgetItem:
-        item = QListWidgetItem(f"{text}\n{strings.time_of_day(moment)} · {who}")
-        self.events.insertItem(0, item)
-        self.events.takeItem(_LISTED)
-        return item
+    def _fill_cares(self) -> None:
+        if (wanted := notes.buttons(self._app.settings.care_buttons)) == list(self.cares):
+            return
+        for old in self.cares.values():
+            old.hide()
+            old.deleteLater()
+        self.cares, before = {}, self.all_notes
+        for index, care in enumerate(wanted):
+            words, elide = strings.care(care), Qt.TextElideMode.ElideMiddle
+            short = self.fontMetrics().elidedText(words, elide, _BUTTON_TEXT_PX)
+            made = self.cares[care] = named(button(short, partial(self._note, care)), words)
+            self._give_keyboard_back(made)
+            self._cares.addWidget(made, *divmod(index, 2))
+            self.setTabOrder(before, made)
+            before = made
 
     def _fill_people(self) -> None:
         if self.camera:
             dialogs.fill_people(self.person, self._app, self.camera.person)
 
+    def _rename(self) -> None:
+        assert self.camera
+        if source := self._app.monitor.sources.get(self.camera.id):
+            NameDialog(self.window(), self._app, source)
+
     def _assign(self) -> None:
         assert self.camera
-        name = dialogs.picked_person(self.person, self._app, self.camera.person)
-        if name != self.camera.person:
-            self._app.monitor.change_camera(self.camera.id, person=name)
+        # An alarm may mark another bed while a new person's name is being typed.
+        camera = self.camera
+        name = dialogs.picked_person(self.person, self._app, camera.person)
+        if name != camera.person:
+            self._app.monitor.change_camera(camera.id, person=name)
+        if self.camera.id != camera.id:
+            self._fill_people()
 
     def _pause(self) -> None:
         assert self.camera
@@ -118,12 +180,17 @@ class SidePanel(QWidget):
     def _stop(self) -> None:
         assert self.camera
         camera, question = self.camera, tr("Stop watching {name}? There will be no alerts.")
-        if camera.finished or confirm(self, question.format(name=camera.title), tr("Stop")):
+        if camera.finished or confirm(self, question.format(name=camera.label), tr("Stop")):
             self._app.monitor.remove_camera(camera.id)
 
-    def _note(self, care: Care, text: str = "") -> None:
+    def _draft(self, care: str = Care.OTHER, text: str = "") -> Note:
         assert self.camera
-        self._app.monitor.add_note(Note(self.camera.person, time.time(), care, text))
+        now = self._app.monitor.clock.wall()
+        return Note(self.camera.person, now, care, text, self.camera.name)
+
+    def _note(self, care: str, text: str = "") -> None:
+        self._app.monitor.add_note(note := self._draft(care, text))
+        self._offer_undo(note)
 
     def _type_note(self) -> None:
         if text := self.note.text().strip():
@@ -131,3 +198,23 @@ class SidePanel(QWidget):
             self.note.clear()
             # Left in the field, the space bar would type instead of acknowledging.
             self._rest_keyboard()
+
+    def _offer_undo(self, note: Note | None) -> None:
+        self._last = note
+        self._undo_bar.setVisible(note is not None)
+        if note:
+            self.noted.show_text(f"{strings.note(note)} · {note.person or note.bed}")
+            self._undo_timer.start()
+
+    def _undo(self) -> None:
+        if self._last:
+            self._app.monitor.delete_note(self._last)
+            self._offer_undo(None)
+
+    def _back_date(self) -> None:
+        draft = self._draft()
+        add_note(self.window(), self._app, draft.person, draft.moment, draft.bed)
+
+    def _list_notes(self) -> None:
+        draft = self._draft()
+        NotesDialog(self.window(), self._app, draft.moment - LISTED_S, draft.moment, draft)

@@ -5,12 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
+from shiboken6 import isValid
 
 from eyesign.app.qt import tr
 from eyesign.app.services.monitoring import demo_source
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.live.name_dialog import NameDialog
 from eyesign.core.errors import SourceError
+from eyesign.core.monitor import recall
 from eyesign.core.settings import SourceConfig
 from eyesign.core.video import cameras, sources
 
@@ -30,9 +33,15 @@ class SourcePicker(QWidget):
         streams = [known for known in self._app.settings.sources if "://" in known.address]
         watched = [source.address for source in self._app.monitor.sources.values()]
         unused = [each for each in plugged + streams[-4:] if each.address not in watched]
+        names = recall.names()
+
+        def called(source: SourceConfig) -> str:
+            name = names.get(sources.place_of(source.address), source.name)
+            return " · ".join(filter(None, (name, source.person)))
+
         return [
             *(
-                (" · ".join(filter(None, (c.name, c.person))), partial(self._permitted, c))
+                (called(c), partial(self._permitted, c))
                 for c in map(self._app.settings.recall, unused)
             ),
             (tr("Network camera…"), self._ask_stream),
@@ -43,6 +52,14 @@ class SourcePicker(QWidget):
     def _pick(self, source: SourceConfig) -> None:
         self._app.monitor.add_camera(self._app.settings.recall(source))
         self.picked.emit(source)
+        if not sources.is_file(source.address):
+            self._app.once_settled(partial(self._ask_name, source.address, self.window()))
+
+    def _ask_name(self, address: str, parent: QWidget) -> None:
+        for source in self._app.monitor.sources.values():
+            # The guide may have been closed while the models were loading.
+            if source.address == address and not source.chosen and isValid(parent):
+                NameDialog(parent, self._app, source)
 
     def _permitted(self, source: SourceConfig) -> None:
         """macOS wants to be asked from the main thread. Other systems simply say yes."""

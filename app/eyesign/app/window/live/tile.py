@@ -1,8 +1,8 @@
 """One camera on screen: its picture, whose it is, and its state in words, icon and colour."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtGui import QFocusEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
@@ -12,9 +12,13 @@ from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.common.widgets import label
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.live.elided import Elided
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.types import GapReason, Target
+
+MARK = "▶"
+"""Stands on the marked bed's tile, and over the controls that act on it."""
 
 
 class Tile(QFrame):
@@ -28,15 +32,23 @@ class Tile(QFrame):
         self.view = VideoView(app)
         self.view.pressed.connect(lambda: self.chosen.emit(id))
         self.view.targeted.connect(self._retarget)
-        self._icon, self.state, self._name = label(), label(role="heading"), label()
-        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._icon, self.state, self._name = label(), label(role="heading"), Elided()
+        self.mark = label(f"{MARK} {tr('Selected')}", "heading")
+        self.mark.setObjectName("mark")
+        self.mark.setParent(self.view)
+        self.mark.hide()
         self._name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._bar = frame(row(self._icon, self.state, (self._name, 1)), margin=4)
+        self.rule = label(wrap=True)
+        named = row(self._icon, self.state, (self._name, 1))
+        self._bar = frame(column(named, self.rule, spacing=2), margin=4)
         self._bar.setObjectName("bar")
         self.setLayout(column(self.view, self._bar, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._stale, self._caption = False, ""
         self._styled_for: tuple[object, ...] = ()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.chosen.emit(self.id)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.chosen.emit(self.id)
@@ -54,21 +66,24 @@ class Tile(QFrame):
         also = f" · {strings.state(blind)}" if camera.alerts and camera.reason else ""
         self.state.setText(tr("Not watching") if stalled else status.headline(camera) + also)
         number = tr("camera {number}").format(number=camera.number)
-        called = number if self._app.settings.notify_urls else None
-        name = " · ".join(filter(None, (camera.person, called, camera.name)))
-        # Too long a text would be cut at its beginning, which is what tells the beds apart.
-        metrics, room = self._name.fontMetrics(), self._name.width()
-        self._name.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
-        self.setAccessibleName(f"{camera.title}: {self.state.text()}")
+        called = number if self._app.settings.notify_urls and not camera.named else None
+        self._name.show_text(" · ".join(filter(None, (camera.person, called, camera.name))))
+        self.mark.setVisible(outlined)
+        self.rule.setText("" if stalled else status.rule(camera))
+        self.rule.setVisible(bool(self.rule.text()))
+        self.setAccessibleName(f"{camera.label}: {self.state.text()}")
         background, ink = self._app.colours.of_state(state)
         if (state, background, outlined) != self._styled_for:
             self._styled_for = (state, background, outlined)
             self._icon.setPixmap(state_icon(state, ink, 20))
-            outline = self._app.colours.text if outlined else background
+            c = self._app.colours
+            outline = c.text if outlined else "transparent"
             self.setStyleSheet(
-                f"#tile {{ border: 2px solid {outline}; border-radius: 4px }} "
+                f"#tile {{ border: 4px solid {outline}; border-radius: 4px }} "
+                f"#mark {{ background: {c.text}; color: {c.page}; padding: 1px 8px 4px 4px }} "
                 f"#bar {{ background: {background} }} QLabel {{ color: {ink} }}"
             )
+            self.mark.adjustSize()
 
     def show_frame(self, fitted: Shown | None) -> None:
         latest, shown = self._app.monitor.picture(self.id)[0], self.view.shown

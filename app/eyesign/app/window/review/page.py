@@ -9,16 +9,19 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import column, frame, row
-from eyesign.app.window.common.widgets import label
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.notes.note_dialog import add_note, edit_note
+from eyesign.app.window.notes.notes_dialog import NotesDialog
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import Details
 from eyesign.app.window.review.episode_panel import EpisodePanel
 from eyesign.app.window.review.player import Player
 from eyesign.app.window.review.recording_list import RecordingList
 from eyesign.app.window.review.timeline import Timeline
-from eyesign.core.journal import evidence, notes
+from eyesign.core.journal import evidence
 from eyesign.core.journal.events import ReviewedEvent, Verdict
+from eyesign.core.journal.notes import Care, Note
 from eyesign.core.journal.query import Selection
 from eyesign.core.journal.recordings import Recording
 
@@ -37,7 +40,10 @@ class ReviewPage(QWidget):
         )
         timeline = frame(column(self.timeline), "card", 5)
         hints = label(keys, "faint", wrap=True)
-        middle = column(self.details, (self.player, 1), timeline, hints, spacing=6)
+        self.add_note = button(tr("Add a care note here (C)"), self._add_note)
+        self.all_notes = button(tr("All notes…"), self._list_notes)
+        cares = row(self.add_note, self.all_notes, None, spacing=6)
+        middle = column(self.details, (self.player, 1), timeline, cares, hints, spacing=6)
         left = frame(column(self.recordings), width=236)
         right = frame(column(self.episodes), width=292)
         self.setLayout(row(left, (middle, 1), right, spacing=12))
@@ -47,6 +53,7 @@ class ReviewPage(QWidget):
         self.details.choosing.toggled.connect(self._target)
         self.timeline.sought.connect(self.player.seek)
         self.timeline.edges_moved.connect(self.episodes.set_edges)
+        self.timeline.note_opened.connect(partial(edit_note, self, app))
         self.episodes.selected.connect(self._go_to)
         self.episodes.edited.connect(self._show_events)
         self.episodes.add.clicked.connect(lambda: self.episodes.add_at(self.player.position_s))
@@ -61,6 +68,7 @@ class ReviewPage(QWidget):
                 "F": partial(self.episodes.give_verdict, Verdict.FALSE),
                 "U": partial(self.episodes.give_verdict, Verdict.UNSURE),
                 "A": self.episodes.add.click,
+                "C": self.add_note.click,
                 "[": lambda: self.episodes.set_edges(start_s=self.player.position_s),
                 "]": lambda: self.episodes.set_edges(end_s=self.player.position_s),
                 "T": self.episodes.note.setFocus,
@@ -90,12 +98,13 @@ class ReviewPage(QWidget):
         shortcuts = [QShortcut(QKeySequence(key), self, action) for key, action in actions.items()]
         for shortcut in shortcuts:
             # Holding a key down must not run a verdict over episodes that nobody has seen.
-            shortcut.setAutoRepeat(shortcut.key().toString() not in ("R", "F", "U", "A"))
+            shortcut.setAutoRepeat(shortcut.key().toString() not in ("R", "F", "U", "A", "C"))
         return shortcuts
 
     def _reload(self) -> None:
         if self.isVisible():
             self.recordings.reload()
+            self._show_notes()
 
     def _open(self, recording: Recording | None) -> None:
         if recording and recording == self._recording:
@@ -106,15 +115,37 @@ class ReviewPage(QWidget):
         if recording:
             with self._app.journal() as journal:
                 trace = evidence.trace_of(journal, recording.id)
-                cares = notes.between(journal, recording.started, recording.ended)
-            cares = [note for note in cares if note.person == recording.person]
-            theirs = [(note.moment - recording.started, note.care) for note in cares]
-            self.timeline.load(trace, recording.duration_s, recording.threshold, theirs, fresh)
+            self.timeline.load(trace, recording.duration_s, recording.threshold, fresh)
         else:
-            self.timeline.load(trace, 0, 0, [], fresh)
+            self.timeline.load(trace, 0, 0, fresh)
+        self._show_notes()
         self.details.open(recording)
         self.player.open(recording)
         self.episodes.open(recording, trace)
+
+    def _show_notes(self) -> None:
+        theirs: list[tuple[float, Note]] = []
+        if shown := self._recording:
+            near = self._app.monitor.notebook.between(shown.started, shown.ended + 1)
+            theirs = [(n.moment - shown.started, n) for n in near if n.is_during(shown)]
+        self.timeline.set_notes(theirs)
+        self.add_note.setEnabled(shown is not None)
+
+    def _draft(self) -> Note:
+        """A note at the playhead."""
+        if not (shown := self._recording):
+            return Note(None, self._app.monitor.clock.wall(), Care.OTHER)
+        moment = shown.started + self.player.position_s
+        return Note(shown.person, moment, Care.OTHER, bed=shown.name if shown.live else None)
+
+    def _add_note(self) -> None:
+        draft = self._draft()
+        add_note(self, self._app, draft.person, draft.moment, draft.bed)
+
+    def _list_notes(self) -> None:
+        draft, shown = self._draft(), self._recording
+        start, end = (shown.started, shown.ended) if shown else (draft.moment, draft.moment)
+        NotesDialog(self, self._app, start, end, draft)
 
     def _skip(self, direction: int) -> None:
         self.player.seek(self.player.position_s + direction * self.timeline.width_s / 20)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,19 +13,24 @@ from eyesign.app.qt import tr
 from eyesign.app.window.context import AppContext
 from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.evidence import Trace
+from eyesign.core.journal.notes import Note
 from eyesign.core.system.dates import clock
 
 _TICKS_S = (0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600)
 _TOP, _AXIS, _STRIP = 16, 18, 12
-_GRIP = 6
+_GRIP, _NOTE_WIDTH = 6, 110
 _SHORTEST_S = 2.0
 
 
 class Timeline(QWidget):
-    """Click to seek, scroll to zoom, drag to pan, and drag the selected episode's edges."""
+    """Click to seek, scroll to zoom, drag to pan, and drag the selected episode's edges.
+
+    A click on a care note's words opens it.
+    """
 
     sought = Signal(float)
     edges_moved = Signal(float, float)
+    note_opened = Signal(object)
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
@@ -33,7 +38,7 @@ class Timeline(QWidget):
         self._times = self._scores = np.zeros(0)
         self._threshold, self._length_s = 0.5, 1.0
         self._intervals: dict[Verdict | str | None, NDArray[np.float64]] = {}
-        self._notes: list[tuple[float, str]] = []
+        self._notes: list[tuple[float, Note]] = []
         self.start_s, self.width_s = 0.0, 1.0
         self._playhead_s = 0.0
         self._selected: list[float] | None = None
@@ -43,19 +48,17 @@ class Timeline(QWidget):
         self.setFixedHeight(104)
         self.setMouseTracking(True)
 
-    def load(
-        self,
-        trace: Trace,
-        length_s: float,
-        threshold: float,
-        notes: list[tuple[float, str]],
-        fresh: bool,
-    ) -> None:
+    def load(self, trace: Trace, length_s: float, threshold: float, fresh: bool) -> None:
         self._times = np.ascontiguousarray(trace["time_s"])
         self._scores = np.nan_to_num(trace["score"].astype(np.float32))
         whole = fresh or self.width_s >= self._length_s
-        self._length_s, self._threshold, self._notes = max(length_s, 0.1), threshold, notes
+        self._length_s, self._threshold = max(length_s, 0.1), threshold
         self._view(*((0, self._length_s) if whole else (self.start_s, self.width_s)))
+
+    def set_notes(self, notes: list[tuple[float, Note]]) -> None:
+        """In order, each with its time in the recording."""
+        self._notes = notes
+        self.update()
 
     def set_events(self, events: list[ReviewedEvent]) -> None:
         groups: dict[Verdict | str | None, list[tuple[float, float]]] = {}
@@ -99,6 +102,8 @@ class Timeline(QWidget):
                 self._pressed[1] + (self._pressed[0] - x) * self.width_s / self.width(),
                 self.width_s,
             )
+        elif self._note_at(event.position()):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             on_edge = self._grip_at(x) is not None
             self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
@@ -106,6 +111,8 @@ class Timeline(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
         if pressed and abs(event.position().x() - pressed[0]) < 3:
+            if note := self._note_at(event.position()):
+                self.note_opened.emit(note)
             self.sought.emit(self._time_at(pressed[0]))
         elif self._selected and self._grip is not None:
             self.edges_moved.emit(*sorted(self._selected))
@@ -188,13 +195,26 @@ class Timeline(QWidget):
                 QRectF(x + 3, y + 1, 75, _AXIS), clock(index * tick_s).removesuffix(".0")
             )
         painter.setPen(QColor(c.blind))
-        free_x = -math.inf
-        for time_s, care in self._notes:
-            x = self._x_at(time_s)
+        for x, right, note in self._note_spans():
             painter.fillRect(QRectF(x, 2, 1.5, y - 2), QColor(c.blind))
-            if x >= free_x:
-                painter.drawText(QRectF(x + 4, 0, 90, _TOP), strings.care(care))
-                free_x = x + 70
+            room = int(right - x - 4)
+            words = self.fontMetrics().elidedText(
+                strings.note(note), Qt.TextElideMode.ElideRight, room
+            )
+            painter.drawText(QRectF(x + 4, 0, room, _TOP), Qt.TextFlag.TextSingleLine, words)
+
+    def _note_spans(self) -> list[tuple[float, float, Note]]:
+        """From where to where each note's words may reach."""
+        xs = [*(self._x_at(time_s) for time_s, _ in self._notes), math.inf]
+        return [
+            (xs[n], min(xs[n] + _NOTE_WIDTH, xs[n + 1]), note)
+            for n, (_, note) in enumerate(self._notes)
+            if -_NOTE_WIDTH < xs[n] <= self.width()
+        ]
+
+    def _note_at(self, point: QPointF) -> Note | None:
+        spans = self._note_spans()[::-1] if point.y() < _TOP else []
+        return next((note for x, right, note in spans if x - 3 <= point.x() <= right), None)
 
     def _view(self, start_s: float, width_s: float) -> None:
         self.width_s = min(width_s, self._length_s)

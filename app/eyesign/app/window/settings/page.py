@@ -5,16 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QScrollArea
 
-from eyesign.app import qt
 from eyesign.app.host import autostart
 from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import card, column, frame, row
-from eyesign.app.window.common.widgets import NumberBox, button, choice, label, named, refill
+from eyesign.app.window.common.widgets import NumberBox, button, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.phones.card import PhonesCard
 from eyesign.app.window.settings.address_box import AddressBox
+from eyesign.app.window.settings.care_card import CareCard
 from eyesign.app.window.settings.data_card import DataCard
 from eyesign.core.monitor import messages, notifier
 from eyesign.core.monitor.snapshot import Notice
@@ -53,13 +54,7 @@ class SettingsPage(QScrollArea):
         )
         self.test = button(tr("Send a test"), self._test)
         self.outcome = label(wrap=True)
-        languages: dict[str, object] = {tr("The computer's"): ""} | {
-            name: code for code, name in qt.LANGUAGES.items()
-        }
-        language = choice(
-            tr("Language"), languages, lambda: self._set_language(language.currentData())
-        )
-        refill(language, languages, stored.language)
+        language = dialogs.language_box(self._app)
         self.at_login = QCheckBox(tr("Start eyesign when I log in"))
         self.at_login.setChecked(autostart.is_on())
         self.at_login.toggled.connect(autostart.switch)
@@ -111,7 +106,8 @@ class SettingsPage(QScrollArea):
             row(self.test, (self.outcome, 1)),
         )
         self.phones = PhonesCard(self._app, self._unit, self._show_pairing)
-        left, right = (alarms, clips, general, self.data), (self.phones, rooms)
+        self.care = CareCard(self._app)
+        left, right = (alarms, clips, general, self.data), (self.care, self.phones, rooms)
         self.setWidget(frame(row((column(*left, None), 1), (column(*right, None), 1))))
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
@@ -140,10 +136,6 @@ class SettingsPage(QScrollArea):
         if not self._edited.isHidden():
             self._edited.hide()
             self._set("notify_urls", self.urls.toPlainText().split())
-
-    def _set_language(self, code: str) -> None:
-        self._set("language", code)
-        self._app.noticed.emit(tr("The language changes the next time that eyesign starts."))
 
     def _test(self) -> None:
         def show(outcome: list[Notice]) -> None:

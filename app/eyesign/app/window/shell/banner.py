@@ -13,7 +13,7 @@ from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.alarms import Trouble
-from eyesign.core.monitor.snapshot import MonitorSnapshot
+from eyesign.core.monitor.snapshot import CameraSnapshot, MonitorSnapshot
 from eyesign.core.monitor.states import State
 
 # A press this soon after the last one, or after the banner turned to another bed, is a slip.
@@ -44,6 +44,8 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.setFixedHeight(74)
         self.state: State | None = None
+        self.beds = ""
+        """The names that the user gave to the beds that are in this state."""
         self._waiting: list[int] = []
         self._trouble: Trouble | None = None
         self._deaf_until = -math.inf
@@ -64,6 +66,8 @@ class Banner(QFrame):
         self.button.setVisible(bool(self._waiting))
         self.button.setEnabled(now >= self._deaf_until)
         self._space.setEnabled(bool(self._waiting) or at_bedside or now < self._deaf_until)
+        self.beds = ", ".join(c.name for c in ranked if c.named and c.state is ranked[0].state)
+        self._label_button(ranked[0] if len(ranked) > 1 else None)
         if ranked:
             self._show(ranked[0].state, status.headline(ranked[0]), status.story(*ranked))
         elif stalled:
@@ -71,6 +75,14 @@ class Banner(QFrame):
         else:
             begin = tr("Choose a camera, a stream or a video to begin")
             self._show(None, tr("Not watching"), begin)
+
+    def _label_button(self, camera: CameraSnapshot | None) -> None:
+        text = tr("Acknowledge (space)")
+        if camera:
+            name = camera.name if camera.named else camera.title
+            name = self.button.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 240)
+            text = tr("Acknowledge {bed} (space)").format(bed=name.replace("&", "&&"))
+        self.button.setText(text)
 
     def _acknowledge(self) -> None:
         if self._waiting and (now := self._app.monitor.clock.now()) >= self._deaf_until:

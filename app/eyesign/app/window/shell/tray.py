@@ -15,7 +15,7 @@ from eyesign.core.monitor.states import State
 class Tray(QSystemTrayIcon):
     def __init__(self, window: QWidget, app: AppContext) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._app = window, app
         self._menu = QMenu(window)
         self._menu.addAction(tr("Show eyesign"), self._bring_forward)
         self._menu.addAction(
@@ -27,7 +27,8 @@ class Tray(QSystemTrayIcon):
         self.messageClicked.connect(self._bring_forward)
         self._shown: tuple[State | None, str] | None = None
 
-    def refresh(self, state: State | None, title: str) -> None:
+    def refresh(self, state: State | None, title: str, beds: str = "") -> None:
+        title = " · ".join(filter(None, (title, beds)))
         if (state, title) == self._shown:
             return
         self._shown = (state, title)
@@ -43,13 +44,16 @@ class Tray(QSystemTrayIcon):
             painter.drawRoundedRect(pixmap.rect(), 14, 14)
             painter.drawPixmap(6, 6, state_icon(state or State.FACE_NOT_VISIBLE, ink, 52))
         self.setIcon(QIcon(pixmap))
-        self.setToolTip(f"eyesign: {title}")
+        # Some desktops read a tooltip as markup.
+        self.setToolTip(f"eyesign: {title}".replace("<", "‹"))
         self.setVisible(QSystemTrayIcon.isSystemTrayAvailable())
 
-    def announce(self) -> None:
-        """It names nobody, since the desktop may show it on a locked screen."""
+    def announce(self, camera_id: int | None = None) -> None:
+        """It names the bed and not the person, since the desktop may show it on a locked screen."""
         if self.isVisible() and not self._window.isActiveWindow():
-            self.showMessage("eyesign", strings.state(State.ALERT), self.icon())
+            source = self._app.monitor.sources.get(camera_id or 0)
+            title = source.chosen if source and source.chosen else "eyesign"
+            self.showMessage(title, strings.state(State.ALERT), self.icon())
 
     def _bring_forward(self) -> None:
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowMinimized)

@@ -1,0 +1,84 @@
+"""The list beside the video: this run's alerts, and the last day's care notes."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QListWidgetItem, QWidget
+
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, eyes_picture, label, listing, untinted
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.notes.note_dialog import edit_note
+from eyesign.core.journal.notes import Note
+
+_LISTED = 200
+LISTED_S = 24 * 3600
+
+
+@dataclass(frozen=True)
+class _Entry:
+    moment: float
+    text: str
+    who: str
+    icon: QIcon | None = None
+    note: Note | None = None
+
+
+class Activity(QWidget):
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app = app
+        self._squeezes: deque[_Entry] = deque(maxlen=_LISTED)
+        self._notes: list[_Entry] = []
+        self._shown: list[_Entry] = []
+        self.list = listing(tr("Alerts and notes"))
+        self.list.itemActivated.connect(self._edit)
+        self.list.currentRowChanged.connect(self._offer_edit)
+        self.edit = button(tr("Edit…"), self._edit)
+        heading = label(tr("Alerts and notes"), "heading")
+        self.setLayout(column(row(heading, None, self.edit), (self.list, 1), spacing=4))
+        self._offer_edit()
+
+    def add_squeeze(self, text: str, moment: float, who: str, eyes: bytes | None) -> None:
+        self._squeezes.append(_Entry(moment, text, who, untinted(eyes_picture(eyes))))
+        self._fill()
+
+    def reload(self) -> None:
+        monitor = self._app.monitor
+        self._notes = [
+            _Entry(note.moment, strings.note(note), strings.whose(note), note=note)
+            for note in monitor.notebook.between(monitor.clock.wall() - LISTED_S, math.inf)
+        ]
+        self._fill()
+
+    @property
+    def _selected(self) -> Note | None:
+        return self._shown[index].note if (index := self.list.currentRow()) >= 0 else None
+
+    def _fill(self) -> None:
+        before = self._selected
+        latest = sorted((*self._squeezes, *self._notes), key=lambda entry: entry.moment)
+        if (shown := latest[::-1][:_LISTED]) == self._shown:
+            return
+        self.list.setCurrentRow(-1)
+        self.list.clear()
+        self._shown = shown
+        for entry in shown:
+            item = QListWidgetItem(
+                f"{entry.text}\n{strings.time_of_day(entry.moment)} · {entry.who}"
+            )
+            item.setIcon(entry.icon or QIcon())
+            self.list.addItem(item)
+            if before and entry.note and entry.note.id == before.id:
+                self.list.setCurrentItem(item)
+
+    def _offer_edit(self) -> None:
+        self.edit.setEnabled(self._selected is not None)
+
+    def _edit(self) -> None:
+        if note := self._selected:
+            edit_note(self.window(), self._app, note)

@@ -1,0 +1,1 @@
+"""Adding and correcting care notes, for any page."""

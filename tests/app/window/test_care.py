@@ -1,0 +1,161 @@
+"""The marked bed and its care notes. The cameras give no picture, so each alarm is a fault."""
+
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from PySide6.QtCore import QDate, QPoint, Qt, QTime
+from PySide6.QtWidgets import QInputDialog
+
+from eyesign.app.window.live.name_dialog import NameDialog
+from eyesign.app.window.main_window import REVIEW, SETTINGS, WATCH
+from eyesign.app.window.notes.moment_box import MomentBox
+from eyesign.app.window.notes.note_dialog import NoteDialog
+from eyesign.app.window.notes.notes_dialog import NotesDialog
+from eyesign.core import settings
+from eyesign.core.journal import notes
+from eyesign.core.settings import SourceConfig
+from support.logs import record
+
+RECORDER = "rtsp://127.0.0.1:1"
+
+
+def opened(user, kind):
+    def shown():
+        return [each for each in user.window.findChildren(kind) if each.isVisible()]
+
+    user.wait(shown)
+    return shown()[0]
+
+
+def pick(combo, text):
+    combo.setCurrentText(text)
+    combo.activated.emit(combo.currentIndex())
+
+
+def logged(user, journal):
+    user.settle()
+    return [(n.person, n.bed, n.care, n.text) for n in notes.between(journal, 0, 1e10)]
+
+
+def test_space_care_and_the_person_box_act_on_the_marked_bed(user, journal, monkeypatch):
+    window = user.start()
+    monitor, page, side = window.app.monitor, window.watch, window.watch.side
+    window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
+    monitor.add_camera(SourceConfig(f"{RECORDER}/1", RECORDER, "Aiko", chosen="Cot"))
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (f"{RECORDER}/2", True))
+    dict(page.sources.picker.options())["Network camera…"]()
+    naming = opened(user, NameDialog)
+    for typed in ("cot", "Room <b>3 & 4"):
+        assert naming.isVisible()
+        naming.name.setText(typed)
+        naming.save.click()
+    user.settle()
+    assert (side.bed.whole, side.person.currentText()) == ("▶ Room <b>3 & 4", "No name")
+    assert [tile.mark.isVisible() for tile in page.tiles.values()] == [False, True]
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Ben", True))
+    pick(side.person, "Add a person…")
+    user.settle()
+    window.app.settings.camera_grace_s = 0
+    user.wait(lambda: all(camera.fault for camera in monitor.snapshot.cameras))
+    user.focus(page.tiles[2])
+    user.wait(lambda: window.banner.button.text() == "Acknowledge Room <b>3 && 4 (space)")
+    user.wait(window.banner.button.isEnabled)
+    user.press("Space")
+    user.click("Suction")
+    assert logged(user, journal) == [("Ben", "Room <b>3 & 4", "suction", "")]
+    assert [camera.fault for camera in monitor.snapshot.cameras] == [True, False]
+
+    # A new alarm takes the mark from a calm bed, unless a note is half written.
+    now = monitor.snapshot
+    calm = replace(now, cameras=tuple(replace(camera, fault=False) for camera in now.cameras))
+    monkeypatch.setattr(side, "underMouse", lambda: False)
+    for typed, marked in (("was sick", 2), ("", 1)):
+        side.note.setText(typed)
+        page.refresh(calm, False)
+        page.refresh(now, False)
+        assert page.selected == side.camera.id == marked
+
+
+def test_a_note_is_undone_back_dated_moved_deleted_and_restored(user, journal):
+    window = user.start()
+    monitor, side = window.app.monitor, window.watch.side
+    for n, (person, bed) in enumerate((("Ben", "Room 3"), ("Aiko", "Cot"))):
+        monitor.add_camera(SourceConfig(f"{RECORDER}/{n}", RECORDER, person, chosen=bed))
+    window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
+    boxes = window.open_page(SETTINGS).care.boxes
+    user.qtbot.keyClicks(boxes[6], "Nappy & wash")
+    assert settings.load()[0].care_buttons[3:] == ["medicine", "Nappy & wash"]
+    window.open_page(WATCH)
+    user.settle()
+    user.click("Medicine")
+    user.click("Undo")
+    user.click("Nappy && wash")
+    assert logged(user, journal) == [("Aiko", "Cot", "Nappy & wash", "")]
+
+    user.click("Earlier…")
+    dialog = opened(user, NoteDialog)
+    dialog.save.click()
+    assert "Choose the care" in dialog.problem.text()
+    pick(dialog.care, "Feeding")
+    dialog.when.day.setDate(QDate.currentDate().addDays(2))
+    dialog.save.click()
+    assert "still to come" in dialog.problem.text()
+    dialog.when.day.setDate(QDate(2026, 3, 1))
+    dialog.when.time.setTime(QTime(23, 50))
+    dialog.save.click()
+    user.settle()
+    assert notes.between(journal, 0, 1e10)[0].moment == datetime(2026, 3, 1, 23, 50).timestamp()
+
+    side.events.setCurrentRow(0)
+    side.activity.edit.click()
+    dialog = opened(user, NoteDialog)
+    pick(dialog.person, "Ben")
+    dialog.text.setText("wet")
+    dialog.save.click()
+    assert logged(user, journal)[1] == ("Ben", "Room 3", "Nappy & wash", "wet")
+    assert "Ben · Room 3" in side.events.item(0).text() and not side.undo.isVisible()
+
+    user.click("All notes…")
+    listed = opened(user, NotesDialog)
+    listed.edit.click()
+    dialog = opened(user, NoteDialog)
+    assert dialog.earlier.toPlainText().endswith("Aiko · Cot · Nappy & wash")
+    dialog.delete.click()
+    user.wait(lambda: listed.list.count() == side.events.count() == 0)
+    listed.deleted.setChecked(True)
+    assert listed.list.item(1).text().endswith("Aiko · Cot · Medicine (deleted)")
+    listed.edit.click()
+    user.click("Restore")
+    assert logged(user, journal)[1] == ("Ben", "Room 3", "Nappy & wash", "wet")
+
+
+def test_review_adds_a_note_at_the_playhead_and_opens_one_from_the_timeline(user, journal):
+    night = record(journal, time.time() // 60 * 60 - 7200, 3600, [(1799, 1801)])
+    page = user.start().open_page(REVIEW)
+    user.wait(lambda: page.player.position_s == pytest.approx(1800, abs=1))
+    page.add_note.click()
+    dialog = opened(user, NoteDialog)
+    pick(dialog.care, "Turning")
+    with user.qtbot.waitSignal(user.window.app.changed):
+        dialog.save.click()
+    user.wait(lambda: page.timeline._notes)
+    [note] = notes.between(journal, 0, 1e10)
+    assert note.is_during(night) and note.moment - night.started == pytest.approx(1800, abs=1)
+    words = QPoint(page.timeline.width() // 2 + 20, 8)
+    user.qtbot.mouseClick(page.timeline, Qt.MouseButton.LeftButton, pos=words)
+    opened(user, NoteDialog).delete.click()
+    user.wait(lambda: not page.timeline._notes)
+    assert not logged(user, journal)
+
+
+def test_the_nights_on_which_the_clocks_change(qtbot, zone):
+    zone("Europe/Berlin")
+    second = datetime(2025, 10, 26, 1, 30, 20, tzinfo=UTC).timestamp()
+    qtbot.addWidget(box := MomentBox(second))
+    assert box.moment == second and not box.fold.isHidden()
+    box.fold.setCurrentIndex(0)
+    assert box.moment == second - 3620
+    box.day.setDate(QDate(2026, 3, 29))
+    assert box.moment is None and box.fold.isHidden()

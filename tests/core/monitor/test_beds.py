@@ -1,0 +1,124 @@
+"""Beds' names and care notes, through the monitor. No camera here gives a picture."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, partial
+
+import pytest
+
+from eyesign.app.services import handover
+from eyesign.app.services.monitoring import WatchOptions, unstored_alerts
+from eyesign.app.services.pipelines import pipeline_for
+from eyesign.core.config import PipelineConfig
+from eyesign.core.errors import SourceError
+from eyesign.core.journal import notes, recordings, writer
+from eyesign.core.journal.database import journal_path
+from eyesign.core.journal.notes import Care, Note
+from eyesign.core.monitor import beds, messages
+from eyesign.core.settings import Settings
+from eyesign.core.video.sources import source_for
+from support.bedside import Bedside
+
+HOST = "rtsp://127.0.0.1:1"
+FIRST, SECOND, THIRD = (
+    source_for(f"rtsp://nurse:s3cr%65t@127.0.0.1:1/ch{n}?pwd=hunter2") for n in (1, 2, 3)
+)
+
+
+@pytest.fixture
+def restart(monkeypatch, bundle):
+    running, load = [], cache(partial(pipeline_for, PipelineConfig()))
+
+    def start(*sources):
+        while running:
+            running.pop().close()
+        running.append(bedside := Bedside(monkeypatch, load_pipeline=load))
+        for source in WatchOptions(list(sources)).resolve(bedside.settings):
+            bedside.monitor.watch(source)
+        bedside.sync()
+        return bedside
+
+    yield start
+    running.pop().close()
+
+
+def names(bedside):
+    bedside.sync()
+    return [camera.name for camera in bedside.monitor.snapshot.cameras]
+
+
+def test_beds_of_one_recorder_differ_and_keep_their_names(restart, journal):
+    assert names(restart(FIRST, SECOND)) == [HOST, f"{HOST} (2)"]
+    bedside = restart(SECOND, THIRD)
+    assert names(bedside) == [f"{HOST} (2)", f"{HOST} (3)"]
+    bedside.monitor.add_note(Note(None, bedside.clock.wall(), Care.TURNING, bed=f"{HOST} (2)"))
+    bedside.monitor.name_bed(SECOND.address, " Room  3 ")
+    bedside.monitor.name_bed(THIRD.address, "ROOM ３")
+    assert names(bedside) == ["Room 3", f"{HOST} (3)"]
+    assert [str(event) for event in bedside.events()][1:] == ["Another bed has that name."]
+    # The recording that was running goes on under the new name.
+    logged = sorted(each.name for each in recordings.everything(journal))
+    assert logged == ["Room 3", HOST, f"{HOST} (2)", f"{HOST} (3)"]
+    assert [note.bed for note in notes.between(journal, 0, 1e10)] == ["Room 3"]
+    new_password = source_for(SECOND.address.replace("s3cr%65t", "other"))
+    assert names(restart(new_password, FIRST)) == ["Room 3", HOST]
+
+
+def test_a_name_passes_to_the_camera_that_replaces_another(restart):
+    assert names(restart(replace(FIRST, chosen="Cot"))) == ["Cot"]
+    assert names(restart(replace(SECOND, chosen="cot"))) == ["cot"]
+    bedside = restart(FIRST, SECOND)
+    assert names(bedside) == [HOST, "cot"]
+    bedside.monitor.name_bed(SECOND.address, "")
+    assert names(bedside) == names(restart(FIRST, SECOND)) == [HOST, f"{HOST} (2)"]
+
+
+@pytest.mark.parametrize(
+    "typed", [FIRST.address, "nurse:x@cot", "Cot s3cret", "hunter2", "x" * 41, "Camera 2", "ｃｏｔ"]
+)
+def test_names_that_are_refused(typed):
+    with pytest.raises(SourceError):
+        beds.checked(typed, FIRST, [replace(SECOND, number=2), replace(THIRD, chosen="Cot")])
+
+
+def test_a_password_without_its_at_sign_reaches_no_name():
+    assert source_for("rtsp://admin:secret10.0.0.2:554/live").bed == "rtsp://admin"
+
+
+def test_messages_give_a_chosen_name_but_no_address_and_the_person_only_if_asked():
+    sources = [replace(FIRST, person="Aiko", chosen="Cot"), replace(SECOND, number=2, twin=True)]
+    sources = handover.read(handover.written(sources))
+    assert messages.context(sources, 0, Settings()).endswith("(Cot, camera 2)")
+    with_names = messages.context(sources, 0, Settings(notify_with_name=True))
+    assert with_names.endswith("(Aiko · Cot, camera 2)")
+
+
+def test_notes_from_before_the_person_was_named_become_theirs(restart, journal):
+    bedside = restart(FIRST, SECOND)
+    for ago_s, bed in ((9, HOST), (0, HOST), (0, f"{HOST} (2)")):
+        bedside.monitor.add_note(Note(None, bedside.clock.wall() - ago_s, Care.FEEDING, bed=bed))
+    bedside.monitor.change_camera(1, person="Aiko")
+    bedside.sync()
+    assert [note.person for note in notes.between(journal, 0, 1e10)] == [None, "Aiko", None]
+
+
+def test_notes_and_their_undoing_outlast_a_locked_journal(restart, journal, monkeypatch):
+    monkeypatch.setattr(writer, "_WAIT_S", 0.01)
+    monkeypatch.setattr(writer, "_KEPT", 2)
+    bedside = restart()
+    monitor, kept, undone = bedside.monitor, Note("Aiko", 5, "Nappy"), Note("Aiko", 6, "suction")
+    with closing(sqlite3.connect(journal_path())) as other:
+        other.execute("BEGIN IMMEDIATE")
+        monitor.add_note(kept)
+        monitor.add_note(undone)
+        monitor.delete_note(undone)
+        monitor.correct_note(kept := replace(kept, text="wet"))
+        for _ in range(3):
+            monitor.pause_sound(1)
+        bedside.sync()
+        assert monitor.notebook.between(0, 10) == [kept] and not notes.between(journal, 0, 10)
+        assert unstored_alerts(monitor)[0].endswith("stored in the journal: Nappy wet")
+    bedside.sync()
+    assert notes.between(journal, 0, 10) == [kept] and not unstored_alerts(monitor)
+    assert [before for _, before in notes.earlier(journal, undone.id)] == [undone]
