@@ -126,6 +126,10 @@ def test_each_moment_is_observed_or_has_one_reason_and_history_agrees(seed, jour
     assert all(night.observed.seconds(gap.start, gap.end) < 1e-3 for gap in night.gaps)
     total = history_of(gather(journal, Selection("Aiko", None, day, day))).total
     assert night.count == replace(total, observed_s=pytest.approx(total.observed_s))
+    night = night_of(journal, hours=Hours(time(21, 10), time(9, 40)), day=day - DAY, now=2e9)
+    hours = Selection("Aiko", since=night.shift.start, until=night.shift.end)
+    total = history_of(gather(journal, hours)).total
+    assert night.count == replace(total, observed_s=pytest.approx(total.observed_s))
 
 
 def test_beds_without_a_name_are_kept_apart(journal):

@@ -36,7 +36,7 @@ def sentences(night: Night) -> list[str]:
         return [tr("This night has not begun.")]
     seen_any = night.count.observed_s >= 1 or night.episodes
     lines = [
-        [_observed(night), _why_not(night), _doubt(night.doubtful)],
+        [_observed(night), _why_not(night), doubt(night.doubtful)],
         [_episodes(night), _pattern(night), _usual(night)] if seen_any else [],
         _alarms(night.alarms, night.is_running) if night.alarms else [],
     ]
@@ -71,10 +71,10 @@ def care(note: Note) -> str:
 
 def gap(which: Gap) -> str:
     span = f"{minute(which.start)}–{minute(which.end)}"
-    return f"{span} · {_length(which.end - which.start)} · {_reason(which.reason)}"
+    return f"{span} · {_length(which.end - which.start)} · {reason(which.reason)}"
 
 
-def _reason(which: GapReason | None) -> str:
+def reason(which: GapReason | None) -> str:
     return strings.reason(which) if which else tr("Nothing was watching")
 
 
@@ -112,7 +112,7 @@ def _why_not(night: Night) -> str:
         return ""
     # Every night has a few seconds of several reasons, which would bury those that matter.
     named = totals[:1] + [total for total in totals[1:_MOST_NAMED] if total[1] >= 60]
-    parts = [(_reason(reason), seconds) for reason, seconds in named]
+    parts = [(reason(why), seconds) for why, seconds in named]
     if (rest_s := sum(seconds for _, seconds in totals[len(named) :])) >= 60:
         parts.append((tr("Other reasons"), rest_s))
     reasons = [
@@ -122,7 +122,7 @@ def _why_not(night: Night) -> str:
     return tr("Not observed: {reasons}.").format(reasons=_listed(reasons))
 
 
-def _doubt(videos: int) -> str:
+def doubt(videos: int) -> str:
     if videos == 1:
         return tr("The clock time of one video is doubtful, so it may be from another time.")
     text = tr("The clock times of {count} videos are doubtful, so they may be from another time.")

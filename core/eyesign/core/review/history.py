@@ -54,6 +54,7 @@ def history_of(extract: Extract) -> History:
     edges = np.arange(dates.start_of(days[0]), dates.end_of(days[-1]) + 1, _SLOT_S)
     clocks = [datetime.fromtimestamp(edge) for edge in edges[:-1].tolist()]
     cells = np.array([(c.toordinal() - days[0].toordinal()) * 24 + c.hour for c in clocks])
+    edges = np.clip(edges, extract.selection.start, extract.selection.end)
 
     def by_hour(per_slot: Times) -> Times:
         return np.bincount(cells, per_slot, len(days) * 24).astype(float).reshape(-1, 24)

@@ -158,7 +158,7 @@ def summarise(
         until=until,
         count=count,
         observed=tally.observed,
-        gaps=_gaps(recorded, tally, start, until),
+        gaps=gaps_of(recorded, tally, start, until),
         episodes=episodes,
         clusters=_clusters(counted, cared),
         notes=[note for note in cared if note.moment >= start],
@@ -206,7 +206,7 @@ def _before(moment: float, cared: list[Note]) -> list[Note]:
     return [note for note in cared if note.moment <= moment < note.moment + AROUND_S]
 
 
-def _gaps(recorded: Recorded, tally: Tally, start: float, end: float) -> list[Gap]:
+def gaps_of(recorded: Recorded, tally: Tally, start: float, end: float) -> list[Gap]:
     logged = [
         Gap(r.started + event.start_s, min(r.started + event.end_s, r.ended), event.reason)
         for r, found in recorded

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from statistics import NormalDist
 
 import numpy as np
-from scipy import special
 
 from eyesign.core.review.counting import Count
 
 DAYS_BACK = 28
 FEWEST_NIGHTS = 5
 _ENOUGH_S = 3600
-_TAIL = 0.025
 
 
 class Standing(Enum):
@@ -60,10 +59,12 @@ def _standing(night: Count, known: list[Count]) -> Standing:
     in_bursts = mean * np.mean(squares / means)
     by_night = mean + mean**2 * (squares - means).sum() / (means**2).sum()
     variance = max(mean, in_bursts, by_night) * (1 + night.observed_s / seen_s.sum())
-    # The spread is itself a guess, so the tails are Student's.
-    tail = special.ndtr(special.stdtrit(freedom, _TAIL))
-    size, chance = mean**2 / (variance - mean), mean / variance
-    if night.episodes and special.betaincc(size, night.episodes, chance) < tail:
+    # The spread is itself a guess, so the tails are Student's, by the series for his 97.5% point.
+    # SciPy has this and the next, but takes longer to import than the page may take to open.
+    tail = NormalDist().cdf(-(1.96 + 2.372 / freedom + 2.822 / freedom**2 + 2.556 / freedom**3))
+    size, chance, steps = mean**2 / (variance - mean), mean / variance, np.arange(night.episodes)
+    ratios = np.log((steps + size) / (steps + 1) * (1 - chance))
+    chances = np.exp(np.cumsum([size * np.log(chance), *ratios]))
+    if 1 - chances[:-1].sum() < tail:
         return Standing.HIGHER
-    lower = special.betainc(size, night.episodes + 1, chance) < tail
-    return Standing.LOWER if lower else Standing.USUAL
+    return Standing.LOWER if chances.sum() < tail else Standing.USUAL
