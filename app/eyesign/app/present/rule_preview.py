@@ -26,7 +26,7 @@ def sentences(preview: Preview, changed: bool) -> str:
         real = tr("You marked it as real.") if preview.held == 1 else real
         parts[1:1] = [held, real] if preview.held_real else [held]
     if preview.night.observed_s < _ENOUGH * preview.night.length_s:
-        parts.append(tr("Most of those nights was not observed, so there may have been more."))
+        parts.append(tr("Most of that time was not observed, so there may have been more."))
     return " ".join(parts)
 
 

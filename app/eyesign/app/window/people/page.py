@@ -1,4 +1,4 @@
-"""The People page: each person's profile, teaching, and deleting their data."""
+"""The People page: each person's profile, alarm rule and teaching, and deleting their data."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,7 @@ from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import card, column, frame, row
 from eyesign.app.window.common.widgets import button, choice, confirm, label, listing, named, relist
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.app.window.people.teach_panel import TeachPanel
 from eyesign.core.journal import erase, people
 from eyesign.core.journal.database import Journal
@@ -31,12 +32,12 @@ class PeoplePage(QWidget):
             tr("Their right eye only"): Eyes.RIGHT,
         }
         self.eyes = choice(tr("Eyes to judge"), sides, self._set_eyes)
-        self.teaching = TeachPanel(app)
+        self.rules, self.teaching = RulesPanel(app), TeachPanel(app)
         self.delete = button(tr("Delete all their data…"), self._delete)
         hint = tr("Choose one eye if the other is covered or does not close.")
         title = row((self._name, 1), button(tr("Rename…"), self._rename), self.delete)
         eyes = row(self.eyes, (label(hint, "faint", wrap=True), 1), spacing=16)
-        cards = (card(tr("Eyes to judge"), eyes), self.teaching)
+        cards = (self.rules, card(tr("Eyes to judge"), eyes), self.teaching)
         self._profile = named(QScrollArea(widgetResizable=True), tr("Person"))
         self._profile.setWidget(frame(column(title, *cards, None, spacing=10)))
         self._nobody = label(
@@ -69,6 +70,7 @@ class PeoplePage(QWidget):
         if self._people and (name := self._person.name):
             self._name.setText(name)
             self.eyes.setCurrentIndex(list(Eyes).index(self._person.eyes))
+            self.rules.open(self._person)
             self.teaching.open(name)
 
     def _add(self) -> None:
