@@ -76,7 +76,8 @@ class CameraMonitor:
         """Carry on with another person, target, lesson or rule, without reopening the camera."""
         self._retargeted |= source.target != self.source.target
         # A new alarm rule changes no score, so the face and its resting look are kept.
-        only_rules = source == self.source and _differ_only_in_rules(self._pipeline, pipeline)
+        same_bed = replace(source, person=self.source.person) == self.source
+        only_rules = same_bed and _differ_only_in_rules(self._pipeline, pipeline)
         self.source, self._pipeline = source, pipeline
         if not self.finished and not only_rules:
             self.worker.restart(pipeline, source.target)
