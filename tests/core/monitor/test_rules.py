@@ -79,7 +79,8 @@ def test_held_squeezes_are_logged_filmed_and_shown_but_reach_no_ear(start, journ
     set_rule(journal, THREE)
     bedside = start(clips=True)
     cot, read = bedside.plug_in(), bedside.monitor.subscribe()
-    lines = _Lines(SimpleNamespace(say=lambda text, error=False: said.append((text, error))))
+    printer = SimpleNamespace(say=lambda text, error=False: said.append((text, error)))
+    lines = _Lines(printer, bedside.monitor)
     assert status.rule(bedside.status(cot)) == "Sounds only at 3 squeezes within 5 min"
     squeeze(bedside, cot)
     squeeze(bedside, cot)
