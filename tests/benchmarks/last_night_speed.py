@@ -77,11 +77,14 @@ def year_of_nights(files):
     return dates.end_of(last_day) + 9 * HOUR
 
 
-def timed(action):
-    """Seconds on the clock, and of processor time in all threads."""
-    began = np.array([time.perf_counter(), time.process_time()])
+def timed(action, painted):
+    """Seconds on the clock and of processor time, until it is shown and until it is compared."""
+    began, stages = np.array([time.perf_counter(), time.process_time()]), []
     action()
-    return [time.perf_counter(), time.process_time()] - began
+    for whole in (False, True):
+        painted(whole)
+        stages.append([time.perf_counter(), time.process_time()] - began)
+    return stages
 
 
 def main(options):
@@ -91,30 +94,32 @@ def main(options):
     theme.apply(app.colours)
     app.monitor.settled().wait()
 
-    def painted():
-        while not pages[-1].night:
+    def painted(whole):
+        while not (pages[-1].night and (pages[-1].night.usual or not whole)):
             time.sleep(0.002)
             QApplication.processEvents()
         pages[-1].repaint()
 
     def open_page():
+        for page in pages:
+            page.hide()
         pages.append(NightPage(app, lambda: now))
         pages[-1].resize(1250, 620)
         pages[-1].show()
-        painted()
 
     actions = {
         "Opening the page": open_page,
-        "The night before": lambda: (pages[-1].previous.click(), painted()),
-        "A verdict": lambda: (pages[-1].episodes.judge(Verdict.FALSE), painted()),
+        "The night before": lambda: pages[-1].chooser.previous.click(),
+        "A verdict": lambda: pages[-1].episodes.judge(Verdict.FALSE),
     }
     with collected_here():
         for name, action in actions.items():
-            wall, cpu = np.array([timed(action) for _ in range(7)]).T
-            print(
-                f"{name}: first {wall[0]:.2f} s, median {np.median(wall):.2f} s "
-                f"(CPU {cpu[0]:.2f} s and {np.median(cpu):.2f} s)"
-            )
+            times = np.array([timed(action, painted) for _ in range(7)])
+            for stage, each in zip(("shown", "compared"), times.swapaxes(0, 1), strict=True):
+                first, median = (
+                    f"{a:.2f} s (CPU {b:.2f} s)" for a, b in (each[0], np.median(each, 0))
+                )
+                print(f"{name}, until {stage}: first {first}, median {median}")
     app.close()
 
 

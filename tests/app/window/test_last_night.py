@@ -11,6 +11,7 @@ from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.night.page import NightPage
+from eyesign.app.window.notes.note_dialog import NoteDialog
 from eyesign.core import settings
 from eyesign.core.journal import events, evidence, handovers, notes
 from eyesign.core.journal.events import Verdict
@@ -48,7 +49,7 @@ def page(cameras, qtbot):
     with qtbot.waitActive(made):
         made.show()
         made.activateWindow()
-    qtbot.waitUntil(lambda: made.night is not None, timeout=30_000)
+    qtbot.waitUntil(lambda: bool(made.night and made.night.usual), timeout=30_000)
     yield made
     made.close()
     app.close()
@@ -96,14 +97,14 @@ def test_one_key_judges_each_episode_on_all_its_cameras_and_undo_goes_back(
 def test_typing_judges_nothing_and_the_note_stays_with_its_night(page, cameras, journal, qtbot):
     press(qtbot, "T")
     qtbot.keyClicks(QApplication.focusWidget(), "fun RUF pt")
-    page.previous.click()
+    page.chooser.previous.click()
     wait_for(qtbot, page, "Aiko", 19)
     assert verdicts(journal, cameras[0]) == [None] * 3
     assert (written(journal), page.note.text.toPlainText()) == ([("Aiko", "fun RUF pt")], "")
     assert page.sentences.text().startswith("Nothing was observed")
-    page.next.click()
+    page.chooser.next.click()
     wait_for(qtbot, page, "Aiko", 20)
-    assert not page.next.isEnabled()
+    assert not page.chooser.next.isEnabled()
     page.note.text.appendPlainText("Last words")
     page.close()
     assert written(journal) == [("Aiko", "fun RUF pt\nLast words")]
@@ -120,7 +121,7 @@ def test_a_note_that_cannot_be_saved_says_so_and_is_saved_later(page, journal, q
 
 
 def test_the_hours_are_set_here_and_kept(page, qtbot):
-    page.start.setTime(QTime(22, 30))
+    page.chooser.start.setTime(QTime(22, 30))
     wait_for(qtbot, page, "Aiko", 20)
     assert (page.night.count.episodes, settings.load()[0].shift_start) == (2, "22:30")
 
@@ -135,7 +136,16 @@ def test_a_click_on_the_strip_selects_what_is_there(page, qtbot):
     click(at(21, 3), 60)
     assert page.picked.text() == "02:00–04:00 · 2 h · No face in view"
     click(at(21, 5), 85)
-    assert page.cares.currentItem().text() == "05:00 · Feeding · <b>150 ml"
+    assert page.cares.list.currentItem().text() == "05:00 · Feeding · <b>150 ml"
+
+
+def test_a_care_note_is_corrected_from_here(page, qtbot):
+    page.cares.list.setCurrentRow(0)
+    page.cares.edit.click()
+    dialog = page.findChild(NoteDialog)
+    dialog.text.setText("120 ml")
+    dialog.save.click()
+    qtbot.waitUntil(lambda: page.cares.list.item(0).text().endswith("120 ml"), timeout=30_000)
 
 
 def test_the_strip_reads_in_black_and_white(cameras, journal, qapp):

@@ -32,7 +32,7 @@ def test_a_night_is_set_against_how_much_nights_vary(episodes, hours, earlier, s
     assert found.per_hour == pytest.approx(np.mean(earlier) / 10)
 
 
-@pytest.mark.parametrize("nights", [5, 28])
+@pytest.mark.parametrize("nights", [5, 14])
 def test_an_ordinary_bursty_night_is_seldom_called_unusual(nights):
     chance, standings = np.random.default_rng(nights), []
     for _ in range(600):

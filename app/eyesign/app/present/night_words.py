@@ -182,6 +182,8 @@ def _cluster(cluster: Cluster) -> str:
 
 def _usual(night: Night) -> str:
     usual, count = night.usual, night.count
+    if not usual:
+        return tr("Comparing with earlier nights…")
     text = {
         Standing.HIGHER: tr(
             "That is more than usual: {rate} an observed hour, against {usual} on {nights} "

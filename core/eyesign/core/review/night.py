@@ -1,9 +1,12 @@
 """One person's night or shift, summed up for the window, the phone and the handover."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import compress
 from typing import Self
+
+import numpy as np
 
 from eyesign.core.journal import events, handovers, notes, recordings
 from eyesign.core.journal.database import Journal
@@ -14,12 +17,14 @@ from eyesign.core.journal.query import AROUND_S
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.counting import Count, Cover, Episode, Recorded, Tally
 from eyesign.core.review.shifts import DAY, Hours, Shift
-from eyesign.core.review.usual import DAYS_BACK, Usual, usual
+from eyesign.core.review.usual import DAYS_BACK, MOST_NIGHTS, Usual, usual
 from eyesign.core.settings import DEMO
 from eyesign.core.types import GapReason
 
 _CLUSTER_GAP_S = 10 * 60
 _SMALLEST_CLUSTER = 3
+# Another camera may have seen the first squeeze begin just before the shift did.
+_LEAD_S = 5 * 60
 
 
 @dataclass(frozen=True)
@@ -81,14 +86,24 @@ class Night:
     """By kind of care, the episodes in the half hour after it."""
     alarms: Alarms | None
     """None if nothing was watched live."""
-    usual: Usual
-    earlier: list[Count]
     doubtful: int
     """How many of its videos may have been filmed at another time."""
     handover: Handover
     """Empty until it is written."""
     other_handovers: list[Handover]
     """Written for about this time, when the hours were others."""
+    earlier: list[Count] | None = None
+    """None until the nights before it have been read."""
+
+    def is_of(self, other: "Night") -> bool:
+        """Both are readings of one person's one shift."""
+        return (self.who, self.shift) == (other.who, other.shift)
+
+    @property
+    def usual(self) -> Usual | None:
+        if self.earlier is None:
+            return None
+        return usual(self.count, self.shift.end - self.shift.start, self.so_far_s, self.earlier)
 
     @property
     def is_running(self) -> bool:
@@ -131,20 +146,28 @@ def to_offer(journal: Journal, hours: Hours, now: float, offered: str) -> Shift 
     return shift if watched else None
 
 
-def summarise(
-    journal: Journal,
-    who: Who,
-    hours: Hours,
-    day: date,
-    now: float,
-    earlier: list[Count] | None = None,
-) -> Night:
-    """`earlier` saves reading the nights before it again."""
-    earlier = earlier or _earlier(journal, who, hours, day, now)
+def summarise(journal: Journal, who: Who, hours: Hours, day: date, now: float) -> Night:
+    night = alone(journal, who, hours, day, now)
+    return replace(night, earlier=earlier_nights(journal, night, hours))
+
+
+def earlier_nights(journal: Journal, night: Night, hours: Hours) -> list[Count]:
+    """Evenings and mornings differ, so a night that still runs is set against as much of each."""
+    before = hours.between(night.shift.day - DAYS_BACK * DAY, night.shift.day - DAY)
+    theirs = _theirs(journal, night.who, before[0].start, before[-1].end)
+    filmed = Cover((recording.started, recording.ended) for recording in theirs)
+    shifts = [each for each in before if filmed.seconds(each.start, each.end)][-MOST_NIGHTS:]
+    tally, left_s = Tally.of(_read(journal, theirs, shifts)), night.shift.end - night.until
+    return [tally.count(each.start, each.end - left_s) for each in shifts]
+
+
+def alone(journal: Journal, who: Who, hours: Hours, day: date, now: float) -> Night:
+    """Without the earlier nights, which take far longer to read."""
     shift = hours.on(day)
     start, until = shift.start, min(max(now, shift.start), shift.end)
-    filmed = [r for r in _within(journal, shift) if Who.of(r) == who]
-    recorded = _read(journal, who, [shift])
+    theirs = _theirs(journal, who, start, shift.end)
+    filmed = [recording for recording in theirs if recording.ended > start]
+    recorded = _read(journal, theirs, [shift])
     tally = Tally.of(recorded)
     count, episodes = tally.count(start, until), tally.listed(start, until)
     counted = [episode for episode in episodes if episode.verdict is not Verdict.FALSE]
@@ -166,8 +189,6 @@ def summarise(
             care for each in counted for care in {n.care for n in _before(each.start, cared)}
         ),
         alarms=_alarms(journal, episodes, filmed, start, until),
-        usual=usual(count, shift.end - start, until - start, earlier),
-        earlier=earlier,
         doubtful=sum(bool(getattr(recording, "time_doubt", None)) for recording in filmed),
         handover=handover,
         other_handovers=others,
@@ -178,22 +199,15 @@ def _within(journal: Journal, shift: Shift) -> list[Recording]:
     return [r for r in recordings.between(journal, shift.start, shift.end) if r.ended > shift.start]
 
 
-def _read(journal: Journal, who: Who, shifts: list[Shift]) -> Recorded:
-    # Another camera may have seen the first squeeze begin just before the shift did.
-    near = [(shift.start - AROUND_S, shift.end) for shift in shifts]
-    return [
-        (recording, events.reviewed(journal, recording))
-        for recording in recordings.between(journal, near[0][0], near[-1][1])
-        if Who.of(recording) == who
-        and any(recording.started < end and start < recording.ended for start, end in near)
-    ]
+def _theirs(journal: Journal, who: Who, start: float, end: float) -> list[Recording]:
+    return [r for r in recordings.between(journal, start - _LEAD_S, end) if Who.of(r) == who]
 
 
-def _earlier(journal: Journal, who: Who, hours: Hours, day: date, now: float) -> list[Count]:
-    """Evenings and mornings differ, so a night that still runs is set against as much of each."""
-    shift, before = hours.on(day), hours.between(day - DAYS_BACK * DAY, day - DAY)
-    tally, left_s = Tally.of(_read(journal, who, before)), max(0.0, shift.end - now)
-    return [tally.count(each.start, each.end - left_s) for each in before]
+def _read(journal: Journal, theirs: list[Recording], shifts: list[Shift]) -> Recorded:
+    wanted = Cover((shift.start - _LEAD_S, shift.end) for shift in shifts)
+    starts, ends = np.array([(r.started, r.ended) for r in theirs]).reshape(-1, 2).T
+    near = compress(theirs, wanted.between(starts, ends) > 0)
+    return [(recording, events.reviewed(journal, recording)) for recording in near]
 
 
 def _is_about(note: Note, who: Who, filmed: list[Recording]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from eyesign.core.review.counting import Count
 
 DAYS_BACK = 28
-FEWEST_NIGHTS = 5
+FEWEST_NIGHTS, MOST_NIGHTS = 5, 14
 _ENOUGH_S = 3600
 
 

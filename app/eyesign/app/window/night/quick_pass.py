@@ -72,9 +72,11 @@ class QuickPass(QWidget):
         kept = self.current if same_night else None
         if not same_night:
             self.forget()
-        self._episodes = episodes
+        before, self._episodes = self._episodes, episodes
         index = self._nearest(kept.start) if kept else self._next_unreviewed(0)
-        relist(self.list, [night_words.episode(each) for each in episodes], index)
+        # Filling it afresh would scroll it away from whoever is reading.
+        if episodes != before:
+            relist(self.list, [night_words.episode(each) for each in episodes], index)
         self._explain()
 
     def forget(self) -> None:
@@ -84,7 +86,7 @@ class QuickPass(QWidget):
 
     def go_to(self, episode: Episode) -> None:
         self.list.setCurrentRow(self._nearest(episode.start))
-        self.selected.emit(self.current)
+        self.list.setFocus()
 
     def move_by(self, rows: int) -> None:
         if 0 <= (wanted := self.list.currentRow() + rows) < len(self._episodes):

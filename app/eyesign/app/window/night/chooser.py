@@ -1,0 +1,90 @@
+"""Which night is on show, and the hours that every night has."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QDate, QSignalBlocker, QTime, Signal
+from PySide6.QtWidgets import QDateEdit, QTimeEdit, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import row
+from eyesign.app.window.common.widgets import button, label, named
+from eyesign.app.window.context import AppContext
+from eyesign.core.review.shifts import DAY, Hours
+
+
+class Chooser(QWidget):
+    changed = Signal()
+
+    def __init__(self, app: AppContext, now: Callable[[], float]) -> None:
+        super().__init__()
+        self._app, self._now = app, now
+        self._last_night: date | None = None
+        self._date = named(QDateEdit(calendarPopup=True), tr("The day on which the night starts"))
+        self._date.setDisplayFormat("yyyy-MM-dd")
+        self._date.setMinimumDate(QDate(1971, 3, 1))
+        self._date.dateChanged.connect(lambda: self.go_to(self.day))
+        self.previous = named(button("‹", partial(self._step, -1)), tr("Previous night"))
+        self.next = named(button("›", partial(self._step, 1)), tr("Next night"))
+        for arrow in (self.previous, self.next):
+            arrow.setToolTip(arrow.accessibleName())
+            arrow.setFixedWidth(34)
+        self.start = named(QTimeEdit(), tr("The night starts at"))
+        self.end = named(QTimeEdit(), tr("The night ends at"))
+        for edit in (self.start, self.end):
+            edit.setDisplayFormat("HH:mm")
+            edit.setWrapping(True)
+            edit.timeChanged.connect(self._set_hours)
+        for box in (self._date, self.start, self.end):
+            box.setKeyboardTracking(False)
+        days = row(self.previous, self._date, self.next, spacing=4)
+        hours = row(label(tr("Hours"), "faint"), self.start, label("–"), self.end, spacing=4)
+        self.setLayout(row(days, hours, spacing=16))
+
+    @property
+    def hours(self) -> Hours:
+        return Hours.of(self._app.settings)
+
+    @property
+    def day(self) -> date:
+        return cast(date, self._date.date().toPython())
+
+    @property
+    def is_outdated(self) -> bool:
+        """The window stays open for days, and each morning there is another last night."""
+        return self.hours.last_night(self._now()).day != self._last_night
+
+    def go_to_last_night(self) -> None:
+        self._last_night = self.hours.last_night(self._now()).day
+        self.go_to(self._last_night)
+
+    def go_to(self, day: date) -> None:
+        self.keep_up(day)
+        self.changed.emit()
+
+    def keep_up(self, day: date | None = None) -> None:
+        """With the clock, and with settings that were restored meanwhile."""
+        hours, day = self.hours, day or self.day
+        latest = hours.latest(self._now()).day
+        with QSignalBlocker(self._date):
+            self._date.setMaximumDate(QDate(latest.year, latest.month, latest.day))
+            if day != self.day:
+                self._date.setDate(QDate(day.year, day.month, day.day))
+        self.next.setEnabled(self.day < latest)
+        for edit, clock in ((self.start, hours.start), (self.end, hours.end)):
+            if edit.time().toPython() != clock:
+                with QSignalBlocker(edit):
+                    edit.setTime(QTime(clock.hour, clock.minute))
+
+    def _step(self, days: int) -> None:
+        self.go_to(self.day + days * DAY)
+
+    def _set_hours(self) -> None:
+        settings, at_last_night = self._app.settings, self.day == self._last_night
+        settings.shift_start = self.start.time().toString("HH:mm")
+        settings.shift_end = self.end.time().toString("HH:mm")
+        self._app.save_settings()
+        self._last_night = self.hours.last_night(self._now()).day
+        self.go_to(self._last_night if at_last_night else self.day)
