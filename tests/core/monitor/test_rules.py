@@ -139,6 +139,15 @@ def test_a_new_rule_applies_in_mid_squeeze_and_changes_nothing_else(start, journ
     assert load("Aiko").settings(Target()) == before
 
 
+def test_a_rule_that_another_eyesign_saves_is_followed(start, journal):
+    bedside = start()
+    cot = bedside.plug_in()
+    set_rule(journal, LONG)
+    bedside.sync()
+    squeeze(bedside, cot)
+    assert kinds(bedside) == [HeldBack]
+
+
 def test_each_person_has_one_count_on_all_their_cameras(start, journal):
     set_rule(journal, THREE)
     set_rule(journal, THREE, "Ben")

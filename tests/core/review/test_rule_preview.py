@@ -124,7 +124,7 @@ def test_seven_nights_are_counted_beside_the_present_rule_and_the_time_observed(
         "It holds back 2 squeezes. You marked 1 of them as real. The present rule gives 5 alarms. "
         "Most of that time was not observed, so there may have been more."
     )
-    assert words.table(found)[1:] == [
+    assert words.table(found, changed=True)[1:] == [
         ("Observed", "2 h 30 min of 84 h 0 min", "Nothing"),
         ("Present rule", "5 alarms", "–"),
         ("This rule", "3 alarms", "–"),
@@ -135,7 +135,7 @@ def test_no_watching_never_reads_as_no_alarms(journal):
     record(journal, at(9, 21), 3600, gaps=[(0, 3600)])
     found = preview(journal, "Aiko", AlarmRules(TWO, TWO), AlarmRules(), at(10, 9))
     assert words.sentences(found, changed=True).startswith("Nothing was observed")
-    assert not any("0" in cell for cell in itertools.chain(*words.table(found)))
+    assert not any("0" in cell for cell in itertools.chain(*words.table(found, changed=True)))
 
 
 def test_the_rules_own_hours_split_day_from_night_as_the_clocks_change(journal, zone):

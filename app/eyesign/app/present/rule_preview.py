@@ -30,11 +30,12 @@ def sentences(preview: Preview, changed: bool) -> str:
     return " ".join(parts)
 
 
-def table(preview: Preview) -> list[tuple[str, str, str]]:
+def table(preview: Preview, changed: bool) -> list[tuple[str, str, str]]:
     """Time that was not observed has a dash, never a count of none."""
     headings = ("", tr("Observed"), tr("Present rule"), tr("This rule"))
     night, day = _column(tr("By night"), preview.night), _column(tr("By day"), preview.day)
-    return list(zip(headings, night, day, strict=True))
+    rows = list(zip(headings, night, day, strict=True))
+    return rows if changed else rows[:-1]
 
 
 def _column(title: str, part: Part) -> list[str]:

@@ -56,6 +56,12 @@ def save(journal: Journal, person: Person) -> None:
     journal.run(query, person.eyes, person.sensitivity, person.name)
 
 
+def alarm_rules_of(journal: Journal, name: str | None) -> AlarmRules | None:
+    """None if there is nobody of just this name."""
+    rows = journal.run("SELECT alarm_rules FROM people WHERE name = ?", name)
+    return _rules(rows[0][0]) if rows else None
+
+
 def save_alarm_rules(journal: Journal, name: str, rules: AlarmRules) -> None:
     """Apart from `save`, whose caller may hold a profile from before the rules were changed."""
     stored = {

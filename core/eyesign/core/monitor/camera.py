@@ -20,7 +20,7 @@ from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import GapReason, Step, TrackedFace
+from eyesign.core.types import GapReason, Person, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 from eyesign.core.video.sources import place_of
 
@@ -71,6 +71,11 @@ class CameraMonitor:
         self._retargeted = False
         self._paused_until = 0.0
         self._begin_recording()
+
+    @property
+    def person(self) -> Person:
+        """As the journal spells them, with the rules that are in use."""
+        return replace(self._pipeline.person, alarm_rules=self.alerter.rules)
 
     def change(self, source: SourceConfig, pipeline: Pipeline, sieve: Sieve) -> None:
         """Carry on with another person, target, lesson or rule, without reopening the camera."""

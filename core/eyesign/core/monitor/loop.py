@@ -12,7 +12,8 @@ from queue import Empty, SimpleQueue
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import notes
+from eyesign.core.journal import notes, people
+from eyesign.core.journal.database import Journal
 from eyesign.core.journal.writer import JournalWriter
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.camera import CameraMonitor
@@ -170,9 +171,18 @@ class AlarmLoop:
             self._publish(held)
 
     def _write(self, running: list[CameraMonitor]) -> None:
-        self.writer.write([camera.recorder.write for camera in running])
+        follow = partial(self._follow_rules, running)
+        self.writer.write([*(camera.recorder.write for camera in running), follow])
         if not self.writer.problem:
             self._unstored.clear()
+
+    def _follow_rules(self, running: list[CameraMonitor], journal: Journal) -> None:
+        """A rule may be changed in another eyesign's window, which then says that it is in use."""
+        for camera in running:
+            rules = people.alarm_rules_of(journal, camera.person.name)
+            if rules and rules != camera.alerter.rules:
+                camera.alerter.rules = rules
+                self._sieves.recall(camera.person)
 
     def _warnings(self, running: list[CameraMonitor]) -> Iterator[Notice]:
         if cause := self.writer.problem:

@@ -51,9 +51,9 @@ def replay(seen: Iterable[Sighting], rules: AlarmRules) -> list[Squeeze]:
 def preview(
     journal: Journal, name: str, rules: AlarmRules, present: AlarmRules, now: float
 ) -> Preview:
-    """From the start of the seventh last whole night until now. `rules` say when the night is."""
+    """Last night, the six before it and all the time since. `rules` say when the night is."""
     hours = Hours(rules.night_start, rules.night_end)
-    first_day = hours.last_ended(now).day - (NIGHTS - 1) * DAY
+    first_day = hours.last_night(now).day - (NIGHTS - 1) * DAY
     shifts = hours.between(first_day, hours.latest(now).day)
     since, nights = shifts[0].start, Cover((each.start, min(each.end, now)) for each in shifts)
     selection = query.Selection(name, first_day=first_day, last_day=dates.local(now).date())

@@ -2,6 +2,7 @@
 
 from datetime import time
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import QTime, QTimer
 from PySide6.QtGui import QWheelEvent
@@ -48,6 +49,7 @@ class RulesPanel(QWidget):
         self._name, self._present = "", AlarmRules()
         self._wanted: object = None
         self.by_day, self.by_night = RuleEditor(tr("Alarm rule")), RuleEditor(tr("By night"))
+        self._by_day_title, self._by_night_title = label(tr("By day")), label(tr("By night"))
         self.other_by_night = QCheckBox(tr("Another rule by night"))
         self.night_start = named(_TimeBox(), tr("The night begins"))
         self.night_end = named(_TimeBox(), tr("The night ends"))
@@ -56,12 +58,10 @@ class RulesPanel(QWidget):
         self._table = QGridLayout()
         self._table.setHorizontalSpacing(28)
         self._table.setVerticalSpacing(2)
-        self.cells = [
-            [label(role="faint" if 0 in (r, c) else "") for c in range(3)] for r in range(4)
-        ]
-        for r, cells in enumerate(self.cells):
-            for c, cell in enumerate(cells):
-                self._table.addWidget(cell, r, c)
+        places = product(range(4), range(3))
+        self._cells = {place: label(role="faint" if 0 in place else "") for place in places}
+        for place, cell in self._cells.items():
+            self._table.addWidget(cell, *place)
         self._figures = frame(row(self._table, None))
         self.use = button(tr("Use this rule"), self._use, "primary")
         self.cancel = button(tr("Keep the present rule"), self._show_present)
@@ -69,7 +69,13 @@ class RulesPanel(QWidget):
             "Every squeeze is still logged. Faults, and a squeeze of over {seconds} s, "
             "sound under every rule."
         )
-        rules = (self.by_day, row(self.other_by_night, self._hours, None), self.by_night)
+        editors = QGridLayout()
+        editors.setColumnStretch(1, 1)
+        editors.addWidget(self._by_day_title, 0, 0)
+        editors.addWidget(self.by_day, 0, 1)
+        editors.addWidget(self._by_night_title, 1, 0)
+        editors.addWidget(self.by_night, 1, 1)
+        rules = (editors, row(self.other_by_night, self._hours, None))
         outcome = (self.effect, self._figures, row(self.use, self.cancel, (self._state, 1)))
         about = label(always.format(seconds=ALWAYS_S), "faint", wrap=True)
         self.setLayout(column(card(tr("Alarm rule"), about, *rules, *outcome)))
@@ -119,8 +125,8 @@ class RulesPanel(QWidget):
 
     def _edited(self) -> None:
         self._wanted, apart = None, self.other_by_night.isChecked()
-        self._hours.setVisible(apart)
-        self.by_night.setVisible(apart)
+        for part in (self._by_day_title, self._by_night_title, self.by_night, self._hours):
+            part.setVisible(apart)
         self.use.setEnabled(False)
         self.cancel.setVisible(self._is_changed and not self._present.unreadable)
         state = tr("Not in use yet.") if self._is_changed else tr("This rule is in use.")
@@ -141,9 +147,10 @@ class RulesPanel(QWidget):
     def _show(self, token: object, found: Preview) -> None:
         if token is self._wanted:
             self.effect.setText(rule_preview.sentences(found, self._is_changed))
-            for cells, texts in zip(self.cells, rule_preview.table(found), strict=True):
-                for cell, text in zip(cells, texts, strict=True):
-                    cell.setText(text)
+            table = rule_preview.table(found, self._is_changed)
+            for (r, c), cell in self._cells.items():
+                cell.setText(table[r][c] if r < len(table) else "")
+                cell.setVisible(r < len(table))
             self._figures.show()
             self.use.setEnabled(self._is_changed)
 
