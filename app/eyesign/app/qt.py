@@ -24,6 +24,12 @@ def tr(text: str) -> str:
     return QCoreApplication.translate("eyesign", text)
 
 
+def locale() -> QLocale:
+    """For the names of days and months, in the language of `tr`."""
+    language = _spoken.get()
+    return QLocale(language) if language else QLocale()
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """For this thread or task alone, since each phone has a language of its own."""
@@ -70,8 +76,8 @@ def set_language(language: str) -> None:
     system = QLocale.system()
     # Left to itself, Qt passes over English, which has no file, to the user's second language.
     chosen = first_known([language, *system.uiLanguages()])
-    locale = QLocale(chosen)
-    QLocale.setDefault(system if system.language() == locale.language() else locale)
+    own = QLocale(chosen)
+    QLocale.setDefault(system if system.language() == own.language() else own)
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in (("eyesign", str(RESOURCES)), ("qtbase", qt_folder)):
         translator = QTranslator()

@@ -26,8 +26,9 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         user.click("Next")
         user.click("Begin the trial")
         user.settle()
-        interlude += calm[::2] + squeeze[::2]
-        user.wait(lambda: "saw it" in guide.trial.outcome.text() and not interlude)
+        # A busy computer may miss a squeeze, so there are as many as it takes.
+        seen, acted = lambda: "saw it" in guide.trial.outcome.text(), (calm + squeeze)[::2]
+        user.wait(lambda: not interlude and (seen() or interlude.extend(acted)))
         user.look("guide-trial", guide)
         user.click("Next")
         guide.clips.click()

@@ -1,3 +1,4 @@
+import time
 import zipfile
 from datetime import datetime
 
@@ -10,8 +11,12 @@ from eyesign.app import qt
 from eyesign.app.present import colours
 from eyesign.app.window.common import theme, widgets
 from eyesign.app.window.common.layout import column
+from eyesign.app.window.main_window import NIGHT
 from eyesign.app.window.shell.saved import SavedBar
+from eyesign.core import settings
 from eyesign.core.journal import backup
+from eyesign.core.system import dates
+from support import logs
 from support.servers import jpeg
 
 
@@ -57,3 +62,16 @@ def test_a_backup_knows_when_it_was_made(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr(zipfile.ZipInfo("journal.sqlite", (2026, 3, 1, 22, 30, 0)), b"")
     assert backup.made_at(tmp_path / "a.zip") == datetime(2026, 3, 1, 22, 30).timestamp()
+
+
+def test_last_night_is_offered_once_in_the_morning(user, journal):
+    # A shift that ended an hour ago.
+    start, end = (f"{dates.local(time.time() - hours * 3600):%H:%M}" for hours in (9, 1))
+    settings.save(settings.Settings(shift_start=start, shift_end=end))
+    logs.watch(journal, time.time() - 5 * 3600, 3600, [60])
+    window = user.start()
+    user.wait(window.morning.isVisible)
+    user.look("morning")
+    user.click("See how the night went")
+    user.wait(lambda: "One episode" in window.open_page(NIGHT).sentences.text())
+    assert window.morning.isHidden() and settings.load()[0].night_offered

@@ -5,13 +5,16 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from eyesign.app.phone.last_night import is_morning
 from eyesign.app.phone.tonight import episode_id
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
+from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Notice
 from eyesign.core.monitor.states import State
+from eyesign.core.review.shifts import Hours
 from eyesign.core.types import GapReason
 
 # A phone that has missed more than this was cut off, and catches up from the beds' states.
@@ -45,13 +48,14 @@ class Feed:
         """It changes with anything that cannot wait for a second."""
         self.catch_up()
         snapshot = self._monitor.snapshot
-        beds = [(c.id, c.state, c.alerts, c.fault) for c in snapshot.cameras]
+        beds = [(c.id, c.state, c.alerts, c.fault, c.held) for c in snapshot.cameras]
         pressing = (*beds, *self._tones, bool(snapshot.sound_pause_left_s))
         return f"{hash(pressing) % 2**64:x}"
 
     def state(self) -> dict[str, Any]:
         monitor, version = self._monitor, self.version()
         snapshot, stalled, now = monitor.snapshot, monitor.is_stalled, monitor.clock.now()
+        buttons = notes.buttons(monitor.settings.care_buttons)
         fresh = [(id, tone) for id, tone, then in self._tones if now - then < _TONE_KEPT_S]
         return {
             "beds": [_bed(camera, stalled) for camera in snapshot.by_urgency],
@@ -59,6 +63,8 @@ class Feed:
             "tones": [{"id": id, "tone": tone.name.lower()} for id, tone in fresh],
             "sound_pause_left_s": round(snapshot.sound_pause_left_s, 1),
             "sound_pause_min": monitor.settings.sound_pause_min,
+            "cares": [{"care": each, "text": strings.care(each)} for each in buttons],
+            "morning": is_morning(Hours.of(monitor.settings), monitor.clock.wall()),
             "pictures": monitor.settings.may_show_phones,
             "warnings": [strings.notice(each) for each in (*self._warnings(), *snapshot.warnings)],
         }
@@ -72,6 +78,7 @@ def _bed(camera: CameraSnapshot, stalled: bool) -> dict[str, Any]:
         "number": camera.number,
         "name": camera.title,
         "camera": camera.name,
+        "label": camera.label,
         "state": camera.state,
         "headline": status.headline(camera),
         "detail": " · ".join(filter(None, (status.alerted(camera), detail))),

@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from eyesign.app import qt
 from eyesign.app.phone import paired
-from eyesign.app.phone.limits import PATIENCE_S, Connections, Pace
+from eyesign.app.phone.limits import MAX_HANDOVER_BYTES, PATIENCE_S, Connections, Pace
 from eyesign.core.errors import EyesignError
 
 COOKIE = "__Host-eyesign"
@@ -92,6 +92,8 @@ class Guard:
             paired.mark_seen(phone, host)
         if is_open or not phone:
             return await handler(request)
+        if request.match_info.route.name == "handover":
+            request = request.clone(client_max_size=MAX_HANDOVER_BYTES)
         await _read_body(request)
         # A phone that is removed while its request waits gets nothing done and is told nothing.
         _check_still_paired(phone)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 MAX_CONNECTIONS = 64
 MAX_REQUEST_BYTES = 8192
+# The longest handover note, before and after, in any script.
+MAX_HANDOVER_BYTES = 262_144
 PATIENCE_S = 10.0
 """For a connection to show a phone's cookie, for a request's body, and between requests."""
 _CONNECTIONS_A_SECOND = 100

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
-from typing import Any, TypeVar
+from collections.abc import Callable
+from datetime import date
+from typing import Any, ParamSpec, TypeVar
 
 from aiohttp import web
 
-from eyesign.app.phone import guard, paired, static, tonight
+from eyesign.app.phone import guard, last_night, paired, static, tonight
 from eyesign.app.phone.feed import Feed, alarm_of
 from eyesign.app.phone.guard import PHONE
 from eyesign.app.phone.listeners import Listeners
@@ -14,15 +16,19 @@ from eyesign.app.phone.pairing import Pairing
 from eyesign.app.phone.pictures import Pictures
 from eyesign.app.qt import tr
 from eyesign.core.errors import EyesignError
+from eyesign.core.journal import notes
 from eyesign.core.journal.database import storable
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.notes import Care, Note
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import CameraSnapshot
+from eyesign.core.review.night import Who
+from eyesign.core.review.shifts import Hours
 
-MAX_NOTE = 1000
+_UNDO_S = 600
 # A request for news waits up to a second for some.
 _CHECK_EVERY_S, _CHECKS = 0.1, 10
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -33,7 +39,6 @@ class Routes:
         self._monitor, self._feed = monitor, feed
         self._pairing, self._listeners = pairing, listeners
         self._files, self._pictures = static.files(), Pictures(monitor)
-        # One at a time, so that phones never crowd the alarm loop out of the journal.
         self._journal = asyncio.Lock()
 
     def table(self) -> list[web.RouteDef]:
@@ -46,8 +51,11 @@ class Routes:
             web.get("/api/beds/{number}/picture", self._picture),
             web.post("/api/beds/{number}/acknowledge", self._acknowledge),
             web.post("/api/beds/{number}/note", self._note),
+            web.post("/api/notes/{id}/undo", self._undo_note),
             web.post("/api/sound-pause", self._pause_sound),
             web.get("/api/tonight", self._tonight),
+            web.get("/api/night", self._night),
+            web.post("/api/night/handover", self._hand_over, name="handover"),
             web.get("/api/episodes/{id}/{when:before|during}", self._eyes),
             web.post("/api/episodes/{id}/verdict", self._judge),
             web.post("/api/phone/name", self._rename),
@@ -107,11 +115,22 @@ class Routes:
     async def _note(self, request: web.Request) -> web.Response:
         care, text = await _field(request, "care", str), await _field(request, "text", str, "")
         text = storable(text).strip()
-        if care not in list(Care) or len(text) > MAX_NOTE or not (text or care != Care.OTHER):
+        known = care in (*Care, *notes.buttons(self._monitor.settings.care_buttons))
+        if not known or len(text) > notes.MAX_TEXT or not (text or care != Care.OTHER):
             raise web.HTTPBadRequest
-        person, now = self._camera(request).person, self._monitor.clock.wall()
-        self._monitor.add_note(Note(person, now, Care(care), text))
-        return web.json_response({})
+        camera = self._camera(request)
+        note = Note(camera.person, self._monitor.clock.wall(), care, text, camera.name)
+        self._monitor.add_note(note)
+        return web.json_response({"id": note.id})
+
+    async def _undo_note(self, request: web.Request) -> web.Response:
+        now = self._monitor.clock.wall()
+        recent = await self._in_turn(self._monitor.notebook.between, now - _UNDO_S, now + 1, True)
+        for note in recent:
+            if note.id == request.match_info["id"]:
+                self._monitor.delete_note(note)
+                return web.json_response({})
+        raise EyesignError(tr("Older notes are corrected on the computer."))
 
     async def _pause_sound(self, request: web.Request) -> web.Response:
         paused = await _field(request, "paused", bool)
@@ -119,9 +138,22 @@ class Routes:
         return web.json_response({})
 
     async def _tonight(self, _: web.Request) -> web.Response:
-        async with self._journal:
-            now = self._monitor.clock.wall()
-            return web.json_response(await asyncio.to_thread(tonight.summary, now))
+        return web.json_response(await self._in_turn(tonight.summary, self._monitor.clock.wall()))
+
+    async def _night(self, request: web.Request) -> web.Response:
+        day = _day(request.query["day"]) if "day" in request.query else None
+        hours, now = Hours.of(self._monitor.settings), self._monitor.clock.wall()
+        return web.json_response(await self._in_turn(last_night.summary, hours, day, now))
+
+    async def _hand_over(self, request: web.Request) -> web.Response:
+        day, person, bed, was, text = [
+            storable(await _field(request, name, str))
+            for name in ("day", "person", "bed", "was", "text")
+        ]
+        hours, now = Hours.of(self._monitor.settings), self._monitor.clock.wall()
+        who = Who(person or None, bed or None)
+        await self._in_turn(last_night.save_handover, hours, _day(day), now, who, was, text)
+        return web.json_response({})
 
     async def _eyes(self, request: web.Request) -> web.Response:
         self._check_pictures()
@@ -130,20 +162,23 @@ class Routes:
         for alert in self._feed.alerts:
             if tonight.episode_id(*alert.episode) == id:
                 return _jpeg(alert.eyes if during else alert.eyes_before)
-        async with self._journal:
-            return _jpeg((await asyncio.to_thread(tonight.eyes, id))[during])
+        return _jpeg((await self._in_turn(tonight.eyes, id))[during])
 
     async def _judge(self, request: web.Request) -> web.Response:
         if (verdict := await _field(request, "verdict", str)) not in ("", *Verdict):
             raise web.HTTPBadRequest
-        async with self._journal:
-            id = request.match_info["id"]
-            await asyncio.to_thread(tonight.judge, id, Verdict(verdict) if verdict else None)
+        id = request.match_info["id"]
+        await self._in_turn(tonight.judge, id, Verdict(verdict) if verdict else None)
         return web.json_response({})
 
     async def _rename(self, request: web.Request) -> web.Response:
         paired.rename(request[PHONE], await _field(request, "name", str))
         return web.json_response({})
+
+    async def _in_turn(self, work: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:
+        """One at a time, so that phones never crowd the alarm loop out of the journal."""
+        async with self._journal:
+            return await asyncio.to_thread(work, *given, **named)
 
     def _camera(self, request: web.Request) -> CameraSnapshot:
         """By its number, which unlike its id means the same bed after a restart."""
@@ -155,6 +190,13 @@ class Routes:
     def _check_pictures(self) -> None:
         if not self._monitor.settings.may_show_phones:
             raise web.HTTPForbidden(reason="Pictures are switched off")
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError as error:
+        raise web.HTTPBadRequest(reason="day must be like 2026-03-31") from error
 
 
 def _jpeg(picture: bytes | None) -> web.Response:

@@ -8,12 +8,26 @@ from eyesign.core.journal.notes import Care
 
 def page_words() -> dict[str, str]:
     named = {
-        **{care.value: strings.care(care) for care in Care},
+        Care.OTHER.value: strings.care(Care.OTHER),
         **{verdict.value: strings.verdict(verdict) for verdict in Verdict},
     }
     return named | {
         "beds": tr("Beds"),
         "tonight": tr("Tonight"),
+        "lastNight": tr("Last night"),
+        "morning": tr("See how the night went"),
+        "previous": tr("Previous night"),
+        "next": tr("Next night"),
+        "nobody": tr("Nobody was watched in this night."),
+        "observed": tr("Observed"),
+        "unobserved": tr("Not observed"),
+        "confirmed": tr("Confirmed"),
+        "unreviewed": tr("Unreviewed or unsure"),
+        "care": tr("Care"),
+        "toReview": tr("Left to review: {count}"),
+        "undo": tr("Undo"),
+        "undone": tr("The note was taken back."),
+        "handover": tr("Handover note"),
         "thisPhone": tr("This phone"),
         "limits": strings.limits(),
         "connecting": tr("Connecting…"),

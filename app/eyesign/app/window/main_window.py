@@ -16,6 +16,7 @@ from eyesign.app.window.common.widgets import button, confirm, label, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.page import HistoryPage
 from eyesign.app.window.live.page import WatchPage
+from eyesign.app.window.night.page import NightPage
 from eyesign.app.window.people.page import PeoplePage
 from eyesign.app.window.phones.indicator import PhoneIndicator
 from eyesign.app.window.phones.pairing_dialog import PairingDialog
@@ -25,14 +26,15 @@ from eyesign.app.window.settings.page import SettingsPage
 from eyesign.app.window.shell.banner import Banner
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
+from eyesign.app.window.shell.morning import MorningOffer
 from eyesign.app.window.shell.notices import Notices
 from eyesign.app.window.shell.saved import SavedBar
 from eyesign.app.window.shell.tray import Tray
 from eyesign.core.journal.notes import Note
-from eyesign.core.monitor.snapshot import Alert, Notice
+from eyesign.core.monitor.snapshot import Alert, HeldBack, Notice
 from eyesign.core.monitor.states import State
 
-WATCH, REVIEW, HISTORY, PEOPLE, SETTINGS = range(5)
+WATCH, NIGHT, REVIEW, HISTORY, PEOPLE, SETTINGS = range(6)
 _REFRESH_MS = 50
 _UNSTORED_SHOWN = 12
 
@@ -52,6 +54,7 @@ class MainWindow(QWidget):
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
             tr("Watch"): lambda: self.watch,
+            tr("Last night"): partial(NightPage, app),
             tr("Review"): partial(ReviewPage, app, self.analyser),
             tr("History"): partial(HistoryPage, app),
             tr("People"): partial(PeoplePage, app),
@@ -73,7 +76,8 @@ class MainWindow(QWidget):
         self.phones = PhoneIndicator(app, self.host.phones)
         tools = (self.phones, self.night, self.export)
         header = row(brand, *self._tabs.buttons(), None, *tools, spacing=4)
-        layout = column(header, self.banner, self.notices, (self._stack, 1))
+        self.morning = MorningOffer(app, self._show_last_night)
+        layout = column(header, self.banner, self.notices, self.morning, (self._stack, 1))
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)
         self.setWindowTitle("eyesign")
@@ -157,6 +161,11 @@ class MainWindow(QWidget):
             [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         )
 
+    def _show_last_night(self) -> None:
+        page = self.open_page(NIGHT)
+        assert isinstance(page, NightPage)
+        page.show_last_night()
+
     def _reopen(self) -> None:
         self.reopening = True
         self.quit()
@@ -170,6 +179,9 @@ class MainWindow(QWidget):
             latest = snapshot.unstored[-_UNSTORED_SHOWN:]
             parts += ["…"] * (len(latest) < len(snapshot.unstored))
             parts += [f"{strings.time_of_day(moment)} · {title}" for title, moment in latest]
+        if lost := self.app.monitor.notebook.unstored:
+            parts.append(tr("These care notes could not be stored, and will be lost:"))
+            parts += [strings.note_line(note) for note in lost[-_UNSTORED_SHOWN:]]
         return "\n".join(parts)
 
     def _refresh(self) -> None:
@@ -179,7 +191,9 @@ class MainWindow(QWidget):
                 self.notices.add(strings.notice(event))
             elif isinstance(event, Alert):
                 self.watch.side.add_alert(event)
-                self._tray.announce()
+                self._tray.announce(event.camera_id)
+            elif isinstance(event, HeldBack):
+                self.watch.side.add_held(event)
             elif isinstance(event, Note):
                 self.watch.side.add_note(event)
         snapshot, stalled = self.app.monitor.snapshot, self.app.monitor.is_stalled
@@ -191,7 +205,7 @@ class MainWindow(QWidget):
         idle = self.banner.state in (None, State.FINISHED)
         self.banner.setVisible(not idle or self._stack.currentWidget() is self.watch)
         self.watch.refresh(snapshot, stalled)
-        self._tray.refresh(self.banner.state, self.banner.title.text())
+        self._tray.refresh(self.banner.state, self.banner.title.text(), self.banner.beds)
         warnings = [strings.notice(warning) for warning in self.host.warnings]
         if snapshot.sound_pause_left_s:
             paused = tr("Sound is paused for {left}. Logging goes on.")
@@ -213,7 +227,8 @@ class MainWindow(QWidget):
 
     def _export(self) -> None:
         page = self._stack.currentWidget()
-        scopes = page.scopes() if isinstance(page, WatchPage | ReviewPage | HistoryPage) else {}
+        scoped = isinstance(page, WatchPage | NightPage | ReviewPage | HistoryPage) and page
+        scopes = scoped.scopes() if scoped else {}
         dialog = ExportDialog(self, self.app, scopes)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()

@@ -2,7 +2,7 @@
 
 import { choose } from "./dock.js";
 import { ask, sleep, tell } from "./link.js";
-import { arrange, copy, find, findAll, icon, showEyes, toast, word, write } from "./view.js";
+import { arrange, copy, find, icon, showEyes, toast, word, write } from "./view.js";
 
 const PICTURE_EVERY_MS = 250;
 const PICTURE_OLD_MS = 2000;
@@ -19,22 +19,31 @@ class Card {
     this.part("form").onsubmit = (event) => {
       event.preventDefault();
       const text = this.part("input").value.trim();
-      if (text) this.note("other", text);
+      if (text) this.note("other", text, text);
     };
-    for (const each of findAll(".cares button", this.element)) each.onclick = () => this.note(each.value, "");
   }
 
-  show(bed, pictures, twin) {
+  show(bed, { pictures, cares }, twin) {
     this.bed = bed;
     this.element.dataset.state = bed.state;
     this.part("path").setAttribute("d", icon(bed.state));
-    write(this.part(".name"), twin ? `${bed.name} · ${bed.camera}` : bed.name);
+    write(this.part(".name"), twin ? `${bed.name} · ${bed.camera}` : bed.label);
+    this.showCares(cares);
     write(this.part("h2"), bed.headline);
     write(this.part(".detail"), bed.detail);
     showEyes(this.part(".eyes"), pictures && bed.episode);
     this.part("input").placeholder = this.part("input").ariaLabel = word("other");
     this.part(".view").hidden = !pictures;
     this.view(this.viewing && pictures);
+  }
+
+  showCares(cares) {
+    if (this.cares === (this.cares = JSON.stringify(cares))) return;
+    const buttons = cares.map(({ care, text }) => {
+      const onclick = () => this.note(care, "", text);
+      return Object.assign(document.createElement("button"), { type: "button", textContent: text, onclick });
+    });
+    this.part(".cares").replaceChildren(...buttons);
   }
 
   view(viewing) {
@@ -74,11 +83,13 @@ class Card {
     if (open) this.part("form").scrollIntoView({ block: "nearest" });
   }
 
-  async note(care, text) {
-    const { number, name } = this.bed;
+  async note(care, text, said) {
+    const { number, label } = this.bed;
     this.part("form").inert = true;
-    if (await tell(`/api/beds/${number}/note`, { care, text })) {
-      toast(word("noted", { name, note: text || word(care) }));
+    const saved = await tell(`/api/beds/${number}/note`, { care, text });
+    if (saved) {
+      const undo = async () => (await tell(`/api/notes/${saved.id}/undo`, {})) && toast(word("undone"));
+      toast(word("noted", { name: label, note: said }), undo);
       if (text) this.part("input").value = "";
       this.offerNotes(false);
     }
@@ -86,11 +97,12 @@ class Card {
   }
 }
 
-export function showBeds(beds, pictures) {
+export function showBeds(state) {
+  const { beds } = state;
   cards = new Map(beds.map((bed) => [bed.number, cards.get(bed.number) ?? new Card()]));
   arrange(find("#cards"), [...cards.values()].map((card) => card.element));
   for (const bed of beds) {
-    const twin = beds.some((other) => other !== bed && other.name === bed.name);
-    cards.get(bed.number).show(bed, pictures, twin);
+    const twin = beds.some((other) => other !== bed && other.label === bed.label);
+    cards.get(bed.number).show(bed, state, twin);
   }
 }

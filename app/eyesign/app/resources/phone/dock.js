@@ -42,7 +42,7 @@ export function showDock({ beds, pictures }, trouble, mayHush) {
   find("#arm").hidden = Boolean(trouble) || !ringer.obstacle;
   for (const button of findAll("#dock button")) button.disabled = performance.now() < deafUntil;
   find("#acknowledge").classList.toggle("alert", waiting?.state === "alert");
-  write(find("#acknowledge small"), waiting?.name ?? "");
+  write(find("#acknowledge small"), waiting?.label ?? "");
   write(find("#arm p"), ringer.obstacle ? word(ringer.obstacle) : "");
   write(find("#judge h2"), asked ? word("wasItReal", asked) : "");
   showEyes(find("#judge .eyes"), pictures && asked?.episode);

@@ -3,6 +3,7 @@
 import { showBeds } from "./beds.js";
 import { forgetAnswers, showDock, testSound } from "./dock.js";
 import { ask, insist, sleep, tell } from "./link.js";
+import { backToLastNight, forgetNight, loadNight } from "./night.js";
 import { block, letSleep, loadTones, ring, ringer } from "./ringer.js";
 import { forgetTonight, loadTonight } from "./tonight.js";
 import { find, findAll, language, learn, speak, toast, word, write, writeLines } from "./view.js";
@@ -11,7 +12,8 @@ const LATE_MS = 4000;
 const CUT_OFF_MS = 10000;
 const FAULT_EVERY_MS = 10000;
 const HUSH_MS = 180000;
-const TONIGHT_EVERY_MS = 10000;
+const LOAD_EVERY_MS = 10000;
+const LOADERS = { tonight: loadTonight, night: loadNight };
 const NOTHING = { beds: [], tones: [], warnings: [] };
 
 // One clock stands still while the phone sleeps, and the other can be set back.
@@ -26,7 +28,7 @@ let signedOff = false;
 let nextFault = 0;
 let hushed = false;
 let tab = "beds";
-let tonightLoaded = 0;
+let loaded = 0;
 let newlyPaired = location.hash === "#paired";
 
 const trouble = () => (unpaired ? "unpaired" : since(heard) >= CUT_OFF_MS ? "cutOff" : null);
@@ -64,12 +66,13 @@ function take(next) {
 function forget() {
   [state, unpaired] = [NOTHING, true];
   forgetTonight();
+  forgetNight();
   forgetAnswers();
   showState();
 }
 
 function showState() {
-  showBeds(state.beds, state.pictures);
+  showBeds(state);
   writeLines(find("#warnings"), state.warnings.map((warning) => word("onComputer", { warning })), "warning");
   find("#no-beds").hidden = state.beds.length > 0;
   find("#pictures-off").hidden = state.pictures;
@@ -101,9 +104,10 @@ function tick() {
   find("nav").hidden = state === NOTHING || !!wrong;
   find("#may-lock").hidden = !ringer.mayLock || !!ringer.obstacle;
   find("#name-it").hidden = !newlyPaired;
-  if (tab === "tonight" && !wrong && now - tonightLoaded >= TONIGHT_EVERY_MS) {
-    tonightLoaded = now;
-    loadTonight(state.pictures);
+  find("#morning").hidden = !state.morning;
+  if (tab in LOADERS && !wrong && now - loaded >= LOAD_EVERY_MS) {
+    loaded = now;
+    LOADERS[tab](state.pictures);
   }
 }
 
@@ -130,7 +134,8 @@ function showStatus(wrong) {
 }
 
 function open(name) {
-  [tab, tonightLoaded] = [name, -Infinity];
+  [tab, loaded] = [name, -Infinity];
+  backToLastNight();
   newlyPaired &&= name !== "phone";
   find("main").scrollTop = 0;
   tick();
@@ -145,6 +150,7 @@ function connectControls() {
     };
   }
   find("#name-it").onclick = () => open("phone");
+  find("#morning").onclick = () => open("night");
   find("#test").onclick = testSound;
   find("#hush").onclick = () => {
     [nextFault, hushed] = [performance.now() + HUSH_MS, true];

@@ -71,10 +71,11 @@ export function showEyes(holder, episode) {
   });
 }
 
-export function toast(text) {
+export function toast(text, undo = null) {
   const strip = find("#toast");
-  strip.textContent = text;
+  find("p", strip).textContent = text;
+  Object.assign(find("button", strip), { hidden: !undo, onclick: undo });
   strip.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (strip.hidden = true), 4000);
+  toastTimer = setTimeout(() => (strip.hidden = true), undo ? 15000 : 4000);
 }

@@ -1,0 +1,85 @@
+"""Last night and care notes, on a phone."""
+
+from contextlib import closing
+
+import pytest
+
+from eyesign.app.present import night_words
+from eyesign.core.journal import notes
+from eyesign.core.journal.events import Verdict
+from eyesign.core.review.night import Who, summarise
+from eyesign.core.review.shifts import DAY, Hours
+from eyesign.core.types import GapReason
+from support import logs
+from support.phones import Handset
+
+HOUR = 3600
+
+
+@pytest.fixture
+def night(zone, ward, journal):
+    """Gives Aiko's night as the window reads it, half an hour after it ended."""
+    zone("Asia/Tokyo")
+    clock, hours = ward.bedside.clock, Hours.of(ward.settings)
+    shift = hours.last_ended(clock.wall())
+    clock.offset += shift.end + HOUR / 2 - clock.wall()
+    gaps = [(2 * HOUR, 3 * HOUR, GapReason.NO_FACE)]
+    logs.watch(journal, shift.start + HOUR, 10 * HOUR, [HOUR, 5 * HOUR, 5 * HOUR + 99], gaps)
+    logs.watch(journal, shift.start + HOUR, 2 * HOUR, [HOUR + 1], name="Door")
+    logs.record(journal, shift.start + HOUR, 60, [(5, 6)], person="Ben")
+    notes.add(journal, notes.Note("Aiko", shift.start + 5.9 * HOUR, "turning"))
+    return lambda: summarise(journal, Who("Aiko"), hours, shift.day, clock.wall())
+
+
+def test_it_has_the_windows_sentences_and_nothing_of_videos_or_old_nights(ward, night):
+    phone, day = ward.phone(), night().shift.day
+    [aiko] = phone.read("/api/night")["people"]
+    assert aiko["sentences"] == night_words.sentences(night())
+    assert [len(episode["ids"]) for episode in aiko["unreviewed"]] == [2, 1, 1]
+    assert sum(aiko["strip"]["observed"]) / len(aiko["strip"]["observed"]) == 9 / 12
+    asked = (day - 7 * DAY, day - 8 * DAY, "9999-12-31", "yesterday")
+    assert [phone.get(f"/api/night?day={each}").status for each in asked] == [200, 409, 409, 400]
+
+
+def test_a_handover_note_never_overwrites_one_that_the_phone_has_not_seen(ward, night):
+    phone, longest = ward.phone(), "夜" * 10_000
+
+    def save(was, text, person="Aiko"):
+        note = {"day": str(night().shift.day), "person": person, "bed": ""}
+        return phone.post("/api/night/handover", was=was, text=text, **note).status
+
+    assert [save("", longest), save("", "calm"), save("", "calm", "Ben")] == [200, 409, 409]
+    assert night().handover.text == longest
+    assert (save(longest, "calm"), night().handover.text) == (200, "calm")
+
+
+def test_the_morning_on_the_page(browser, ward, night, journal):
+    ward.settings.care_buttons = ["turning", "<b>Nappy"]
+    ward.bedside.plug_in()
+    with closing(Handset(browser)) as phone:
+        phone.page.goto(ward.link())
+        phone.tap("Care note")
+        phone.screenshot("own-buttons")
+        phone.tap("<b>Nappy")
+        phone.wait_for("Noted for Aiko")
+        phone.screenshot("undo")
+        phone.tap("Undo")
+        phone.wait_for("taken back")
+        ward.bedside.sync()
+        [note] = notes.between(journal, night().shift.end, 2e9, deleted_too=True)
+        assert (note.care, note.bed, note.deleted) == ("<b>Nappy", "Cot", True)
+
+        phone.tap("See how the night went")
+        phone.wait_for("Left to review: 3")
+        phone.screenshot("last-night")
+        for tap, left in [("False", 2), ("Unsure", 1), ("Undo", 2), ("Real", 1)]:
+            phone.tap(tap)
+            phone.wait_for(f"Left to review: {left}")
+        assert [e.verdict for e in night().episodes] == [Verdict.FALSE, Verdict.REAL, None]
+        phone.page.locator("textarea").fill("Restless at one")
+        phone.tap("Save")
+        phone.wait_for("Saved")
+        phone.screenshot("handover")
+        assert night().handover.text == "Restless at one"
+        phone.page.locator("#previous").tap()
+        phone.wait_for("Nobody was watched")
