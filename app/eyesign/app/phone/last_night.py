@@ -13,7 +13,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.journal import handovers, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.review.counting import Episode
-from eyesign.core.review.night import Night, Who, summarise
+from eyesign.core.review.night import Night, Who, alone, summarise
 from eyesign.core.review.shifts import DAY, Hours
 
 NIGHTS_BACK = 7
@@ -46,7 +46,7 @@ def save_handover(hours: Hours, day: date, now: float, who: Who, was: str, text:
     with open_journal() as journal:
         if who not in _watched(journal, hours, day, now):
             raise EyesignError(tr("Nobody was watched in this night."))
-        note = summarise(journal, who, hours, day, now).handover
+        note = alone(journal, who, hours, day, now).handover
         if note.text not in (was, text):
             raise EyesignError(tr("Somebody else has changed this note. Read it, and save again."))
         handovers.save(journal, replace(note, text=text))
