@@ -64,7 +64,7 @@ def history_of(extract: Extract) -> History:
     counted = [each for each in tally.listed(start, end) if each.verdict is not Verdict.FALSE]
 
     def per_slot(times: Times) -> Times:
-        return np.diff(np.searchsorted(times, edges)).astype(float)
+        return np.array(np.diff(np.searchsorted(times, edges)), float)
 
     def around(moments: Times, offset_s: float) -> Count:
         return tally.count_within((begin, begin + AROUND_S) for begin in moments + offset_s)

@@ -22,7 +22,8 @@ class Chooser(QWidget):
         super().__init__()
         self._app, self._now = app, now
         self._last_night: date | None = None
-        self._date = named(QDateEdit(calendarPopup=True), tr("The day on which the night starts"))
+        self._date = named(QDateEdit(), tr("The day on which the night starts"))
+        self._date.setCalendarPopup(True)
         self._date.setDisplayFormat("yyyy-MM-dd")
         self._date.setMinimumDate(QDate(1971, 3, 1))
         self._date.dateChanged.connect(lambda: self.go_to(self.day))

@@ -37,7 +37,7 @@ class HandoverNote(QWidget):
         self.setLayout(column(card(tr("Handover note"), (self.text, 1), self.others, self.status)))
 
     def show_night(self, night: Night | None) -> None:
-        blank = night and replace(night.handover, text="")
+        blank = replace(night.handover, text="") if night else None
         # What is on show is newer than anything that was read while it was being typed.
         if blank != self._blank:
             self._blank = blank

@@ -54,7 +54,9 @@ class NightPage(QWidget):
         self.setLayout(column(controls, frame(summary, "card", 14), (below, 1)))
         self.chooser.changed.connect(self._open)
         self.strip.picked.connect(self._pick)
-        self.strip.opened.connect(lambda item: isinstance(item, Note) and self.cares.correct())
+        self.strip.opened.connect(
+            lambda item: self.cares.correct() if isinstance(item, Note) else None
+        )
         self.episodes.selected.connect(self._mark)
         self.episodes.edited.connect(self._recount)
         self.cares.selected.connect(self._mark)

@@ -47,4 +47,4 @@ class Strip(QWidget):
 
     def _under(self, event: QMouseEvent) -> night_strip.Item | None:
         box = QRectF(self.rect())
-        return self._night and night_strip.item_at(box, self._night, event.position())
+        return night_strip.item_at(box, self._night, event.position()) if self._night else None
