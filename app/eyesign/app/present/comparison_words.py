@@ -1,0 +1,141 @@
+"""The comparison of two periods in plain words, for the window and the doctor's report."""
+
+import math
+
+from eyesign.app.present import strings
+from eyesign.app.qt import tr
+from eyesign.core.journal.changes import Change
+from eyesign.core.review.comparison import Caution, Comparison, Finding, Side
+from eyesign.core.review.rates import FEWEST_NIGHTS
+
+
+def headline(comparison: Comparison) -> str:
+    return {
+        Finding.FEWER: tr("Fewer episodes than before"),
+        Finding.MORE: tr("More episodes than before"),
+        Finding.ALIKE: tr("About the same as before"),
+        Finding.TOO_LITTLE: tr("Too little to tell"),
+    }[comparison.finding]
+
+
+def change(which: Change) -> str:
+    return f"{which.day} · {which.text}"
+
+
+def subject(comparison: Comparison) -> str:
+    """The change that the periods lie on either side of, if one was noted."""
+    if not comparison.changes:
+        return ""
+    return tr("Before and after: {change}").format(change="; ".join(map(change, comparison.changes)))
+
+
+def explanation(comparison: Comparison) -> str:
+    ratio = comparison.ratio
+    if not (comparison.before.rate and comparison.after.rate):
+        return tr(
+            "Each period needs at least {count} observed nights. "
+            "A night that was observed only briefly counts for less."
+        ).format(count=FEWEST_NIGHTS)
+    if ratio is None:
+        return tr("No episode was seen in either period, so there is no change to measure.")
+    if not comparison.before.total.episodes:
+        seen = tr("No episode was seen before, and some were after.")
+    else:
+        seen = tr("The rate after was {change}.").format(change=_relative(ratio.value))
+    if ratio.high == math.inf:
+        likely = tr("Nights vary, so it could really be {low}, or anything above that.")
+    else:
+        likely = tr("Nights vary, so it could really be anything from {low} to {high}.")
+    likely = likely.format(low=_relative(ratio.low), high=_relative(ratio.high))
+    close = {
+        Finding.TOO_LITTLE: tr("That includes no change at all. More nights may tell."),
+        Finding.ALIKE: tr("A large change is unlikely."),
+    }.get(comparison.finding, tr("That is more than the usual ups and downs between nights."))
+    return f"{seen} {likely} {close}"
+
+
+def no_cause() -> str:
+    return tr(
+        "This cannot show why. Illness, growth, other care or a moved camera can also change the "
+        "rate, and a bad spell often eases by itself."
+    )
+
+
+def table(comparison: Comparison) -> list[list[str]]:
+    """A header, and a row for each thing that is said of both periods."""
+    captions = [
+        "",
+        tr("Nights beginning"),
+        tr("Nights observed"),
+        tr("Observed"),
+        tr("Episodes"),
+        tr("Reviewed"),
+        tr("Episodes per observed hour"),
+        tr("Likely range (95%)"),
+    ]
+    before, after = _column(comparison.before), _column(comparison.after)
+    columns = (captions, [tr("Before"), *before], [tr("After"), *after])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def basis(comparison: Comparison) -> str:
+    start, end = (f"{time:%H:%M}" for time in (comparison.hours.start, comparison.hours.end))
+    if start == end:
+        parts = [tr("Each night is counted with its day, for 24 hours from {start}.")]
+    else:
+        parts = [tr("Nights run from {start} to {end}.")]
+    if comparison.left_out_s >= 1:
+        parts.append(tr("Left out: {length} observed at other hours."))
+    parts.append(tr("Episodes marked false are left out, and unreviewed ones are counted."))
+    length = strings.duration(comparison.left_out_s)
+    return " ".join(parts).format(start=start, end=end, length=length)
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    said = {
+        Caution.DETECTOR: tr(
+            "The detector or its set-up was not the same throughout. That alone can change the rate."
+        ),
+        Caution.SENSITIVITY: tr(
+            "The sensitivity was not the same throughout. That alone can change the rate."
+        ),
+        Caution.LESSON: tr(
+            "What eyesign was taught was not the same throughout. That alone can change the rate."
+        ),
+        Caution.REVIEW: tr(
+            "One period was reviewed more than the other. Review takes out false episodes, "
+            "so that alone can change the rate."
+        ),
+        Caution.HOURS: tr("The periods were observed at different times of day."),
+        Caution.RUNS: tr("Good and bad nights came in runs, so the true range is wider than this."),
+    }
+    lines = [said[caution] for caution in comparison.cautions]
+    if others := comparison.other_changes:
+        listed = "; ".join(map(change, others[-3:])) + ("; …" if others[3:] else "")
+        lines.append(tr("Also changed in this time: {changes}").format(changes=listed))
+    return lines
+
+
+def _column(side: Side) -> list[str]:
+    total, rate = side.total, side.rate
+    episodes = tr("{count} ({confirmed} confirmed)").format(
+        count=total.episodes, confirmed=total.confirmed
+    )
+    return [
+        f"{side.period.first} – {side.period.last}",
+        f"{side.observed_nights} / {len(side.nights)}",
+        strings.duration(total.observed_s),
+        episodes if side.observed_nights or total.episodes else "–",
+        "–" if side.reviewed is None else f"{side.reviewed:.0%}",
+        strings.rate(total.per_hour(total.episodes)),
+        f"{strings.rate(rate.low)} – {strings.rate(rate.high)}" if rate else "–",
+    ]
+
+
+def _relative(ratio: float) -> str:
+    if ratio >= 2:
+        return tr("{times} times as high").format(times=f"{ratio:.{1 if ratio < 10 else 0}f}")
+    percent = round(abs(ratio - 1) * 100)
+    if not percent:
+        return tr("the same")
+    return (tr("{percent}% lower") if ratio < 1 else tr("{percent}% higher")).format(percent=percent)

@@ -1,0 +1,53 @@
+"""Simulated nights with a known rate, to see how often the intervals hold the truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eyesign.core.review import rates
+
+
+@dataclass(frozen=True)
+class World:
+    nights: tuple[int, int] = (14, 14)
+    per_hour: float = 2.0
+    ratio: float = 1.0
+    hours: tuple[float, float] = (0.5, 11)
+    """Each night's observed time is drawn evenly from between these."""
+    swing: float = 0.6
+    """The standard deviation of the logarithm of a night's own rate."""
+    burst: float = 3.0
+    """Episodes in a burst, on average. The number is geometric."""
+    carry: float = 0.0
+    """The correlation of consecutive nights' log rates."""
+
+    def draw(self, chance):
+        count = sum(self.nights)
+        moods = chance.normal(size=count)
+        for n in range(1, count):
+            moods[n] = self.carry * moods[n - 1] + (1 - self.carry**2) ** 0.5 * moods[n]
+        hours = chance.uniform(*self.hours, count)
+        usual = np.repeat([self.per_hour, self.per_hour * self.ratio], self.nights)
+        expected = usual * hours * np.exp(self.swing * moods - self.swing**2 / 2)
+        bursts = chance.poisson(expected / self.burst)
+        extra = chance.negative_binomial(np.maximum(bursts, 1), 1 / self.burst)
+        episodes = np.where(bursts, bursts + extra, 0).astype(float)
+        parts = (slice(self.nights[0]), slice(self.nights[0], None))
+        return [rates.Nights(episodes[part], hours[part]) for part in parts]
+
+    def trials(self, count, seed=0):
+        """Shares of the trials. Coverage is among those that gave an interval."""
+        chance = np.random.default_rng(seed)
+        seen = {key: [] for key in ("rate", "ratio", "given", "differs", "runs")}
+        for _ in range(count):
+            before, after = self.draw(chance)
+            for factor, pair in ((1, (before, after)), (self.ratio, (after, before))):
+                if found := rates.rate(*pair):
+                    seen["rate"].append(found.low <= self.per_hour * factor <= found.high)
+            change = rates.ratio(before, after)
+            seen["given"].append(change is not None)
+            seen["differs"].append(bool(change) and not change.low <= 1 <= change.high)
+            if change:
+                seen["ratio"].append(change.low <= self.ratio <= change.high)
+                seen["runs"].append(rates.come_in_runs(before, after))
+        return {key: float(np.mean(values)) for key, values in seen.items()}
