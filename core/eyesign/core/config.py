@@ -31,6 +31,8 @@ class Format(StrEnum):
     VTT = "vtt"
     PDF = "pdf"
     LABELS = "labels"
+    HANDOVER = "handover"
+    VISIT = "visit"
 
 
 @dataclass(frozen=True)

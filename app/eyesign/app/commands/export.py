@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from eyesign.app.commands.options import warn
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
 
@@ -16,7 +17,8 @@ def export(
         typer.Option(
             "--format",
             case_sensitive=False,
-            help="eaf, boris and vtt hold one recording: the latest, unless named.",
+            help="eaf, boris and vtt hold one recording: the latest, unless named. pdf is the full "
+            "log, handover is one night on one page, and visit is a report for a doctor.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The file to write.")],
@@ -26,11 +28,24 @@ def export(
     ] = None,
     first: Annotated[
         str | None,
-        typer.Option("--from", metavar="DATE", help="The first day, such as 2026-03-31."),
+        typer.Option(
+            "--from",
+            metavar="DATE",
+            help="The first day, such as 2026-03-31. A handover's night begins on it.",
+        ),
     ] = None,
     last: Annotated[
         str | None, typer.Option("--to", metavar="DATE", help="The last day, included.")
     ] = None,
+    change: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE", help="For visit: compare the nights before and from this day."
+        ),
+    ] = None,
+    pictures: Annotated[
+        bool, typer.Option("--pictures", help="For visit: add a few pictures of the eyes.")
+    ] = False,
 ) -> None:
     """Export the journal."""
     from eyesign.app.services import exporting
@@ -39,13 +54,23 @@ def export(
     first_day, last_day = _day(first), _day(last)
     if first_day and last_day and last_day < first_day:
         raise typer.BadParameter("--to is before --from.")
-    if form is Format.PDF:
-        from eyesign.app.qt import offscreen_application
+    if form is not Format.VISIT and (change is not None or pictures):
+        raise typer.BadParameter("--change and --pictures are for --format visit.")
+    if form is Format.HANDOVER and first_day and last_day and (last_day - first_day).days > 1:
+        raise typer.BadParameter("A handover is of one night. Give its first day with --from.")
+    selection = Selection(person, recording, first_day, last_day)
+    extras = exporting.Extras(compared=_day(change), pictures=pictures)
+    if form in exporting.PRINTED:
+        from eyesign.app import qt
+        from eyesign.core import settings
 
-        offscreen_application()
-    extract = exporting.export(form, Selection(person, recording, first_day, last_day), out)
-    if not extract.recordings:
-        typer.echo("Nothing was watched or analysed in this selection.", err=True)
+        chosen, problem = settings.load()
+        if problem:
+            warn(problem)
+        qt.offscreen_application()
+        qt.set_language(chosen.language)
+    if remark := exporting.export(form, selection, out, extras):
+        warn(remark)
     typer.echo(f"Wrote {out}")
 
 

@@ -26,7 +26,9 @@ def subject(comparison: Comparison) -> str:
     """The change that the periods lie on either side of, if one was noted."""
     if not comparison.changes:
         return ""
-    return tr("Before and after: {change}").format(change="; ".join(map(change, comparison.changes)))
+    return tr("Before and after: {change}").format(
+        change="; ".join(map(change, comparison.changes))
+    )
 
 
 def explanation(comparison: Comparison) -> str:
@@ -74,7 +76,7 @@ def table(comparison: Comparison) -> list[list[str]]:
         tr("Likely range (95%)"),
     ]
     before, after = _column(comparison.before), _column(comparison.after)
-    columns = (captions, [tr("Before"), *before], [tr("After"), *after])
+    columns = (captions, [tr("Period before"), *before], [tr("Period after"), *after])
     return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -94,7 +96,7 @@ def basis(comparison: Comparison) -> str:
 def cautions(comparison: Comparison) -> list[str]:
     said = {
         Caution.DETECTOR: tr(
-            "The detector or its set-up was not the same throughout. That alone can change the rate."
+            "The detector's set-up was not the same throughout. That alone can change the rate."
         ),
         Caution.SENSITIVITY: tr(
             "The sensitivity was not the same throughout. That alone can change the rate."
@@ -138,4 +140,6 @@ def _relative(ratio: float) -> str:
     percent = round(abs(ratio - 1) * 100)
     if not percent:
         return tr("the same")
-    return (tr("{percent}% lower") if ratio < 1 else tr("{percent}% higher")).format(percent=percent)
+    return (tr("{percent}% lower") if ratio < 1 else tr("{percent}% higher")).format(
+        percent=percent
+    )

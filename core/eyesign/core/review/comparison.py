@@ -45,7 +45,7 @@ class Caution(Enum):
     RUNS = auto()
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Period:
     """The nights that begin on these days and between them."""
 
@@ -65,6 +65,10 @@ class Question:
         """The night that begins on `day` is the first one after."""
         before = Period(min(first, day - DAY), day - DAY)
         return cls(person, before, Period(day, max(day, last)))
+
+    @property
+    def is_in_order(self) -> bool:
+        return self.before.first <= self.before.last < self.after.first <= self.after.last
 
 
 @dataclass(frozen=True)
@@ -168,7 +172,7 @@ def compare(journal: Journal, question: Question, hours: Hours) -> Comparison:
 
 def _checked(question: Question) -> list[Period]:
     before, after = question.before, question.after
-    if not before.first <= before.last < after.first <= after.last:
+    if not question.is_in_order:
         raise EyesignError("Each period must begin before it ends, and the first must end first.")
     if (after.last - before.first).days >= MAX_DAYS:
         raise EyesignError(

@@ -1,56 +1,138 @@
 """Asks what to export, and exports it in the background."""
 
+from dataclasses import replace
 from datetime import date
 from functools import partial
+from typing import Self
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
+from eyesign.app.present import comparison_words
 from eyesign.app.qt import tr
 from eyesign.app.services import exporting
+from eyesign.app.services.exporting import Extras
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.layout import column, row
-from eyesign.app.window.common.widgets import button, choice, label
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import button, choice, label, refill
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.history.fields import DayEdit
 from eyesign.core.config import Format
+from eyesign.core.journal import changes, recordings
+from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection
+from eyesign.core.review.comparison import Question
+from eyesign.core.review.night import Who
+from eyesign.core.review.shifts import DAY, Hours, Shift
+
+_VISIT_DAYS = 28
 
 
 class ExportDialog(QDialog):
     """`scopes` are what the open page offers, by their descriptions. The whole log is added."""
 
-    def __init__(self, parent: QWidget, app: AppContext, scopes: dict[str, Selection]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        app: AppContext,
+        scopes: dict[str, Selection],
+        question: Question | None = None,
+    ) -> None:
         super().__init__(parent)
-        self._app = app
+        self._app, self._question = app, question
         self._scopes = scopes | {tr("The whole log"): Selection()}
+        self._comparable: list[Question | date] = []
         formats: dict[str, object] = {
             tr("Spreadsheet (CSV)"): Format.CSV,
             tr("Excel workbook (XLSX)"): Format.XLSX,
-            tr("Handover report (PDF)"): Format.PDF,
+            tr("Handover of one night (PDF)"): Format.HANDOVER,
+            tr("Report for a doctor's visit (PDF)"): Format.VISIT,
+            tr("Full log with charts (PDF)"): Format.PDF,
             "JSON": Format.JSON,
             "ELAN": Format.EAF,
             "BORIS": Format.BORIS,
             tr("Subtitles (WebVTT)"): Format.VTT,
             tr("Labels for training (CSV)"): Format.LABELS,
         }
+        self.form = choice(tr("Format"), formats, lambda: None)
         self.scope = choice(tr("What"), dict.fromkeys(self._scopes), self._explain)
-        self.form = choice(tr("Format"), formats, self._explain)
+        self.person = choice(tr("Person"), {}, self._offer_comparisons)
+        self.night = DayEdit(tr("The night beginning"))
+        self.first = DayEdit(tr("First day"), self._offer_comparisons)
+        self.last = DayEdit(tr("Last day"), self._offer_comparisons)
+        self._days = frame(row(self.first, label("–"), self.last, None))
+        self.compared = choice(tr("Compare"), {}, lambda: None)
+        self.pictures = QCheckBox(tr("Add a few pictures of the eyes"))
         self._note = label(role="faint", wrap=True)
         self.save = button(tr("Save…"), self._save, "primary")
         self.save.setDefault(True)
-        fields = QFormLayout()
-        fields.addRow(tr("What"), self.scope)
-        fields.addRow(tr("Format"), self.form)
-        layout = column(
-            fields, self._note, None, row(None, button(tr("Cancel"), self.reject), self.save)
-        )
+        self._fields = QFormLayout()
+        for field in (self.form, self.scope, self.person, self.night):
+            self._fields.addRow(field.accessibleName(), field)
+        self._fields.addRow(tr("Days"), self._days)
+        self._fields.addRow(tr("Compare"), self.compared)
+        self._fields.addRow("", self.pictures)
+        buttons = row(None, button(tr("Cancel"), self.reject), self.save)
+        layout = column(self._fields, self._note, None, buttons)
         layout.setContentsMargins(18, 18, 18, 18)
         self.setLayout(layout)
         self.setWindowTitle(tr("Export"))
-        self.resize(480, 190)
+        self.resize(520, 190)
+        app.attempt(self._suggest)
+        self.form.currentIndexChanged.connect(self._explain)
         self._explain()
 
+    @classmethod
+    def for_visit(cls, parent: QWidget, app: AppContext, days: Selection, asked: Question) -> Self:
+        dialog = cls(parent, app, {f"{days.first_day} – {days.last_day}": days}, asked)
+        dialog.form.setCurrentIndex(dialog.form.findData(Format.VISIT))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return dialog
+
+    def _suggest(self, journal: Journal) -> None:
+        """The reports start on the person and the time that the open page shows."""
+        shown, hours = next(iter(self._scopes.values())), Hours.of(self._app.settings)
+        if recording := recordings.get(journal, shown.recording or ""):
+            shown = Selection(recording.person, since=recording.started)
+        names = {text: name for text, name in self._app.person_options().items() if name}
+        refill(self.person, {tr("Everybody"): None, **names}, shown.person)
+        night = exporting.night_of(journal, Selection(shown.person, since=shown.since), hours).day
+        self.night.day = min(night, shown.last_day or night)
+        self.last.day = shown.last_day or min(night + DAY, date.today())
+        self.first.day = shown.first_day or self.last.day - (_VISIT_DAYS - 1) * DAY
+        self._offer_comparisons()
+
+    def _offer_comparisons(self) -> None:
+        person, (first, last) = self.person.currentData(), sorted((self.first.day, self.last.day))
+        options: dict[str, Question | date] = {}
+        if (asked := self._question) and asked.person == person:
+            options[tr("The nights chosen under “Did it help?”")] = asked
+
+        def add_changes(journal: Journal) -> None:
+            for change in reversed(changes.of_person(journal, person)):
+                if first < change.day <= last:
+                    text = tr("Before and after: {change}")
+                    options[text.format(change=comparison_words.change(change))] = change.day
+
+        if person:
+            self._app.attempt(add_changes)
+        if first < last:
+            middle = first + ((last - first).days + 1) // 2 * DAY
+            options[tr("The first half with the second")] = middle
+        self._comparable = list(options.values())
+        refill(self.compared, dict.fromkeys(options), None)
+
     def _explain(self) -> None:
-        single = Format(self.form.currentData()) in exporting.ONE_RECORDING
+        form = Format(self.form.currentData())
+        handover, visit = form is Format.HANDOVER, form is Format.VISIT
+        rows = {
+            self.scope: not (handover or visit),
+            self.person: handover or visit,
+            self.night: handover,
+        } | dict.fromkeys((self._days, self.compared, self.pictures), visit)
+        for field, wanted in rows.items():
+            self._fields.setRowVisible(field, wanted)
+        single = form in exporting.ONE_RECORDING
         self._note.setText(
             tr(
                 "This format holds one recording: the latest, "
@@ -59,14 +141,39 @@ class ExportDialog(QDialog):
             if single and not self._scopes[self.scope.currentText()].recording
             else tr("Unobserved time is included, so that silence is not read as calm.")
         )
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _save(self) -> None:
-        form, app = Format(self.form.currentData()), self._app
-        target = dialogs.ask_target(self, f"eyesign-{date.today()}{exporting.SUFFIXES[form]}")
-        if target is None:
-            return
-        export = partial(exporting.export, form, self._scopes[self.scope.currentText()], target)
-        saved = tr("Saved {path}").format(path=target)
-        # Settling first brings what is being watched right now into the journal.
-        app.once_settled(lambda: app.in_background(export, lambda _: app.noticed.emit(saved)))
-        self.accept()
+        form, person = Format(self.form.currentData()), self.person.currentData()
+        selection, extras = self._scopes[self.scope.currentText()], Extras()
+        if form is Format.HANDOVER:
+            selection = Selection(person, first_day=self.night.day)
+        elif form is Format.VISIT:
+            first, last = sorted((self.first.day, self.last.day))
+            selection = Selection(person, None, first, last)
+            compared = self._comparable[self.compared.currentIndex()] if self._comparable else None
+            extras = Extras(compared=compared, pictures=self.pictures.isChecked())
+        if _ask_and_export(self, self._app, form, selection, extras):
+            self.accept()
+
+
+def save_handover(parent: QWidget, app: AppContext, who: Who | None, shift: Shift) -> None:
+    """None is all beds."""
+    _ask_and_export(parent, app, Format.HANDOVER, Selection(first_day=shift.day), Extras(who=who))
+
+
+def _ask_and_export(
+    parent: QWidget, app: AppContext, form: Format, selection: Selection, extras: Extras
+) -> bool:
+    stem = {
+        Format.HANDOVER: f"handover-{selection.first_day}",
+        Format.VISIT: f"visit-{selection.last_day}",
+    }.get(form, date.today())
+    target = dialogs.ask_target(parent, f"eyesign-{stem}{exporting.SUFFIXES[form]}")
+    if target is None:
+        return False
+    extras = replace(extras, hours=Hours.of(app.settings))
+    export = partial(exporting.export, form, selection, target, extras)
+    # Settling first brings what is being watched right now into the journal.
+    app.once_settled(lambda: app.in_background(export, lambda _: app.saved(target)))
+    return True

@@ -1,0 +1,148 @@
+"""The handover of one night, on one page however many beds and notes there were."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from eyesign.app.present import night_strip, night_words, paper, strings
+from eyesign.app.present.paper import INK, Paper
+from eyesign.app.qt import tr
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.handovers import MAX_LENGTH
+from eyesign.core.review.night import Night
+from eyesign.core.review.shifts import Shift
+
+_MOST_BEDS = 30
+_KEY_HEIGHT = 34
+
+
+class _Room(NamedTuple):
+    """How much of each bed is printed."""
+
+    text_size: int
+    strip_zoom: float
+    handover_letters: int
+    care_notes: int
+    care_letters: int
+    episodes: int
+
+
+# The roomiest that fits is printed. The sentences are never cut.
+_ROOMS = [
+    _Room(12, 1, MAX_LENGTH, 100, 2000, 100),
+    _Room(12, 1, MAX_LENGTH, 60, 300, 40),
+    _Room(11, 0.85, MAX_LENGTH, 60, 300, 15),
+    _Room(11, 0.85, MAX_LENGTH, 40, 120, 0),
+    _Room(10, 0.7, MAX_LENGTH, 20, 80, 0),
+    _Room(10, 0.7, MAX_LENGTH, 8, 60, 0),
+    *(
+        _Room(10, 0.7, letters, 4, 40, 0)
+        for letters in (MAX_LENGTH, 4000, 2500, 1500, 1000, 700, 500)
+    ),
+    *(_Room(10, 0.7, letters, 0, 0, 0) for letters in (500, 400, 300, 240, 180)),
+    *(_Room(10, 0, letters, 0, 0, 0) for letters in (500, 350, 240, 120)),
+    _Room(9, 0, 60, 0, 0, 0),
+]
+
+
+def printed(shift: Shift, nights: list[Night]) -> bytes:
+    sheet = Paper(tr("Handover"))
+
+    # One key serves all strips. That of a night with false episodes has every sign in it.
+    marked = [n for n, night in enumerate(nights) if len(night.episodes) > night.count.episodes]
+    keyed = marked[0] if marked else 0
+
+    @cache
+    def strip(index: int, zoom: float) -> str:
+        return sheet.drawing(
+            lambda painter, box: night_strip.draw(painter, box, nights[index], INK),
+            night_strip.HEIGHT - (0 if index == keyed else _KEY_HEIGHT),
+            zoom,
+        )
+
+    most = min(len(nights), _MOST_BEDS)
+    tries = [(room, most) for room in _ROOMS] + [(_ROOMS[-1], n) for n in reversed(range(most))]
+
+    def fits(attempt: tuple[_Room, int]) -> bool:
+        room, beds = attempt
+        return sheet.lay_out(_page(shift, nights, room, beds, strip), room.text_size) == 1
+
+    fits(tries[bisect_left(tries, True, key=fits)])
+    return sheet.printed()
+
+
+def _page(
+    shift: Shift, nights: list[Night], room: _Room, beds: int, strip: Callable[[int, float], str]
+) -> str:
+    parts = [paper.title(f"{tr('Handover')} · {night_words.title(shift)} ({shift.day.year})")]
+    if not nights:
+        parts.append(paper.paragraph(tr("Nothing was watched or noted during this night.")))
+    cut = beds < len(nights)
+    for index, night in enumerate(nights[:beds]):
+        body, left_out = _bed(night, room)
+        parts += [
+            paper.heading(night_words.name(night.who)),
+            strip(index, room.strip_zoom) if room.strip_zoom else "",
+            body,
+            paper.paragraph(tr("; ").join(left_out), faint=True, lead=tr("Left out:")),
+        ]
+        cut |= bool(left_out)
+    if rest := nights[beds:]:
+        names = _short(", ".join(night_words.name(night.who) for night in rest), 300)
+        parts.append(paper.heading(tr("No room for {count} more").format(count=len(rest))))
+        parts.append(paper.paragraph(names))
+    if cut:
+        where = tr("What was left out to fit one page is in eyesign, under Last night.")
+        parts.append(paper.paragraph(where, faint=True))
+    return "".join([*parts, paper.paragraph(strings.limits(), faint=True)])
+
+
+def _bed(night: Night, room: _Room) -> tuple[str, list[str]]:
+    """What is printed under the strip, and what had to be left out."""
+    written = night_words.handover(night)
+    if room is not _ROOMS[0]:
+        written = " / ".join(filter(str.strip, written.splitlines()))
+    notes = night.notes[max(0, len(night.notes) - room.care_notes) :]
+    cares = [night_words.care(note) for note in notes]
+    short_cares = [_short(line, room.care_letters) for line in cares]
+    kinds = Counter(strings.care(note.care) for note in night.notes)
+    totals = _short(", ".join(f"{kind} ×{count}" for kind, count in kinds.most_common()), 200)
+    counted = [episode for episode in night.episodes if episode.verdict is not Verdict.FALSE]
+    listed = counted if len(counted) <= room.episodes else []
+    remarks = [[" ".join(event.note.split()) for _, event in each.parts] for each in listed]
+    episodes = [
+        " · ".join(filter(None, [night_words.episode(each), *said]))
+        for each, said in zip(listed, remarks, strict=True)
+    ]
+    sentences = night_words.sentences(night)
+    line_break = "\n" if room.text_size == _ROOMS[0].text_size else ""
+    body = [
+        paper.paragraph((line_break or " ").join(sentences)),
+        paper.paragraph(_short(written, room.handover_letters), lead=tr("Handover note:")),
+        paper.paragraph((line_break or " | ").join([totals, *short_cares]), lead=tr("Care:")),
+        paper.paragraph(
+            line_break + (line_break or " | ").join(episodes) if episodes else "",
+            lead=tr("Episodes:"),
+        ),
+    ]
+    earlier = (
+        tr("the first {count} of {all} care notes")
+        if notes
+        else tr("the care notes' times and words")
+    )
+    left_out = {
+        tr("the strip"): not room.strip_zoom,
+        tr("the end of the handover note"): len(written) > room.handover_letters,
+        earlier.format(count=len(night.notes) - len(notes), all=len(night.notes)): (
+            len(notes) < len(night.notes)
+        ),
+        tr("the ends of long care notes"): short_cares != cares,
+        tr("the list of episodes"): len(listed) < len(counted),
+    }
+    return "".join(body), [what for what, missing in left_out.items() if missing]
+
+
+def _short(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[:letters].rstrip()}…"

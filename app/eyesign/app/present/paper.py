@@ -1,0 +1,171 @@
+"""What every printed report is made of: text, tables and pictures on A4, in dark ink."""
+
+import html
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+
+from eyesign.app.present import strings
+from eyesign.app.present.charts import Chart, Shown
+from eyesign.app.present.colours import DAY
+from eyesign.app.qt import tr
+from eyesign.core.exports.rows import xml_safe
+from eyesign.core.system import dates
+
+INK = replace(DAY, text="#000000", faint="#404a49", page="#f6f6f6", amber="#eaa421")
+"""Shades that stay apart on a black-and-white printer."""
+WIDTH = 670
+_DPI, _FOOTER, _SHARPNESS = 96, 24, 3
+_MOST_ROWS = 1000
+_STYLE = f"""
+    h1 {{ font-size: x-large; font-weight: 600; margin-top: 0; margin-bottom: 2px; }}
+    h3 {{ margin-top: 12px; margin-bottom: 3px; }}
+    p {{ margin-top: 2px; margin-bottom: 4px; }}
+    th {{ text-align: left; background: {INK.page}; }}
+    td {{ border-bottom: 1px solid {INK.line}; }}
+    .faint {{ color: {INK.faint}; }}
+"""
+
+
+class Paper:
+    """It is printed in memory, because Qt would not say if writing to a full disk failed."""
+
+    def __init__(self, title: str) -> None:
+        self._buffer = QBuffer()
+        self._buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        self._writer = writer = QPdfWriter(self._buffer)
+        writer.setTitle(title)
+        writer.setResolution(_DPI)
+        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+        writer.setPageMargins(QMarginsF(15, 12, 15, 10), QPageLayout.Unit.Millimeter)
+        self._page = QSizeF(writer.width(), writer.height() - _FOOTER)
+        self._document = QTextDocument()
+        self._document.documentLayout().setPaintDevice(writer)
+        self._images: list[QImage] = []
+
+    def picture(self, image: QImage, width: int, height: int) -> str:
+        self._images.append(image)
+        return f"<img src='picture:{len(self._images) - 1}' width='{width}' height='{height}'>"
+
+    def drawing(
+        self, draw: Callable[[QPainter, QRectF], None], height: int, zoom: float = 1
+    ) -> str:
+        """As wide as the page. With a `zoom` under 1 it is drawn wider and printed smaller."""
+        printed = round(height * zoom)
+        image = QImage(WIDTH * _SHARPNESS, printed * _SHARPNESS, QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as painter:
+            painter.scale(_SHARPNESS * zoom, _SHARPNESS * zoom)
+            painter.setFont(_font(12))
+            draw(painter, QRectF(0, 0, WIDTH / zoom, height))
+        return f"<div>{self.picture(image, WIDTH, printed)}</div>"
+
+    def chart(
+        self, caption: str, draw: Chart[Shown], shown: Shown, height: int, new_page: bool = False
+    ) -> str:
+        drawn = self.drawing(lambda painter, box: draw(painter, box, shown, INK), height)
+        return f"{heading(caption, new_page)}{drawn}"
+
+    def lay_out(self, body: str, text_size: int = 12) -> int:
+        """Returns the number of pages."""
+        document = self._document
+        document.setDefaultFont(_font(text_size))
+        # Japanese fonts ask for half as much room again between lines.
+        lines = f"line-height: {round(text_size * 1.3)}px; -qt-line-height-type: fixed;"
+        document.setDefaultStyleSheet(f"{_STYLE} p {{ {lines} }}")
+        for index, image in enumerate(self._images):
+            kind = QTextDocument.ResourceType.ImageResource
+            document.addResource(kind, QUrl(f"picture:{index}"), image)
+        document.setHtml(body)
+        document.setPageSize(self._page)
+        return document.pageCount()
+
+    def printed(self) -> bytes:
+        width, height, pages = self._page.width(), self._page.height(), self._document.pageCount()
+        # Left to itself, Qt would take the text's colour from the window's theme.
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Text, QColor(INK.text))
+        context.palette = palette
+        now = time.time()
+        with QPainter(self._writer) as painter:
+            for page in range(pages):
+                if page:
+                    self._writer.newPage()
+                painter.save()
+                painter.translate(0, -page * height)
+                context.clip = QRectF(0, page * height, width, height)
+                painter.setClipRect(context.clip)
+                self._document.documentLayout().draw(painter, context)
+                painter.restore()
+                painter.setFont(_font(10))
+                footer = f"eyesign · {strings.date_and_time(now)} {dates.zone_at(now)}"
+                painter.drawText(
+                    QRectF(0, height, width, _FOOTER),
+                    Qt.AlignmentFlag.AlignCenter,
+                    f"{footer} · {page + 1} / {pages}",
+                )
+        return bytes(self._buffer.data().data())
+
+
+def text(plain: str) -> str:
+    return html.escape(xml_safe(plain)).replace("\n", "<br>")
+
+
+def title(plain: str, new_page: bool = False) -> str:
+    return f"<h1 style='page-break-before:{'always' if new_page else 'auto'}'>{text(plain)}</h1>"
+
+
+def heading(plain: str, new_page: bool = False) -> str:
+    return f"<h3 style='page-break-before:{'always' if new_page else 'auto'}'>{text(plain)}</h3>"
+
+
+def paragraph(plain: str, faint: bool = False, lead: str = "") -> str:
+    bold = f"<b>{text(lead)}</b> " if lead else ""
+    return f"<p class='{'faint' if faint else ''}'>{bold}{text(plain)}</p>" if plain else ""
+
+
+def figures(headlines: list[tuple[str, str, str]]) -> str:
+    styles = ("vertical-align:bottom", "font-size:20px", f"color:{INK.faint}")
+    rows = (
+        "".join(f"<td width='25%' style='border:none;{style}'>{text(cell)}</td>" for cell in cells)
+        for style, cells in zip(styles, zip(*headlines, strict=True), strict=True)
+    )
+    return f"<table width='100%' style='margin-top:6px'><tr>{'</tr><tr>'.join(rows)}</tr></table>"
+
+
+def table(rows: list[list[str]]) -> str:
+    """The first row is the header."""
+    if len(rows) == 1:
+        return paragraph(tr("None."), faint=True)
+    header = "".join(f"<th align='left'>{text(cell)}</th>" for cell in rows[0])
+    body = "".join(
+        "<tr>" + "".join(f"<td>{text(cell)}</td>" for cell in row) + "</tr>"
+        for row in rows[1 : _MOST_ROWS + 1]
+    )
+    left = len(rows) - 1 - _MOST_ROWS
+    more = tr("{count} more rows are in the CSV and XLSX exports.").format(count=left)
+    return (
+        "<table width='100%' cellpadding='3' style='border-collapse:collapse'>"
+        f"<thead><tr>{header}</tr></thead>{body}</table>"
+    ) + (paragraph(more) if left > 0 else "")
+
+
+def _font(size: int) -> QFont:
+    font = QFont()
+    font.setPixelSize(size)
+    return font

@@ -1,0 +1,164 @@
+"""Did it help? Two periods of nights side by side, or those before and after a dated change."""
+
+import time
+from datetime import date
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+
+from eyesign.app.present import charts, comparison_words, night_words
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.widgets import button, label, named
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.history.change_list import ChangeList
+from eyesign.app.window.history.chart import Chart
+from eyesign.app.window.history.fields import DayEdit, Table
+from eyesign.app.window.shell.export_dialog import ExportDialog
+from eyesign.core.journal import recordings
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.query import Selection
+from eyesign.core.review.comparison import Comparison, Period, Question, compare
+from eyesign.core.review.shifts import DAY, Hours
+
+
+class ComparisonPanel(QWidget):
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app = app
+        self._person: str | None = None
+        self._begun, self._nights = False, 14
+        self.comparison: Comparison | None = None
+        self.changes = ChangeList(app)
+        self.changes.picked.connect(self._around)
+        self.changes.deleted.connect(self._load)
+        names = (
+            tr("First night before"),
+            tr("Last night before"),
+            tr("First night after"),
+            tr("Last night after"),
+        )
+        self.days = [DayEdit(name, self._load) for name in names]
+        periods = QGridLayout()
+        for y, name in enumerate((tr("Period before"), tr("Period after"))):
+            cells = (label(name), self.days[2 * y], label("–"), self.days[2 * y + 1])
+            for x, cell in enumerate(cells):
+                periods.addWidget(cell, y, x)
+        lengths = {tr("1 week"): 7, tr("2 weeks"): 14, tr("4 weeks"): 28}
+        shortcuts = [button(text, partial(self._lasting, n)) for text, n in lengths.items()]
+        left = column(
+            (card(tr("Changes"), (self.changes, 1)), 1),
+            card(tr("Nights to compare"), periods, row(*shortcuts)),
+        )
+        self.subject, self.headline = label(role="faint", wrap=True), label(role="title", wrap=True)
+        self.explanation, self.cautions = label(wrap=True), label(wrap=True)
+        self._warning = frame(column(self.cautions), "warning", 8)
+        self._warning.hide()
+        self._basis, self._table = label(role="faint", wrap=True), Table()
+        self._chart = named(Chart(app, charts.two_periods), tr("Episodes per observed hour"))
+        self._chart.setMinimumHeight(130)
+        self.report = button(tr("Report for the doctor…"), self._report)
+        answer = column(
+            self.subject,
+            row((self.headline, 1), self.report),
+            self.explanation,
+            self._warning,
+            (self._chart, 1),
+            self._table,
+            self._basis,
+        )
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setWidget(frame(answer, "card", 14))
+        self.setLayout(row(frame(left, width=360), (scrolled, 1)))
+
+    @property
+    def question(self) -> Question:
+        a, b, c, d = (edit.day for edit in self.days)
+        return Question(self._person, Period(a, b), Period(c, d))
+
+    @property
+    def selection(self) -> Selection:
+        """The days that hold both periods, with the last night's morning."""
+        days = [edit.day for edit in self.days]
+        return Selection(self._person, None, min(days), max(days) + DAY)
+
+    def show_person(self, person: str | None) -> None:
+        """Another person starts on their latest change, or else on their latest nights."""
+        self.changes.show_person(person)
+        if self._begun and person == self._person:
+            self._load()
+            return
+        self._person, self._begun = person, True
+        today = Hours.of(self._app.settings).latest(time.time()).day
+        past = [change.day for change in self.changes.changes if change.day <= today]
+        self._around(past[0] if past else self._latest_night() - (self._nights - 1) * DAY)
+
+    def _latest_night(self) -> date:
+        known: list[recordings.Recording] = []
+        self._app.attempt(lambda journal: known.extend(recordings.everything(journal)))
+        ends = [recording.ended for recording in known if recording.person == self._person]
+        return Hours.of(self._app.settings).latest(max(ends, default=time.time())).day
+
+    def _around(self, day: date) -> None:
+        today = Hours.of(self._app.settings).latest(time.time()).day
+        last = day + (self._nights - 1) * DAY
+        asked = Question.split(self._person, day - self._nights * DAY, day, min(last, today))
+        edges = (asked.before.first, asked.before.last, asked.after.first, asked.after.last)
+        for edit, edge in zip(self.days, edges, strict=True):
+            edit.day = edge
+        self._load()
+
+    def _lasting(self, nights: int) -> None:
+        """A change stays in the middle. Without one, the latest night stays at the end."""
+        self._nights, after = nights, self.question.after
+        at_change = any(change.day == after.first for change in self.changes.changes)
+        self._around(after.first if at_change else after.last - (nights - 1) * DAY)
+
+    def _load(self) -> None:
+        question = self.question
+        self.changes.mark(question.after.first)
+        if not question.is_in_order:
+            self._show(
+                question,
+                tr("The first period must end before the second begins. Check the four days."),
+            )
+            return
+        read, show = partial(_read, question, Hours.of(self._app.settings)), self._show
+        self._app.in_background(read, partial(show, question), partial(show, question))
+
+    def _show(self, question: Question, answer: Comparison | str) -> None:
+        if question != self.question:
+            return
+        self.comparison = found = None if isinstance(answer, str) else answer
+        self._chart.present(found)
+        self.report.setEnabled(found is not None)
+        words, cautions = comparison_words, []
+        if isinstance(answer, str):
+            texts = ["", tr("These nights cannot be compared"), answer, ""]
+        else:
+            explanation = f"{words.explanation(answer)}\n{words.no_cause()}"
+            texts = [
+                words.subject(answer),
+                words.headline(answer),
+                explanation,
+                words.basis(answer),
+            ]
+            doubtful = sum(
+                bool(getattr(recording, "time_doubt", None)) for recording in answer.recordings
+            )
+            cautions = [*words.cautions(answer), *filter(None, [night_words.doubt(doubtful)])]
+        labels = (self.subject, self.headline, self.explanation, self._basis)
+        for each, text in zip(labels, texts, strict=True):
+            each.setText(text)
+            each.setVisible(bool(text))
+        self.cautions.setText("\n".join(cautions))
+        self._warning.setVisible(bool(cautions))
+        self._table.fill(words.table(found) if found else [])
+
+    def _report(self) -> None:
+        ExportDialog.for_visit(self, self._app, self.selection, self.question).show()
+
+
+def _read(question: Question, hours: Hours) -> Comparison:
+    with Journal() as journal:
+        return compare(journal, question, hours)

@@ -1,0 +1,47 @@
+from datetime import datetime
+from itertools import pairwise
+
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, qGray
+
+from eyesign.app.present import charts, summary
+from eyesign.app.present.colours import DAY, NIGHT
+from eyesign.app.present.paper import INK
+from eyesign.core.journal.query import Selection, gather
+from eyesign.core.review.history import history_of
+from support import logs
+
+
+class Listener(QPainter):
+    def drawText(self, *arguments):
+        self.said.append(arguments[-1])
+        super().drawText(*arguments)
+
+
+def words_of(chart, history):
+    image = QImage(700, 300, QImage.Format.Format_RGB32)
+    with Listener(image) as painter:
+        painter.said = []
+        chart(painter, QRectF(image.rect()), history, DAY)
+        return painter.said
+
+
+def test_every_chart_gives_a_short_video_its_true_rate(journal, qapp):
+    logs.record(journal, datetime(2026, 3, 1, 22).timestamp(), 12, [(6, 8)])
+    history = history_of(gather(journal, Selection()))
+    assert summary.headlines(history)[1][1] == "300.0"
+    assert "300.0" in words_of(charts.daily_rates, history)
+    assert "300.0 an hour" in words_of(charts.heat_map, history)
+
+    logs.record(journal, datetime(2026, 3, 3, 22).timestamp(), 3600, [(6, 8), (60, 62)])
+    history = history_of(gather(journal, Selection()))
+    assert {"300.0", "–", "2.0"} <= set(words_of(charts.daily_rates, history))
+    assert "2.0 an hour or more" in words_of(charts.heat_map, history)
+
+
+@pytest.mark.parametrize("colours", [DAY, NIGHT, INK])
+def test_more_episodes_stand_out_more_even_in_grey(colours):
+    shades = [QColor(colours.page), *(charts.heat(share, colours) for share in (0, 0.05, 0.5, 1))]
+    away = [abs(qGray(shade.rgb()) - qGray(QColor(colours.card).rgb())) for shade in shades]
+    assert all(more > less + 15 for less, more in pairwise(away))

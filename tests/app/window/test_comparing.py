@@ -1,0 +1,63 @@
+from datetime import date, datetime
+
+import pytest
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.history.page import HistoryPage
+from eyesign.app.window.shell.export_dialog import ExportDialog, save_handover
+from eyesign.core.journal import changes
+from eyesign.core.review.night import Who
+from eyesign.core.review.shifts import Hours
+from support import logs, printed
+
+
+@pytest.fixture
+def app(qapp):
+    made = AppContext(WatchOptions(supervised=False))
+    yield made
+    made.close()
+
+
+def test_a_change_is_added_compared_reported_and_deleted(
+    app, journal, qtbot, monkeypatch, tmp_path
+):
+    for day, count in enumerate([9, 12, 8, 11, 10, 2, 1, 3, 0, 2], 1):
+        episodes = [(60.0 * n + 5, 60.0 * n + 5.5) for n in range(count)]
+        logs.record(journal, datetime(2026, 3, day, 22).timestamp(), 7200, episodes)
+    page = HistoryPage(app)
+    qtbot.addWidget(page)
+    page.show()
+    page.open_view(1)
+    panel = page.comparison
+    qtbot.waitUntil(lambda: panel.headline.text() == "Too little to tell")
+    assert panel.question.after.last == date(2026, 3, 10)
+
+    panel.changes.day.day = date(2026, 3, 6)
+    qtbot.keyClicks(panel.changes.text, "New <b>medicine\r")
+    qtbot.waitUntil(lambda: panel.headline.text() == "Fewer episodes than before")
+    assert panel.subject.text() == "Before and after: 2026-03-06 · New <b>medicine"
+    explanation = panel.explanation.text()
+    assert "was 84% lower" in explanation and "cannot show why" in explanation
+
+    path = tmp_path / "report.pdf"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    panel.report.click()
+    dialog = panel.findChild(ExportDialog)
+    assert dialog.pictures.isVisible() and not dialog.pictures.isChecked()
+    with qtbot.waitSignal(app.file_saved, timeout=60_000):
+        dialog.save.click()
+    assert " ".join(explanation.split()) in printed.pages(path)[0]
+    with qtbot.waitSignal(app.file_saved, timeout=60_000):
+        save_handover(page, app, Who("Aiko"), Hours.of(app.settings).on(date(2026, 3, 2)))
+    assert "12 episodes" in printed.pages(path)[0]
+
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: box.buttons()[0].click())
+    panel.changes.delete.click()
+    qtbot.waitUntil(lambda: not panel.subject.text())
+    assert changes.of_person(journal, "Aiko") == []
+
+    panel.days[1].setDate(QDate(2026, 3, 8))
+    assert panel.comparison is None and "Check the four days" in panel.explanation.text()
