@@ -1,6 +1,8 @@
 """Reads and writes the videos that tests need."""
 
 import os
+import struct
+from datetime import timedelta
 from fractions import Fraction
 
 import av
@@ -62,3 +64,35 @@ def there_and_back(images, count):
     """`count` frames that go to and fro through `images`, so that nothing jumps."""
     cycle = images + images[-2:0:-1]
     return [cycle[n % len(cycle)] for n in range(count)]
+
+
+def tagged(**tags):
+    """For `write_video`'s `adjust` and `muxing`. In a maker's tag, `_` stands for a dot."""
+    named = {k if k == "creation_time" else k.replace("_", "."): v for k, v in tags.items()}
+    custom = {"movflags": "use_metadata_tags"} if named.keys() - {"creation_time"} else {}
+    return {"adjust": lambda container, _: container.metadata.update(named), "muxing": custom}
+
+
+def write_dav(path, images, clock, rate=30):
+    """As Dahua's recorders do: each frame has the second of the clock on the wall."""
+    encoder = av.CodecContext.create("libx264", "w")
+    encoder.height, encoder.width = images[0].shape[:2]
+    encoder.pix_fmt, encoder.time_base = "yuv420p", Fraction(1, rate)
+    encoder.options = {"preset": "veryfast", "crf": "20", "bf": "0", "g": str(rate)}
+    frames = [av.VideoFrame.from_ndarray(np.ascontiguousarray(i), format="rgb24") for i in images]
+    packets = []
+    for number, frame in enumerate(frames):
+        frame.pts = number
+        packets += encoder.encode(frame)
+    with path.open("wb") as file:
+        for number, packet in enumerate(packets + encoder.encode()):
+            now, date = clock + timedelta(seconds=number / rate), 0
+            fields = (now.year - 2000, now.month, now.day, now.hour, now.minute, now.second)
+            for value, bits in zip(fields, (6, 4, 5, 5, 6, 6), strict=True):
+                date = date << bits | value
+            about = struct.pack("<B3xHH4B", 0x82, encoder.width, encoder.height, 0x81, 0, 2, rate)
+            size, kind = 32 + len(about) + packet.size, 0xFD if packet.is_keyframe else 0xFC
+            head = (kind, number, size, date, number * 1000 // rate % 65536, len(about))
+            file.write(b"DHAV" + struct.pack("<B3xIIIHBx", *head) + about + bytes(packet))
+            file.write(b"dhav" + struct.pack("<I", size))
+    return aged(path)

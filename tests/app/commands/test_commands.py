@@ -26,7 +26,9 @@ def test_the_squeeze_alerts_and_no_blink_clip_does(data, bundle, tmp_path):
     done = eyesign(
         "analyze", data / "clips/woman_eye_routine.mp4", *blinks, "--out", tmp_path, "--frames"
     )
-    assert (done.returncode, done.stderr, len(blinks)) == (0, "", 20)
+    assert (done.returncode, len(blinks)) == (0, 20)
+    warnings = [line.partition(", may be wrong: ")[2] for line in done.stderr.splitlines()]
+    assert warnings == ["only the file's date is known. --start sets it."] * 21
     assert episodes(tmp_path / "woman_eye_routine.mp4.events.csv") == [
         pytest.approx((6.5, 8.2), abs=0.3)
     ]
@@ -107,6 +109,7 @@ def test_watching_names_sources_that_never_work(bundle, tmp_path):
         "analyze",
         "analyze a.mp4 --gate open",
         "analyze a.mp4 --jobs 0",
+        "analyze a.mp4 --start 01/02/2026T22:30",
         "analyze a.mp4 --detector rule --tracker local-gp",
         "watch a b c d e --headless",
         "watch ftp://127.0.0.1/a --headless",

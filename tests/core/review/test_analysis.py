@@ -120,3 +120,15 @@ def test_the_rest_of_a_cut_file_is_unobserved(journal, squeeze, tmp_path):
     last = events.detected(journal, recording)[-1]
     assert "incomplete" in recording.problem
     assert (last.reason, last.end_s) == (GapReason.DAMAGED, pytest.approx(6.2, abs=0.1))
+
+
+def test_a_raw_stream_keeps_its_rate_its_start_and_its_verdicts(journal, squeeze, tmp_path):
+    path = write_video(tmp_path / "raw.h264", squeeze[:60:2])
+    guessed = analyse(journal, path, start=1_700_000_000)
+    assert (guessed.assumed_fps, guessed.duration_s) == (25, pytest.approx(1.2, abs=0.1))
+    logs.annotate(journal, guessed, 0, Verdict.REAL)
+    told = analyse(journal, path, fps=15)
+    [episode] = events.reviewed(journal, told)
+    assert (episode.verdict, episode.start_s) == (Verdict.REAL, pytest.approx(0.7, abs=0.2))
+    assert (told.assumed_fps, told.started) == (None, 1_700_000_000)
+    assert analyse(journal, path, progress=never) == told

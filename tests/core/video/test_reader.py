@@ -1,4 +1,3 @@
-from datetime import UTC, datetime
 from fractions import Fraction
 from functools import partial
 
@@ -194,14 +193,6 @@ def test_joined_recordings_keep_counting_up(tmp_path):
     assert times == pytest.approx(np.arange(120) / 30, abs=0.01)
 
 
-def test_the_start_comes_from_the_metadata(tmp_path):
-    def dated(container, _):
-        container.metadata["creation_time"] = "2026-03-01T22:30:00Z"
-
-    with VideoReader(write_video(tmp_path / "a.mp4", numbered(3), adjust=dated)) as reader:
-        assert reader.started == datetime(2026, 3, 1, 22, 30, tzinfo=UTC)
-
-
 def test_a_folder_gives_its_videos_in_any_letter_case(tmp_path):
     (tmp_path / "sub").mkdir()
     for name in ("a.MP4", "sub/b.mts", "._a.MP4", "labels.csv"):
@@ -269,11 +260,3 @@ def test_a_wmv_that_starts_late_is_whole(calm, tmp_path):
 def test_a_time_lapse_is_unobserved_for_its_frame_rate(calm, tmp_path):
     events = events_of(write_video(tmp_path / "lapse.mp4", calm[:6], list(range(6))))
     assert (events[-1].reason, events[-1].end_s) == (GapReason.FEW_FRAMES, pytest.approx(5))
-
-
-def test_a_date_in_the_future_is_not_believed(calm, tmp_path):
-    def stamp(container, _):
-        container.metadata["creation_time"] = "2140-02-06T06:28:16Z"
-
-    with VideoReader(write_video(tmp_path / "a.mkv", calm[:2], adjust=stamp)) as reader:
-        assert reader.started < datetime.now(UTC)

@@ -8,6 +8,7 @@ import typer
 
 from eyesign.app.commands import options
 from eyesign.core.config import DetectorKind, GateKind, TrackerKind
+from eyesign.core.errors import EyesignError
 
 _MAX_JOBS = 16
 
@@ -28,6 +29,17 @@ def analyze(
     ] = None,
     person: options.PersonOption = None,
     area: options.AreaOption = None,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help="When filming began, such as “2026-03-31 22:30”. Later videos follow the first.",
+        ),
+    ] = None,
+    fps: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Frames a second of raw streams, such as .h264 files."),
+    ] = None,
     detector: options.DetectorOption = DetectorKind.NETWORK,
     gate: options.GateOption = GateKind.ADAPTIVE,
     tracker: options.TrackerOption = TrackerKind.MEDIAPIPE,
@@ -39,8 +51,21 @@ def analyze(
     target = options.checked_target(area)
 
     from eyesign.app.terminal.batch import Batch
+    from eyesign.core.review.retiming import StartError
+    from eyesign.core.video.name_times import parse_start
+    from eyesign.core.video.reader import MAX_FPS
 
+    if fps is not None and not 1 <= fps <= MAX_FPS:
+        raise typer.BadParameter(f"--fps takes a number from 1 to {MAX_FPS}.")
+    try:
+        first = None if start is None else parse_start(start)
+    except EyesignError as error:
+        raise typer.BadParameter(str(error), param_hint="--start") from error
     config = options.checked_config(detector, gate, tracker, model)
-    batch = Batch(config, person, target, out, frames)
-    if not batch.run(paths, jobs or min(os.cpu_count() or 1, 4)):
+    batch = Batch(config, person, target, out, frames, first, fps)
+    try:
+        whole = batch.run(paths, jobs or min(os.cpu_count() or 1, 4))
+    except StartError as error:
+        raise typer.BadParameter(str(error), param_hint="--start") from error
+    if not whole:
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.review.analysis import StillCopyingError, analyse
+from eyesign.core.review.sequence import Sequence
 
 _CHECK_EVERY_S = 0.3
 
@@ -29,12 +30,14 @@ def work_queue(parent: int) -> None:
     else:
         psutil.Process().nice(max(10, psutil.Process().nice()))
     window = psutil.Process(parent)
+    sequence = Sequence()
     with Journal() as journal:
         while window.is_running() and (waiting := job_queue.waiting(journal)):
-            _work(waiting[0], journal, window)
+            sequence.expect(journal, waiting)
+            _work(waiting[0], journal, window, sequence)
 
 
-def _work(job: Job, journal: Journal, window: psutil.Process) -> None:
+def _work(job: Job, journal: Journal, window: psutil.Process, sequence: Sequence) -> None:
     checked = 0.0
 
     def progress(done_s: float, length_s: float) -> None:
@@ -47,7 +50,7 @@ def _work(job: Job, journal: Journal, window: psutil.Process) -> None:
 
     try:
         progress(0, 0)
-        analyse(job, journal, partial(pipeline_for, PipelineConfig()), progress)
+        analyse(job, journal, partial(pipeline_for, PipelineConfig()), progress, sequence)
         outcome = None
     except _WithdrawnError:
         return

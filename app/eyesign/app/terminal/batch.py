@@ -3,20 +3,22 @@
 import logging
 import tempfile
 import threading
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import rich.progress
 from rich.console import Console
 
 from eyesign.app.services.pipelines import pipeline_for
-from eyesign.app.terminal.advice import WHICH_FACE_ADVICE
+from eyesign.app.terminal import summary
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.exports.results import result_paths, write_results
-from eyesign.core.journal import events, people, places
+from eyesign.core.journal import people, places, recordings
 from eyesign.core.journal.damage import set_aside_if_damaged
 from eyesign.core.journal.database import Journal, JournalError
 from eyesign.core.journal.job_queue import Job
@@ -24,8 +26,9 @@ from eyesign.core.journal.recordings import Recording
 from eyesign.core.monitor.service import ProfileError
 from eyesign.core.monitor.snapshot import previous_model_notice
 from eyesign.core.review.analysis import analyse
-from eyesign.core.system.dates import clock
-from eyesign.core.types import GapReason, Target
+from eyesign.core.review.retiming import starting_at
+from eyesign.core.review.sequence import Sequence
+from eyesign.core.types import Target
 from eyesign.core.video.discovery import videos_in
 
 
@@ -36,6 +39,10 @@ class Batch:
     target: Target | None
     out: Path | None
     frames: bool
+    start: float | None = None
+    fps: float | None = None
+    _sequence: Sequence = field(default_factory=Sequence)
+    _stems: dict[Path, Path] = field(default_factory=dict)
     _failed: bool = False
     _told: set[str | None] = field(default_factory=set)
     _journal_path: Path | None = None
@@ -55,16 +62,31 @@ class Batch:
             disable=not errors.is_terminal,
         )
         videos = self._videos(paths)
+        work = [Job(video, self.person, self.target, fps=self.fps) for video in videos]
+        work = work if self.start is None else starting_at(work, self.start)
         with tempfile.TemporaryDirectory() as scratch, self._bars, ThreadPoolExecutor(jobs) as pool:
             self._choose_journal(Path(scratch))
             self._meet_person()
-            stems = self._stems(videos)
+            self._name_results(videos)
+            neighbours = self._neighbours(work)
             whole = self._bars.add_task(f"{len(videos)} videos", total=len(videos))
+            left = {video.absolute() for video in videos}
+            unreported: dict[Path, Recording] = {}
             try:
-                for _ in pool.map(self._analyse, videos, stems):
+                running = {pool.submit(self._analyse, job): job.path for job in work}
+                for done in as_completed(running):
+                    left.remove(running[done].absolute())
+                    if recording := done.result():
+                        unreported[running[done]] = recording
+                    # A file's part of a squeeze across a cut is known once both sides are.
+                    for video in [v for v in unreported if not neighbours[v] & left]:
+                        self._report(video, unreported.pop(video))
                     self._bars.advance(whole)
             finally:
                 self._stopping.set()
+                pool.shutdown(wait=False, cancel_futures=True)
+                for video, recording in unreported.items():
+                    self._report(video, recording)
         return not self._failed
 
     def _videos(self, paths: list[Path]) -> list[Path]:
@@ -95,15 +117,28 @@ class Batch:
                 "--area 0 0 1 1 forgets it."
             )
 
-    def _stems(self, videos: list[Path]) -> list[Path | None]:
-        if self.out is None:
-            return [None] * len(videos)
-        self.out.mkdir(parents=True, exist_ok=True)
-        with Journal(self._journal_path) as journal:
-            return list(result_paths(journal, self.out, videos))
+    def _name_results(self, videos: list[Path]) -> None:
+        if self.out:
+            self.out.mkdir(parents=True, exist_ok=True)
+            with Journal(self._journal_path) as journal:
+                stems = result_paths(journal, self.out, videos)
+            self._stems = {v.absolute(): stem for v, stem in zip(videos, stems, strict=True)}
 
-    def _analyse(self, video: Path, stem: Path | None) -> None:
-        bar = self._bars.add_task(video.name, total=None)
+    def _neighbours(self, work: list[Job]) -> dict[Path, set[Path]]:
+        found: dict[Path, set[Path]] = {job.path: set() for job in work}
+        with Journal(self._journal_path) as journal:
+            self._sequence.expect(journal, work)
+            for video in found:
+                if reel := self._sequence.waiting(video):
+                    sides = (
+                        self._sequence.before(journal, reel),
+                        self._sequence.after(journal, reel),
+                    )
+                    found[video] = {side.path for side in sides if side}
+        return found
+
+    def _analyse(self, job: Job) -> Recording | None:
+        bar = self._bars.add_task(job.path.name, total=None)
 
         def progress(done_s: float, length_s: float) -> None:
             if self._stopping.is_set():
@@ -111,22 +146,45 @@ class Batch:
             self._bars.update(bar, completed=done_s, total=length_s or None)
 
         try:
-            with Journal(self._journal_path) as journal:
-                job = Job(video, self.person, self.target)
-                recording = analyse(job, journal, self._pipeline, progress)
-                if stem:
-                    write_results(journal, recording, stem, self.frames)
-                summary, unsure_s = _summary(journal, recording), _unsure_s(journal, recording)
-            if unsure_s:
-                self._bars.console.print(
-                    f"{video}: for {clock(unsure_s)} eyesign could not tell whose face to watch. "
-                    f"{WHICH_FACE_ADVICE}."
-                )
+            with self._failing_alone(job.path), Journal(self._journal_path) as journal:
+                recording = analyse(job, journal, self._pipeline, progress, self._sequence)
+                if self.start is not None and job.start is None:
+                    self._fail(f"{job.path}: --start cannot place it, after a file that is broken")
+                return recording
+        finally:
+            self._bars.remove_task(bar)
+        return None
+
+    def _report(self, video: Path, analysed: Recording) -> None:
+        with self._failing_alone(video), Journal(self._journal_path) as journal:
+            now = recordings.get(journal, analysed.id) or analysed
+            # Two copies of one video are one recording, which has the path of only one.
+            recording = replace(now, name=analysed.name, path=analysed.path)
+            if stem := self._stems.get(video.absolute()):
+                write_results(journal, recording, stem, self.frames)
+                self._update_neighbours(journal, recording)
+            for warning in summary.warnings(journal, recording):
+                self._bars.console.print(f"{video}: {warning}")
             if recording.problem:
                 self._fail(f"{video}: {recording.problem}. The rest is logged as unobserved")
             else:
                 renamed = f" (written as {stem.name})" if stem and stem.name != video.name else ""
-                print(f"{video}: {summary}{renamed}\n", end="", flush=True)
+                print(f"{video}: {summary.result(journal, recording)}{renamed}", flush=True)
+
+    def _update_neighbours(self, journal: Journal, recording: Recording) -> None:
+        """What an earlier run wrote here may lack its part of a squeeze across the cut."""
+        assert self.out
+        before = recordings.get(journal, recording.follows or "")
+        for other in (before, recordings.after(journal, recording)):
+            if other and other.path and not other.owner and Path(other.path) not in self._stems:
+                [stem] = result_paths(journal, self.out, [Path(other.path)])
+                if stem not in self._stems.values() and Path(f"{stem}.events.csv").exists():
+                    write_results(journal, other, stem, frames=False)
+
+    @contextmanager
+    def _failing_alone(self, video: Path) -> Iterator[None]:
+        try:
+            yield
         except (EyesignError, OSError) as error:
             self._fail(f"{video}: {error}")
         except CancelledError:
@@ -134,8 +192,6 @@ class Batch:
         except Exception as error:
             logging.getLogger(__name__).exception("Analysis failed")
             self._fail(f"{video}: the analysis failed ({error!r})")
-        finally:
-            self._bars.remove_task(bar)
 
     def _pipeline(self, name: str | None) -> Pipeline:
         try:
@@ -153,24 +209,3 @@ class Batch:
     def _fail(self, message: str) -> None:
         self._failed = True
         self._bars.console.print(message)
-
-
-def _unsure_s(journal: Journal, recording: Recording) -> float:
-    found = events.detected(journal, recording)
-    return sum(gap.end_s - gap.start_s for gap in found if gap.reason is GapReason.WHICH_FACE)
-
-
-def _summary(journal: Journal, recording: Recording) -> str:
-    found = events.detected(journal, recording)
-    gaps = [event for event in found if event.reason]
-    unobserved_s = sum(gap.end_s - gap.start_s for gap in gaps)
-    reasons = ", ".join(sorted({str(gap.reason) for gap in gaps}))
-    if unobserved_s >= recording.duration_s - 0.01:
-        return f"nothing could be observed ({reasons})"
-    starts = [clock(event.start_s) for event in found if not event.reason]
-    summary = (
-        f"{len(starts)} episode{'' if len(starts) == 1 else 's'} in {clock(recording.duration_s)}"
-    )
-    if starts:
-        summary += f", at {', '.join(starts[:8])}{', …' if starts[8:] else ''}"
-    return f"{summary}; {clock(unobserved_s)} unobserved ({reasons})" if gaps else summary

@@ -200,7 +200,7 @@ class Pipeline:
     def run(self, frames: Iterable[Frame], target: Target = _ANYBODY) -> list[Event]:
         return self.events(self.score(self.track(frames, target)))
 
-    def settings(self, target: Target) -> str:
+    def settings(self, target: Target, **of_the_file: float | None) -> str:
         """For the journal. Equal text means that analysis would give an equal result."""
         described = {
             "detector": self.config.detector,
@@ -213,7 +213,7 @@ class Pipeline:
         }
         if self.stand_in:
             described["notice"] = "Google's face model was missing, so the built-in tracker ran"
-        return json.dumps(described)
+        return json.dumps(described | {key: value for key, value in of_the_file.items() if value})
 
 
 PipelineLoader = Callable[[str | None], Pipeline]

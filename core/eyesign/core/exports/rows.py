@@ -3,7 +3,8 @@
 import re
 from datetime import datetime
 
-from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.journal.events import ReviewedEvent, Verdict
+from eyesign.core.journal.notes import Note
 from eyesign.core.journal.query import Extract
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.system import dates
@@ -29,6 +30,10 @@ COLUMNS = (
     "settings",
     "id",
     "acknowledged_by",
+    "held_back",
+    "time_source",
+    "time_doubt",
+    "counted",
 )
 
 Cell = str | float | datetime | None
@@ -54,15 +59,17 @@ def provenance(recording: Recording) -> str:
     return (
         f"eyesign model {recording.model}; settings {recording.settings}; "
         f"started {iso(recording.started)}, time zone {dates.zone_at(recording.started)}"
-    )
+    ) + (f"; that time may be wrong: {recording.time_doubt}" if recording.time_doubt else "")
 
 
 def table(extract: Extract) -> list[Row]:
     """Episodes, unobserved stretches, care notes and sound pauses, in order of time."""
-    timed = [(moment, event_row(r, event)) for moment, r, event in extract.in_order()]
-    for note in extract.notes:
-        about: Row = {"person": note.person, "reason": note.care, "note": note.text or None}
-        timed.append((note.moment, _row("care_note", note.moment, None) | about))
+    timed = []
+    for moment, recording, event in extract.in_order():
+        counted = event.verdict is not Verdict.FALSE and event.id not in extract.repeats
+        row = event_row(recording, event) | {"counted": None if event.reason else int(counted)}
+        timed.append((moment, row))
+    timed += [(note.moment, note_row(note)) for note in extract.notes]
     timed += [(start, _row("sound_pause", start, end)) for start, end in extract.sound_pauses]
     return [row for _, row in sorted(timed, key=lambda pair: pair[0])]
 
@@ -84,6 +91,19 @@ def event_row(recording: Recording, event: ReviewedEvent) -> Row:
         "settings": recording.settings,
         "id": event.id,
         "acknowledged_by": event.acknowledged_by,
+        "held_back": None if event.reason else int(event.held_back),
+        "time_source": recording.time_source,
+        "time_doubt": recording.time_doubt,
+    }
+
+
+def note_row(note: Note) -> Row:
+    return _row("care_note", note.moment, None) | {
+        "person": note.person,
+        "reason": note.care,
+        "note": note.text or None,
+        "recording": note.bed,
+        "id": note.id[:12],
     }
 
 
@@ -101,6 +121,9 @@ def recording_row(recording: Recording, events: list[ReviewedEvent]) -> Row:
         "model": recording.model,
         "settings": recording.settings,
         "id": recording.id[:12],
+        "time_source": recording.time_source,
+        "time_doubt": recording.time_doubt,
+        "follows": recording.follows and recording.follows[:12],
     }
 
 

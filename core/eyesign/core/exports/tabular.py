@@ -11,6 +11,7 @@ from eyesign.core.journal.query import Extract
 from eyesign.core.system import dates
 
 JSON_VERSION = 1
+_OF_A_NOTE = ("person", "note", "reason", "recording", "start_time")
 _LABELS = {Verdict.REAL: "closure", Verdict.UNSURE: "unsure", None: "unsure"}
 
 
@@ -35,6 +36,12 @@ def write_json(extract: Extract, path: Path) -> None:
         "time_zone": dates.zone_at(time.time()),
         "recordings": [plain(rows.recording_row(*each)) for each in extract.whole_recordings],
         "events": [plain(row) for row in rows.table(extract)],
+        "earlier_notes": [
+            {key: value for key, value in rows.note_row(note).items() if key in _OF_A_NOTE}
+            | {"id": note_id[:12], "corrected_time": rows.iso(corrected)}
+            for note_id, versions in extract.earlier_notes.items()
+            for corrected, note in versions
+        ],
     }
     text = json.dumps(content, indent=2, ensure_ascii=False, default=str)
     path.write_text(text + "\n", encoding="utf-8")
@@ -43,7 +50,8 @@ def write_json(extract: Extract, path: Path) -> None:
 def write_labels(extract: Extract, path: Path) -> None:
     """Labels call all other time negative, so only files that somebody has reviewed are listed."""
     table: list[list[rows.Cell]] = []
-    for recording, events in extract.whole_recordings:
+    for recording, found in extract.whole_recordings:
+        events = extract.within(recording, found)
         if not recording.path or not any(event.verdict for event in events):
             continue
         video: list[rows.Cell] = [recording.path, recording.person, "train"]

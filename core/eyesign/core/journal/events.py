@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 from functools import partial
 
+from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.types import Event, EventKind, GapReason
@@ -124,7 +125,93 @@ def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
 
 
 def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
-    """The detector's output with people's verdicts, moved edges and added episodes, in order."""
+    """The detector's output with people's verdicts, moved edges and added episodes, in order.
+
+    A squeeze across a recorder's cut is given once and whole, by the file in which it starts.
+    """
+    events = _annotated(journal, recording)
+    if recording.live:
+        return events
+    if _first_part(journal, recording):
+        events = [event for event in events if event.reason or event.detected_s != 0]
+    last = _at_the_end(journal, recording)
+    rest = _rest(journal, recording) if last else None
+    return [
+        _whole(event, recording.covered_s, rest)
+        if last and not event.reason and event.detected_s == last.start_s
+        else event
+        for event in events
+    ]
+
+
+def begins_mid_episode(journal: Journal, recording: Recording) -> bool:
+    return _first_part(journal, recording) is not None
+
+
+def continued(journal: Journal, recording: Recording) -> ReviewedEvent | None:
+    """The part at this file's start of an episode that an earlier file gives, in its seconds."""
+    if not (part := _first_part(journal, recording)):
+        return None
+    ago_s = 0.0
+    while part:
+        recording, first = part
+        ago_s += recording.covered_s
+        part = _first_part(journal, recording) if first.start_s == 0 else None
+    for event in reviewed(journal, recording):
+        if not event.reason and event.detected_s == first.start_s and event.end_s > ago_s:
+            return replace(event, start_s=0.0, end_s=event.end_s - ago_s)
+    return None
+
+
+def _episode(journal: Journal, recording_id: str, where: str, value: float) -> Event | None:
+    columns = "start_s, end_s, peak_score"
+    query = f"SELECT {columns} FROM events WHERE recording = ? AND kind = 'closure' AND {where}"
+    rows = journal.run(query, recording_id, value)
+    return Event(EventKind.CLOSURE, *rows[0]) if rows else None
+
+
+def _at_the_end(journal: Journal, recording: Recording) -> Event | None:
+    if recording.owner:
+        return None
+    return _episode(journal, recording.id, "end_s >= ?", recording.covered_s)
+
+
+def _first_part(journal: Journal, recording: Recording) -> tuple[Recording, Event] | None:
+    """The file before, and its part of the episode with which this one begins."""
+    if not (recording.follows and _episode(journal, recording.id, "start_s = ?", 0)):
+        return None
+    before = recordings.get(journal, recording.follows)
+    first = _at_the_end(journal, before) if before else None
+    return (before, first) if before and first else None
+
+
+def _rest(journal: Journal, recording: Recording) -> Event | None:
+    """What later files hold of the episode at this one's end, in seconds from that end."""
+    rest, ago_s = None, 0.0
+    while (later := recordings.after(journal, recording)) and (
+        part := _episode(journal, later.id, "start_s = ?", 0)
+    ):
+        peak = max(part.peak_score or 0, (rest.peak_score or 0) if rest else 0)
+        rest = replace(part, end_s=ago_s + part.end_s, peak_score=peak)
+        if later.owner or part.end_s < later.covered_s:
+            break
+        recording, ago_s = later, rest.end_s
+    return rest
+
+
+def _whole(event: ReviewedEvent, cut_s: float, rest: Event | None) -> ReviewedEvent:
+    """An end that somebody has moved stays where they put it."""
+    said = event.annotation
+    if not rest:
+        return replace(event, end_s=min(event.end_s, cut_s))
+    moved = said and said.end_s != said.anchor_end_s
+    end_s = event.end_s if moved else cut_s + rest.end_s
+    said = said if moved or not said else replace(said, end_s=end_s, anchor_end_s=end_s)
+    peak = max(event.peak_score or 0, rest.peak_score or 0)
+    return replace(event, end_s=end_s, peak_score=peak, annotation=said)
+
+
+def _annotated(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     events = detected(journal, recording)
     episodes = [event for event in events if event.kind is EventKind.CLOSURE]
     added = ReviewedEvent(EventKind.CLOSURE, 0, 0, recording_id=recording.id)
@@ -149,6 +236,18 @@ def annotation_now(journal: Journal, event: ReviewedEvent) -> Annotation | None:
         if a.id == event.annotation.id if event.annotation else over:
             return a
     return event.annotation
+
+
+def annotations_over(journal: Journal, recording_id: str, event: Event) -> list[Annotation]:
+    every = _annotations(journal, recording_id)
+    return [a for a in every if event.start_s < a.anchor_end_s and a.anchor_start_s < event.end_s]
+
+
+def stretch_annotations(journal: Journal, recording_id: str, factor: float) -> None:
+    """So that they stay on their frames when a raw stream is given another frame rate."""
+    edges = ("anchor_start_s", "anchor_end_s", "start_s", "end_s")
+    stretched = ", ".join(f"{edge} = {edge} * ?1" for edge in edges)
+    journal.run(f"UPDATE marks SET {stretched} WHERE recording = ?2", factor, recording_id)
 
 
 def save_annotation(journal: Journal, annotation: Annotation) -> None:

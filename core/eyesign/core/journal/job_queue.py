@@ -19,6 +19,8 @@ class Job:
     """Why it failed. A failed job stays listed until it is dismissed."""
     fps: float | None = None
     """The frame rate of a raw stream."""
+    start: float | None = None
+    """When the user says that it was filmed. The queue does not keep this."""
 
 
 def add(journal: Journal, job: Job) -> None:

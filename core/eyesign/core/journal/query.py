@@ -1,7 +1,7 @@
 """The part of the journal that is to be exported or summarised."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -48,12 +48,23 @@ class Extract:
     sound_pauses: list[tuple[float, float]]
     uncut: list[tuple[Recording, list[ReviewedEvent]]]
     """Every item of the recordings that come within `AROUND_S` of the chosen days."""
+    continued: dict[str, ReviewedEvent] = field(default_factory=dict)
+    """By recording: its part of an episode that the file before it gives. It is not counted."""
+    earlier_notes: dict[str, list[tuple[float, notes.Note]]] = field(default_factory=dict)
+    """By note: what it said before each correction, and when that was made."""
+    repeats: frozenset[str] = frozenset()
+    """Ids of episodes that another recording's row already counts."""
 
     @property
     def whole_recordings(self) -> list[tuple[Recording, list[ReviewedEvent]]]:
         """The chosen recordings, with what they hold on other days too."""
         chosen = {recording.id for recording, _ in self.recordings}
         return [(recording, found) for recording, found in self.uncut if recording.id in chosen]
+
+    def within(self, recording: Recording, found: list[ReviewedEvent]) -> list[ReviewedEvent]:
+        """What is to be seen in this one video, with its own part of any squeeze across a cut."""
+        first = [self.continued[recording.id]] if recording.id in self.continued else []
+        return [replace(e, end_s=min(e.end_s, recording.duration_s)) for e in first + found]
 
     def in_order(self) -> list[tuple[float, Recording, ReviewedEvent]]:
         """Every event, with the moment at which it starts."""
@@ -81,7 +92,9 @@ def gather(journal: Journal, selection: Selection, only_latest: bool = False) ->
     if selection.person or selection.recording or only_latest:
         live = [recording for recording in chosen if recording.live]
         pauses = [p for p in pauses if any(e.started < p[1] and p[0] < e.ended for e in live)]
-    return Extract(selection, cut, kept_notes, pauses, list(uncut.items()))
+    continued = {e.id: part for e in chosen if (part := events.continued(journal, e))}
+    earlier = {note.id: said for note in kept_notes if (said := notes.earlier(journal, note.id))}
+    return Extract(selection, cut, kept_notes, pauses, list(uncut.items()), continued, earlier)
 
 
 def of_person(extract: Extract, name: str | None) -> Extract:

@@ -11,6 +11,7 @@ import psutil
 from eyesign.core.journal import evidence, people
 from eyesign.core.journal.database import Journal
 from eyesign.core.types import EventKind, Eyes, GapReason, Target
+from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource
 
 NOBODY = "nobody"
 """The owner of an analysis that was stopped part-way."""
@@ -34,6 +35,29 @@ class Recording:
     owner: str | None = None
     """The process that is writing it, until it has finished."""
     problem: str | None = None
+    time_source: TimeSource | None = None
+    time_doubt: TimeDoubt | None = None
+    follows: str | None = None
+    """The id of the recorder's file that ends where this one starts."""
+
+    @property
+    def filmed(self) -> Filmed:
+        return Filmed(self.started, self.time_source, self.time_doubt)
+
+    @property
+    def fps(self) -> float | None:
+        """The frame rate that the user gave for a raw stream."""
+        return self._setting("fps")
+
+    @property
+    def assumed_fps(self) -> float | None:
+        """The frame rate taken for a raw stream that states none."""
+        return self._setting("assumed_fps")
+
+    @property
+    def speed(self) -> float | None:
+        """How fast it plays against life, if it is slow motion or time-lapse."""
+        return self._setting("speed")
 
     @property
     def threshold(self) -> float:
@@ -58,6 +82,10 @@ class Recording:
     @property
     def ended(self) -> float:
         return self.started + self.duration_s
+
+    def _setting(self, name: str) -> float | None:
+        value: float | None = json.loads(self.settings or "{}").get(name)
+        return value
 
 
 _COLUMNS = [field.name for field in fields(Recording)]
@@ -98,13 +126,28 @@ def get(journal: Journal, recording_id: str) -> Recording | None:
     return _recording(rows[0]) if rows else None
 
 
+def after(journal: Journal, recording: Recording) -> Recording | None:
+    """The recorder's next file."""
+    rows = journal.run(f"{_SELECT} WHERE follows = ?", recording.id)
+    return _recording(rows[0]) if rows else None
+
+
 def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
     """By id: how many episodes the detector found, and the seconds that it did not observe."""
     rows = journal.run(
         "SELECT recording, sum(reason IS NULL), total((end_s - start_s) * (reason IS NOT NULL)) "
         "FROM events GROUP BY recording"
     )
-    return {recording_id: (episodes, unobserved_s) for recording_id, episodes, unobserved_s in rows}
+    # A squeeze across a cut counts in the file where it starts.
+    continuing = journal.run(
+        "SELECT later.id FROM recordings AS later "
+        "JOIN events AS rest ON (rest.recording, rest.kind) = (later.id, 'closure') "
+        "JOIN recordings AS earlier ON earlier.id = later.follows AND earlier.owner IS NULL "
+        "JOIN events AS first ON (first.recording, first.kind) = (earlier.id, 'closure') "
+        "WHERE rest.start_s = 0 AND first.end_s >= earlier.covered_s"
+    )
+    later = {row["id"] for row in continuing}
+    return {key: (episodes - (key in later), unobserved_s) for key, episodes, unobserved_s in rows}
 
 
 def latest_first(journal: Journal) -> list[str]:
@@ -113,8 +156,9 @@ def latest_first(journal: Journal) -> list[str]:
 
 
 def save(journal: Journal, recording: Recording) -> None:
-    """Add a recording or save its progress. Its person and start belong to the user after that."""
-    progress = [name for name in _COLUMNS if name not in ("id", "person", "started")]
+    """Add a recording or save its progress. That changes neither its person nor its time."""
+    kept = ("id", "person", "started", "time_source", "time_doubt", "follows")
+    progress = [name for name in _COLUMNS if name not in kept]
     with journal.transaction():
         values = {name: getattr(recording, name) for name in _COLUMNS}
         known = get(journal, recording.id)
@@ -138,8 +182,9 @@ def assign_unnamed(journal: Journal, recording_id: str, name: str | None) -> Non
         assign(journal, recording_id, name)
 
 
-def set_start(journal: Journal, recording_id: str, started: float) -> None:
-    journal.run("UPDATE recordings SET started = ? WHERE id = ?", started, recording_id)
+def set_filmed(journal: Journal, recording_id: str, filmed: Filmed) -> None:
+    query = "UPDATE recordings SET (started, time_source, time_doubt) = (?, ?, ?) WHERE id = ?"
+    journal.run(query, filmed.started, filmed.source, filmed.doubt, recording_id)
 
 
 def forget_results(journal: Journal, recording_id: str, from_s: float) -> None:
@@ -194,4 +239,6 @@ def _born_s(process: psutil.Process) -> float:
 
 
 def _recording(row: sqlite3.Row) -> Recording:
-    return Recording(**{**dict(row), "live": bool(row["live"])})
+    source, doubt = row["time_source"], row["time_doubt"]
+    times = {"time_source": source and TimeSource(source), "time_doubt": doubt and TimeDoubt(doubt)}
+    return Recording(**{**dict(row), "live": bool(row["live"]), **times})

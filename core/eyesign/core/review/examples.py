@@ -93,6 +93,8 @@ def _example(
         end_s = min(event.end_s, event.start_s + _LONGEST_S)
         steps = _read(recording, event.start_s, end_s, pipeline)
         packed = evidence.pack(step.prediction for step in steps) or found
+        # This file may hold only the first instant of a squeeze that goes on in the next.
+        packed = found or packed if event.end_s > recording.duration_s else packed
     if packed and keep:
         events.keep_example(journal, annotation, key, packed)
     return packed
@@ -105,7 +107,7 @@ def _read(recording: Recording, start_s: float, end_s: float, pipeline: Pipeline
         start_s, end_s = start_s - offset_s, end_s - offset_s
         with (
             suppress(SourceError),
-            VideoReader(path) as reader,
+            VideoReader(path, recording.fps) as reader,
             closing(analysis.steps(reader, pipeline, recording.target, start_s)) as steps,
         ):
             return list(takewhile(lambda step: step.time_s < end_s, steps))

@@ -67,7 +67,7 @@ class Playback:
 
     def _open(self, path: Path, offset_s: float) -> None:
         self.close()
-        self._reader, self._offset_s = VideoReader(path), offset_s
+        self._reader, self._offset_s = VideoReader(path, self._recording.fps), offset_s
 
     def _seek(self, time_s: float) -> None:
         self._frames = self._read(time_s - self._offset_s)

@@ -2,13 +2,23 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from eyesign.core.errors import EyesignError
 
 
 def local(moment: float) -> datetime:
     return datetime.fromtimestamp(moment).astimezone()
+
+
+def as_utc(clock: datetime) -> datetime:
+    """Unless it has a zone already."""
+    return clock.replace(tzinfo=clock.tzinfo or UTC)
+
+
+def moments_of(clock: datetime) -> list[float]:
+    """One, or two if it has no zone and the clocks changed at that hour."""
+    return list(dict.fromkeys(clock.replace(fold=fold).timestamp() for fold in (0, 1)))
 
 
 def start_of(day: date) -> float:

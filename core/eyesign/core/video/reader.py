@@ -1,10 +1,10 @@
 """Reads a video file from start to end, and says so when part of it cannot be read."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from datetime import datetime, timedelta
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,8 +16,10 @@ from eyesign.core.video.decoding import Converter, blank, check_size
 
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5
-# Cameras that were never set count from 1904, 1970 or 2000, or wrap into the future.
-_EARLIEST_YEAR = 2001
+_FASTEST_USUAL_FPS = 61
+# A stream that claims more is giving the rate of its clock, not of its frames.
+MAX_FPS = 240
+ASSUMED_FPS = 25.0
 
 
 class CutShortError(SourceError):
@@ -31,9 +33,12 @@ class CutShortError(SourceError):
 
 
 class VideoReader:
-    """An open video file. Times count from its first frame."""
+    """An open video file. Times count from its first frame.
 
-    def __init__(self, path: Path) -> None:
+    `fps` is the frame rate of a raw stream. Any other file keeps its own times.
+    """
+
+    def __init__(self, path: Path, fps: float | None = None) -> None:
         self.path = path
         self._container = _open(path)
         try:
@@ -42,7 +47,14 @@ class VideoReader:
             self.close()
             raise
         self._convert = Converter(self._stream)
-        self._frame_s = 1 / float(self._stream.guessed_rate or 25)
+        self.is_raw = bool(self._container.format.flags & av.format.Flags.no_timestamps.value)
+        """It is a bare run of pictures, with no times."""
+        self.is_raw |= self.format.endswith("_pipe")
+        stated = self._stream.codec_context.framerate if self.is_raw else self._stream.guessed_rate
+        self.states_rate = not self.is_raw or 0 < (stated or 0) <= MAX_FPS
+        usual = float(stated if stated and self.states_rate else ASSUMED_FPS)
+        self.fps = fps if fps and self.is_raw else usual
+        self._frame_s = 1 / self.fps
         self._origin_s: float | None = None
         self._shift_s = 0.0
         self._landing = False
@@ -65,12 +77,12 @@ class VideoReader:
         if self._container.format.name == "avi" and self._stream.frames and self._stream.time_base:
             # FFmpeg shrinks an AVI file's duration to fit what is left of it.
             return float(self._stream.frames * self._stream.time_base)
-        if self._container.duration is None:
+        if self._container.duration is None or self.is_raw:
             return None
         duration_s: float = self._container.duration / av.time_base
-        if self._container.format.name.startswith(("matroska", "asf")):
+        if self.format.startswith(("matroska", "asf", "nut")) or self._counts_from_zero():
             # These store the time at which the file ends, not its length.
-            duration_s -= max(0, self._container.start_time or 0) / av.time_base
+            duration_s -= max(0, self.first_timestamp_s)
         return duration_s
 
     @property
@@ -78,18 +90,41 @@ class VideoReader:
         return self._stream.width * self._stream.height
 
     @property
-    def started(self) -> datetime:
-        """When filming began: from the metadata or, failing that, the file's own date."""
-        tags = {key.lower(): value for key, value in self._container.metadata.items()}
-        for key in ("com.apple.quicktime.creationdate", "creation_time"):
-            try:
-                moment = datetime.fromisoformat(tags.get(key, ""))
-            except ValueError:
-                continue
-            if moment.year >= _EARLIEST_YEAR and moment.timestamp() < time.time() + 86400:
-                return moment.astimezone()
-        written = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
-        return written - timedelta(seconds=self.duration_s or 0)
+    def format(self) -> str:
+        return self._container.format.name
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """The file's metadata and its video's, by names in small letters."""
+        both = self._stream.metadata | self._container.metadata
+        return {key.lower(): value for key, value in both.items()}
+
+    @property
+    def first_timestamp_s(self) -> float:
+        return (self._container.start_time or 0) / av.time_base
+
+    @property
+    def speed(self) -> float:
+        """How fast it plays against life, where Android says: under 1 for slow motion."""
+        try:
+            captured = float(self.tags["com.android.capture.fps"])
+        except (KeyError, ValueError):
+            return 1.0
+        speed = float(self._stream.average_rate or self.fps) / captured if captured > 0 else 1.0
+        # In dim light a phone films at fewer frames a second than it was set to.
+        return speed if speed > 2 or (speed < 0.6 and captured > _FASTEST_USUAL_FPS) else 1.0
+
+    def measure_s(self) -> float:
+        """The length of a file whose header gives none. It uses the reader up."""
+        count, end_s = 0, 0.0
+        with suppress(SourceError):
+            for packet in self._packets():
+                if packet.stream is self._stream and packet.size:
+                    count += 1
+                    if packet.pts is not None and packet.time_base and not self.is_raw:
+                        stamp_s = float(packet.pts * packet.time_base) - self.first_timestamp_s
+                        end_s = max(end_s, stamp_s + self._frame_s)
+        return end_s or count * self._frame_s
 
     @property
     def end_s(self) -> float:
@@ -104,11 +139,13 @@ class VideoReader:
         With `slot_of`, only the first frame of each slot of time is sure to come.
         Raises `CutShortError` after the last frame of an incomplete file.
         """
-        if start_s is not None:
+        if start_s is not None and self.is_raw:
+            self._count_to(start_s)
+        elif start_s is not None:
             self._seek(start_s)
         damaged, decoded, reached_s = False, False, 0.0
         for packet in self._packets():
-            if packet.pts is not None and packet.time_base:
+            if packet.pts is not None and packet.time_base and not self.is_raw:
                 ticks = packet.pts + (packet.duration or 0)
                 reached_s = max(reached_s, float(ticks * packet.time_base))
             # A seek may land between keyframes, where nothing can be decoded.
@@ -144,6 +181,17 @@ class VideoReader:
         if self._promised_s() > reached_s + _SHORTFALL_S:
             raise CutShortError(self.end_s, self._promised_s())
 
+    def _counts_from_zero(self) -> bool:
+        """Whether this is an MP4 in fragments, cut from a longer one whose clock it keeps."""
+        if not self.format.startswith("mov") or self.first_timestamp_s <= _SHORTFALL_S:
+            return False
+        entries, time_base = self._stream.index_entries, self._stream.time_base
+        if not len(entries) or not time_base:
+            return False
+        last_s = float(entries[len(entries) - 1].timestamp * time_base)
+        stated_s = (self._container.duration or 0) / av.time_base
+        return abs(stated_s - last_s) < abs(stated_s + self.first_timestamp_s - last_s)
+
     def _promised_s(self) -> float:
         # A transport stream has no header, and its video may give way to another or to zeros.
         size = self._container.size or 0
@@ -155,6 +203,7 @@ class VideoReader:
         """Whether an earlier frame of its slot has been read, so that it need not be decoded."""
         # Other codecs may predict from a frame that they mark as disposable.
         sure = self._stream.codec_context.name == "h264" and self._container.format.name != "avi"
+        sure = sure and not self.is_raw
         if not sure or packet.pts is None or not packet.time_base or self._origin_s is None:
             return False
         time_s = float(packet.pts * packet.time_base) - self._origin_s + self._shift_s
@@ -170,6 +219,20 @@ class VideoReader:
             if promised_s > self.end_s:
                 raise CutShortError(self.end_s, promised_s) from error
             raise SourceError(f"reading stopped at {self.end_s:.1f} s: {error.strerror}") from error
+
+    def _count_to(self, time_s: float) -> None:
+        """A raw stream has no index: its frames are timed by counting them from its start."""
+        key = 0
+        for number, packet in enumerate(self._packets_afresh(int(time_s * self.fps + 1e-3) + 1)):
+            key = number if packet.is_keyframe else key
+        deque(self._packets_afresh(key), 0)
+        self._last_s = (key - 1) * self._frame_s if key else None
+
+    def _packets_afresh(self, count: int) -> Iterator["av.Packet[Any]"]:
+        self.close()
+        self._container = _open(self.path)
+        self._stream = _video_stream(self._container)
+        return islice(self._packets(), max(0, count))
 
     def _seek(self, time_s: float) -> None:
         if self._origin_s is None:
@@ -196,7 +259,9 @@ class VideoReader:
         self._shift_s, self._last_s, self._landing = 0.0, None, True
 
     def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
-        if packet.dts is None or packet.pts is None or not packet.time_base:
+        if self.is_raw:
+            self._last_s = self.end_s
+        if self.is_raw or packet.dts is None or packet.pts is None or not packet.time_base:
             return self._last_s or 0.0
         if self._origin_s is None:
             self._origin_s = float(packet.pts * packet.time_base)
@@ -208,7 +273,7 @@ class VideoReader:
     def _time_of(self, picture: av.VideoFrame) -> float:
         # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.
         ticks = picture.dts if self._container.format.name == "avi" else picture.pts
-        if ticks is None or not self._stream.time_base:
+        if self.is_raw or ticks is None or not self._stream.time_base:
             time_s = self.end_s
             self._origin_s = self._origin_s or 0.0
         else:

@@ -4,18 +4,23 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime
-from PySide6.QtWidgets import QDateTimeEdit, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
+from eyesign.app.present import clock_times
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import column, row
-from eyesign.app.window.common.widgets import button, choice, confirm, label, named, toggle
+from eyesign.app.window.common.widgets import button, choice, confirm, label, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
+from eyesign.app.window.review.times_dialog import start_box
 from eyesign.core.journal import erase, events, places, recordings
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
+from eyesign.core.review import retiming
+from eyesign.core.review.sequence import Sequence
 from eyesign.core.types import GapReason, Target
+from eyesign.core.video.reader import MAX_FPS
 
 
 class Details(QWidget):
@@ -25,24 +30,28 @@ class Details(QWidget):
         self._recording: Recording | None = None
         self.person = choice(tr("Person in this recording"), {}, self._assign)
         self.person.setMinimumContentsLength(6)
-        self.started = named(QDateTimeEdit(), tr("Start time"))
-        self.started.setDisplayFormat("yyyy-MM-dd HH:mm:ss")
-        self.started.setMinimumDateTime(QDateTime.fromSecsSinceEpoch(365 * 86400))
+        self.started = start_box(tr("Start time"))
         self.started.editingFinished.connect(self._set_start)
         self.choosing = toggle(tr("Choose face"), lambda: None)
         self.again = button(tr("Analyse again"), self.analyse)
         self.remove = button(tr("Remove"), self._remove)
         self._problem = label(role="heading", wrap=True)
+        self.timing = label(role="faint", wrap=True)
+        self.rate = button(tr("Frame rate…"), self._ask_rate)
         controls = row(
             (self.person, 1), self.started, self.choosing, self.again, self.remove, spacing=4
         )
-        self.setLayout(column(controls, self._problem, spacing=4))
+        self.setLayout(column(controls, row((self.timing, 1), self.rate), self._problem, spacing=4))
 
     def open(self, recording: Recording | None) -> None:
         self._recording = recording
         self.setEnabled(recording is not None)
-        self._problem.setText(self._trouble(recording) if recording else "")
-        self._problem.setVisible(bool(self._problem.text()))
+        troubles = [self._trouble(recording), *clock_times.warnings(recording)] if recording else []
+        self._problem.setText("\n".join(filter(None, troubles)))
+        self.timing.setText(self._timing(recording) if recording else "")
+        for text in (self._problem, self.timing):
+            text.setVisible(bool(text.text()))
+        self.rate.setVisible(bool(recording and (recording.fps or recording.assumed_fps)))
         if recording:
             dialogs.fill_people(self.person, self._app, recording.person)
             if not self.started.hasFocus():
@@ -59,6 +68,20 @@ class Details(QWidget):
         if self._recording and self._recording.path:
             self._analyser.add([Path(self._recording.path)], Job(Path(), target=target))
 
+    def _timing(self, recording: Recording) -> str:
+        with self._app.journal() as journal:
+            before = recordings.get(journal, recording.follows or "")
+        follows = tr("It goes on from {name}.").format(name=before.name) if before else ""
+        return f"{clock_times.source(recording)} {follows}".strip()
+
+    def _ask_rate(self) -> None:
+        assert self._recording and self._recording.path
+        path, now = Path(self._recording.path), self._recording.fps or self._recording.assumed_fps
+        question = tr("Frames a second")
+        fps, given = QInputDialog.getDouble(self, "eyesign", question, now or 1, 1, MAX_FPS, 2)
+        if given:
+            self._analyser.add([path], Job(Path(), fps=fps))
+
     def _trouble(self, recording: Recording) -> str:
         if recording.problem or recording.live or recording.owner:
             return recording.problem or ""
@@ -74,6 +97,7 @@ class Details(QWidget):
         name = dialogs.picked_person(self.person, self._app, recording.person)
         with self._app.journal() as journal:
             recordings.assign(journal, recording.id, name)
+            Sequence().link(journal, recording.id)
             if not recording.live and not recording.person and recording.target != Target():
                 places.save_target(journal, name, places.VIDEOS, recording.target)
         self._app.changed.emit()
@@ -82,7 +106,7 @@ class Details(QWidget):
         started = self.started.dateTime().toSecsSinceEpoch()
         if self._recording and started != int(self._recording.started):
             with self._app.journal() as journal:
-                recordings.set_start(journal, self._recording.id, started)
+                retiming.set_starts(journal, [self._recording], started, back_to_back=False)
             self._app.changed.emit()
 
     def _remove(self) -> None:

@@ -12,6 +12,7 @@ from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.trace_plot import TracePlot
 from eyesign.app.window.common.widgets import (
+    EyesLabel,
     button,
     eyes_picture,
     label,
@@ -44,9 +45,15 @@ class EpisodePanel(QWidget):
         self._episodes: list[ReviewedEvent] = []
         self._editor = Editor(app.journal)
         self._heading = label(role="heading")
+        self.continued = label(
+            tr("It opens during a squeeze that is listed with the file before."), "faint", wrap=True
+        )
         self.list = listing(tr("Episodes"))
         self.list.currentRowChanged.connect(self._go)
-        self.before, self.during = named(label(), tr("Before")), named(label(), tr("During"))
+        self.before, self.during = (
+            named(EyesLabel(), tr("Before")),
+            named(EyesLabel(), tr("During")),
+        )
         for picture in (self.before, self.during):
             picture.setFixedSize(132, 66)
             picture.setScaledContents(True)
@@ -72,7 +79,9 @@ class EpisodePanel(QWidget):
         self._why = frame(column(crops, self._plot, spacing=4), "card", 8)
         verdicts = row(*self.verdicts.values(), spacing=4)
         edits = (verdicts, self.note, row(self.add, self._undo_button))
-        self.setLayout(column(self._heading, (self.list, 1), self._why, *edits, spacing=6))
+        self.setLayout(
+            column(self._heading, self.continued, (self.list, 1), self._why, *edits, spacing=6)
+        )
 
     @property
     def current(self) -> ReviewedEvent | None:
@@ -128,15 +137,19 @@ class EpisodePanel(QWidget):
 
     def _reload(self, near_s: float | None) -> None:
         """Select the episode nearest to `near_s`, or else the first that has no verdict."""
-        self.events = []
+        self.events, part = [], None
         if self._recording:
             with self._app.journal() as journal:
                 self.events = events.reviewed(journal, self._recording)
+                part = events.continued(journal, self._recording)
         self._episodes = [event for event in self.events if not event.reason]
+        self.continued.setVisible(bool(part))
         ranks = [
             bool(e.verdict) if near_s is None else abs(e.start_s - near_s) for e in self._episodes
         ]
-        lines = [_describe(episode) for episode in self._episodes]
+        lines = [
+            _describe(episode, self._recording) for episode in self._episodes if self._recording
+        ]
         relist(self.list, lines, ranks.index(min(ranks)) if ranks else -1)
         done = sum(bool(episode.verdict) for episode in self._episodes)
         self._heading.setText(
@@ -172,10 +185,14 @@ class EpisodePanel(QWidget):
         self._plot.plot(near, [(event.start_s, event.end_s)], threshold, event.start_s, shown)
 
 
-def _describe(episode: ReviewedEvent) -> str:
+def _describe(episode: ReviewedEvent, recording: Recording) -> str:
     parts = [
         clock(episode.start_s),
         strings.duration(episode.end_s - episode.start_s),
         strings.verdict(episode.verdict),
+        tr("no alarm, by the rule") if episode.held_back else "",
+        tr("ends in the next file")
+        if episode.end_s > recording.duration_s + 0.01 and not recording.live
+        else "",
     ]
     return "  ·  ".join(filter(None, [*parts, " ".join(episode.note.split())]))

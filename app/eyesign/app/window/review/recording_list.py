@@ -2,21 +2,23 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QProgressBar, QWidget
 
-from eyesign.app.present import strings
+from eyesign.app.present import clock_times, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, listing, named, relist
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
+from eyesign.app.window.review.times_dialog import TimesDialog
 from eyesign.core.journal import recordings
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
 
 _FAILURES_SHOWN = 3
+_ALONE = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
 class RecordingList(QWidget):
@@ -33,22 +35,35 @@ class RecordingList(QWidget):
         self.list = listing(tr("Recordings"))
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.currentRowChanged.connect(lambda: self.opened.emit(self.selected))
+        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.list.itemSelectionChanged.connect(self._offer_times)
+        self.times = button(tr("Set times…"), self._set_times)
+        self.times.setToolTip(tr("Hold Shift or Ctrl to select several recordings"))
         self.status, self.failures = label(role="faint", wrap=True), label(wrap=True)
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Analysis"))
         self.cancel = button(tr("Cancel"), lambda: analyser.withdraw(analyser.waiting))
         dismiss = button(tr("OK"), lambda: analyser.withdraw(analyser.failed[:_FAILURES_SHOWN]))
         self._progress = frame(column(self._bar, row((self.status, 1), self.cancel)))
         self._failed = frame(column(self.failures, row(None, dismiss)), "warning", 8)
-        whose = row(label(tr("Videos of"), "heading"), (self.person, 1))
+        whose = label(tr("Who is in the videos you add?"), "faint", wrap=True)
         files = button(tr("Open files…"), self._ask_files)
         openers = row(files, button(tr("Open folder…"), self._ask_folder))
-        self.setLayout(column(whose, openers, self._progress, self._failed, (self.list, 1)))
+        adding = frame(column(whose, self.person, openers, spacing=4), "card", 6)
+        listed = (label(tr("All recordings"), "heading"), (self.list, 1), self.times)
+        self.setLayout(column(adding, self._progress, self._failed, *listed))
         analyser.progressed.connect(self._show_progress)
         self._show_progress()
 
     @property
     def selected(self) -> Recording | None:
         return self._recordings[self.list.currentRow()] if self.list.currentRow() >= 0 else None
+
+    @property
+    def chosen(self) -> list[Recording]:
+        """All that are selected, save any that is being watched: its time is the clock's."""
+        rows = [index.row() for index in self.list.selectionModel().selectedRows()]
+        selected = [self._recordings[row] for row in rows if row < len(self._recordings)]
+        return [each for each in selected if not (each.live and each.is_being_written)]
 
     def add(self, paths: list[str]) -> None:
         if paths:
@@ -59,11 +74,11 @@ class RecordingList(QWidget):
         end = len(self._recordings) if direction > 0 else -1
         for index in range(self.list.currentRow() + direction, end, direction):
             if self._counts.get(self._recordings[index].id, (0,))[0]:
-                self.list.setCurrentRow(index)
+                self.list.setCurrentRow(index, _ALONE)
                 return
 
     def reload(self) -> None:
-        selected = self.selected
+        selected, chosen = self.selected, {each.id for each in self.chosen}
         dialogs.fill_people(self.person, self._app, self._name)
         self._name = self.person.currentData()
         with self._app.journal() as journal:
@@ -73,8 +88,23 @@ class RecordingList(QWidget):
         scrolled = self.list.verticalScrollBar().value()
         lines = [_describe(each, *self._counts.get(each.id, (0, 0.0))) for each in self._recordings]
         relist(self.list, lines, ids.index(selected.id) if selected and selected.id in ids else 0)
+        with QSignalBlocker(self.list):
+            for index, recording_id in enumerate(ids):
+                if recording_id in chosen:
+                    self.list.item(index).setSelected(True)
+        self._offer_times()
         self.list.verticalScrollBar().setValue(scrolled)
         self.opened.emit(self.selected)
+
+    def _offer_times(self) -> None:
+        count = len(self.chosen)
+        self.times.setEnabled(bool(count))
+        several = tr("Set times of {count}…").format(count=count)
+        self.times.setText(several if count > 1 else tr("Set times…"))
+
+    def _set_times(self) -> None:
+        if chosen := self.chosen:
+            TimesDialog(self, self._app, chosen).open()
 
     def _pick_person(self) -> None:
         self._name = dialogs.picked_person(self.person, self._app, self._name)
@@ -112,4 +142,9 @@ def _describe(recording: Recording, episodes: int, unobserved_s: float) -> str:
         outcome = tr("alerts: {count}").format(count=episodes)
     length = strings.duration(round(recording.duration_s))
     when = f"{strings.date_and_time(recording.started)} · {length}"
-    return f"{recording.name}\n{when}\n{strings.person(recording.person)} · {outcome}"
+    doubts = [
+        f"⚠ {text}" for text in (clock_times.doubt(recording), clock_times.pace(recording)) if text
+    ]
+    return "\n".join(
+        [recording.name, when, *doubts, f"{strings.person(recording.person)} · {outcome}"]
+    )

@@ -1,0 +1,201 @@
+"""Weighs a video's name, metadata, timestamps and date to find when it was filmed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from dateutil import parser
+
+from eyesign.core.errors import SourceError
+from eyesign.core.system import dates
+from eyesign.core.video import name_times
+from eyesign.core.video.fingerprint import State, state_of
+from eyesign.core.video.name_times import Reading
+from eyesign.core.video.reader import VideoReader
+from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource, believable
+
+# Sources this close tell of one moment.
+_AGREE_S = 60.0
+# A file that was never copied is dated this close to the end of its filming.
+_WRITTEN_S = 5.0
+_GOPRO = re.compile(r"(?:gopr|g[hxlp](?P<number>\d\d))\d{4}", re.IGNORECASE)
+_PART = re.compile(r".*(?:part|pt|chapter|seg|segment)[-_ .]?(?P<number>\d{1,4})\)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?P<before>.*\D)(?P<number>\d{3,4})")
+CAMERA_WORD = r"(?<![a-z])(?:ch|chn|channel|cam|camera|ipc|ipcam|bed|cot|room|カメラ)[-_ #]?"
+"""A number after it counts cameras, not files."""
+
+
+@dataclass(frozen=True)
+class Footage:
+    """What a file says of itself, with no picture decoded."""
+
+    path: Path
+    length_s: float
+    written: float
+    tags: dict[str, str]
+    stream_clock: datetime | None
+
+    @property
+    def stamp(self) -> datetime | None:
+        """It claims to be the start in UTC, but may be the end, or local time."""
+        return _tagged(self.tags, "creation_time", "creation_date", "date_recorded", "date")
+
+    @property
+    def sure_clock(self) -> datetime | None:
+        """A start that neither copying nor converting rewrites."""
+        return self.stream_clock or _tagged(self.tags, "com.apple.quicktime.creationdate")
+
+    @property
+    def by_file_date(self) -> Filmed:
+        return Filmed(self.written - self.length_s, TimeSource.FILE_DATE, TimeDoubt.FILE_DATE)
+
+    def was_written_after(self, start: float) -> bool:
+        return abs(start + self.length_s - self.written) <= _WRITTEN_S
+
+
+def footage_of(path: Path, fps: float | None = None) -> Footage:
+    return _footage(path.absolute(), state_of(path), fps)
+
+
+def filmed(footage: Footage, fps: float | None = None) -> Filmed:
+    """A chapter starts where those before it, which share its stamp, end."""
+    first, before_s, doubt = footage, 0.0, None
+    while earlier := _chapter_before(first.path):
+        path, sure = earlier
+        try:
+            chapter = footage_of(path, fps)
+        except SourceError:
+            doubt = TimeDoubt.CHAPTER_MISSING if _GOPRO.fullmatch(path.stem) else doubt
+            break
+        if _stamps(chapter) != _stamps(first) or not any(_stamps(first)):
+            break
+        first, before_s = chapter, before_s + chapter.length_s
+        doubt = None if sure else TimeDoubt.CHAPTER_GUESSED
+    alone = _alone(first)
+    if not alone.is_of_filming:
+        return footage.by_file_date
+    source = alone.source if first is footage else TimeSource.CHAPTER
+    return Filmed(alone.started + before_s, source, doubt or alone.doubt)
+
+
+@lru_cache(1024)
+def _footage(path: Path, state: State, fps: float | None) -> Footage:
+    with VideoReader(path, fps) as reader:
+        clock = None
+        if believable(reader.first_timestamp_s):
+            clock = datetime.fromtimestamp(reader.first_timestamp_s, UTC)
+            # Dahua's recorders count by the clock on the wall, and others in Unix time.
+            clock = clock.replace(tzinfo=None) if reader.format == "dhav" else clock
+        length_s = reader.duration_s or reader.measure_s()
+        return Footage(path, length_s, state[1] if state else 0.0, reader.tags, clock)
+
+
+def _tagged(tags: dict[str, str], *keys: str) -> datetime | None:
+    for text in (tags.get(key, "") for key in keys):
+        with suppress(ValueError, OverflowError, OSError):
+            # A tag may hold only a year or a day, and Exif puts colons in the date.
+            if re.search(r"\d{4}.*\d:\d\d", text):
+                clock = parser.parse(re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", text))
+                if believable(clock.timestamp()):
+                    return clock
+    return None
+
+
+def _stamps(footage: Footage) -> tuple[object, ...]:
+    named = [each for each in name_times.readings(footage.path) if not each.doubt]
+    return footage.sure_clock, named[:1] or footage.stamp
+
+
+def _chapter_before(path: Path) -> tuple[Path, bool] | None:
+    """The name that it would have, and whether this one's name plainly is a chapter's."""
+    stem = path.stem
+    match = _GOPRO.fullmatch(stem) or _PART.fullmatch(stem) or _NUMBERED.fullmatch(stem)
+    if not match or not (number := int(match["number"] or 0)):
+        return None
+    before, after = stem[: match.start("number")], stem[match.end("number") :]
+    if match.re is _GOPRO and number == 1:
+        first = ("GOPR" if before.isupper() else "gopr") + after
+        return (path.with_stem(first), True) if before.lower() == "gp" else None
+    if re.search(f"{CAMERA_WORD}$", before.casefold()):
+        return None
+    earlier = f"{before}{number - 1:0{len(match['number'])}}{after}"
+    if not path.with_stem(earlier).exists() and match.re is _PART:
+        earlier = f"{before}{number - 1}{after}"
+    return path.with_stem(earlier), match.re is not _NUMBERED
+
+
+def _alone(footage: Footage) -> Filmed:
+    named = name_times.readings(footage.path)
+    if clock := footage.sure_clock:
+        source = TimeSource.STREAM if footage.stream_clock else TimeSource.METADATA
+        found = _placed([Reading(clock)], source, footage)
+        # A name with no zone shows the clock of the place where it was filmed.
+        zoned = [each.clock.replace(tzinfo=each.clock.tzinfo or clock.tzinfo) for each in named]
+        starts = [each.timestamp() for each in [*zoned, *(reading.clock for reading in named)]]
+        ends = (clock.timestamp(), clock.timestamp() + footage.length_s)
+        agree = not named or any(abs(a - b) <= _AGREE_S for a in starts for b in ends)
+        return found if agree else replace(found, doubt=TimeDoubt.DISAGREE)
+    if not footage.stamp:
+        return _placed(named, TimeSource.NAME, footage) if named else footage.by_file_date
+    if confirmed := next(_confirmed(named, footage.stamp, footage), None):
+        return confirmed
+    stamped = _by_stamp(footage.stamp, footage)
+    if not named or named[0].doubt is TimeDoubt.NUMBER:
+        return stamped
+    # Exporting and converting write a new stamp, and leave the name.
+    return replace(_placed(named, TimeSource.NAME, footage), doubt=TimeDoubt.DISAGREE)
+
+
+def _placed(readings: list[Reading], source: TimeSource, footage: Footage) -> Filmed:
+    """The likeliest, unless the file's date shows which of several is meant."""
+    first = readings[0]
+    rivals = readings if first.doubt is TimeDoubt.DAY_OR_MONTH else [first]
+    moments = [moment for each in rivals for moment in dates.moments_of(each.clock)]
+    if shown := [moment for moment in moments if footage.was_written_after(moment)]:
+        return Filmed(shown[0], source)
+    twice = TimeDoubt.CLOCK_CHANGE if len(moments) > 1 else None
+    return Filmed(moments[0], source, first.doubt or twice)
+
+
+def _confirmed(named: list[Reading], stamp: datetime, footage: Footage) -> Iterator[Filmed]:
+    """What the name says, where some reading of the stamp says so too."""
+    stamps = [stamp.timestamp(), stamp.replace(tzinfo=None).timestamp()]
+    starts = [each - back_s for each in stamps for back_s in (0, footage.length_s)]
+    for reading in named:
+        for moment in dates.moments_of(reading.clock):
+            for start in starts:
+                if not reading.to_the_second and 0 <= start - moment < 60:
+                    yield Filmed(start, TimeSource.METADATA)
+            if any(abs(start - moment) <= _AGREE_S for start in starts):
+                yield Filmed(moment, TimeSource.NAME)
+
+
+def _by_stamp(stamp: datetime, footage: Footage) -> Filmed:
+    as_given, as_local = stamp.timestamp(), stamp.replace(tzinfo=None).timestamp()
+    if any(key.startswith("com.android.") for key in footage.tags):
+        # Android writes the stamp as it closes the file, though a few makers put the start there.
+        at_start = footage.length_s > 2 * _WRITTEN_S and footage.was_written_after(as_given)
+        return Filmed(as_given - (0 if at_start else footage.length_s), TimeSource.METADATA)
+    if stamp.utcoffset() or as_given == as_local:
+        return Filmed(as_given, TimeSource.METADATA)
+    gopro = _GOPRO.fullmatch(footage.path.stem) or "gopro" in str(footage.tags).lower()
+    # A GoPro's timecode is the local time of day, however it writes its stamp.
+    timecode = re.match(r"(\d\d):(\d\d):\d\d", footage.tags.get("timecode", "")) if gopro else None
+    for start in (as_given, as_local):
+        if timecode:
+            clock = dates.local(start)
+            off = timedelta(
+                hours=clock.hour - int(timecode[1]), minutes=clock.minute - int(timecode[2])
+            )
+            if (off + timedelta(minutes=2)).seconds <= 240:
+                return Filmed(start, TimeSource.METADATA)
+    for start in (as_given, as_local):
+        if footage.was_written_after(start):
+            return Filmed(start, TimeSource.METADATA)
+    if gopro:
+        return Filmed(as_local, TimeSource.METADATA, TimeDoubt.ZONE)
+    return Filmed(as_given, TimeSource.METADATA)

@@ -1,0 +1,202 @@
+"""Finds the dates and times that devices write into the names of files and folders."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from dateutil import parser
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.system import dates
+from eyesign.core.video.times import TimeDoubt, believable
+
+# Other numbers pass for two-digit years and Unix times, so these are believed only from 2010 on.
+_YEAR_2010 = 1_262_304_000
+_FOLDERS = 4
+# fmt: off
+_ZONES = {
+    "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9,
+    "kst": 9, "aest": 10, "aedt": 11, "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6,
+    "pst": -8, "pdt": -7,
+}
+# fmt: on
+
+_S = "[-_. /]"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+# The year, and two more fields whose order may be open.
+_DATES = (
+    rf"{_YEAR}[-_. /年y](?P<month>\d\d?|{_MONTH})[-_. /月m](?P<day>\d\d?)[日d]?",
+    rf"{_YEAR}{_S}?(?P<month>\d\d|{_MONTH})(?P<day>\d\d)",
+    rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_S}*(?P<month>{_MONTH}),?{_S}*{_YEAR}",
+    rf"(?P<month>{_MONTH}){_S}*(?P<day>\d\d?)(?:st|nd|rd|th)?,?{_S}+{_YEAR}",
+    rf"(?P<first>\d\d?){_S}(?P<second>\d\d?){_S}{_YEAR}",
+    rf"(?P<first>\d\d)(?P<second>\d\d){_YEAR}",
+)
+_SHORT_DATE = rf"(?P<first>\d\d)(?P<s>{_S}?)(?P<second>\d\d)(?P=s)(?P<third>\d\d)"
+_HALF = rf"(?:{_S}?(?P<half>[ap])\.?m(?![a-z]))?"
+# After a minus, only what real zones have: anything else is an end time or a counter.
+_OFFSET = r"\+\d\d?(?:[-_.:]?\d\d)?|-(?:0[1-9]|1[0-2])[-_.:]?[03]0(?![-_.:]\d)"
+_ZONE = (
+    rf"(?:[-_ (]?(?:utc|gmt)(?P<from_utc>[-+]\d\d?(?:[-_.:]?\d\d)?)(?!\d)"
+    rf"|[_ ]?(?P<offset>{_OFFSET})(?!\d)|(?:[-_ (](?!z))?(?P<zone>{'|'.join(_ZONES)})(?![a-z]))?"
+)
+_TO_THE_SECOND = (
+    r"(?P<hour>\d\d?)(?:(?P<colon>[-_.: ꞉∶])|[h時][-_ ]?)(?P<minute>\d\d?)"
+    r"(?:(?P=colon)|[m分][-_ ]?)"
+    rf"(?P<sec>\d\d?)(?:[.,](?P<part>\d{{3}}|\d{{6}}))?(?!\d)[s秒]?{_HALF}{_ZONE}",
+    rf"(?P<hour>\d\d)(?P<minute>\d\d)(?P<sec>\d\d)(?:\.?(?P<part>\d{{3}}))?(?!\d){_HALF}{_ZONE}",
+)
+_TO_THE_MINUTE = (
+    rf"(?P<hour>\d\d?)[-_.:꞉∶h時](?P<minute>\d\d)(?!\d)[m分]?{_HALF}{_ZONE}",
+    rf"(?P<hour>\d\d)(?P<minute>\d\d)(?!\d){_HALF}{_ZONE}",
+)
+_BETWEEN = r"(?:[-_. ,@]*(?:t|at|um|à)?[-_ ]*)"
+_START = r"(?<!\d)"
+# In order of trust. What one has matched is hidden from the later ones.
+_PATTERNS = [
+    re.compile(_START + pattern)
+    for pattern in (
+        *(day + _BETWEEN + clock for clock in _TO_THE_SECOND for day in _DATES),
+        *(rf"{clock}[-_. ,@]+{day}(?!\d)" for clock in _TO_THE_SECOND for day in _DATES),
+        *(day + _BETWEEN + clock for clock in _TO_THE_MINUTE for day in _DATES),
+        *(rf"{_TO_THE_MINUTE[0]}[_ ,@]+{day}(?!\d)" for day in _DATES),
+        *(_SHORT_DATE + _BETWEEN + clock for clock in _TO_THE_SECOND),
+    )
+]
+_DAYS = [re.compile(rf"{_START}{day}(?!\d)") for day in _DATES]
+_CLOCKS = [re.compile(r"(?<![\da-z])" + clock) for clock in _TO_THE_SECOND]
+_UNIX = re.compile(rf"{_START}([12]\d{{9}})(\d{{3}}|\d{{6}})?(?![\da-z])")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One thing that a name may mean."""
+
+    clock: datetime
+    """It has a zone only if the name gives one."""
+    to_the_second: bool = True
+    doubt: TimeDoubt | None = None
+
+
+def readings(path: Path) -> list[Reading]:
+    """The likeliest first. Of a start and an end, that is the start."""
+    name = _plain(path.stem)
+    found = _in_text(name)[0] or _with_folders(path)
+    if name.startswith(("pxl_", "gmt2", "utc")):
+        # Google's Pixel phones name their files in UTC, and Zoom writes GMT before the date.
+        return [replace(each, clock=dates.as_utc(each.clock)) for each in found]
+    return found
+
+
+def without_times(name: str) -> tuple[str, bool]:
+    """The rest of a name, in small letters, and whether it had a time."""
+    found, rest = _in_text(_plain(name))
+    return rest, bool(found)
+
+
+def parse_start(text: str) -> float:
+    """A date and time that somebody typed, in any spelling that can mean only one moment."""
+    found, rest = _in_text(_plain(text).replace("−", "-"), typed=True)
+    example = "Write it like “2026-03-31 22:30:00”."
+    if not found or re.search(r"\w", re.sub(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", rest)):
+        raise EyesignError(f"“{text}” is not a date with a time of day. {example}")
+    if len(found) > 1:
+        raise EyesignError(f"“{text}” could mean more than one day. {example}")
+    moments = dates.moments_of(found[0].clock)
+    if len(moments) > 1:
+        zone = dates.local(moments[0]).isoformat(timespec="seconds")[19:]
+        raise EyesignError(f"The clocks changed at “{text}”. Add the zone, such as {zone}.")
+    return moments[0]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _in_text(text: str, typed: bool = False) -> tuple[list[Reading], str]:
+    groups = []
+    for pattern in _PATTERNS:
+        at = 0
+        while match := pattern.search(text, at):
+            at = match.start() + 1
+            meant = [
+                each for each in _meanings(match) if typed or believable(each.clock.timestamp())
+            ]
+            if meant:
+                doubt = TimeDoubt.DAY_OR_MONTH if len(meant) > 1 else None
+                groups.append([replace(each, doubt=each.doubt or doubt) for each in meant])
+                text = f"{text[: match.start()]}|{text[match.end() :]}"
+    for match in list(_UNIX.finditer(text)):
+        moment = float(f"{match[1]}.{match[2] or 0}")
+        if moment >= _YEAR_2010 and believable(moment):
+            text = text.replace(match[0], "|")
+            if all(group[0].clock.tzinfo for group in groups):
+                groups.append([Reading(dates.local(moment))])
+    groups.sort(key=lambda group: (not group[0].to_the_second, group[0].clock.timestamp()))
+    return [each for group in groups for each in group], text
+
+
+def _with_folders(path: Path) -> list[Reading]:
+    """Such as `2026-03-01/22.30.00.mp4`, `2026/03/01/223000.mp4` or `20260301/22/30.mp4`."""
+    name, folders = _plain(path.stem), _plain("/".join(path.absolute().parent.parts[-_FOLDERS:]))
+    days = [match for day in _DAYS for text in (folders, name) if (match := day.search(text))]
+    if not days:
+        return []
+    day = max(days, key=lambda match: (match.string is name, match.end()))
+    if day.string is name:
+        name = name.replace(day[0], "|")
+    elif by_hour := re.fullmatch(r"/(\d\d)/(\d\d)", f"{folders[day.end() :]}/{name}"):
+        name = f"{by_hour[1]}.{by_hour[2]}.00"
+    clock = next((match[0] for each in _CLOCKS if (match := each.search(name))), "")
+    found = _in_text(f"{day[0]} {clock}")[0]
+    counts = clock.startswith("000")
+    return [replace(each, doubt=TimeDoubt.NUMBER) if counts else each for each in found]
+
+
+def _meanings(match: re.Match[str]) -> list[Reading]:
+    field = {key: value for key, value in match.groupdict().items() if value}
+    clock = f"{field['hour']}:{field['minute']:0>2}:{field.get('sec', '0'):0>2}"
+    clock += f".{field.get('part', '0')}" + (f" {field['half']}m" if "half" in field else "")
+    # `20260301_0007` is more often the day's seventh file than seven minutes past midnight.
+    counts = "sec" not in field and match.end("hour") == match.start("minute") and clock < "01"
+    found = []
+    for year, month, day in _orders(field):
+        with suppress(ValueError, OverflowError):
+            parsed = parser.parse(f"{year}-{month}-{day} {clock}").replace(tzinfo=_zone(field))
+            # The parser would swap a day and month that do not fit.
+            if parsed.day == int(day) and parsed.year > (2009 if "third" in field else 1970):
+                found.append(Reading(parsed, "sec" in field, TimeDoubt.NUMBER if counts else None))
+    return list(dict.fromkeys(found))
+
+
+def _orders(field: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Years, months and days."""
+    if "month" in field:
+        yield field["year"], field["month"], field["day"]
+        return
+    first, second = field["first"], field["second"]
+    if "third" in field:
+        yield f"20{first}", second, field["third"]
+    year = field.get("year") or f"20{field['third']}"
+    orders = [(year, second, first), (year, first, second)]
+    # Where clocks have AM and PM, the month usually comes first.
+    yield from reversed(orders) if "half" in field else orders
+
+
+def _zone(field: dict[str, str]) -> timezone | None:
+    if "zone" in field:
+        return timezone(timedelta(hours=_ZONES[field["zone"]]))
+    # After a time with no seconds, a minus leads to the time of the end.
+    offset = field.get("from_utc") or field.get("offset", "")
+    if not offset or (
+        "sec" not in field and re.fullmatch(r"-\d\d[-_.]?\d\d", field.get("offset", ""))
+    ):
+        return None
+    digits = re.sub(r"\D", "", offset)
+    hours, minutes = (digits[:-2], digits[-2:]) if len(digits) > 2 else (digits, "0")
+    return timezone(int(f"{offset[0]}1") * timedelta(hours=int(hours), minutes=int(minutes)))

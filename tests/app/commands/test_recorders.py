@@ -1,0 +1,29 @@
+import pytest
+
+from eyesign.core.journal import recordings
+from support.running import eyesign, read_csv
+from support.videos import write_video
+
+NAMES = ["NVR_ch1_main_20250301223000.mp4", "NVR_ch1_main_20250301223001.mp4"]
+
+
+def parts(out, name):
+    return [(float(r["start_s"]), float(r["end_s"])) for r in read_csv(out / f"{name}.events.csv")]
+
+
+def test_a_squeeze_that_starts_just_before_a_cut_is_one_episode(squeeze, journal, tmp_path):
+    first = write_video(tmp_path / NAMES[0], squeeze[:26])
+    second = write_video(tmp_path / NAMES[1], squeeze[26:])
+    (tmp_path / "broken.mp4").touch()
+    out = tmp_path / "out"
+    done = eyesign("analyze", second, tmp_path / "broken.mp4", first, "--out", out, "--jobs", 2)
+    assert done.stderr == f"{tmp_path / 'broken.mp4'}: the file is empty\n"
+    assert f"{first}: 1 episode" in done.stdout and f"{second}: 0 episodes" in done.stdout
+    [(start_s, cut_s)] = parts(out, NAMES[0])
+    assert cut_s == pytest.approx(26 / 30, abs=0.01) and cut_s - start_s < 0.25
+    assert parts(out, NAMES[1]) == [(0, pytest.approx(1.45, abs=0.2))]
+    eyesign("export", "--format", "csv", "--out", out / "log.csv")
+    [row] = read_csv(out / "log.csv")
+    assert row["local_time"] == "2025-03-01 22:30:00"
+    assert float(row["duration_s"]) == pytest.approx(1.65, abs=0.25)
+    assert [each.time_doubt for each in recordings.everything(journal)] == [None, None]

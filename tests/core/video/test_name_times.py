@@ -1,0 +1,99 @@
+import random
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from eyesign.core.errors import EyesignError
+from eyesign.core.video.name_times import parse_start, readings
+from eyesign.core.video.times import TimeDoubt
+
+LOCAL = """
+    NVR_ch1_main_20250321223000_20250321223012 20250321_223000 VID_20250321_223000123
+    2025-03-21_22-30-00 2025.03.21-22.30.00 20250321T223000 2025_0321_223000_001F
+    202503212230 21.03.2025_22.30.00 03-21-2025_10.30.00PM 21032025_223000
+    21Mar2025_22h30m00s 2025-Mar-21_2230 ２０２５年３月２１日２２時３０分００秒 2025Y03M21D22H30M00S
+    22-30-00_21-03-2025 2025-03-21_2230-2245
+    2025-03-21_22.30-22.45
+    RecM01_20250321_223000_223012_6D28808_1A468F9 192.168.1.64_01_20250321223000123
+    ch01-20250321-223000-0001 20250322001500-20250321223000 2025-03-21_22.30.00-05.00.00
+    DJI_20250321223000_0001_D 2025-03-21/22.30.00-22.45.00[R][0@0][0] 2025/03/21/223000
+    20250321/22/30 2025-03-21/001/dav/22/22.30.00 2025-03-21_cot_22-30-00
+    2025-03-20/2025-03-21_22-30-00 20250321_223000_zone1
+"""
+SPACED = ["Screen Recording 2025-03-21 at 10.30.00\u202fPM", "March 21, 2025 10.30 pm"]
+ZONED = """
+    2025-03-21T22-30-00Z 20250322T073000+0900 2025-03-21T17-30-00-0500
+    2025-03-22_07.30.00_JST 2025-03-22_04-00-00+05-30 20250321_143000_UTC-8
+    20250321_223000_UTC PXL_20250321_223000000 1742596200 cam_1742596200000
+    30M00S_1742596200 2025-03-22_1742596200 GMT20250321-223000_Recording
+"""
+NONE = """
+    IMG_0042 GH010042 00001 VID-20250321-WA0001 2025-03-21 1920x1080 20000101_000000
+    20990101_120000 20251345_223000 20250321_256100 1234567890 00010000123000000 223000
+    2025-03-21/IMG_0042 000123456789 3f2a9c1e-77b0-4d1a-9e55-1742596200ab
+"""
+
+
+def of(name):
+    return readings(Path("/videos", f"{name}.mp4"))
+
+
+@pytest.mark.parametrize(
+    ("names", "zone_in_name"), [(LOCAL.split() + SPACED, None), (ZONED.split(), UTC)]
+)
+def test_what_devices_write(names, zone_in_name, zone):
+    zone("Europe/Berlin")
+    right = (datetime(2025, 3, 21, 22, 30, tzinfo=zone_in_name).timestamp(), None)
+    got = {name: [(int(r.clock.timestamp()), r.doubt) for r in of(name)][:1] for name in names}
+    assert {name: found for name, found in got.items() if found != [right]} == {}
+
+
+def test_other_numbers_are_no_times():
+    assert [name for name in NONE.split() if of(name)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "days", "doubt"),
+    [
+        ("01-03-2025_22.30.00", ["2025-03-01", "2025-01-03"], TimeDoubt.DAY_OR_MONTH),
+        ("01-03-2025 10.30.00 PM", ["2025-01-03", "2025-03-01"], TimeDoubt.DAY_OR_MONTH),
+        ("03-03-2025_22.30.00", ["2025-03-03"], None),
+        ("A250301_223000", ["2025-03-01"], None),
+        ("250321_223000", ["2025-03-21", "2021-03-25"], TimeDoubt.DAY_OR_MONTH),
+        ("20250301_0007", ["2025-03-01"], TimeDoubt.NUMBER),
+    ],
+)
+def test_a_name_with_two_meanings_says_so(name, days, doubt):
+    assert [(str(r.clock.date()), r.doubt) for r in of(name)] == [(day, doubt) for day in days]
+
+
+def test_any_moment_comes_back_and_no_name_raises():
+    chance = random.Random(0)
+    for _ in range(300):
+        clock = datetime.fromtimestamp(chance.randrange(1_300_000_000, 1_750_000_000))
+        a, b, c = (chance.choice(["", "-", "_", "."]) for _ in range(3))
+        assert of(f"cam2_{clock:%Y{a}%m{a}%d{b}%H{c}%M{c}%S}")[0].clock == clock
+        of("".join(chance.choices(["20", "25", "0", "1", "99", "-", "+", "pm", "z", "mar"], k=14)))
+
+
+def test_a_typed_start(zone):
+    zone("Europe/Berlin")
+    typed = "2025-03-21 22:30|2025-03-21T21:30:00Z|21/3/2025 22.30"
+    typed += "|２０２５/３/２１　２２：３０|20250321_223000"
+    typed += (
+        "|Fri 21 March 2025 10:30 pm|22:30 21.03.2025|2025-03-21T16:30-05:00|2025年3月21日 22時30分"
+    )
+    assert {text: parse_start(text) for text in typed.split("|")} == dict.fromkeys(
+        typed.split("|"), datetime(2025, 3, 21, 22, 30).timestamp()
+    )
+    for text, cause in {
+        "2025-03-21": "time of day",
+        "22:30": "time of day",
+        "2025-03-21 22:30 IST": "time of day",
+        "2025-02-30 22:30": "not a date",
+        "01/03/2025 22:30": "more than one day",
+        "2025-10-26 02:30": "clocks changed",
+    }.items():
+        with pytest.raises(EyesignError, match=cause):
+            parse_start(text)
