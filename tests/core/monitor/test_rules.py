@@ -164,6 +164,7 @@ def test_each_person_has_one_count_on_all_their_cameras(start, journal):
         (0, 1),
     ]
     assert chair.openings == 1
+    assert status.story(bedside.status(chair)) == "Ben (1 squeeze held back)"
 
 
 def test_a_restart_keeps_the_count_even_while_the_journal_is_locked(start, journal, monkeypatch):

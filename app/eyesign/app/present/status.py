@@ -40,9 +40,7 @@ def rule(camera: CameraSnapshot) -> str:
     """The alarm rule in force and what it is holding back. Nothing if every squeeze sounds."""
     if camera.finished or camera.rule.kind is RuleKind.EVERY:
         return ""
-    held = tr("1 squeeze held back") if camera.held == 1 else tr("{count} squeezes held back")
-    words = what_sounds(camera.rule)
-    return f"{held.format(count=camera.held)} · {words}" if camera.held else words
+    return " · ".join(filter(None, (_held(camera), what_sounds(camera.rule))))
 
 
 def what_sounds(rule: Rule) -> str:
@@ -64,7 +62,8 @@ def alerted(camera: CameraSnapshot) -> str:
 def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
     """One line about the most urgent camera, and then about any other that needs attention."""
     if first.state is State.WATCHING:
-        return ", ".join(each.label for each in (first, *others) if each.state is State.WATCHING)
+        watched = (each for each in (first, *others) if each.state is State.WATCHING)
+        return ", ".join(f"{c.label} ({_held(c)})" if c.held else c.label for c in watched)
     parts = [first.label, alerted(first), detail(first)]
     calm = (State.WATCHING, State.FINISHED)
     parts += [f"{other.label}: {headline(other)}" for other in others if other.state not in calm]
@@ -81,3 +80,8 @@ def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
     if camera.reason is GapReason.NO_FACE:
         return tr("Aim at the face from the front, from closer.")
     return detail(camera) if camera.reason or camera.problem else ""
+
+
+def _held(camera: CameraSnapshot) -> str:
+    text = tr("1 squeeze held back") if camera.held == 1 else tr("{count} squeezes held back")
+    return text.format(count=camera.held) if camera.held else ""
