@@ -72,12 +72,13 @@ def draw_bars(
     width, floor, room = box.width() / len(bars), box.bottom() - LINE, box.height() - 2 * LINE
     measure = painter.fontMetrics().horizontalAdvance
     widest, thick = max(measure(bar.label) for bar in bars) + 8, min(width * 0.7, 44)
+    last_left = box.right() + 4 - widest
     roomy = all(measure(bar.figure) < width for bar in bars)
     whole = [bar for bar in bars if bar.total * scale <= room + 0.5]
     tallest = max(whole, key=lambda bar: bar.total, default=None)
     painter.fillRect(QRectF(box.x(), floor, box.width(), 1), QColor(colours.line))
     painter.setPen(QColor(colours.faint))
-    figures = []
+    figures, written_to = [], box.x()
     for index, bar in enumerate(bars):
         x = box.x() + (index + 0.5) * width
         height, broken = min(bar.total * scale, room), bar.total * scale > room + 0.5
@@ -94,7 +95,8 @@ def draw_bars(
             # Even a narrow chart must tell a calm day from one that nobody saw.
             figures.append((x, floor, bar.figure[0]))
         left = max(box.x(), x - widest / 2)
-        if index % math.ceil(widest / width) == 0 and left + widest <= box.right() + 4:
+        if index % math.ceil(widest / width) == 0 and written_to <= left <= last_left:
+            written_to = left + widest - 8
             painter.drawText(QRectF(left, floor, widest, LINE), CENTRE, bar.label)
     if line:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -140,9 +140,10 @@ def paragraph(plain: str, faint: bool = False, lead: str = "") -> str:
 
 
 def figures(headlines: list[tuple[str, str, str]]) -> str:
+    plain = "border:none;padding-right:10px"
     styles = ("vertical-align:bottom", "font-size:20px", f"color:{INK.faint}")
     rows = (
-        "".join(f"<td width='25%' style='border:none;{style}'>{text(cell)}</td>" for cell in cells)
+        "".join(f"<td width='25%' style='{plain};{style}'>{text(cell)}</td>" for cell in cells)
         for style, cells in zip(styles, zip(*headlines, strict=True), strict=True)
     )
     return f"<table width='100%' style='margin-top:6px'><tr>{'</tr><tr>'.join(rows)}</tr></table>"

@@ -11,6 +11,7 @@ def headlines(history: History) -> list[tuple[str, str, str]]:
     """A caption, its figure, and what the figure rests on."""
     total = history.total
     recorded = total.observed_s / history.recorded_s if history.recorded_s else 0
+    period = total.observed_s / history.period_s if history.period_s else 0
     lengths = history.durations_s.tolist()
     return [
         (
@@ -29,7 +30,7 @@ def headlines(history: History) -> list[tuple[str, str, str]]:
             tr("Observed"),
             strings.duration(total.observed_s),
             tr("{recorded} of recorded time, {period} of these days").format(
-                recorded=f"{recorded:.0%}", period=f"{total.observed_s / history.period_s:.0%}"
+                recorded=f"{recorded:.0%}", period=f"{period:.0%}"
             ),
         ),
         (
