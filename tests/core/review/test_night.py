@@ -56,8 +56,8 @@ def test_a_night_in_three_lines(journal):
         "Observed for 10 h 30 min of 12 h (87%). "
         "Not observed: nothing was watching (1 h); no face in view (30 min).",
         "10 episodes (1 confirmed; 9 not reviewed; 1 marked false and left out). "
-        "One cluster: 8 from 02:00 to 02:21, 12 min after “Feeding”. "
-        "That is more than usual: 1.0 an observed hour, against 0.1 on 10 earlier nights.",
+        "That is more than usual: 1.0 an observed hour, against 0.1 on 10 earlier nights. "
+        "One cluster: 8 from 02:00 to 02:21, 12 min after “Feeding”.",
         "3 alarms were answered, typically after 30 s and at most 19 min. "
         "The alarm for one episode was never answered. The alarm rule held back one episode. "
         "Sound was paused for 10 min.",
@@ -88,8 +88,8 @@ def test_a_night_that_still_runs_counts_the_time_so_far_against_as_much_of_other
     notes.add(journal, Note("Aiko", at(20, 21, 50), "Bath"))
     assert told(journal, now=at(21, 0)) == [
         "Observed for 4 h of the 4 h so far (100%).",
-        "One episode, at 22:00 (1 not reviewed). 1 came within 30 min after “Bath”. That is "
-        "within the usual ups and downs: 0.2 an observed hour, against 0.2 on 10 earlier nights.",
+        "One episode, at 22:00 (1 not reviewed). That is within the usual ups and downs: 0.2 an "
+        "observed hour, against 0.2 on 10 earlier nights. It came within 30 min after “Bath”.",
         "The alarm for one episode has not been answered.",
     ]
     assert told(journal, now=at(20, 19)) == ["This night has not begun."]

@@ -19,7 +19,7 @@ from eyesign.core.review.night import Gap, Night
 from eyesign.core.review.shifts import Shift
 from eyesign.core.system import dates
 
-HEIGHT = 132
+HEIGHT = 120
 """In the painter's units, for a font about 12 high. Any width from 500 will do."""
 Item = Episode | Note | Gap
 

@@ -37,7 +37,7 @@ def sentences(night: Night) -> list[str]:
     seen_any = night.count.observed_s >= 1 or night.episodes
     lines = [
         [_observed(night), _why_not(night), doubt(night.doubtful)],
-        [_episodes(night), _pattern(night), _usual(night)] if seen_any else [],
+        [_episodes(night), _usual(night), _pattern(night)] if seen_any else [],
         _alarms(night.alarms, night.is_running) if night.alarms else [],
     ]
     return [" ".join(filter(None, line)) for line in lines if any(line)]
@@ -164,8 +164,12 @@ def _pattern(night: Night) -> str:
     text = text.format(count=len(night.clusters), clusters=_listed([*map(_cluster, named)]))
     if night.after_care and not any(cluster.after for cluster in named):
         kind, count = max(sorted(night.after_care.items()), key=lambda each: each[1])
-        after = tr("{count} came within 30 min after “{care}”.")
-        return f"{text} {after.format(count=count, care=strings.care(kind))}".strip()
+        one = tr("It came within 30 min after “{care}”.")
+        many = tr("{count} of the episodes came within 30 min after “{care}”.")
+        # With care every few hours, one of many episodes is bound to follow some.
+        if count > 1 or night.count.episodes == 1:
+            after = (many if count > 1 else one).format(count=count, care=strings.care(kind))
+            return f"{text} {after}".strip()
     return text
 
 

@@ -20,6 +20,7 @@ from eyesign.app.window.night.care_list import CareList
 from eyesign.app.window.night.chooser import Chooser
 from eyesign.app.window.night.handover_note import HandoverNote
 from eyesign.app.window.night.quick_pass import KEYS, QuickPass
+from eyesign.app.window.night.sentences import Sentences
 from eyesign.app.window.night.strip import Strip
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
@@ -44,8 +45,7 @@ class NightPage(QWidget):
         self.chooser = Chooser(app, now)
         self.handover = button(tr("Save the handover…"), self._save_handover, "primary")
         self.title, self.picked = label(role="heading"), label(role="faint")
-        self.sentences = label(wrap=True)
-        self.sentences.setStyleSheet("font-size: 11.5pt")
+        self.sentences = Sentences()
         self.strip, self.episodes = Strip(app), QuickPass(app)
         self.cares, self.note = CareList(app), HandoverNote(app)
         controls = row(self.person, self.chooser, None, self.handover, spacing=16)
@@ -138,12 +138,12 @@ class NightPage(QWidget):
     def _compare(self, night: Night, earlier: list[Count]) -> None:
         if self.night and self.night.is_of(night):
             self.night = replace(self.night, earlier=earlier)
-            self.sentences.setText("\n".join(night_words.sentences(self.night)))
+            self._tell(self.night)
 
     def _fail(self, asked: int, cause: str) -> None:
         if asked == self._asked:
             self._show(None)
-            self.sentences.setText(tr("This night cannot be read. {cause}").format(cause=cause))
+            self.sentences.say([tr("This night cannot be read. {cause}").format(cause=cause)], True)
 
     def _recount(self) -> None:
         """At once, so that the next key finds the next episode. Earlier nights are as they were."""
@@ -159,15 +159,16 @@ class NightPage(QWidget):
         same = bool(before and night and night.is_of(before))
         title = night_words.title(night.shift if night else self.chooser.hours.on(self.chooser.day))
         self.title.setText(f"{night_words.name(night.who)} · {title}" if night else title)
-        # The old lines keep their room meanwhile, so that the page does not jump.
-        self.sentences.setMinimumHeight(self.sentences.height() if before and not night else 0)
-        self.sentences.setText("\n".join(night_words.sentences(night)) if night else "")
+        self._tell(night) if night else self.sentences.say([])
         self.handover.setEnabled(night is not None)
         for part in (self.strip, self.note, self.cares):
             part.show_night(night)
         self.episodes.show_episodes(night.episodes if night else [], same)
         if isinstance(marked, Note) and self.cares.list.hasFocus():
             self._mark(self.cares.current)
+
+    def _tell(self, night: Night) -> None:
+        self.sentences.say(night_words.sentences(night), warn=night.is_mostly_unobserved)
 
     def _pick(self, item: Item) -> None:
         if isinstance(item, Episode):
