@@ -1,10 +1,12 @@
+from dataclasses import replace
 from datetime import date, datetime
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt, QTime
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from eyesign.app.present import night_strip
 from eyesign.app.present.colours import DAY
@@ -118,6 +120,30 @@ def test_a_note_that_cannot_be_saved_says_so_and_is_saved_later(page, journal, q
         wait_for(qtbot, page, "Ben", 20)
         assert page.note.status.text().startswith("Not saved")
     qtbot.waitUntil(lambda: written(journal) == [("Aiko", "Restless")], timeout=30_000)
+
+
+def test_what_a_phone_writes_meanwhile_is_shown_and_never_overwritten(page, journal, qtbot):
+    handovers.save(journal, replace(page.night.handover, text="Fed at 5"))
+    page.chooser.go_to(page.chooser.day)
+    qtbot.waitUntil(lambda: page.note.text.toPlainText() == "Fed at 5", timeout=30_000)
+    page.note.text.setPlainText("Fed at 5:10")
+    handovers.save(journal, replace(page.night.handover, text="Fed at 5\nTemperature 37.9"))
+    page.note.save()
+    both = "Fed at 5:10\nTemperature 37.9"
+    assert (written(journal), page.note.text.toPlainText()) == ([("Aiko", both)], both)
+
+
+def test_the_saved_handover_has_the_words_just_typed(page, tmp_path, monkeypatch, qtbot):
+    path = tmp_path / "night.pdf"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    page.note.text.setPlainText("Restless")
+    page.handover.click()
+    qtbot.waitUntil(path.exists, timeout=30_000)
+    document = QPdfDocument()
+    document.load(str(path))
+    printed = " ".join(document.getAllText(0).text().split())
+    assert "Restless" in printed
+    assert "3 episodes (3 not reviewed)" in printed
 
 
 def test_the_hours_are_set_here_and_kept(page, qtbot):

@@ -15,6 +15,7 @@ from eyesign.core.review.night import Who, everybody, summarise, to_offer
 from eyesign.core.review.shifts import DAY, Hours
 from eyesign.core.settings import DEMO
 from eyesign.core.types import GapReason
+from eyesign.core.video.times import TimeDoubt, TimeSource
 from support import logs
 
 HOUR, MINUTE = 3600, 60
@@ -89,16 +90,27 @@ def test_a_night_that_still_runs_counts_the_time_so_far_against_as_much_of_other
     assert told(journal, now=at(21, 0)) == [
         "Observed for 4 h of the 4 h so far (100%).",
         "One episode, at 22:00 (1 not reviewed). That is within the usual ups and downs: 0.2 an "
-        "observed hour, against 0.2 on 10 earlier nights. It came within 30 min after “Bath”.",
+        "observed hour, against 0.2 on 10 earlier nights. "
+        "The episode came within 30 min after “Bath”.",
         "The alarm for one episode has not been answered.",
     ]
     assert told(journal, now=at(20, 19)) == ["This night has not begun."]
 
 
-def test_a_video_has_no_alarms(journal):
-    logs.watch(journal, at(20, 20), 12 * HOUR, [60, 9000], live=False)
-    _, second = told(journal)
+def test_a_video_has_no_alarms_and_its_doubtful_time_is_said(journal):
+    doubt = TimeDoubt.FILE_DATE
+    logs.watch(journal, at(20, 20), 12 * HOUR, [60, 9000], live=False, time_doubt=doubt)
+    first, second = told(journal)
+    assert first.endswith("time of one video is doubtful, so it may be from another time.")
     assert second.endswith("Too little to tell whether it is usual: that takes 5 earlier nights.")
+
+
+@pytest.mark.parametrize(("doubt", "episodes"), [(None, 1), (TimeDoubt.ZONE, 2)])
+def test_a_video_of_what_was_watched_counts_once_if_its_time_is_sure(doubt, episodes, journal):
+    logs.watch(journal, at(20, 22), HOUR, [100])
+    filmed = {"live": False, "time_source": TimeSource.NAME, "time_doubt": doubt}
+    logs.watch(journal, at(20, 22), HOUR, [101], **filmed)
+    assert night_of(journal).count.episodes == episodes
 
 
 def test_two_cameras_make_one_episode_and_one_alarm(journal):

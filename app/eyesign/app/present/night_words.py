@@ -164,7 +164,7 @@ def _pattern(night: Night) -> str:
     text = text.format(count=len(night.clusters), clusters=_listed([*map(_cluster, named)]))
     if night.after_care and not any(cluster.after for cluster in named):
         kind, count = max(sorted(night.after_care.items()), key=lambda each: each[1])
-        one = tr("It came within 30 min after “{care}”.")
+        one = tr("The episode came within 30 min after “{care}”.")
         many = tr("{count} of the episodes came within 30 min after “{care}”.")
         # With care every few hours, one of many episodes is bound to follow some.
         if count > 1 or night.count.episodes == 1:

@@ -1,11 +1,12 @@
 """What one shift tells the next. A note is kept by a moment, so it outlives a change of hours."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.database import Journal
 
 MAX_LENGTH = 10_000
+_SAME = "person IS ? AND bed IS ? AND moment = ?"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,21 @@ def save(journal: Journal, note: Handover) -> None:
         raise EyesignError(f"A handover note has at most {MAX_LENGTH:,} characters.")
     key = (note.person, note.bed, note.moment)
     with journal.transaction():
-        journal.run("DELETE FROM handovers WHERE person IS ? AND bed IS ? AND moment = ?", *key)
+        journal.run(f"DELETE FROM handovers WHERE {_SAME}", *key)
         if note.text.strip():
             query = "INSERT INTO handovers (person, bed, moment, text) VALUES (?, ?, ?, ?)"
             journal.run(query, *key, note.text)
+
+
+def read_again(journal: Journal, note: Handover) -> Handover:
+    rows = journal.run(f"SELECT text FROM handovers WHERE {_SAME}", *astuple(note)[:3])
+    return replace(note, text=rows[0]["text"] if rows else "")
+
+
+def rewrite(journal: Journal, was: Handover, text: str) -> Handover:
+    """Lines that another device has added since `was` was read are kept, at the end."""
+    with journal.transaction():
+        seen = {*was.text.splitlines(), *text.splitlines()}
+        added = [line for line in read_again(journal, was).text.splitlines() if line not in seen]
+        save(journal, note := replace(was, text="\n".join([text, *added])))
+    return note

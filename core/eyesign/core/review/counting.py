@@ -157,7 +157,13 @@ def _episodes(recorded: Recorded) -> list[Episode]:
 
 
 def _is_same(earlier: Episode, later: Episode) -> bool:
-    """Two live cameras that see the same squeeze have seen one squeeze."""
+    """Two cameras that see the same squeeze have seen one squeeze."""
     first, second = earlier.parts[0][0], later.parts[0][0]
-    on_one_person = first.live and second.live and first.person == second.person
+    on_one_person = first.person == second.person and _is_placed(first) and _is_placed(second)
     return on_one_person and first.id != second.id and later.start < earlier.end
+
+
+def _is_placed(recording: Recording) -> bool:
+    """Videos may overlap only because their times are wrong, or because they show other beds."""
+    sure = recording.time_source is not None and recording.time_doubt is None
+    return recording.live or (sure and recording.person is not None)

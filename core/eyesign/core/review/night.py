@@ -189,7 +189,7 @@ def alone(journal: Journal, who: Who, hours: Hours, day: date, now: float) -> Ni
             care for each in counted for care in {n.care for n in _before(each.start, cared)}
         ),
         alarms=_alarms(journal, episodes, filmed, start, until),
-        doubtful=sum(bool(getattr(recording, "time_doubt", None)) for recording in filmed),
+        doubtful=sum(recording.time_doubt is not None for recording in filmed),
         handover=handover,
         other_handovers=others,
     )

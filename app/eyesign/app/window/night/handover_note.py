@@ -1,5 +1,6 @@
 """The handover note, which saves itself."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, QTimer
@@ -25,9 +26,10 @@ class HandoverNote(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app = app
-        self._blank: Handover | None = None
-        """The note on show, without its text."""
+        self._note: Handover | None = None
+        """The one on show, as the journal last had it."""
         self._unsaved: dict[Handover, str] = {}
+        """What has been typed over each."""
         self.text = named(QPlainTextEdit(tabChangesFocus=True), tr("Handover note"))
         self.text.setPlaceholderText(tr("What should the next person know?"))
         self.text.textChanged.connect(self._typed)
@@ -37,15 +39,7 @@ class HandoverNote(QWidget):
         self.setLayout(column(card(tr("Handover note"), (self.text, 1), self.others, self.status)))
 
     def show_night(self, night: Night | None) -> None:
-        blank = replace(night.handover, text="") if night else None
-        # What is on show is newer than anything that was read while it was being typed.
-        if blank != self._blank:
-            self._blank = blank
-            written = self._unsaved.get(blank, night.handover.text) if night and blank else ""
-            with QSignalBlocker(self.text):
-                self.text.setPlainText(written)
-            if not self._unsaved:
-                self.status.setText(tr("It saves itself."))
+        self._open(night.handover if night else None)
         self.text.setEnabled(night is not None)
         others = "\n".join(note.text for note in night.other_handovers) if night else ""
         shortened = others if len(others) <= 300 else f"{others[:300]}…"
@@ -55,11 +49,13 @@ class HandoverNote(QWidget):
     def save(self) -> bool:
         """What cannot be saved is kept, and tried again."""
         problem = None
-        for blank, text in list(self._unsaved.items()):
+        for was, text in list(self._unsaved.items()):
             try:
                 with Journal(wait_s=_WAIT_S) as journal:
-                    handovers.save(journal, replace(blank, text=text))
-                del self._unsaved[blank]
+                    saved = handovers.rewrite(journal, was, text)
+                del self._unsaved[was]
+                if was == self._note:
+                    self._show(saved, saved.text)
                 self.status.setText(tr("Saved."))
             except EyesignError as error:
                 problem = str(error)
@@ -73,9 +69,36 @@ class HandoverNote(QWidget):
         if not self.save():
             self._app.noticed.emit(f"{tr('Handover note')}: {self.status.text()}")
 
+    def _open(self, note: Handover | None) -> None:
+        if not self._unsaved and not (note and self._note and _is_same(note, self._note)):
+            self.status.setText(tr("It saves itself."))
+        if not note:
+            self._show(None, "")
+        elif waiting := next((was for was in self._unsaved if _is_same(was, note)), None):
+            self._show(waiting, self._unsaved[waiting])
+        else:
+            # The night may have been read just before the last words were saved.
+            with suppress(EyesignError), self._app.journal() as journal:
+                note = handovers.read_again(journal, note)
+            self._show(note, note.text)
+
+    def _show(self, note: Handover | None, text: str) -> None:
+        self._note = note
+        if text != self.text.toPlainText():
+            cursor = self.text.textCursor()
+            position = cursor.position()
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(text)
+            cursor.setPosition(min(position, self.text.document().characterCount() - 1))
+            self.text.setTextCursor(cursor)
+
     def _typed(self) -> None:
-        if self._blank:
-            self._unsaved[self._blank] = self.text.toPlainText()
+        if self._note:
+            self._unsaved[self._note] = self.text.toPlainText()
             if not self._timer.isActive():
                 self.status.setText(tr("Saving…"))
                 self._timer.start()
+
+
+def _is_same(note: Handover, other: Handover) -> bool:
+    return replace(note, text=other.text) == other

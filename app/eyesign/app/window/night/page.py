@@ -22,6 +22,7 @@ from eyesign.app.window.night.handover_note import HandoverNote
 from eyesign.app.window.night.quick_pass import KEYS, QuickPass
 from eyesign.app.window.night.sentences import Sentences
 from eyesign.app.window.night.strip import Strip
+from eyesign.app.window.shell.export_dialog import save_handover
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.notes import Note
@@ -183,7 +184,7 @@ class NightPage(QWidget):
 
     def _save_handover(self) -> None:
         if self.night and self.note.save():
-            pass
+            save_handover(self, self._app, self.night.who, self.night.shift)
 
 
 def _option(who: Who) -> str:
