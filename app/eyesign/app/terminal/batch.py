@@ -163,13 +163,14 @@ class Batch:
             if stem := self._stems.get(video.absolute()):
                 write_results(journal, recording, stem, self.frames)
                 self._update_neighbours(journal, recording)
-            for warning in summary.warnings(journal, recording):
+            for warning in summary.warnings(journal, recording, self.fps):
                 self._bars.console.print(f"{video}: {warning}")
             if recording.problem:
                 self._fail(f"{video}: {recording.problem}. The rest is logged as unobserved")
             else:
                 renamed = f" (written as {stem.name})" if stem and stem.name != video.name else ""
-                print(f"{video}: {summary.result(journal, recording)}{renamed}", flush=True)
+                result = summary.result(journal, recording, with_start=self.start is not None)
+                print(f"{video}: {result}{renamed}", flush=True)
 
     def _update_neighbours(self, journal: Journal, recording: Recording) -> None:
         """What an earlier run wrote here may lack its part of a squeeze across the cut."""

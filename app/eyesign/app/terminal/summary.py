@@ -9,7 +9,16 @@ from eyesign.core.system.dates import clock
 from eyesign.core.types import GapReason
 
 
-def result(journal: Journal, recording: Recording) -> str:
+def result(journal: Journal, recording: Recording, with_start: bool) -> str:
+    text = _episodes(journal, recording)
+    return f"{text}; filmed from {_start(recording)}" if with_start else text
+
+
+def _start(recording: Recording) -> str:
+    return f"{dates.local(recording.started):%Y-%m-%d %H:%M:%S}"
+
+
+def _episodes(journal: Journal, recording: Recording) -> str:
     found = events.detected(journal, recording)
     gaps = [event for event in found if event.reason]
     unobserved_s = sum(gap.end_s - gap.start_s for gap in gaps)
@@ -31,7 +40,7 @@ def result(journal: Journal, recording: Recording) -> str:
     return text
 
 
-def warnings(journal: Journal, recording: Recording) -> list[str]:
+def warnings(journal: Journal, recording: Recording, fps: float | None) -> list[str]:
     found = []
     gaps = [e for e in events.detected(journal, recording) if e.reason is GapReason.WHICH_FACE]
     if unsure_s := sum(gap.end_s - gap.start_s for gap in gaps):
@@ -41,7 +50,7 @@ def warnings(journal: Journal, recording: Recording) -> list[str]:
         )
     if recording.time_doubt:
         found.append(
-            f"its start time, {dates.local(recording.started):%Y-%m-%d %H:%M:%S}, may be wrong: "
+            f"its start time, {_start(recording)}, may be wrong: "
             f"{recording.time_doubt}. --start sets it."
         )
     if recording.assumed_fps:
@@ -49,6 +58,8 @@ def warnings(journal: Journal, recording: Recording) -> list[str]:
             f"it states no frame rate, so {recording.assumed_fps:g} frames a second were assumed. "
             "--fps sets it."
         )
+    if fps and not recording.fps:
+        found.append("it has a time for each frame, so --fps was not used.")
     if recording.speed:
         kind = "slow motion" if recording.speed < 1 else "a time-lapse"
         found.append(

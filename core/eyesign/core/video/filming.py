@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from dateutil import parser
@@ -39,12 +39,16 @@ class Footage:
     tags: dict[str, str]
     stream_clock: datetime | None
 
-    @property
+    @cached_property
+    def named(self) -> list[Reading]:
+        return name_times.readings(self.path)
+
+    @cached_property
     def stamp(self) -> datetime | None:
         """It claims to be the start in UTC, but may be the end, or local time."""
         return _tagged(self.tags, "creation_time", "creation_date", "date_recorded", "date")
 
-    @property
+    @cached_property
     def sure_clock(self) -> datetime | None:
         """A start that neither copying nor converting rewrites."""
         return self.stream_clock or _tagged(self.tags, "com.apple.quicktime.creationdate")
@@ -69,7 +73,8 @@ def filmed(footage: Footage, fps: float | None = None) -> Filmed:
         try:
             chapter = footage_of(path, fps)
         except SourceError:
-            doubt = TimeDoubt.CHAPTER_MISSING if _GOPRO.fullmatch(path.stem) else doubt
+            if _GOPRO.fullmatch(path.stem) or (sure and path.exists()):
+                doubt = TimeDoubt.CHAPTER_MISSING
             break
         if _stamps(chapter) != _stamps(first) or not any(_stamps(first)):
             break
@@ -82,7 +87,7 @@ def filmed(footage: Footage, fps: float | None = None) -> Filmed:
     return Filmed(alone.started + before_s, source, doubt or alone.doubt)
 
 
-@lru_cache(1024)
+@lru_cache(16_384)
 def _footage(path: Path, state: State, fps: float | None) -> Footage:
     with VideoReader(path, fps) as reader:
         clock = None
@@ -106,7 +111,7 @@ def _tagged(tags: dict[str, str], *keys: str) -> datetime | None:
 
 
 def _stamps(footage: Footage) -> tuple[object, ...]:
-    named = [each for each in name_times.readings(footage.path) if not each.doubt]
+    named = [each for each in footage.named if each.doubt is not TimeDoubt.NUMBER]
     return footage.sure_clock, named[:1] or footage.stamp
 
 
@@ -120,7 +125,8 @@ def _chapter_before(path: Path) -> tuple[Path, bool] | None:
     if match.re is _GOPRO and number == 1:
         first = ("GOPR" if before.isupper() else "gopr") + after
         return (path.with_stem(first), True) if before.lower() == "gp" else None
-    if re.search(f"{CAMERA_WORD}$", before.casefold()):
+    # The number may be a camera's, or the end of its address.
+    if re.search(rf"({CAMERA_WORD}|\d\.)$", before.casefold()):
         return None
     earlier = f"{before}{number - 1:0{len(match['number'])}}{after}"
     if not path.with_stem(earlier).exists() and match.re is _PART:
@@ -129,7 +135,7 @@ def _chapter_before(path: Path) -> tuple[Path, bool] | None:
 
 
 def _alone(footage: Footage) -> Filmed:
-    named = name_times.readings(footage.path)
+    named = footage.named
     if clock := footage.sure_clock:
         source = TimeSource.STREAM if footage.stream_clock else TimeSource.METADATA
         found = _placed([Reading(clock)], source, footage)

@@ -81,6 +81,7 @@ class RecordingList(QWidget):
         selected, chosen = self.selected, {each.id for each in self.chosen}
         dialogs.fill_people(self.person, self._app, self._name)
         self._name = self.person.currentData()
+        counted = selected and self._counts.get(selected.id)
         with self._app.journal() as journal:
             self._recordings = recordings.everything(journal)[::-1]
             self._counts = recordings.episode_counts(journal)
@@ -94,6 +95,9 @@ class RecordingList(QWidget):
                     self.list.item(index).setSelected(True)
         self._offer_times()
         self.list.verticalScrollBar().setValue(scrolled)
+        if selected and selected == self.selected and counted != self._counts.get(selected.id):
+            # A neighbour has been joined to it, which changes its episodes and not its row.
+            self.opened.emit(None)
         self.opened.emit(self.selected)
 
     def _offer_times(self) -> None:

@@ -1,0 +1,46 @@
+from datetime import datetime
+
+from PySide6.QtCore import QDateTime
+
+from eyesign.app.window.main_window import REVIEW
+from eyesign.app.window.review.times_dialog import TimesDialog
+from eyesign.core.journal import recordings
+from eyesign.core.video.times import TimeDoubt, TimeSource
+from support import logs
+
+COPIED = {"time_source": TimeSource.FILE_DATE, "time_doubt": TimeDoubt.FILE_DATE}
+
+
+def test_copied_files_are_marked_and_then_set_and_shifted_together(user, journal):
+    copied, evening = datetime(2025, 3, 9, 10).timestamp(), datetime(2025, 3, 1, 22).timestamp()
+    for n, episode in ((1, (59, 60)), (2, (0, 1))):
+        about = {"name": f"{n}.mp4", "path": f"/videos/{n}.mp4", **COPIED}
+        logs.record(journal, copied - n, 60, [episode], **about)
+    page = user.start().open_page(REVIEW)
+    listed = page.recordings.list
+
+    def dialog():
+        user.click("Set times of 2")
+        return next(each for each in page.findChildren(TimesDialog) if each.isVisible())
+
+    assert "Only the file's date is known" in listed.item(0).text()
+    listed.selectAll()
+    setting = dialog()
+    setting.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(evening)))
+    setting.back_to_back.setChecked(True)
+    assert setting.outcome.text() == "Filmed from 2025-03-01 22:00:00 to 2025-03-01 22:02:00"
+    setting.save.click()
+    shifting = dialog()
+    shifting.shift[3600].setValue(-1)
+    shifting.save.click()
+    assert [
+        (e.name, e.started - evening, e.time_source) for e in recordings.everything(journal)
+    ] == [
+        ("1.mp4", -3600, TimeSource.USER),
+        ("2.mp4", -3540, TimeSource.USER),
+    ]
+    assert [listed.item(n).text().splitlines()[2:] for n in (0, 1)] == [
+        ["Aiko · alerts: 0"],
+        ["Aiko · alerts: 1"],
+    ]
+    assert "ends in the next file" in page.episodes.list.item(0).text()
