@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from PySide6.QtCore import QDate, QLocale
+from PySide6.QtCore import QDate
 
-from eyesign.app.qt import tr
+from eyesign.app.qt import locale, tr
 from eyesign.core.face.quality import Advice
 from eyesign.core.journal.events import COMPUTER, ReviewedEvent, Verdict
 from eyesign.core.journal.notes import Care, Note
@@ -145,11 +145,11 @@ def countdown(seconds: float) -> str:
 
 
 def rate(per_hour: float | None) -> str:
-    return "–" if per_hour is None else f"{per_hour:.1f}"
+    return "–" if per_hour is None else f"{per_hour:.{2 if 0 < per_hour < 0.095 else 1}f}"
 
 
 def day(which: date) -> str:
-    return QLocale().toString(QDate(which.year, which.month, which.day), tr("ddd d MMM"))
+    return locale().toString(QDate(which.year, which.month, which.day), tr("ddd d MMM"))
 
 
 def time_of_day(moment: float) -> str:
