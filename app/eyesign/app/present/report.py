@@ -50,9 +50,7 @@ def patterns(sheet: Paper, history: History, new_page: bool = False) -> str:
 
 def _section(sheet: Paper, extract: Extract, name: str | None, new_page: bool) -> str:
     history = history_of(extract)
-    doubtful = sum(
-        bool(getattr(recording, "time_doubt", None)) for recording, _ in extract.recordings
-    )
+    doubtful = sum(bool(recording.time_doubt) for recording, _ in extract.recordings)
     start = max(dates.start_of(history.days[0]), extract.selection.start)
     end = min(dates.end_of(history.days[-1]), extract.selection.end)
     listings = _listings(extract, start, end)

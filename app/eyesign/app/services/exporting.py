@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -74,7 +74,7 @@ def export(form: Format, selection: Selection, path: Path, extras: Extras | None
         _write(path, report.printed(extract))
     else:
         with replacing(path) as temporary:
-            _WRITERS[form](extract, temporary)
+            _WRITERS[form](replace(extract, repeats=_repeats(extract)), temporary)
     return "" if extract.recordings else _NOTHING
 
 

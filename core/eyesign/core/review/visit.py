@@ -75,7 +75,7 @@ def prepare(
         per_shift(journal, person, comparison.hours, first, last),
         comparison,
         noted,
-        doubtful=sum(bool(getattr(recording, "time_doubt", None)) for recording in used),
+        doubtful=sum(bool(recording.time_doubt) for recording in used),
         pictures=_pictures(journal, episodes) if with_pictures else None,
     )
 

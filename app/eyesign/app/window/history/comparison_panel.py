@@ -143,9 +143,7 @@ class ComparisonPanel(QWidget):
                 explanation,
                 words.basis(answer),
             ]
-            doubtful = sum(
-                bool(getattr(recording, "time_doubt", None)) for recording in answer.recordings
-            )
+            doubtful = sum(bool(recording.time_doubt) for recording in answer.recordings)
             cautions = [*words.cautions(answer), *filter(None, [night_words.doubt(doubtful)])]
         labels = (self.subject, self.headline, self.explanation, self._basis)
         for each, text in zip(labels, texts, strict=True):
