@@ -15,7 +15,8 @@ from eyesign.core.review.night import Night
 from eyesign.core.review.shifts import Shift
 
 _MOST_BEDS = 30
-_KEY_HEIGHT = 34
+_KEY_HEIGHT = 18
+"""The strip's last line."""
 
 
 class _Room(NamedTuple):
