@@ -88,3 +88,9 @@ def test_neither_a_blank_name_nor_too_many_days_passes_for_a_choice(journal):
         gather(journal, Selection(""))
     with pytest.raises(EyesignError, match="more than ten years"):
         history(journal, None, date(2026, 5, 1))
+
+
+def test_a_first_day_after_all_that_is_recorded_is_one_unobserved_day(journal):
+    logs.record(journal, 1e9, HOUR, [(1, 2)])
+    seen = history(journal, date(2999, 1, 1), None)
+    assert (seen.days, seen.total, seen.period_s) == ([date(2999, 1, 1)], Count(0, 0, 0), 24 * HOUR)

@@ -90,7 +90,7 @@ def history_of(extract: Extract) -> History:
 def _days(extract: Extract) -> list[date]:
     known = [moment for r, _ in extract.recordings for moment in (r.started, r.ended)]
     seen = [dates.local(moment).date() for moment in known] or [date.today()]
-    last = extract.selection.last_day or max(seen)
+    last = extract.selection.last_day or max(*seen, extract.selection.first_day or date.min)
     first = min(extract.selection.first_day or min(seen), last)
     if (count := (last - first).days + 1) > MAX_DAYS:
         raise EyesignError(f"From {first} to {last} is more than ten years. Choose fewer days.")

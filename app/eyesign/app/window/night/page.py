@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from eyesign.app.present import night_words, strings
 from eyesign.app.present.night_strip import Item
@@ -51,8 +51,13 @@ class NightPage(QWidget):
         self.cares, self.note = CareList(app), HandoverNote(app)
         controls = row(self.person, self.chooser, None, self.handover, spacing=16)
         summary = column(row(self.title, None, self.picked), self.sentences, self.strip, spacing=6)
-        below = row((self.episodes, 9), (self.cares, 4), (self.note, 5))
-        self.setLayout(column(controls, frame(summary, "card", 14), (below, 1)))
+        below = row((self.episodes, 11), (self.cares, 4), (self.note, 5))
+        # Under an alarm and a few notices it scrolls, and so never pushes the window off a laptop.
+        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(frame(column(frame(summary, "card", 12), (below, 1))))
+        for part in (self.episodes.list, self.cares.list, self.note.text):
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(controls, (scroll, 1)))
         self.chooser.changed.connect(self._open)
         self.strip.picked.connect(self._pick)
         self.strip.opened.connect(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
-from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.widgets import (
     EyesLabel,
     button,
@@ -47,7 +47,7 @@ class QuickPass(QWidget):
             named(EyesLabel(), tr("During")),
         )
         for picture in (self.before, self.during):
-            picture.setFixedSize(160, 80)
+            picture.setFixedSize(176, 88)
             picture.setScaledContents(True)
         self.left, self.about = label(role="faint"), label(role="faint", wrap=True)
         self.verdicts = {
@@ -60,9 +60,10 @@ class QuickPass(QWidget):
             column(label(tr("During"), "faint"), self.during, spacing=1),
         )
         self._why = frame(column(crops, self.about, spacing=4))
-        buttons = row(*self.verdicts.values(), spacing=4)
-        side = frame(column(self._why, None, buttons, row((self.left, 1), self._undo)), width=330)
-        self.setLayout(column(card(tr("Episodes"), (row((self.list, 1), side, spacing=12), 1))))
+        buttons = row(*self.verdicts.values(), self._undo, spacing=4)
+        listed = column(row(label(tr("Episodes"), "heading"), None, self.left), (self.list, 1))
+        side = frame(column(self._why, None, buttons, spacing=4), width=380)
+        self.setLayout(column(frame(row((listed, 1), side, spacing=12), "card", 14)))
 
     @property
     def current(self) -> Episode | None:
