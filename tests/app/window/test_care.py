@@ -66,6 +66,10 @@ def test_space_care_and_the_person_box_act_on_the_marked_bed(user, journal, monk
     user.click("Suction")
     assert logged(user, journal) == [("Ben", "Room <b>3 & 4", "suction", "")]
     assert [camera.fault for camera in monitor.snapshot.cameras] == [True, False]
+    side.rename.click()
+    (naming := opened(user, NameDialog)).name.setText("Room 5")
+    naming.save.click()
+    user.wait(lambda: side.events.item(0).text().endswith("Ben · Room 5"))
 
     # A new alarm takes the mark from a calm bed, unless a note is half written.
     now = monitor.snapshot

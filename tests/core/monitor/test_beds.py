@@ -4,12 +4,14 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
+from types import SimpleNamespace
 
 import pytest
 
 from eyesign.app.services import handover
 from eyesign.app.services.monitoring import WatchOptions, unstored_alerts
 from eyesign.app.services.pipelines import pipeline_for
+from eyesign.app.terminal.headless import _Lines
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
 from eyesign.core.journal import notes, recordings, writer
@@ -80,6 +82,21 @@ def test_a_name_passes_to_the_camera_that_replaces_another(restart):
 def test_names_that_are_refused(typed):
     with pytest.raises(SourceError):
         beds.checked(typed, FIRST, [replace(SECOND, number=2), replace(THIRD, chosen="Cot")])
+
+
+def test_headless_lines_add_a_number_only_where_two_beds_need_it(restart):
+    def printed(bedside):
+        said = []
+        lines = _Lines(SimpleNamespace(say=lambda line, **_: said.append(line)), bedside.monitor)
+        for camera in bedside.monitor.snapshot.cameras:
+            lines.show(camera)
+        return [line.split(": ")[0] for line in said]
+
+    bedside = restart(FIRST, SECOND, replace(THIRD, chosen="Cot"))
+    assert printed(bedside) == [HOST, f"{HOST} (2)", "Cot"]
+    for id in (1, 3):
+        bedside.monitor.remove_camera(id)
+    assert names(bedside) == [f"{HOST} (2)"] and printed(bedside) == [HOST]
 
 
 def test_a_password_without_its_at_sign_reaches_no_name():

@@ -43,6 +43,7 @@ class NameDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(400)
         self.show()
+        self.activateWindow()
 
     def _save(self) -> None:
         monitor = self._app.monitor

@@ -98,6 +98,8 @@ class SidePanel(QWidget):
         turned = not before or before.id != camera.id
         if not before or before.person != camera.person:
             self._fill_people()
+        if before and not turned and before.name != camera.name:
+            self.activity.reload()
         self._fill_cares()
         self.bed.show_text(f"{MARK} {camera.name}" if among_others else camera.name)
         # Advice that changed with every glance could not be read.

@@ -77,6 +77,7 @@ class NoteDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(440)
         self.show()
+        self.activateWindow()
 
     def _look_up(self) -> tuple[list[str], list[str]]:
         """The names of beds, and this note's earlier wordings from the latest back."""

@@ -50,6 +50,7 @@ class NotesDialog(QDialog):
         self.resize(600, 440)
         self._reload()
         self.show()
+        self.activateWindow()
         self.list.setFocus()
 
     def _reload(self) -> None:
