@@ -43,4 +43,4 @@ def test_copied_files_are_marked_and_then_set_and_shifted_together(user, journal
         ["Aiko · alerts: 0"],
         ["Aiko · alerts: 1"],
     ]
-    assert "ends in the next file" in page.episodes.list.item(0).text()
+    assert "It ends in the next file" in page.episodes.list.item(0).text()

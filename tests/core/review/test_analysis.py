@@ -132,3 +132,17 @@ def test_a_raw_stream_keeps_its_rate_its_start_and_its_verdicts(journal, squeeze
     assert (episode.verdict, episode.start_s) == (Verdict.REAL, pytest.approx(0.7, abs=0.2))
     assert (told.assumed_fps, told.started) == (None, 1_700_000_000)
     assert analyse(journal, path, progress=never) == told
+
+
+def test_the_next_file_scores_as_if_there_were_no_cut(journal, squeeze, tmp_path, monkeypatch):
+    # So short a look back sees only the squeeze, and must be made longer.
+    monkeypatch.setattr(analysis, "WARM_UP_S", 0.4)
+
+    def scores(name, images):
+        path = write_video(tmp_path / name, images, options={"qp": "0", "preset": "ultrafast"})
+        return evidence.trace_of(journal, analyse(journal, path).id)["score"].tolist()
+
+    small = [image[::2, ::2][:308, :248] for image in squeeze[:80]]
+    whole = scores("whole.mkv", small)
+    scores("20250301_223000.mkv", small[:50])
+    assert scores("20250301_223002.mkv", small[50:]) == whole[25:] and max(whole[25:]) > 0.9

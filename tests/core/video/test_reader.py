@@ -260,3 +260,14 @@ def test_a_wmv_that_starts_late_is_whole(calm, tmp_path):
 def test_a_time_lapse_is_unobserved_for_its_frame_rate(calm, tmp_path):
     events = events_of(write_video(tmp_path / "lapse.mp4", calm[:6], list(range(6))))
     assert (events[-1].reason, events[-1].end_s) == (GapReason.FEW_FRAMES, pytest.approx(5))
+
+
+def test_playback_goes_on_into_the_recorders_next_file(tmp_path):
+    def recording(name, images):
+        path = write_video(tmp_path / name, images)
+        return Recording(name, name, None, 0, False, str(path), "", "", covered_s=1)
+
+    playback = Playback(recording("a.mp4", numbered(30)), recording("b.mp4", numbered(60)[30:]))
+    assert [number_in(playback.frame_at(n / 30).image) for n in (29, 45, 3)] == [29, 45, 3]
+    assert [number_in(playback.step(n / 30, by).image) for n, by in ((28, 3), (31, -3))] == [31, 28]
+    playback.close()

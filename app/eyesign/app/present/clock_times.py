@@ -22,12 +22,12 @@ def doubt(recording: Recording) -> str:
     doubts = {
         TimeDoubt.FILE_DATE: tr("Only the file's date is known"),
         TimeDoubt.DISAGREE: tr("The file's times disagree"),
-        TimeDoubt.DAY_OR_MONTH: tr("Day and month may be swapped"),
-        TimeDoubt.NUMBER: tr("The time may be a file number"),
+        TimeDoubt.DAY_OR_MONTH: tr("Day and month are unsure"),
+        TimeDoubt.NUMBER: tr("The time may be a number"),
         TimeDoubt.ZONE: tr("The time zone is not known"),
-        TimeDoubt.CLOCK_CHANGE: tr("The clocks changed at that hour"),
+        TimeDoubt.CLOCK_CHANGE: tr("The clocks changed then"),
         TimeDoubt.CHAPTER_GUESSED: tr("Taken for the next chapter"),
-        TimeDoubt.CHAPTER_MISSING: tr("An earlier chapter is missing"),
+        TimeDoubt.CHAPTER_MISSING: tr("A chapter is missing"),
     }
     return doubts[recording.time_doubt] if recording.time_doubt else ""
 

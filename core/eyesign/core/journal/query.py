@@ -9,6 +9,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, notes, people, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.journal.notes import Note
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.system import dates
 
@@ -50,7 +51,7 @@ class Extract:
     """Every item of the recordings that come within `AROUND_S` of the chosen days."""
     continued: dict[str, ReviewedEvent] = field(default_factory=dict)
     """By recording: its part of an episode that the file before it gives. It is not counted."""
-    earlier_notes: dict[str, list[tuple[float, notes.Note]]] = field(default_factory=dict)
+    earlier_notes: dict[str, list[tuple[float, Note]]] = field(default_factory=dict)
     """By note: what it said before each correction, and when that was made."""
     repeats: frozenset[str] = frozenset()
     """Ids of episodes that another recording's row already counts."""

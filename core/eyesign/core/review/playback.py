@@ -25,10 +25,13 @@ def video_at(recording: Recording, time_s: float) -> tuple[Path, float] | None:
 
 
 class Playback:
-    """Times are the recording's. One thread owns it."""
+    """Times are the recording's. One thread owns it.
 
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
+    Past the recording's end it plays `following`, the recorder's next file.
+    """
+
+    def __init__(self, recording: Recording, following: Recording | None = None) -> None:
+        self._recording, self._following = recording, following
         self._reader: VideoReader | None = None
         self._offset_s = 0.0
         self._frames: Iterator[Frame] = iter(())
@@ -37,10 +40,13 @@ class Playback:
 
     def frame_at(self, time_s: float) -> Frame | None:
         """The frame that is showing at this time, or None where there is no video."""
-        if not (video := video_at(self._recording, time_s + _EXACT_S)):
+        recording, from_s = self._recording, 0.0
+        if self._following and time_s + _EXACT_S >= recording.covered_s:
+            recording, from_s = self._following, recording.covered_s
+        if not (video := video_at(recording, time_s - from_s + _EXACT_S)):
             return None
         if not self._reader or self._reader.path != video[0]:
-            self._open(*video)
+            self._open(video[0], from_s + video[1], recording.fps)
         current = self._current
         if not current or not -_EXACT_S <= time_s - current.time_s <= _READ_AHEAD_S:
             self._seek(time_s)
@@ -58,6 +64,8 @@ class Playback:
                 frame = self.frame_at(max(0.0, frame.time_s - 5 * _EXACT_S)) or frame
             elif frame and self._next:
                 frame = self.frame_at(self._next.time_s)
+            elif frame and self._following and frame.time_s < self._recording.covered_s:
+                frame = self.frame_at(self._recording.covered_s) or frame
         return frame
 
     def close(self) -> None:
@@ -65,9 +73,9 @@ class Playback:
             self._reader.close()
         self._reader = self._current = self._next = None
 
-    def _open(self, path: Path, offset_s: float) -> None:
+    def _open(self, path: Path, offset_s: float, fps: float | None) -> None:
         self.close()
-        self._reader, self._offset_s = VideoReader(path, self._recording.fps), offset_s
+        self._reader, self._offset_s = VideoReader(path, fps), offset_s
 
     def _seek(self, time_s: float) -> None:
         self._frames = self._read(time_s - self._offset_s)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import av
 
@@ -17,6 +17,7 @@ from eyesign.core.video.decoding import Converter, blank, check_size
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5
 _FASTEST_USUAL_FPS = 61
+_NO_TIMESTAMPS = cast(int, av.format.Flags.no_timestamps.value)
 # A stream that claims more is giving the rate of its clock, not of its frames.
 MAX_FPS = 240
 ASSUMED_FPS = 25.0
@@ -47,7 +48,7 @@ class VideoReader:
             self.close()
             raise
         self._convert = Converter(self._stream)
-        self.is_raw = bool(self._container.format.flags & av.format.Flags.no_timestamps.value)
+        self.is_raw = bool(self._container.format.flags & _NO_TIMESTAMPS)
         """It is a bare run of pictures, with no times."""
         self.is_raw |= self.format.endswith("_pipe")
         stated = self._stream.codec_context.framerate if self.is_raw else self._stream.guessed_rate

@@ -190,9 +190,10 @@ def _describe(episode: ReviewedEvent, recording: Recording) -> str:
         clock(episode.start_s),
         strings.duration(episode.end_s - episode.start_s),
         strings.verdict(episode.verdict),
-        tr("no alarm, by the rule") if episode.held_back else "",
-        tr("ends in the next file")
-        if episode.end_s > recording.duration_s + 0.01 and not recording.live
-        else "",
     ]
-    return "  ·  ".join(filter(None, [*parts, " ".join(episode.note.split())]))
+    lines = ["  ·  ".join(filter(None, [*parts, " ".join(episode.note.split())]))]
+    if episode.held_back:
+        lines.append(tr("The alarm rule kept it silent"))
+    if not recording.live and episode.end_s > recording.duration_s + 0.01:
+        lines.append(tr("It ends in the next file"))
+    return "\n".join(lines)

@@ -22,6 +22,7 @@ class Request:
     time_s: float
     frames: int = 0
     """How many frames to step from that time."""
+    following: Recording | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class FrameLoader:
         self._stopping = False
         self._resources = ExitStack()
         self._playback: Playback | None = None
-        self._recording: Recording | None = None
+        self._opened: tuple[Recording, Recording | None] | None = None
         self._tracker: Tracker | None = None
         self._follower: FaceFollower | None = None
         self._fitter = OverlayFitter()
@@ -67,13 +68,13 @@ class FrameLoader:
                 try:
                     self._serve(request)
                 except Exception as error:
-                    self.answer, self._recording = Answer(request, None, explain(error)), None
+                    self.answer, self._opened = Answer(request, None, explain(error)), None
 
     def _serve(self, request: Request) -> None:
-        if request.recording != self._recording or not self._playback:
+        if (wanted := (request.recording, request.following)) != self._opened or not self._playback:
             self._close_playback()
-            self._playback, self._follower = Playback(request.recording), None
-            self._recording = request.recording
+            self._playback, self._follower = Playback(*wanted), None
+            self._opened = wanted
         frame = self._playback.step(request.time_s, request.frames)
         mode, last = self._app.settings.overlay, self.answer and self.answer.shown
         fitted = self._follower and last and (mode == "responses") == bool(last.responses)

@@ -14,6 +14,7 @@ from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.common.widgets import button, choice, label, named, refill, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.frame_loader import FrameLoader, Request
+from eyesign.core.journal import recordings
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.system.dates import clock
 
@@ -29,6 +30,7 @@ class Player(QWidget):
         self.position_s = 0.0
         self.loop_interval: tuple[float, float] | None = None
         self._recording: Recording | None = None
+        self._following: Recording | None = None
         self._request: Request | None = None
         self._loader = FrameLoader(app)
         self._ticked = 0.0
@@ -61,13 +63,15 @@ class Player(QWidget):
             )
             self._time.clear()
         if recording:
+            with self._app.journal() as journal:
+                self._following = recordings.after(journal, recording)
             self.view.target = recording.target
             self.seek(self.position_s)
 
     def seek(self, time_s: float, frames: int = 0) -> None:
         if self._recording:
-            self._move_to(min(max(time_s, 0.0), self._recording.duration_s))
-            self._request = Request(self._recording, self.position_s, frames)
+            self._move_to(min(max(time_s, 0.0), self._end_s(self._recording)))
+            self._request = Request(self._recording, self.position_s, frames, self._following)
             self._loader.ask(self._request)
 
     def step(self, frames: int) -> None:
@@ -86,6 +90,13 @@ class Player(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.playing.setChecked(False)
         self._timer.stop()
+
+    def _end_s(self, recording: Recording) -> float:
+        """An episode across a recorder's cut plays on into the next file."""
+        if not (self._following and self.loop_interval):
+            return recording.duration_s
+        most_s = recording.duration_s + self._following.duration_s
+        return min(max(recording.duration_s, self.loop_interval[1]), most_s)
 
     def _move_to(self, time_s: float) -> None:
         assert self._recording
@@ -122,9 +133,9 @@ class Player(QWidget):
 
     def _advance(self, recording: Recording, by_s: float) -> None:
         wanted_s, loop = self.position_s + by_s, self.loop_interval
-        looping = self.looping.isChecked()
-        if loop and looping and self.position_s <= min(loop[1], recording.duration_s) <= wanted_s:
+        looping, end_s = self.looping.isChecked(), self._end_s(recording)
+        if loop and looping and self.position_s <= min(loop[1], end_s) <= wanted_s:
             wanted_s = loop[0]
-        elif wanted_s >= recording.duration_s:
+        elif wanted_s >= end_s:
             self.playing.setChecked(False)
         self.seek(wanted_s)

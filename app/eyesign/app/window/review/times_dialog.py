@@ -26,7 +26,8 @@ class TimesDialog(QDialog):
     """The start and the shift are two ways to say one thing, so each follows the other."""
 
     def __init__(self, parent: QWidget, app: AppContext, chosen: list[Recording]) -> None:
-        super().__init__(parent, windowTitle=tr("Set times"), modal=True)
+        super().__init__(parent, modal=True)
+        self.setWindowTitle(tr("Set times"))
         self._app, self._chosen = app, chosen
         self._was = min(recording.started for recording in chosen)
         self.start = start_box(tr("Start time"))
