@@ -53,7 +53,8 @@ class NightPage(QWidget):
         summary = column(row(self.title, None, self.picked), self.sentences, self.strip, spacing=6)
         below = row((self.episodes, 11), (self.cares, 4), (self.note, 5))
         # Under an alarm and a few notices it scrolls, and so never pushes the window off a laptop.
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(frame(column(frame(summary, "card", 12), (below, 1))))
         for part in (self.episodes.list, self.cares.list, self.note.text):
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
