@@ -139,7 +139,7 @@ def test_the_next_file_scores_as_if_there_were_no_cut(journal, squeeze, tmp_path
     monkeypatch.setattr(analysis, "WARM_UP_S", 0.4)
 
     def scores(name, images):
-        path = write_video(tmp_path / name, images, options={"qp": "0", "preset": "ultrafast"})
+        path = write_video(tmp_path / name, images, options={"crf": "0", "preset": "ultrafast"})
         return evidence.trace_of(journal, analyse(journal, path).id)["score"].tolist()
 
     small = [image[::2, ::2][:308, :248] for image in squeeze[:80]]

@@ -1,6 +1,7 @@
 import json
 import random
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,14 @@ def test_a_squeeze_may_outlast_a_whole_file(journal):
     assert episodes(journal) == [(2, 7)]
     last = events.continued(journal, recordings.everything(journal)[-1])
     assert (last.start_s, last.end_s) == (0, pytest.approx(1))
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_file_shorter_than_the_slack_is_not_passed_over(journal, order):
+    cuts = [0, 25, 35, 60]
+    for n in order:
+        analysed(journal, f"{n}.mp4", T + cuts[n] / 10, SQUEEZE[cuts[n] : cuts[n + 1]])
+    assert (links(journal), episodes(journal)) == ({("0", "1"), ("1", "2")}, [(2, 4)])
 
 
 @pytest.mark.parametrize(

@@ -101,8 +101,15 @@ def test_clocks_in_the_timestamps(tmp_path):
     dav = write_dav(tmp_path / "a.dav", numbered(70), datetime(2025, 3, 1, 22, 30))
     unix = write_video(tmp_path / "a.mkv", numbered(30), [START + n / 30 for n in range(30)])
     assert when(dav) == when(unix) == Filmed(START, TimeSource.STREAM)
+
+
+def test_a_dahua_file_that_starts_late_in_a_second_has_no_hole(tmp_path):
+    dav = write_dav(tmp_path / "a.dav", numbered(130), datetime(2025, 3, 1, 22, 30, 0, 800_000))
+    assert filmed(footage_of(dav)).started == pytest.approx(START + 0.8, abs=0.02)
     with VideoReader(dav) as reader:
-        assert [number_in(frame.image) for frame in reader.frames()] == list(range(70))
+        for first in (0, 95, 40):
+            frames = [(round(f.time_s * 30), number_in(f.image)) for f in reader.frames(first / 30)]
+            assert frames[first - 130 :] == [(n, n) for n in range(first, 130)]
 
 
 def test_fragments_that_start_an_hour_in_are_whole(tmp_path):

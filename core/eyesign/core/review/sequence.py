@@ -206,7 +206,16 @@ def _unlikeness(one: Path, other: Path) -> tuple[int, int, int] | None:
 
 
 def _likest(reel: Reel, others: list[Reel]) -> Reel | None:
-    """The one that is most plainly of the same camera. A tie joins nothing."""
-    ranked = [(rank, each) for each in others if (rank := _unlikeness(reel.path, each.path))]
+    """The one that is most plainly of the same camera, then the nearest. A tie joins none."""
+    ranked = [
+        ((*unlike, _apart_s(reel, each)), each)
+        for each in others
+        if (unlike := _unlikeness(reel.path, each.path))
+    ]
     best = [each for rank, each in ranked if rank == min(rank for rank, _ in ranked)]
     return best[0] if len(best) == 1 else None
+
+
+def _apart_s(one: Reel, other: Reel) -> float:
+    first, second = sorted((one, other), key=lambda reel: reel.started)
+    return round(abs(second.started - first.ended), 1)

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -56,6 +57,7 @@ class VideoReader:
         usual = float(stated if stated and self.states_rate else ASSUMED_FPS)
         self.fps = fps if fps and self.is_raw else usual
         self._frame_s = 1 / self.fps
+        self._late_s = _into_first_second_s(path, self._frame_s) if self.format == "dhav" else 0.0
         self._origin_s: float | None = None
         self._shift_s = 0.0
         self._landing = False
@@ -84,7 +86,7 @@ class VideoReader:
         if self.format.startswith(("matroska", "asf", "nut")) or self._counts_from_zero():
             # These store the time at which the file ends, not its length.
             duration_s -= max(0, self.first_timestamp_s)
-        return duration_s
+        return max(0.0, duration_s - self._late_s)
 
     @property
     def pixels(self) -> int:
@@ -102,7 +104,7 @@ class VideoReader:
 
     @property
     def first_timestamp_s(self) -> float:
-        return (self._container.start_time or 0) / av.time_base
+        return (self._container.start_time or 0) / av.time_base + self._late_s
 
     @property
     def speed(self) -> float:
@@ -207,7 +209,7 @@ class VideoReader:
         sure = sure and not self.is_raw
         if not sure or packet.pts is None or not packet.time_base or self._origin_s is None:
             return False
-        time_s = float(packet.pts * packet.time_base) - self._origin_s + self._shift_s
+        time_s = self._stamp_s(packet.pts * packet.time_base) - self._origin_s + self._shift_s
         spare = any(t < time_s and slot_of(t) == slot_of(time_s) for t in self._recent_s)
         self._recent_s.append(time_s)
         return spare
@@ -238,6 +240,8 @@ class VideoReader:
     def _seek(self, time_s: float) -> None:
         if self._origin_s is None:
             next(self.frames())
+        # After a seek, Dahua's frames are timed wrongly until their clock's next second.
+        time_s = max(0.0, time_s - 1) if self.format == "dhav" else time_s
         # Some containers land after the place asked for, so back off until one does not.
         for lead_s in (0, 2, 10, 60, time_s + 1):
             target = round(
@@ -259,15 +263,19 @@ class VideoReader:
             raise SourceError("this kind of file can only be read from its start") from error
         self._shift_s, self._last_s, self._landing = 0.0, None, True
 
+    def _stamp_s(self, stamp: Fraction) -> float:
+        early = self._late_s and stamp < int(self.first_timestamp_s) + 1
+        return float(stamp) + (self._late_s if early else 0)
+
     def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
         if self.is_raw:
             self._last_s = self.end_s
         if self.is_raw or packet.dts is None or packet.pts is None or not packet.time_base:
             return self._last_s or 0.0
         if self._origin_s is None:
-            self._origin_s = float(packet.pts * packet.time_base)
+            self._origin_s = self._stamp_s(packet.pts * packet.time_base)
         # Packets arrive in decoding order, so only that time is sure not to overtake a picture.
-        time_s = float(packet.dts * packet.time_base) - self._origin_s + self._shift_s
+        time_s = self._stamp_s(packet.dts * packet.time_base) - self._origin_s + self._shift_s
         self._last_s = max(time_s, self._last_s or 0.0)
         return self._last_s
 
@@ -278,7 +286,7 @@ class VideoReader:
             time_s = self.end_s
             self._origin_s = self._origin_s or 0.0
         else:
-            stamp_s = float(ticks * self._stream.time_base)
+            stamp_s = self._stamp_s(ticks * self._stream.time_base)
             if self._origin_s is None:
                 self._origin_s = stamp_s
             time_s = stamp_s - self._origin_s + self._shift_s
@@ -309,6 +317,17 @@ def _open(path: Path) -> av.container.InputContainer:
                 "the file is incomplete: recording or copying stopped before its index was written"
             ) from error
         raise SourceError("it is not a video, or its beginning is damaged") from error
+
+
+def _into_first_second_s(path: Path, frame_s: float) -> float:
+    """FFmpeg starts a Dahua file on a whole second, which leaves a false hole before the next."""
+    with suppress(av.FFmpegError), _open(path) as container:
+        packets = islice(container.demux(video=0), MAX_FPS)
+        stamps = [p.pts * p.time_base for p in packets if p.pts is not None and p.time_base]
+        for stamp, following in pairwise(stamps):
+            if following == stamps[0] + 1:
+                return max(0.0, float(following - stamp) - frame_s)
+    return 0.0
 
 
 def _video_stream(container: av.container.InputContainer) -> av.VideoStream:
