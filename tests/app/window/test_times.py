@@ -5,7 +5,7 @@ from PySide6.QtCore import QDateTime
 from eyesign.app.window.main_window import REVIEW
 from eyesign.app.window.review.times_dialog import TimesDialog
 from eyesign.core.journal import recordings
-from eyesign.core.video.times import TimeDoubt, TimeSource
+from eyesign.core.system.times import TimeDoubt, TimeSource
 from support import logs
 
 COPIED = {"time_source": TimeSource.FILE_DATE, "time_doubt": TimeDoubt.FILE_DATE}

@@ -14,8 +14,8 @@ from eyesign.core.review.history import history_of
 from eyesign.core.review.night import Who, everybody, summarise, to_offer
 from eyesign.core.review.shifts import DAY, Hours
 from eyesign.core.settings import DEMO
+from eyesign.core.system.times import TimeDoubt, TimeSource
 from eyesign.core.types import GapReason
-from eyesign.core.video.times import TimeDoubt, TimeSource
 from support import logs
 
 HOUR, MINUTE = 3600, 60

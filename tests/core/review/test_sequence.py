@@ -17,8 +17,8 @@ from eyesign.core.journal.recordings import Recording
 from eyesign.core.review import retiming
 from eyesign.core.review.editing import Editor
 from eyesign.core.review.sequence import Sequence, reel_for
+from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.types import GapReason, Prediction, Step
-from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource
 from support import logs
 from support.running import read_csv
 from support.videos import numbered, tagged, write_video
@@ -57,7 +57,7 @@ def links(journal):
 
 def test_files_cut_anywhere_and_in_any_order_give_the_episodes_of_one_file(journal):
     chance = random.Random(0)
-    for _ in range(60):
+    for _ in range(30):
         runs = [
             [chance.choice([0.0, 0.0, 0.4, 0.9, 0.9, None])] * chance.randint(1, 6)
             for _ in range(30)

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.video.filming import filmed, footage_of
 from eyesign.core.video.reader import VideoReader
-from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource
 from support.videos import number_in, numbered, tagged, write_dav, write_video
 
 # 22:30 in Tokyo.

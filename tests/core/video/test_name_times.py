@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from eyesign.core.errors import EyesignError
+from eyesign.core.system.times import TimeDoubt
 from eyesign.core.video.name_times import parse_start, readings
-from eyesign.core.video.times import TimeDoubt
 
 LOCAL = """
     NVR_ch1_main_20250321223000_20250321223012 20250321_223000 VID_20250321_223000123

@@ -2,7 +2,7 @@
 
 from eyesign.app.qt import tr
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.video.times import TimeDoubt, TimeSource
+from eyesign.core.system.times import TimeDoubt, TimeSource
 
 
 def source(recording: Recording) -> str:

@@ -10,8 +10,8 @@ import psutil
 
 from eyesign.core.journal import evidence, people
 from eyesign.core.journal.database import Journal
+from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.types import EventKind, Eyes, GapReason, Target
-from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource
 
 NOBODY = "nobody"
 """The owner of an analysis that was stopped part-way."""

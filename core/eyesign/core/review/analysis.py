@@ -20,10 +20,10 @@ from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.review import reading
 from eyesign.core.review.sequence import Reel, Sequence, reel_for, stored
+from eyesign.core.system.times import TimeSource
 from eyesign.core.types import GapReason, Step, Target
 from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from, state_of
 from eyesign.core.video.reader import CutShortError, VideoReader
-from eyesign.core.video.times import TimeSource
 
 # Analysis that starts in mid-video, or after a recorder's cut, first watches this much, to find
 # the face and learn its resting look.

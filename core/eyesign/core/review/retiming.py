@@ -10,7 +10,7 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.sequence import Reel, Sequence, reel_for, reel_of
-from eyesign.core.video.times import Filmed, TimeSource
+from eyesign.core.system.times import Filmed, TimeSource
 
 
 class StartError(EyesignError):

@@ -12,8 +12,8 @@ from eyesign.core.journal import cuts, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
+from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.video import filming, name_times
-from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource
 
 MEET_S = 2.0
 # Brackets hold why a recorder filmed. Long runs of hexadecimal are sizes, flags or serial numbers.

@@ -12,11 +12,11 @@ from dateutil import parser
 
 from eyesign.core.errors import SourceError
 from eyesign.core.system import dates
+from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource, believable
 from eyesign.core.video import name_times
 from eyesign.core.video.fingerprint import State, state_of
 from eyesign.core.video.name_times import Reading
 from eyesign.core.video.reader import VideoReader
-from eyesign.core.video.times import Filmed, TimeDoubt, TimeSource, believable
 
 # Sources this close tell of one moment.
 _AGREE_S = 60.0

@@ -12,7 +12,7 @@ from dateutil import parser
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import dates
-from eyesign.core.video.times import TimeDoubt, believable
+from eyesign.core.system.times import TimeDoubt, believable
 
 # Other numbers pass for two-digit years and Unix times, so these are believed only from 2010 on.
 _YEAR_2010 = 1_262_304_000
