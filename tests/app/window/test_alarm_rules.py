@@ -7,6 +7,7 @@ from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.core.journal import people
+from eyesign.core.monitor.snapshot import HeldBack
 from eyesign.core.types import AlarmRules, Rule, RuleKind
 from support.logs import record
 
@@ -62,3 +63,10 @@ def test_a_rule_that_cannot_be_read_can_be_replaced_by_the_usual_one(panel, qtbo
     qtbot.waitUntil(panel.use.isEnabled, timeout=60_000)
     panel.use.click()
     assert not people.find(journal, "Aiko").alarm_rules.unreadable
+
+
+def test_a_held_squeeze_is_listed_on_the_watch_page(user):
+    window = user.start()
+    window.app.monitor.publish(HeldBack(1, "Aiko", time.time(), 5, None, None, ("id", 5)))
+    user.wait(window.watch.side.events.count)
+    assert window.watch.side.events.item(0).text().startswith("Strong eye closure, held back")

@@ -96,7 +96,7 @@ class CameraMonitor:
 
     def rename(self, source: SourceConfig) -> None:
         """Only the bed's name has changed, so watching goes on unbroken."""
-        self.source, self._recording = source, replace(self._recording, name=source.bed)
+        self.source = source
         self.recorder.rename(source.bed)
 
     def pause(self, seconds: float) -> None:

@@ -29,7 +29,9 @@ class _TimeBox(QTimeEdit):
     """The wheel scrolls the page, and leaves the time alone."""
 
     def __init__(self) -> None:
-        super().__init__(displayFormat="HH:mm", wrapping=True)
+        super().__init__()
+        self.setDisplayFormat("HH:mm")
+        self.setWrapping(True)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
