@@ -1,6 +1,10 @@
 """What each release stored must open whole in every later one. Never regenerate `stored/`."""
 
 import shutil
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from datetime import date, time
 from itertools import takewhile
 from pathlib import Path
 
@@ -13,11 +17,23 @@ from eyesign.app.services.monitoring import demo_source
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core import settings
 from eyesign.core.config import Format, GateKind, PipelineConfig
-from eyesign.core.journal import events, evidence, job_queue, people, places, recordings
+from eyesign.core.journal import (
+    changes,
+    events,
+    evidence,
+    handovers,
+    job_queue,
+    notes,
+    people,
+    places,
+    recordings,
+)
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection
+from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.settings import SourceConfig
-from eyesign.core.types import Area, Eyes, Person, Target
+from eyesign.core.system.times import TimeDoubt, TimeSource
+from eyesign.core.types import AlarmRules, Area, Eyes, Person, Rule, RuleKind, Target
 from eyesign.core.video.reader import VideoReader
 from eyesign.core.video.sources import place_of
 from eyesign.models import loading
@@ -29,7 +45,7 @@ from eyesign.models.landmarks.fitter import Fitter
 from support.running import read_csv
 
 FIRST = Path(__file__).parent / "stored" / "1"
-SECOND = FIRST.with_name("2")
+SECOND, THIRD = FIRST.with_name("2"), FIRST.with_name("3")
 
 
 @pytest.fixture
@@ -92,6 +108,45 @@ def test_the_second_journal_has_beds_numbers_and_an_unanswered_alarm(home):
         assert [moment for _, moment in places.unanswered(journal, place)] == [1_780_000_002]
         answered, _ = events.detected(journal, recordings.everything(journal)[0])
         assert answered.acknowledged_by == "夜勤"
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+def test_every_row_of_every_version_migrates(home, version):
+    sample = FIRST.with_name(str(version)) / "journal.sqlite"
+    shutil.copy(sample, home / "before.sqlite")
+    shutil.copy(sample, home)
+    with closing(sqlite3.connect(home / "before.sqlite")) as before, Journal() as journal:
+        assert journal.version == version and not journal.run("PRAGMA foreign_key_check")
+        for (table,) in before.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            rows = before.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(column for column, *_ in rows.description)
+            after = journal.run(f"SELECT {columns} FROM {table}")
+            assert Counter(map(tuple, after)) == Counter(rows), table
+
+
+def test_the_third_journal_has_rules_corrections_and_clock_times(home):
+    shutil.copytree(THIRD, home, dirs_exist_ok=True)
+    rules = (Rule(RuleKind.LONG, seconds=1), Rule(RuleKind.REPEATED, 4, 10))
+    with Journal() as journal:
+        assert people.alarm_rules_of(journal, "Aiko") == AlarmRules(*rules, time(21), time(6, 30))
+        live, first, second = recordings.everything(journal)
+        held = [(e.held_back, e.sounded_s) for e in events.detected(journal, live)]
+        assert held == [(True, None), (False, 101)]
+        assert (first.time_source, second.follows) == (TimeSource.USER, first.id)
+        assert second.time_doubt is TimeDoubt.DISAGREE
+        assert list(places.chosen_names(journal).values()) == ["Cot"]
+        [note] = notes.between(journal, live.started, live.ended)
+        [(_, earlier)] = notes.earlier(journal, note.id)
+        assert (note.care, earlier.care, note.bed) == ("おむつ", "suction", "Cot")
+        assert handovers.between(journal, live.started, live.ended)[0].text == "Restless at first"
+        assert changes.of_person(journal, "Aiko")[0].day == date(2026, 5, 20)
+        assert job_queue.jobs(journal)[0].fps == 12.5
+    stored, problem = settings.load()
+    assert (stored.care_buttons, stored.shift_end, problem) == (
+        ["turning", "おむつ"],
+        "06:00",
+        None,
+    )
 
 
 def test_a_paired_phone(home):

@@ -15,8 +15,24 @@
       <translation> 秒</translation>
     </message>
     <message>
+      <source>1 alarm</source>
+      <translation>アラーム 1 回</translation>
+    </message>
+    <message>
+      <source>1 squeeze held back</source>
+      <translation>閉眼 1 回の通知を控えました</translation>
+    </message>
+    <message>
+      <source>1 week</source>
+      <translation>1週間</translation>
+    </message>
+    <message>
       <source>1. Scan the code with the phone's camera.</source>
       <translation>1. スマートフォンのカメラでコードを読み取ります。</translation>
+    </message>
+    <message>
+      <source>2 weeks</source>
+      <translation>2週間</translation>
     </message>
     <message>
       <source>2. If the browser warns, compare the certificate's SHA-256 fingerprint:</source>
@@ -39,6 +55,30 @@
       <translation>前の30分</translation>
     </message>
     <message>
+      <source>4 weeks</source>
+      <translation>4週間</translation>
+    </message>
+    <message>
+      <source>; </source>
+      <translation>、</translation>
+    </message>
+    <message>
+      <source>A bed's name has at most 40 characters.</source>
+      <translation>ベッドの名前は40文字までです。</translation>
+    </message>
+    <message>
+      <source>A bed's name is shown to others, so it holds no address or password.</source>
+      <translation>ベッドの名前はほかの人にも見えるため、アドレスやパスワードは使えません。</translation>
+    </message>
+    <message>
+      <source>A chapter is missing</source>
+      <translation>前のチャプターがありません</translation>
+    </message>
+    <message>
+      <source>A large change is unlikely.</source>
+      <translation>大きな変化はなさそうです。</translation>
+    </message>
+    <message>
       <source>A name has 1 to {count} characters.</source>
       <translation>名前は 1〜{count} 文字にしてください。</translation>
     </message>
@@ -59,6 +99,10 @@
       <translation>見守りの一時停止の長さ</translation>
     </message>
     <message>
+      <source>About the same as before</source>
+      <translation>前とほぼ同じです</translation>
+    </message>
+    <message>
       <source>About {time} left</source>
       <translation>残り約 {time}</translation>
     </message>
@@ -71,6 +115,10 @@
       <translation>確認（スペース）</translation>
     </message>
     <message>
+      <source>Acknowledge {bed} (space)</source>
+      <translation>{bed} を確認（スペース）</translation>
+    </message>
+    <message>
       <source>Acknowledged</source>
       <translation>確認時刻</translation>
     </message>
@@ -79,8 +127,28 @@
       <translation>{time} に {device} で確認</translation>
     </message>
     <message>
+      <source>Add</source>
+      <translation>追加</translation>
+    </message>
+    <message>
       <source>Add a camera</source>
       <translation>カメラを追加</translation>
+    </message>
+    <message>
+      <source>Add a care note</source>
+      <translation>ケアのメモを追加</translation>
+    </message>
+    <message>
+      <source>Add a care note here (C)</source>
+      <translation>ここにケアのメモを追加（C）</translation>
+    </message>
+    <message>
+      <source>Add a few pictures of the eyes</source>
+      <translation>目の画像を数枚入れる</translation>
+    </message>
+    <message>
+      <source>Add a note…</source>
+      <translation>メモを追加…</translation>
     </message>
     <message>
       <source>Add a person to keep their log apart and to teach eyesign their sign.</source>
@@ -99,8 +167,16 @@
       <translation>もっと明るくしてください。</translation>
     </message>
     <message>
+      <source>Add…</source>
+      <translation>追加…</translation>
+    </message>
+    <message>
       <source>Advanced</source>
       <translation>詳細設定</translation>
+    </message>
+    <message>
+      <source>After the clocks went back</source>
+      <translation>時計を戻した後</translation>
     </message>
     <message>
       <source>Aim at the face from the front, from closer.</source>
@@ -109,6 +185,10 @@
     <message>
       <source>Aim at the face more from the front.</source>
       <translation>もっと顔の正面から映してください。</translation>
+    </message>
+    <message>
+      <source>Alarm rule</source>
+      <translation>アラームのルール</translation>
     </message>
     <message>
       <source>Alarms</source>
@@ -123,8 +203,20 @@
       <translation>すべてのファイル</translation>
     </message>
     <message>
+      <source>All notes…</source>
+      <translation>メモ一覧…</translation>
+    </message>
+    <message>
+      <source>All recordings</source>
+      <translation>すべての録画</translation>
+    </message>
+    <message>
       <source>Allow eyesign to use the camera in the system's privacy settings.</source>
       <translation>システムのプライバシー設定で、eyesign にカメラの使用を許可してください。</translation>
+    </message>
+    <message>
+      <source>Also changed in this time: {changes}</source>
+      <translation>この間のほかの変更：{changes}</translation>
     </message>
     <message>
       <source>An episode must end after it starts.</source>
@@ -139,12 +231,20 @@
       <translation>解析</translation>
     </message>
     <message>
+      <source>Another bed has that name.</source>
+      <translation>その名前はほかのベッドで使われています。</translation>
+    </message>
+    <message>
       <source>Another device has that name.</source>
       <translation>その名前はほかの端末で使われています。</translation>
     </message>
     <message>
       <source>Another eyesign (process {pid}) is already watching {name}.</source>
       <translation>別の eyesign（プロセス {pid}）がすでに {name} を見守っています。</translation>
+    </message>
+    <message>
+      <source>Another rule by night</source>
+      <translation>夜間は別のルールにする</translation>
     </message>
     <message>
       <source>At present, eyesign {effect}.</source>
@@ -159,6 +259,10 @@
       <translation>バックアップ…</translation>
     </message>
     <message>
+      <source>Bed</source>
+      <translation>ベッド</translation>
+    </message>
+    <message>
       <source>Beds</source>
       <translation>ベッド</translation>
     </message>
@@ -167,12 +271,32 @@
       <translation>直前</translation>
     </message>
     <message>
+      <source>Before and after: {change}</source>
+      <translation>変更の前後：{change}</translation>
+    </message>
+    <message>
+      <source>Before the clocks went back</source>
+      <translation>時計を戻す前</translation>
+    </message>
+    <message>
+      <source>Begin the trial</source>
+      <translation>試してみる</translation>
+    </message>
+    <message>
       <source>Both eyes</source>
       <translation>両目</translation>
     </message>
     <message>
+      <source>By day</source>
+      <translation>日中</translation>
+    </message>
+    <message>
       <source>By day and hour</source>
       <translation>日付・時間帯別</translation>
+    </message>
+    <message>
+      <source>By night</source>
+      <translation>夜間</translation>
     </message>
     <message>
       <source>Call this address every 30 s while watching, so that another device can notice when the calls stop.</source>
@@ -207,6 +331,14 @@
       <translation>ケア</translation>
     </message>
     <message>
+      <source>Care button {number}</source>
+      <translation>ケアのボタン {number}</translation>
+    </message>
+    <message>
+      <source>Care buttons</source>
+      <translation>ケアのボタン</translation>
+    </message>
+    <message>
       <source>Care note</source>
       <translation>ケアのメモ</translation>
     </message>
@@ -215,8 +347,32 @@
       <translation>ケアのメモ</translation>
     </message>
     <message>
+      <source>Care:</source>
+      <translation>ケア：</translation>
+    </message>
+    <message>
+      <source>Caution:</source>
+      <translation>注意：</translation>
+    </message>
+    <message>
+      <source>Changes</source>
+      <translation>変更</translation>
+    </message>
+    <message>
+      <source>Changes:</source>
+      <translation>変更：</translation>
+    </message>
+    <message>
+      <source>Charts</source>
+      <translation>グラフ</translation>
+    </message>
+    <message>
       <source>Check the light and the focus, or move the camera closer.</source>
       <translation>明るさとピントを確認するか、カメラを近づけてください。</translation>
+    </message>
+    <message>
+      <source>Checking the last seven nights…</source>
+      <translation>過去7晩を調べています…</translation>
     </message>
     <message>
       <source>Checking the verdicts…</source>
@@ -243,6 +399,10 @@
       <translation>片方の目が覆われている場合や閉じない場合は、片目を選んでください。</translation>
     </message>
     <message>
+      <source>Choose the care, or type a note.</source>
+      <translation>ケアを選ぶか、メモを入力してください。</translation>
+    </message>
+    <message>
       <source>Click the face to watch, or drag around the bed. Keys: arrows, Shift to drag, Enter.</source>
       <translation>見守る人の顔をクリックするか、ベッドをドラッグで囲んでください。キー操作: 矢印、Shift でドラッグ、Enter。</translation>
     </message>
@@ -251,12 +411,24 @@
       <translation>クリップ</translation>
     </message>
     <message>
+      <source>Clips let you see afterwards what happened. They stay on this computer.</source>
+      <translation>クリップがあれば、あとから様子を確かめられます。保存先はこのコンピューターだけです。</translation>
+    </message>
+    <message>
       <source>Close</source>
       <translation>閉じる</translation>
     </message>
     <message>
       <source>Close other programs, or watch fewer or smaller pictures</source>
       <translation>ほかのプログラムを閉じるか、カメラの数や映像のサイズを減らしてください</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比較</translation>
+    </message>
+    <message>
+      <source>Comparing with earlier nights…</source>
+      <translation>これまでの夜と比べています…</translation>
     </message>
     <message>
       <source>Confirmed</source>
@@ -279,6 +451,22 @@
       <translation>eyesign との接続が切れました</translation>
     </message>
     <message>
+      <source>Day</source>
+      <translation>日付</translation>
+    </message>
+    <message>
+      <source>Day and month are unsure</source>
+      <translation>月と日の順序が不明です</translation>
+    </message>
+    <message>
+      <source>Day of the change</source>
+      <translation>変更した日</translation>
+    </message>
+    <message>
+      <source>Days</source>
+      <translation>期間</translation>
+    </message>
+    <message>
       <source>Delete</source>
       <translation>削除</translation>
     </message>
@@ -299,8 +487,16 @@
       <translation>{name} の記録、メモ、クリップ、学習内容を削除しますか？元には戻せません。お手元の動画、書き出したファイル、バックアップは残ります。</translation>
     </message>
     <message>
+      <source>Delete “{change}”?</source>
+      <translation>「{change}」を削除しますか？</translation>
+    </message>
+    <message>
       <source>Demo video</source>
       <translation>デモ動画</translation>
+    </message>
+    <message>
+      <source>Did it help?</source>
+      <translation>効果はあった？</translation>
     </message>
     <message>
       <source>Did you hear the chime?</source>
@@ -315,12 +511,36 @@
       <translation>閉眼中</translation>
     </message>
     <message>
+      <source>Each night is counted with its day, for 24 hours from {start}.</source>
+      <translation>{start} からの24時間を、日中も含めて一晩として数えています。</translation>
+    </message>
+    <message>
+      <source>Each of the others starts where the one before ends</source>
+      <translation>残りは、前の録画が終わった時刻から始める</translation>
+    </message>
+    <message>
+      <source>Each period needs at least {count} observed nights. A night that was observed only briefly counts for less.</source>
+      <translation>それぞれの期間に、観察できた夜が {count} 晩以上必要です。短時間しか観察できなかった夜は、一晩分には数えません。</translation>
+    </message>
+    <message>
+      <source>Earlier…</source>
+      <translation>過去…</translation>
+    </message>
+    <message>
+      <source>Edit…</source>
+      <translation>編集…</translation>
+    </message>
+    <message>
       <source>Episode</source>
       <translation>エピソード</translation>
     </message>
     <message>
       <source>Episodes</source>
       <translation>エピソード</translation>
+    </message>
+    <message>
+      <source>Episodes marked false are left out, and unreviewed ones are counted.</source>
+      <translation>誤りと判定したエピソードは除き、未判定のものは数えています。</translation>
     </message>
     <message>
       <source>Episodes per observed hour</source>
@@ -331,12 +551,24 @@
       <translation>ケア前後の観察1時間あたりの回数</translation>
     </message>
     <message>
+      <source>Episodes per observed hour, by night</source>
+      <translation>観察1時間あたりの回数（夜ごと）</translation>
+    </message>
+    <message>
       <source>Episodes reviewed: {done} of {count}</source>
       <translation>判定済み: {count} 件中 {done} 件</translation>
     </message>
     <message>
+      <source>Episodes:</source>
+      <translation>エピソード：</translation>
+    </message>
+    <message>
       <source>Even faint squeezes</source>
       <translation>かすかな閉眼も通知</translation>
+    </message>
+    <message>
+      <source>Every squeeze is still logged. Faults, and a squeeze of over {seconds} s, sound under every rule.</source>
+      <translation>閉眼はすべて記録されます。異常と、{seconds} 秒を超える閉眼は、どのルールでも鳴ります。</translation>
     </message>
     <message>
       <source>Everybody</source>
@@ -395,8 +627,16 @@
       <translation>通知は減りますが、見逃しが増えることがあります</translation>
     </message>
     <message>
+      <source>Fewer episodes than before</source>
+      <translation>前よりエピソードが少なくなっています</translation>
+    </message>
+    <message>
       <source>Files to go: {count}</source>
       <translation>残りのファイル: {count}</translation>
+    </message>
+    <message>
+      <source>Filmed from {start} to {end}</source>
+      <translation>撮影: {start} から {end} まで</translation>
     </message>
     <message>
       <source>Finish</source>
@@ -407,8 +647,32 @@
       <translation>開始日</translation>
     </message>
     <message>
+      <source>First night after</source>
+      <translation>後の期間の最初の夜</translation>
+    </message>
+    <message>
+      <source>First night before</source>
+      <translation>前の期間の最初の夜</translation>
+    </message>
+    <message>
       <source>Format</source>
       <translation>形式</translation>
+    </message>
+    <message>
+      <source>Frame rate…</source>
+      <translation>フレームレート…</translation>
+    </message>
+    <message>
+      <source>Frames a second</source>
+      <translation>1 秒あたりのコマ数</translation>
+    </message>
+    <message>
+      <source>Full log</source>
+      <translation>全記録</translation>
+    </message>
+    <message>
+      <source>Full log with charts (PDF)</source>
+      <translation>グラフ付きの全記録 (PDF)</translation>
     </message>
     <message>
       <source>Gate</source>
@@ -431,16 +695,36 @@
       <translation>直前の学習を取り消す</translation>
     </message>
     <message>
+      <source>Good and bad nights came in runs, so the true range is wider than this.</source>
+      <translation>良い夜や悪い夜が続けて起きているため、実際の範囲はこれより広くなります。</translation>
+    </message>
+    <message>
       <source>Google's face model is missing, so the built-in tracker is used. It is less accurate.</source>
       <translation>Google の顔モデルがないため、内蔵の追跡機能を使っています。精度は下がります。</translation>
     </message>
     <message>
-      <source>Handover report (PDF)</source>
-      <translation>申し送りレポート (PDF)</translation>
+      <source>Handover</source>
+      <translation>申し送り</translation>
+    </message>
+    <message>
+      <source>Handover note</source>
+      <translation>申し送りメモ</translation>
+    </message>
+    <message>
+      <source>Handover note:</source>
+      <translation>申し送りメモ：</translation>
+    </message>
+    <message>
+      <source>Handover of one night (PDF)</source>
+      <translation>一晩の申し送り (PDF)</translation>
     </message>
     <message>
       <source>Heartbeat address</source>
       <translation>死活監視のアドレス</translation>
+    </message>
+    <message>
+      <source>Held back by the alarm rule</source>
+      <translation>アラームのルールにより鳴らしませんでした</translation>
     </message>
     <message>
       <source>Hide picture</source>
@@ -449,6 +733,14 @@
     <message>
       <source>History</source>
       <translation>履歴</translation>
+    </message>
+    <message>
+      <source>Hold Shift or Ctrl to select several recordings</source>
+      <translation>Shift か Ctrl を押しながら複数の録画を選べます</translation>
+    </message>
+    <message>
+      <source>Hours</source>
+      <translation>時間帯</translation>
     </message>
     <message>
       <source>How this was produced</source>
@@ -461,6 +753,10 @@
     <message>
       <source>If no page opens</source>
       <translation>ページが開かないとき</translation>
+    </message>
+    <message>
+      <source>In the last seven nights and their days, this rule would have raised {alarms}.</source>
+      <translation>過去7晩とその日中にこのルールを使っていた場合、{alarms}でした。</translation>
     </message>
     <message>
       <source>Include a picture of the eyes</source>
@@ -483,12 +779,40 @@
       <translation>今より誤りが増えるため、使えません。</translation>
     </message>
     <message>
+      <source>It ends in the next file</source>
+      <translation>次のファイルに続きます</translation>
+    </message>
+    <message>
+      <source>It goes on from {name}.</source>
+      <translation>{name} の続きです。</translation>
+    </message>
+    <message>
+      <source>It holds back 1 squeeze.</source>
+      <translation>閉眼 1 回の通知を控えます。</translation>
+    </message>
+    <message>
+      <source>It holds back {count} squeezes.</source>
+      <translation>閉眼 {count} 回の通知を控えます。</translation>
+    </message>
+    <message>
+      <source>It opens during a squeeze that is listed with the file before.</source>
+      <translation>強い閉眼の途中から始まります。そのエピソードは前のファイルにあります。</translation>
+    </message>
+    <message>
+      <source>It saves itself.</source>
+      <translation>自動で保存されます。</translation>
+    </message>
+    <message>
       <source>It should see both eyes from the front, in the light that the room has at night.</source>
       <translation>夜の部屋の明るさで、両目が正面から映るようにしてください。</translation>
     </message>
     <message>
       <source>It works once, for another {left}.</source>
       <translation>1回だけ使えます。残り {left}。</translation>
+    </message>
+    <message>
+      <source>It works. The trial is not kept in the log.</source>
+      <translation>正しく動いています。この試しは記録に残りません。</translation>
     </message>
     <message>
       <source>It would start with nothing taught.</source>
@@ -507,6 +831,10 @@
       <translation>クリップの保存期間</translation>
     </message>
     <message>
+      <source>Keep the present rule</source>
+      <translation>現在のルールのままにする</translation>
+    </message>
+    <message>
       <source>Keep this page in front, with the phone on its charger. A locked phone may silence any web page. For that case, set up notifications in Settings on the computer.</source>
       <translation>このページを表示したまま、充電器につないでおいてください。画面がロックされると、ウェブページの音は鳴らないことがあります。それに備えて、コンピューターの「設定」で通知も設定してください。</translation>
     </message>
@@ -523,12 +851,36 @@
       <translation>終了日</translation>
     </message>
     <message>
+      <source>Last night</source>
+      <translation>昨夜</translation>
+    </message>
+    <message>
+      <source>Last night after</source>
+      <translation>後の期間の最後の夜</translation>
+    </message>
+    <message>
+      <source>Last night before</source>
+      <translation>前の期間の最後の夜</translation>
+    </message>
+    <message>
       <source>Last seen {time}</source>
       <translation>最後の接続 {time}</translation>
     </message>
     <message>
       <source>Later</source>
       <translation>あとで</translation>
+    </message>
+    <message>
+      <source>Left out:</source>
+      <translation>省略：</translation>
+    </message>
+    <message>
+      <source>Left out: {length} observed at other hours.</source>
+      <translation>ほかの時間帯に観察した {length} は除いています。</translation>
+    </message>
+    <message>
+      <source>Left to review: {count}</source>
+      <translation>未判定：残り {count} 件</translation>
     </message>
     <message>
       <source>Length</source>
@@ -541,6 +893,14 @@
     <message>
       <source>Let paired phones on this network watch and answer alarms</source>
       <translation>登録したスマートフォンでの見守りとアラームの確認を許可する</translation>
+    </message>
+    <message>
+      <source>Likely range</source>
+      <translation>推定範囲</translation>
+    </message>
+    <message>
+      <source>Likely range (95%)</source>
+      <translation>推定範囲 (95%)</translation>
     </message>
     <message>
       <source>Line {line} is not an address that Apprise knows.</source>
@@ -595,6 +955,22 @@
       <translation>通知は増えますが、誤報も増えることがあります</translation>
     </message>
     <message>
+      <source>More episodes than before</source>
+      <translation>前よりエピソードが多くなっています</translation>
+    </message>
+    <message>
+      <source>Most of that time was not observed, so there may have been more.</source>
+      <translation>その期間の大半は観察できていないため、実際にはもっと多かった可能性があります。</translation>
+    </message>
+    <message>
+      <source>Most of the night so far was not observed: only {seen} of {whole} ({share}).</source>
+      <translation>ここまでの大半は観察できていません。観察できたのは {whole}のうち {seen}（{share}）だけです。</translation>
+    </message>
+    <message>
+      <source>Most of the night was not observed: only {seen} of {whole} ({share}).</source>
+      <translation>この夜の大半は観察できませんでした。観察できたのは {whole}のうち {seen}（{share}）だけです。</translation>
+    </message>
+    <message>
       <source>Move the camera closer.</source>
       <translation>カメラを近づけてください。</translation>
     </message>
@@ -605,6 +981,10 @@
     <message>
       <source>Name</source>
       <translation>名前</translation>
+    </message>
+    <message>
+      <source>Name…</source>
+      <translation>名前…</translation>
     </message>
     <message>
       <source>Network camera</source>
@@ -623,12 +1003,44 @@
       <translation>次へ</translation>
     </message>
     <message>
+      <source>Next night</source>
+      <translation>次の夜</translation>
+    </message>
+    <message>
       <source>Night view</source>
       <translation>夜間表示</translation>
     </message>
     <message>
+      <source>Nights beginning</source>
+      <translation>夜が始まる日</translation>
+    </message>
+    <message>
+      <source>Nights observed</source>
+      <translation>観察できた夜</translation>
+    </message>
+    <message>
+      <source>Nights run from {start} to {end}.</source>
+      <translation>夜は {start} から {end} までです。</translation>
+    </message>
+    <message>
+      <source>Nights to compare</source>
+      <translation>比べる夜</translation>
+    </message>
+    <message>
+      <source>Nights vary, so it could really be anything from {low} to {high}.</source>
+      <translation>夜ごとのばらつきを考えると、実際は「{low}」から「{high}」の間と考えられます。</translation>
+    </message>
+    <message>
+      <source>Nights vary, so it could really be {low}, or anything above that.</source>
+      <translation>夜ごとのばらつきを考えると、実際は「{low}」かそれ以上です。</translation>
+    </message>
+    <message>
       <source>No</source>
       <translation>いいえ</translation>
+    </message>
+    <message>
+      <source>No bed</source>
+      <translation>ベッドなし</translation>
     </message>
     <message>
       <source>No camera was found. Plug one in, or choose below.</source>
@@ -637,6 +1049,22 @@
     <message>
       <source>No care notes on these days.</source>
       <translation>この期間にケアのメモはありません。</translation>
+    </message>
+    <message>
+      <source>No episode in the time that was observed</source>
+      <translation>観察できた時間にエピソードはありませんでした</translation>
+    </message>
+    <message>
+      <source>No episode on these days has a picture.</source>
+      <translation>この期間には、画像のあるエピソードがありません。</translation>
+    </message>
+    <message>
+      <source>No episode was seen before, and some were after.</source>
+      <translation>前の期間にはエピソードが見られず、後の期間には見られました。</translation>
+    </message>
+    <message>
+      <source>No episode was seen in either period, so there is no change to measure.</source>
+      <translation>どちらの期間にもエピソードが見られなかったため、変化は測れません。</translation>
     </message>
     <message>
       <source>No episodes or notes.</source>
@@ -663,6 +1091,10 @@
       <translation>受信中のスマートフォンなし</translation>
     </message>
     <message>
+      <source>No picture</source>
+      <translation>画像なし</translation>
+    </message>
+    <message>
       <source>No picture from the camera</source>
       <translation>カメラから映像が届きません</translation>
     </message>
@@ -671,8 +1103,24 @@
       <translation>自分で設定しない限り、画像がこのコンピューターの外に出ることはありません。</translation>
     </message>
     <message>
+      <source>No program on this computer opens {path}</source>
+      <translation>{path} を開けるプログラムがこのコンピューターにありません</translation>
+    </message>
+    <message>
+      <source>No room for {count} more</source>
+      <translation>ほか {count} 件は載せきれません</translation>
+    </message>
+    <message>
+      <source>No squeeze was seen. Face the camera, add light, and squeeze harder.</source>
+      <translation>検出できませんでした。カメラに顔を向け、明るくして、もっと強く目を閉じてください。</translation>
+    </message>
+    <message>
       <source>No video was kept of this moment.</source>
       <translation>この時点の映像は保存されていません。</translation>
+    </message>
+    <message>
+      <source>Nobody was watched in this night.</source>
+      <translation>この夜は誰も見守っていません。</translation>
     </message>
     <message>
       <source>None.</source>
@@ -691,16 +1139,32 @@
       <translation>この欄を離れるかテストを送るまでは使われません。</translation>
     </message>
     <message>
+      <source>Not in use yet.</source>
+      <translation>まだ使われていません。</translation>
+    </message>
+    <message>
       <source>Not keeping up</source>
       <translation>映像に追いつけません</translation>
+    </message>
+    <message>
+      <source>Not now</source>
+      <translation>あとで</translation>
     </message>
     <message>
       <source>Not observed</source>
       <translation>観察できず</translation>
     </message>
     <message>
+      <source>Not observed: {reasons}.</source>
+      <translation>観察できなかった理由：{reasons}。</translation>
+    </message>
+    <message>
       <source>Not reviewed</source>
       <translation>未判定</translation>
+    </message>
+    <message>
+      <source>Not saved. {cause}</source>
+      <translation>保存できていません。{cause}</translation>
     </message>
     <message>
       <source>Not watching</source>
@@ -727,12 +1191,36 @@
       <translation>メモの数</translation>
     </message>
     <message>
+      <source>Nothing</source>
+      <translation>なし</translation>
+    </message>
+    <message>
       <source>Nothing heard since {time}. This phone cannot alert you.</source>
       <translation>{time} から応答がありません。このスマートフォンでは知らせることができません。</translation>
     </message>
     <message>
+      <source>Nothing left to review</source>
+      <translation>未判定はありません</translation>
+    </message>
+    <message>
       <source>Nothing that was taught is in use.</source>
       <translation>学習内容は使われていません。</translation>
+    </message>
+    <message>
+      <source>Nothing was observed in the last seven nights, so eyesign cannot tell how often this rule would sound.</source>
+      <translation>過去7晩は観察できた時間がないため、このルールで何回鳴るかは分かりません。</translation>
+    </message>
+    <message>
+      <source>Nothing was observed, so eyesign cannot say how the night went.</source>
+      <translation>まったく観察できなかったため、この夜の様子は eyesign にはわかりません。</translation>
+    </message>
+    <message>
+      <source>Nothing was watched or noted during this night.</source>
+      <translation>この夜は、見守りもメモもありません。</translation>
+    </message>
+    <message>
+      <source>Nothing was watching</source>
+      <translation>見守っていませんでした</translation>
     </message>
     <message>
       <source>Notification addresses</source>
@@ -747,8 +1235,24 @@
       <translation>観察できた時間</translation>
     </message>
     <message>
+      <source>Observed for {seen} of the {whole} so far ({share}).</source>
+      <translation>ここまでの {whole}のうち {seen}（{share}）を観察できました。</translation>
+    </message>
+    <message>
+      <source>Observed for {seen} of {whole} ({share}).</source>
+      <translation>{whole}のうち {seen}（{share}）を観察できました。</translation>
+    </message>
+    <message>
       <source>Observed, no episode</source>
       <translation>観察あり、0回</translation>
+    </message>
+    <message>
+      <source>Older nights are on the computer.</source>
+      <translation>これより前の夜はコンピューターで見られます。</translation>
+    </message>
+    <message>
+      <source>Older notes are corrected on the computer.</source>
+      <translation>前のメモはコンピューターで訂正してください。</translation>
     </message>
     <message>
       <source>On Windows, allow eyesign when asked, and set the network to Private.</source>
@@ -759,6 +1263,18 @@
       <translation>コンピューター側: {warning}</translation>
     </message>
     <message>
+      <source>One alarm was answered, after {wait}.</source>
+      <translation>アラーム 1 回が {wait}後に確認されました。</translation>
+    </message>
+    <message>
+      <source>One cluster: {clusters}.</source>
+      <translation>続けて起きた時間帯が 1 回：{clusters}。</translation>
+    </message>
+    <message>
+      <source>One episode, at {time}</source>
+      <translation>エピソードは {time} に 1 件</translation>
+    </message>
+    <message>
       <source>One frame back</source>
       <translation>1コマ戻る</translation>
     </message>
@@ -767,8 +1283,20 @@
       <translation>1コマ進む</translation>
     </message>
     <message>
+      <source>One period was reviewed more than the other. Review takes out false episodes, so that alone can change the rate.</source>
+      <translation>判定済みの割合が期間によって違います。判定すると誤りが除かれるため、それだけで頻度が変わることがあります。</translation>
+    </message>
+    <message>
       <source>Only the clearest squeezes</source>
       <translation>はっきりした閉眼だけ通知</translation>
+    </message>
+    <message>
+      <source>Only the file's date is known</source>
+      <translation>更新日時しか分かりません</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>開く</translation>
     </message>
     <message>
       <source>Open a folder of videos</source>
@@ -783,6 +1311,10 @@
       <translation>フォルダー…</translation>
     </message>
     <message>
+      <source>Open its folder</source>
+      <translation>フォルダーを開く</translation>
+    </message>
+    <message>
       <source>Open or drop videos here to analyse them.</source>
       <translation>解析する動画を開くか、ここにドロップしてください。</translation>
     </message>
@@ -791,8 +1323,20 @@
       <translation>動画を開く</translation>
     </message>
     <message>
+      <source>Or shift by (a minus makes it earlier)</source>
+      <translation>または時刻をずらす（マイナスで早くなります）</translation>
+    </message>
+    <message>
+      <source>Other reasons</source>
+      <translation>その他の理由</translation>
+    </message>
+    <message>
       <source>Other rooms</source>
       <translation>別の部屋への通知</translation>
+    </message>
+    <message>
+      <source>Over 7 days</source>
+      <translation>7日間の平均</translation>
     </message>
     <message>
       <source>Overlay</source>
@@ -843,6 +1387,14 @@
       <translation>人</translation>
     </message>
     <message>
+      <source>Period after</source>
+      <translation>後の期間</translation>
+    </message>
+    <message>
+      <source>Period before</source>
+      <translation>前の期間</translation>
+    </message>
+    <message>
       <source>Person</source>
       <translation>見守る人</translation>
     </message>
@@ -853,6 +1405,10 @@
     <message>
       <source>Person in this recording</source>
       <translation>この録画に映っている人</translation>
+    </message>
+    <message>
+      <source>Phone and clips</source>
+      <translation>スマートフォンとクリップ</translation>
     </message>
     <message>
       <source>Phone {number}</source>
@@ -883,6 +1439,10 @@
       <translation>スマートフォンが接続できません。{address} はこのコンピューターのアドレスではありません。アドレスが変わった可能性があります。見守りは続いています。</translation>
     </message>
     <message>
+      <source>Pick a change to compare the nights before and after it.</source>
+      <translation>変更を選ぶと、その前後の夜を比べます。</translation>
+    </message>
+    <message>
       <source>Picture too poor</source>
       <translation>映像が不鮮明です</translation>
     </message>
@@ -907,8 +1467,24 @@
       <translation>点</translation>
     </message>
     <message>
+      <source>Present rule</source>
+      <translation>現在のルール</translation>
+    </message>
+    <message>
+      <source>Previous night</source>
+      <translation>前の夜</translation>
+    </message>
+    <message>
+      <source>Put your own face where theirs will be, to see and hear what an alert is like.</source>
+      <translation>見守る人の顔の位置にご自分の顔を置き、アラートの表示と音を確かめてください。</translation>
+    </message>
+    <message>
       <source>QR code</source>
       <translation>QR コード</translation>
+    </message>
+    <message>
+      <source>Ranges are 95% intervals that treat each night, not each episode, as independent. They are too narrow if good and bad nights come in long runs.</source>
+      <translation>範囲は、エピソードではなく一晩ごとを独立とみなした95%信頼区間です。良い夜や悪い夜が長く続く場合は、実際より狭くなります。</translation>
     </message>
     <message>
       <source>Reading their videos again. This can take a few minutes…</source>
@@ -931,6 +1507,10 @@
       <translation>録画</translation>
     </message>
     <message>
+      <source>Relax for three seconds, then squeeze your eyes shut for two.</source>
+      <translation>3秒間力を抜いてから、2秒間ぎゅっと目を閉じてください。</translation>
+    </message>
+    <message>
       <source>Remove</source>
       <translation>削除</translation>
     </message>
@@ -947,12 +1527,20 @@
       <translation>名前を変更…</translation>
     </message>
     <message>
-      <source>Replace the log, settings and clips with those in this backup?</source>
-      <translation>記録、設定、クリップをこのバックアップの内容に置き換えますか？</translation>
-    </message>
-    <message>
       <source>Replace the settings file that cannot be read</source>
       <translation>読み込めない設定ファイルを置き換える</translation>
+    </message>
+    <message>
+      <source>Report for a doctor's visit</source>
+      <translation>受診用レポート</translation>
+    </message>
+    <message>
+      <source>Report for a doctor's visit (PDF)</source>
+      <translation>受診用レポート (PDF)</translation>
+    </message>
+    <message>
+      <source>Report for the doctor…</source>
+      <translation>受診用レポート…</translation>
     </message>
     <message>
       <source>Response map</source>
@@ -979,6 +1567,10 @@
       <translation>見直し</translation>
     </message>
     <message>
+      <source>Reviewed</source>
+      <translation>判定済み</translation>
+    </message>
+    <message>
       <source>Rising tone: a strong eye closure</source>
       <translation>上がる音: 強い閉眼</translation>
     </message>
@@ -995,6 +1587,10 @@
       <translation>名前を付けて保存</translation>
     </message>
     <message>
+      <source>Save the handover…</source>
+      <translation>申し送りを保存…</translation>
+    </message>
+    <message>
       <source>Saved</source>
       <translation>保存しました</translation>
     </message>
@@ -1003,12 +1599,28 @@
       <translation>{path} に保存しました</translation>
     </message>
     <message>
+      <source>Saved.</source>
+      <translation>保存しました。</translation>
+    </message>
+    <message>
       <source>Save…</source>
       <translation>保存…</translation>
     </message>
     <message>
+      <source>Saving…</source>
+      <translation>保存しています…</translation>
+    </message>
+    <message>
       <source>Score</source>
       <translation>スコア</translation>
+    </message>
+    <message>
+      <source>See how the night went</source>
+      <translation>夜の様子を見る</translation>
+    </message>
+    <message>
+      <source>Selected</source>
+      <translation>選択中</translation>
     </message>
     <message>
       <source>Send a test</source>
@@ -1047,8 +1659,24 @@
       <translation>ふだんいる場所で両方の音が聞こえる音量にしてください。</translation>
     </message>
     <message>
+      <source>Set times</source>
+      <translation>時刻を設定</translation>
+    </message>
+    <message>
+      <source>Set times of {count}…</source>
+      <translation>{count} 件の時刻を設定…</translation>
+    </message>
+    <message>
+      <source>Set times…</source>
+      <translation>時刻を設定…</translation>
+    </message>
+    <message>
       <source>Settings</source>
       <translation>設定</translation>
+    </message>
+    <message>
+      <source>Show deleted notes</source>
+      <translation>削除したメモも表示</translation>
     </message>
     <message>
       <source>Show eyesign</source>
@@ -1075,12 +1703,24 @@
       <translation>ガイドを飛ばす</translation>
     </message>
     <message>
+      <source>Slow motion</source>
+      <translation>スローモーション</translation>
+    </message>
+    <message>
       <source>Some phones cannot find a computer by name. Try another address, if offered.</source>
       <translation>コンピューターを名前で見つけられない機種もあります。「別のアドレスを試す」があれば試してください。</translation>
     </message>
     <message>
+      <source>Somebody else has changed this note. Read it, and save again.</source>
+      <translation>ほかの人がこのメモを変更しました。内容を読んでから、もう一度保存してください。</translation>
+    </message>
+    <message>
       <source>Something went wrong inside eyesign ({error}).</source>
       <translation>eyesign の内部で問題が起きました（{error}）。</translation>
+    </message>
+    <message>
+      <source>Sound at every squeeze</source>
+      <translation>閉眼のたびに鳴らす</translation>
     </message>
     <message>
       <source>Sound is paused</source>
@@ -1095,6 +1735,14 @@
       <translation>音の出力先が {device} に変わりました。音を確認してください。</translation>
     </message>
     <message>
+      <source>Sound only at long squeezes</source>
+      <translation>長い閉眼のときだけ鳴らす</translation>
+    </message>
+    <message>
+      <source>Sound only at repeated squeezes</source>
+      <translation>閉眼が繰り返されたときだけ鳴らす</translation>
+    </message>
+    <message>
       <source>Sound pauses</source>
       <translation>消音</translation>
     </message>
@@ -1103,12 +1751,28 @@
       <translation>音は {device} から鳴ります。</translation>
     </message>
     <message>
+      <source>Sound was paused for {length}.</source>
+      <translation>消音していた時間は {length}です。</translation>
+    </message>
+    <message>
       <source>Sound when the camera is lost for</source>
       <translation>カメラが途切れてから鳴らすまで</translation>
     </message>
     <message>
       <source>Sound when the face is out of sight for</source>
       <translation>顔が見えなくなってから鳴らすまで</translation>
+    </message>
+    <message>
+      <source>Sounds at every squeeze</source>
+      <translation>閉眼のたびに鳴ります</translation>
+    </message>
+    <message>
+      <source>Sounds only at squeezes longer than {seconds} s</source>
+      <translation>{seconds} 秒を超える閉眼のときだけ鳴ります</translation>
+    </message>
+    <message>
+      <source>Sounds only at {count} squeezes within {minutes} min</source>
+      <translation>{minutes} 分以内に {count} 回の閉眼があったときだけ鳴ります</translation>
     </message>
     <message>
       <source>Speed</source>
@@ -1151,8 +1815,16 @@
       <translation>{name} の見守りを停止しますか？アラートは鳴らなくなります。</translation>
     </message>
     <message>
+      <source>Strip of the night</source>
+      <translation>一晩の帯グラフ</translation>
+    </message>
+    <message>
       <source>Strong eye closure</source>
       <translation>強い閉眼</translation>
+    </message>
+    <message>
+      <source>Strong eye closure, held back</source>
+      <translation>強い閉眼（通知せず）</translation>
     </message>
     <message>
       <source>Strong eye closures: {name}</source>
@@ -1163,8 +1835,16 @@
       <translation>字幕 (WebVTT)</translation>
     </message>
     <message>
+      <source>Such as Cot or Room 3</source>
+      <translation>例: ベビーベッド、3号室</translation>
+    </message>
+    <message>
       <source>Suction</source>
       <translation>吸引</translation>
+    </message>
+    <message>
+      <source>Taken for the next chapter</source>
+      <translation>次のチャプターとみなしました</translation>
     </message>
     <message>
       <source>Tap this before you leave, or the computer will sound a warning.</source>
@@ -1199,12 +1879,76 @@
       <translation>コンピューターに届きませんでした。もう一度試してください。</translation>
     </message>
     <message>
+      <source>That includes no change at all. More nights may tell.</source>
+      <translation>変化がない可能性もあります。観察する夜が増えれば分かるかもしれません。</translation>
+    </message>
+    <message>
+      <source>That is fewer than usual: {rate} an observed hour, against {usual} on {nights} earlier nights.</source>
+      <translation>ふだんより少なめです。観察1時間あたり {rate} 回で、これまでの {nights} 晩は {usual} 回でした。</translation>
+    </message>
+    <message>
       <source>That is more than 10,000 videos. Open fewer at a time.</source>
       <translation>動画が10,000本を超えています。分けて開いてください。</translation>
     </message>
     <message>
+      <source>That is more than the usual ups and downs between nights.</source>
+      <translation>夜ごとの普段のばらつきを超える差です。</translation>
+    </message>
+    <message>
+      <source>That is more than usual: {rate} an observed hour, against {usual} on {nights} earlier nights.</source>
+      <translation>ふだんより多めです。観察1時間あたり {rate} 回で、これまでの {nights} 晩は {usual} 回でした。</translation>
+    </message>
+    <message>
+      <source>That is within the usual ups and downs: {rate} an observed hour, against {usual} on {nights} earlier nights.</source>
+      <translation>ふだんの増減の範囲内です。観察1時間あたり {rate} 回で、これまでの {nights} 晩は {usual} 回でした。</translation>
+    </message>
+    <message>
+      <source>That is {rate} an observed hour. Too little to tell whether it is usual: that takes {fewest} earlier nights.</source>
+      <translation>観察1時間あたり {rate} 回です。記録が少なく、ふだんどおりかは判断できません（{fewest} 晩分の記録が必要です）。</translation>
+    </message>
+    <message>
+      <source>That time is still to come. Check the day.</source>
+      <translation>未来の時刻です。日付を確かめてください。</translation>
+    </message>
+    <message>
       <source>The address should start with rtsp:// or http://</source>
       <translation>アドレスは rtsp:// か http:// で始めてください</translation>
+    </message>
+    <message>
+      <source>The alarm for one episode has not been answered.</source>
+      <translation>エピソード 1 件のアラームがまだ確認されていません。</translation>
+    </message>
+    <message>
+      <source>The alarm for one episode was never answered.</source>
+      <translation>エピソード 1 件のアラームは確認されないままでした。</translation>
+    </message>
+    <message>
+      <source>The alarm rule held back one episode.</source>
+      <translation>エピソード 1 件は、アラームのルールにより鳴らしませんでした。</translation>
+    </message>
+    <message>
+      <source>The alarm rule held back {count} episodes.</source>
+      <translation>エピソード {count} 件は、アラームのルールにより鳴らしませんでした。</translation>
+    </message>
+    <message>
+      <source>The alarm rule kept it silent</source>
+      <translation>アラームのルールにより鳴らしませんでした</translation>
+    </message>
+    <message>
+      <source>The alarm rule of {name} cannot be read, so every squeeze sounds. Set it again on the People page.</source>
+      <translation>{name} さんのアラームのルールを読み込めないため、閉眼のたびに鳴ります。「人」のページで設定し直してください。</translation>
+    </message>
+    <message>
+      <source>The alarm was not answered</source>
+      <translation>アラームは確認されていません</translation>
+    </message>
+    <message>
+      <source>The alarms for {count} episodes have not been answered.</source>
+      <translation>エピソード {count} 件のアラームがまだ確認されていません。</translation>
+    </message>
+    <message>
+      <source>The alarms for {count} episodes were never answered.</source>
+      <translation>エピソード {count} 件のアラームは確認されないままでした。</translation>
     </message>
     <message>
       <source>The analysis failed</source>
@@ -1231,6 +1975,22 @@
       <translation>カメラのアドレス（例: rtsp://name:password@192.168.1.20/stream）</translation>
     </message>
     <message>
+      <source>The clock time of one video is doubtful, so it may be from another time.</source>
+      <translation>動画 1 本は撮影時刻が不確かで、別の時間のものかもしれません。</translation>
+    </message>
+    <message>
+      <source>The clock times of {count} videos are doubtful, so they may be from another time.</source>
+      <translation>動画 {count} 本は撮影時刻が不確かで、別の時間のものかもしれません。</translation>
+    </message>
+    <message>
+      <source>The clocks changed then</source>
+      <translation>夏時間の切り替え時刻です</translation>
+    </message>
+    <message>
+      <source>The clocks went forward that night, and skipped this time.</source>
+      <translation>その夜は時計が進められたため、この時刻はありません。</translation>
+    </message>
+    <message>
       <source>The computer cannot keep up</source>
       <translation>コンピューターの処理が追いつきません</translation>
     </message>
@@ -1251,8 +2011,48 @@
       <translation>コンピューターと同じ</translation>
     </message>
     <message>
+      <source>The day on which the night starts</source>
+      <translation>夜が始まる日</translation>
+    </message>
+    <message>
+      <source>The detector's set-up was not the same throughout. That alone can change the rate.</source>
+      <translation>検出器やその設定が途中で変わっています。それだけで頻度が変わることがあります。</translation>
+    </message>
+    <message>
+      <source>The episode came within 30 min after “{care}”.</source>
+      <translation>エピソードは「{care}」の後 30 分以内でした。</translation>
+    </message>
+    <message>
       <source>The eyes are covered</source>
       <translation>目が覆われています</translation>
+    </message>
+    <message>
+      <source>The eyes just before and during an episode</source>
+      <translation>エピソードの直前と最中の目</translation>
+    </message>
+    <message>
+      <source>The file states no frame rate, so {fps} a second was assumed. Set it if you know.</source>
+      <translation>ファイルにフレームレートの記録がないため、毎秒 {fps} コマとみなしました。分かれば設定してください。</translation>
+    </message>
+    <message>
+      <source>The file's times disagree</source>
+      <translation>日時の情報が食い違っています</translation>
+    </message>
+    <message>
+      <source>The first half with the second</source>
+      <translation>前半と後半</translation>
+    </message>
+    <message>
+      <source>The first one starts at</source>
+      <translation>最初の録画の開始時刻</translation>
+    </message>
+    <message>
+      <source>The first period must end before the second begins. Check the four days.</source>
+      <translation>前の期間は、後の期間が始まる前に終わる必要があります。4つの日付を確認してください。</translation>
+    </message>
+    <message>
+      <source>The frame rate is not known</source>
+      <translation>フレームレートが不明です</translation>
     </message>
     <message>
       <source>The heartbeat address did not answer.</source>
@@ -1279,6 +2079,10 @@
       <translation>記録、設定、クリップの保存先: {path}</translation>
     </message>
     <message>
+      <source>The name is shown here, on phones and in exports, and is sent in messages to other rooms. Leave the person's name out of it.</source>
+      <translation>この名前は画面、スマートフォン、書き出しに表示され、ほかの部屋への通知でも送られます。見守る人の名前は入れないでください。</translation>
+    </message>
+    <message>
       <source>The name keeps their log apart from other people's. A nickname will do.</source>
       <translation>名前を付けると、ほかの人と記録を分けられます。呼び名でかまいません。</translation>
     </message>
@@ -1287,8 +2091,48 @@
       <translation>この人には新しい検出器を使うようになりました。</translation>
     </message>
     <message>
+      <source>The night beginning</source>
+      <translation>夜が始まる日</translation>
+    </message>
+    <message>
+      <source>The night begins</source>
+      <translation>夜間の開始時刻</translation>
+    </message>
+    <message>
+      <source>The night ends</source>
+      <translation>夜間の終了時刻</translation>
+    </message>
+    <message>
+      <source>The night ends at</source>
+      <translation>夜の終了時刻</translation>
+    </message>
+    <message>
+      <source>The night is over: {night}</source>
+      <translation>夜が終わりました: {night}</translation>
+    </message>
+    <message>
+      <source>The night must end at another time than it begins.</source>
+      <translation>夜間の終了時刻は、開始時刻と別にしてください。</translation>
+    </message>
+    <message>
+      <source>The night starts at</source>
+      <translation>夜の開始時刻</translation>
+    </message>
+    <message>
+      <source>The nights chosen under “Did it help?”</source>
+      <translation>「効果はあった？」で選んだ夜</translation>
+    </message>
+    <message>
+      <source>The note was taken back.</source>
+      <translation>メモを取り消しました。</translation>
+    </message>
+    <message>
       <source>The old file is kept as {path}</source>
       <translation>古いファイルは {path} に残しています</translation>
+    </message>
+    <message>
+      <source>The periods were observed at different times of day.</source>
+      <translation>観察した時間帯が期間によって違います。</translation>
     </message>
     <message>
       <source>The phone must be on this computer's network: not on guest Wi-Fi or a VPN.</source>
@@ -1301,6 +2145,54 @@
     <message>
       <source>The picture is frozen</source>
       <translation>映像が止まっています</translation>
+    </message>
+    <message>
+      <source>The present rule gives {alarms}.</source>
+      <translation>現在のルールでは{alarms}です。</translation>
+    </message>
+    <message>
+      <source>The rate after was {change}.</source>
+      <translation>後の期間の頻度は「{change}」でした。</translation>
+    </message>
+    <message>
+      <source>The saved rule cannot be read, so every squeeze sounds.</source>
+      <translation>保存されたルールを読み込めないため、閉眼のたびに鳴ります。</translation>
+    </message>
+    <message>
+      <source>The sensitivity was not the same throughout. That alone can change the rate.</source>
+      <translation>感度が途中で変わっています。それだけで頻度が変わることがあります。</translation>
+    </message>
+    <message>
+      <source>The time is from the camera's stamp in the file.</source>
+      <translation>時刻はカメラがファイルに記録した日時です。</translation>
+    </message>
+    <message>
+      <source>The time is from the file's date.</source>
+      <translation>時刻はファイルの更新日時によります。</translation>
+    </message>
+    <message>
+      <source>The time is from the file's name.</source>
+      <translation>時刻はファイル名から読み取りました。</translation>
+    </message>
+    <message>
+      <source>The time is from the recorder's clock in the video.</source>
+      <translation>時刻は動画内のレコーダーの時計によります。</translation>
+    </message>
+    <message>
+      <source>The time is where the chapter before ends.</source>
+      <translation>時刻は前のチャプターの終わりに合わせています。</translation>
+    </message>
+    <message>
+      <source>The time may be a number</source>
+      <translation>時刻は連番かもしれません</translation>
+    </message>
+    <message>
+      <source>The time was set by you.</source>
+      <translation>時刻は手動で設定されました。</translation>
+    </message>
+    <message>
+      <source>The time zone is not known</source>
+      <translation>タイムゾーンが不明です</translation>
     </message>
     <message>
       <source>The video arrives late</source>
@@ -1335,6 +2227,10 @@
       <translation>本人の右目だけ</translation>
     </message>
     <message>
+      <source>There are no care notes on these days.</source>
+      <translation>この期間にケアのメモはありません。</translation>
+    </message>
+    <message>
       <source>There are no verdicts yet to check this against.</source>
       <translation>照らし合わせる判定がまだありません。</translation>
     </message>
@@ -1359,12 +2255,28 @@
       <translation>次のアラートは保存できなかったため、失われます：</translation>
     </message>
     <message>
+      <source>These care notes could not be stored, and will be lost:</source>
+      <translation>次のケアメモは保存できなかったため、失われます:</translation>
+    </message>
+    <message>
+      <source>These nights cannot be compared</source>
+      <translation>この期間は比べられません</translation>
+    </message>
+    <message>
       <source>These older copies may still hold their data: {paths}</source>
       <translation>次の古いコピーには、この人のデータが残っている可能性があります: {paths}</translation>
     </message>
     <message>
+      <source>This backup was made on {time}. Replace the log, settings and clips with it? What was logged since then will no longer be shown.</source>
+      <translation>このバックアップは {time} に作成されました。記録・設定・クリップをこの内容に置き換えますか？ それ以降の記録は表示されなくなります。</translation>
+    </message>
+    <message>
       <source>This bed is no longer watched.</source>
       <translation>このベッドはもう見守っていません。</translation>
+    </message>
+    <message>
+      <source>This cannot show why. Illness, growth, other care or a moved camera can also change the rate, and a bad spell often eases by itself.</source>
+      <translation>この比較から原因は分かりません。体調、成長、ほかのケア、カメラの位置でも頻度は変わり、悪い時期が自然に落ち着くこともよくあります。</translation>
     </message>
     <message>
       <source>This code has expired.</source>
@@ -1391,6 +2303,14 @@
       <translation>これはテストです。</translation>
     </message>
     <message>
+      <source>This night cannot be read. {cause}</source>
+      <translation>この夜の記録を読み込めません。{cause}</translation>
+    </message>
+    <message>
+      <source>This night has not begun.</source>
+      <translation>この夜はまだ始まっていません。</translation>
+    </message>
+    <message>
       <source>This page cannot keep the screen on. Turn off the phone's auto-lock.</source>
       <translation>このページでは画面をつけたままにできません。自動ロックをオフにしてください。</translation>
     </message>
@@ -1415,6 +2335,14 @@
       <translation>この端末の名前</translation>
     </message>
     <message>
+      <source>This rule</source>
+      <translation>このルール</translation>
+    </message>
+    <message>
+      <source>This rule is in use.</source>
+      <translation>このルールを使用中です。</translation>
+    </message>
+    <message>
       <source>This setting {effect}.</source>
       <translation>この設定では、{effect}。</translation>
     </message>
@@ -1425,6 +2353,10 @@
     <message>
       <source>Time</source>
       <translation>時刻</translation>
+    </message>
+    <message>
+      <source>Time-lapse</source>
+      <translation>タイムラプス</translation>
     </message>
     <message>
       <source>Timeline</source>
@@ -1443,8 +2375,20 @@
       <translation>1秒あたりのコマ数が少なすぎます</translation>
     </message>
     <message>
+      <source>Too little to tell</source>
+      <translation>判断するにはデータが足りません</translation>
+    </message>
+    <message>
+      <source>Too little was observed to tell whether that is usual.</source>
+      <translation>観察できた時間が短く、ふだんどおりかは判断できません。</translation>
+    </message>
+    <message>
       <source>Tried on episodes that it was not taught, teaching {effect}.</source>
       <translation>学習に使っていないエピソードで試すと、{effect}。</translation>
+    </message>
+    <message>
+      <source>Try a squeeze</source>
+      <translation>目をぎゅっと閉じて試す</translation>
     </message>
     <message>
       <source>Try another address</source>
@@ -1471,8 +2415,16 @@
       <translation>体位変換</translation>
     </message>
     <message>
+      <source>Two periods compared</source>
+      <translation>2つの期間の比較</translation>
+    </message>
+    <message>
       <source>Type a note, then Enter</source>
       <translation>メモを入力して Enter</translation>
+    </message>
+    <message>
+      <source>Type the words for each button, or empty a box. Earlier notes stay as they are.</source>
+      <translation>ボタンの言葉を入力してください。空欄にするとボタンは消えます。これまでのメモは変わりません。</translation>
     </message>
     <message>
       <source>Undo</source>
@@ -1507,12 +2459,24 @@
       <translation>新しい検出器は、学習なしでは、{effect}。</translation>
     </message>
     <message>
+      <source>Until {time}:</source>
+      <translation>{time} まで:</translation>
+    </message>
+    <message>
       <source>Use a cable, or a smaller picture in the camera's settings</source>
       <translation>有線で接続するか、カメラの設定で映像を小さくしてください</translation>
     </message>
     <message>
       <source>Use the new detector</source>
       <translation>新しい検出器を使う</translation>
+    </message>
+    <message>
+      <source>Use the usual four</source>
+      <translation>標準の4つに戻す</translation>
+    </message>
+    <message>
+      <source>Use this rule</source>
+      <translation>このルールを使う</translation>
     </message>
     <message>
       <source>Use this sensitivity</source>
@@ -1543,10 +2507,6 @@
       <translation>動画</translation>
     </message>
     <message>
-      <source>Videos of</source>
-      <translation>映っている人</translation>
-    </message>
-    <message>
       <source>Watch</source>
       <translation>見守り</translation>
     </message>
@@ -1559,6 +2519,10 @@
       <translation>見守りを一時停止していました</translation>
     </message>
     <message>
+      <source>Watching, alerts held back</source>
+      <translation>見守り中（通知を控えています）</translation>
+    </message>
+    <message>
       <source>Week</source>
       <translation>1週間</translation>
     </message>
@@ -1569,6 +2533,34 @@
     <message>
       <source>What</source>
       <translation>範囲</translation>
+    </message>
+    <message>
+      <source>What changed</source>
+      <translation>変更の内容</translation>
+    </message>
+    <message>
+      <source>What changed, such as a new medicine</source>
+      <translation>変更の内容（新しい薬など）</translation>
+    </message>
+    <message>
+      <source>What eyesign was taught was not the same throughout. That alone can change the rate.</source>
+      <translation>学習の内容が途中で変わっています。それだけで頻度が変わることがあります。</translation>
+    </message>
+    <message>
+      <source>What is this bed called?</source>
+      <translation>このベッドの名前は？</translation>
+    </message>
+    <message>
+      <source>What it said before</source>
+      <translation>変更前の内容</translation>
+    </message>
+    <message>
+      <source>What should the next person know?</source>
+      <translation>次の方に伝えたいことは？</translation>
+    </message>
+    <message>
+      <source>What was left out to fit one page is in eyesign, under Last night.</source>
+      <translation>1ページに収めるために省いた内容は、eyesign の「昨夜」で見られます。</translation>
     </message>
     <message>
       <source>What was taught is in use. It applies to live watching, and to videos that you analyse from now on.</source>
@@ -1587,8 +2579,20 @@
       <translation>見守るのはどなたですか？</translation>
     </message>
     <message>
+      <source>Who is in the videos you add?</source>
+      <translation>追加する動画に映っている人</translation>
+    </message>
+    <message>
+      <source>Whole period</source>
+      <translation>期間全体</translation>
+    </message>
+    <message>
       <source>Will you be in another room? A phone can ring there too.</source>
       <translation>別の部屋で過ごしますか？スマートフォンでも鳴らせます。</translation>
+    </message>
+    <message>
+      <source>Written for other hours: {text}</source>
+      <translation>別の時間帯の申し送り：{text}</translation>
     </message>
     <message>
       <source>Year</source>
@@ -1601,6 +2605,14 @@
     <message>
       <source>You can add up to three more later.</source>
       <translation>あとから3台まで追加できます。</translation>
+    </message>
+    <message>
+      <source>You marked it as real.</source>
+      <translation>その閉眼は「本物」と判定されています。</translation>
+    </message>
+    <message>
+      <source>You marked {count} of them as real.</source>
+      <translation>そのうち {count} 回は「本物」と判定されています。</translation>
     </message>
     <message>
       <source>Your browser allows sound only after a tap.</source>
@@ -1635,10 +2647,6 @@
       <translation>eyesign はスリープを防げません。自動スリープをオフにしてください。</translation>
     </message>
     <message>
-      <source>eyesign handover report</source>
-      <translation>eyesign 申し送りレポート</translation>
-    </message>
-    <message>
       <source>eyesign has stopped working</source>
       <translation>eyesign が動作を停止しました</translation>
     </message>
@@ -1655,12 +2663,20 @@
       <translation>「見直し」のページで「本物」「誤り」と判定したエピソードや追加したエピソードから、この人のサインを学習します。</translation>
     </message>
     <message>
+      <source>eyesign saw it. The alarm sounds until you acknowledge it.</source>
+      <translation>検出しました。確認するまでアラームが鳴ります。</translation>
+    </message>
+    <message>
       <source>eyesign tells you when someone squeezes both eyes shut. It cannot tell why: you decide what the sign means. It can miss a squeeze and it can alert by mistake. It is an aid, not a medical device, and has not been tested on children with disabilities.</source>
       <translation>eyesign は、両目を強くつぶったことをお知らせします。その理由は分かりません。サインの意味はあなたが判断してください。見逃すことも、誤って通知することもあります。補助のための道具であって医療機器ではなく、障害のある子どもでの検証は行っていません。</translation>
     </message>
     <message>
       <source>eyesign was not running</source>
       <translation>eyesign が動いていませんでした</translation>
+    </message>
+    <message>
+      <source>hours</source>
+      <translation>時間</translation>
     </message>
     <message>
       <source>it is a photo, not a video</source>
@@ -1683,8 +2699,16 @@
       <translation>本物 {confirmed} 件のうち {kept} 件を残し、誤り {false} 件のうち {removed} 件を除きます</translation>
     </message>
     <message>
+      <source>longer than {number} s</source>
+      <translation>{number} 秒を超える</translation>
+    </message>
+    <message>
       <source>longest {length}</source>
       <translation>最長 {length}</translation>
+    </message>
+    <message>
+      <source>minutes</source>
+      <translation>分</translation>
     </message>
     <message>
       <source>none of its pictures can be decoded: it is damaged or incomplete</source>
@@ -1701,6 +2725,10 @@
     <message>
       <source>nothing observed</source>
       <translation>観察できず</translation>
+    </message>
+    <message>
+      <source>seconds</source>
+      <translation>秒</translation>
     </message>
     <message>
       <source>the analysis stopped unexpectedly</source>
@@ -1739,8 +2767,20 @@
       <translation>カメラからの映像が止まりました</translation>
     </message>
     <message>
+      <source>the care notes' times and words</source>
+      <translation>ケアのメモの時刻と内容</translation>
+    </message>
+    <message>
       <source>the computer</source>
       <translation>コンピューター</translation>
+    </message>
+    <message>
+      <source>the end of the handover note</source>
+      <translation>申し送りメモの続き</translation>
+    </message>
+    <message>
+      <source>the ends of long care notes</source>
+      <translation>長いケアのメモの続き</translation>
     </message>
     <message>
       <source>the file is empty</source>
@@ -1751,12 +2791,28 @@
       <translation>ファイルが不完全です。索引が書かれる前に録画かコピーが止まりました</translation>
     </message>
     <message>
+      <source>the first {count} of {all} care notes</source>
+      <translation>ケアのメモ {all} 件のうち最初の {count} 件</translation>
+    </message>
+    <message>
+      <source>the list of episodes</source>
+      <translation>エピソードの一覧</translation>
+    </message>
+    <message>
+      <source>the same</source>
+      <translation>変化なし</translation>
+    </message>
+    <message>
       <source>the stream ended</source>
       <translation>ストリームが終了しました</translation>
     </message>
     <message>
       <source>the stream holds no video</source>
       <translation>ストリームに映像がありません</translation>
+    </message>
+    <message>
+      <source>the strip</source>
+      <translation>一晩の図</translation>
     </message>
     <message>
       <source>this address does not give video</source>
@@ -1771,8 +2827,52 @@
       <translation>この種類のファイルは先頭からしか読めません</translation>
     </message>
     <message>
+      <source>within {number} min</source>
+      <translation>{number} 分以内</translation>
+    </message>
+    <message>
+      <source>{cluster}, {length} after “{care}”</source>
+      <translation>{cluster}（「{care}」の {length}後）</translation>
+    </message>
+    <message>
       <source>{confirmed} (+{unreviewed} unreviewed)</source>
       <translation>{confirmed}（未判定 +{unreviewed}）</translation>
+    </message>
+    <message>
+      <source>{count} ({confirmed} confirmed)</source>
+      <translation>{count}（確認済み {confirmed}）</translation>
+    </message>
+    <message>
+      <source>{count} alarms</source>
+      <translation>アラーム {count} 回</translation>
+    </message>
+    <message>
+      <source>{count} alarms were answered, typically after {wait} and at most {longest}.</source>
+      <translation>アラーム {count} 回が確認されました。確認までの時間はおおむね {wait}、最長 {longest}でした。</translation>
+    </message>
+    <message>
+      <source>{count} at {first}</source>
+      <translation>{first} に {count} 件</translation>
+    </message>
+    <message>
+      <source>{count} clusters, of which the largest: {clusters}.</source>
+      <translation>続けて起きた時間帯が {count} 回あり、多い順に選ぶと：{clusters}。</translation>
+    </message>
+    <message>
+      <source>{count} clusters: {clusters}.</source>
+      <translation>続けて起きた時間帯が {count} 回：{clusters}。</translation>
+    </message>
+    <message>
+      <source>{count} confirmed</source>
+      <translation>確認済み {count} 件</translation>
+    </message>
+    <message>
+      <source>{count} episodes</source>
+      <translation>エピソード {count} 件</translation>
+    </message>
+    <message>
+      <source>{count} from {first} to {last}</source>
+      <translation>{first}〜{last} に {count} 件</translation>
     </message>
     <message>
       <source>{count} in all, with the unsure ones</source>
@@ -1783,20 +2883,60 @@
       <translation>計 {count} 件（誤り {false} 件を除く）</translation>
     </message>
     <message>
+      <source>{count} marked false and left out</source>
+      <translation>誤り {count} 件を除く</translation>
+    </message>
+    <message>
       <source>{count} more rows are in the CSV and XLSX exports.</source>
       <translation>残りの {count} 行は CSV と XLSX の書き出しにあります。</translation>
+    </message>
+    <message>
+      <source>{count} not reviewed</source>
+      <translation>未判定 {count} 件</translation>
+    </message>
+    <message>
+      <source>{count} of the episodes came within 30 min after “{care}”.</source>
+      <translation>エピソードのうち {count} 件は「{care}」の後 30 分以内でした。</translation>
     </message>
     <message>
       <source>{count} phones are paired already. Remove one first.</source>
       <translation>すでに {count} 台が登録されています。先に1台削除してください。</translation>
     </message>
     <message>
+      <source>{count} recordings</source>
+      <translation>{count} 件の録画</translation>
+    </message>
+    <message>
+      <source>{count} squeezes held back</source>
+      <translation>閉眼 {count} 回の通知を控えました</translation>
+    </message>
+    <message>
       <source>{count} times since {time}</source>
       <translation>{time} から {count} 回</translation>
     </message>
     <message>
+      <source>{count} unsure</source>
+      <translation>不明 {count} 件</translation>
+    </message>
+    <message>
       <source>{device} cannot be opened, so alerts will be silent.</source>
       <translation>{device} を開けないため、アラートの音は鳴りません。</translation>
+    </message>
+    <message>
+      <source>{doubt}, so the start time may be wrong. Check it with Set times.</source>
+      <translation>{doubt}。開始時刻が違うかもしれません。「時刻を設定」で確認してください。</translation>
+    </message>
+    <message>
+      <source>{episodes} ({verdicts}).</source>
+      <translation>{episodes}（{verdicts}）。</translation>
+    </message>
+    <message>
+      <source>{episodes}.</source>
+      <translation>{episodes}。</translation>
+    </message>
+    <message>
+      <source>{hours} h</source>
+      <translation>{hours} 時間</translation>
     </message>
     <message>
       <source>{hours} h {minutes} min</source>
@@ -1835,8 +2975,40 @@
       <translation>{name}: 本物でしたか？</translation>
     </message>
     <message>
+      <source>{note} (deleted)</source>
+      <translation>{note}（削除済み）</translation>
+    </message>
+    <message>
+      <source>{number} squeezes</source>
+      <translation>閉眼 {number} 回</translation>
+    </message>
+    <message>
+      <source>{observed} of {whole}</source>
+      <translation>{whole} のうち {observed}</translation>
+    </message>
+    <message>
+      <source>{pace}: episodes and their lengths are not to be trusted.</source>
+      <translation>{pace}: エピソードとその長さは信頼できません。</translation>
+    </message>
+    <message>
+      <source>{percent}% higher</source>
+      <translation>{percent}% 増</translation>
+    </message>
+    <message>
+      <source>{percent}% lower</source>
+      <translation>{percent}% 減</translation>
+    </message>
+    <message>
       <source>{rate} an hour</source>
       <translation>1時間に {rate} 回</translation>
+    </message>
+    <message>
+      <source>{rate} an hour or more</source>
+      <translation>1時間に {rate} 回以上</translation>
+    </message>
+    <message>
+      <source>{reason} ({length})</source>
+      <translation>{reason}（{length}）</translation>
     </message>
     <message>
       <source>{recorded} of recorded time, {period} of these days</source>
@@ -1845,6 +3017,10 @@
     <message>
       <source>{seconds} s</source>
       <translation>{seconds} 秒</translation>
+    </message>
+    <message>
+      <source>{times} times as high</source>
+      <translation>{times} 倍</translation>
     </message>
   </context>
 </TS>

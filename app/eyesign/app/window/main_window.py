@@ -102,6 +102,8 @@ class MainWindow(QWidget):
         if index not in self._pages:
             self._pages[index] = list(self._makers.values())[index]()
             self._stack.addWidget(self._pages[index])
+        if index == NIGHT:
+            self.morning.dismiss()
         self._tabs.button(index).setChecked(True)
         self._stack.setCurrentWidget(self._pages[index])
         return self._pages[index]

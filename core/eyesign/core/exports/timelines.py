@@ -101,7 +101,7 @@ def write_eaf(extract: Extract, path: Path) -> None:
 def _cues(extract: Extract) -> list[_Cue]:
     recording, events = extract.recordings[0]
     cues = []
-    for event in events:
+    for event in extract.within(recording, events):
         start_ms, end_ms = round(event.start_s * 1000), round(event.end_s * 1000)
         detail = event.reason or verdict_of(event) or ""
         cues.append(_Cue(start_ms, max(end_ms, start_ms + 1), event.kind, detail, event.note))

@@ -74,6 +74,8 @@ def apply(c: Colours) -> None:
         QLineEdit, QPlainTextEdit {{ background: {c.card}; border: 1px solid {c.line};
             border-radius: 7px; padding: 5px; }}
         QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus {{ border-color: {c.accent}; }}
+        QCheckBox::indicator:unchecked {{ background: {c.card}; border: 1px solid {c.faint};
+            border-radius: 2px; }}
         QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
         QListWidget {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 8px;
             padding: 3px; outline: none; }}

@@ -29,8 +29,7 @@ class MorningOffer(QWidget):
         self._shift: Shift | None = None
         self.text = label(wrap=True)
         see = button(tr("See how the night went"), show_night, "primary")
-        see.clicked.connect(self._dismiss)
-        later = button(tr("Not now"), self._dismiss)
+        later = button(tr("Not now"), self.dismiss)
         self.setLayout(column(frame(row((self.text, 1), see, later), "notice", 5)))
         self.hide()
         timer = QTimer(self, interval=_CHECK_MS)
@@ -57,7 +56,7 @@ class MorningOffer(QWidget):
             )
         self.setVisible(self._shift is not None)
 
-    def _dismiss(self) -> None:
+    def dismiss(self) -> None:
         if self._shift:
             self._app.settings.night_offered = self._shift.day.isoformat()
             with suppress(EyesignError):
