@@ -29,7 +29,7 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     (folder / "broken.mp4").touch()
     people.named(journal, "Aiko")
     window = user.start()
-    user.press("Ctrl+2")
+    user.press("Ctrl+3")
     page = window.open_page(REVIEW)
     page.recordings.person.setCurrentIndex(1)
     page.recordings.person.activated.emit(1)
