@@ -38,7 +38,10 @@ _DATES = (
     rf"(?P<first>\d\d)(?P<second>\d\d){_YEAR}",
 )
 _SHORT_DATE = rf"(?P<first>\d\d)(?P<s>{_S}?)(?P<second>\d\d)(?P=s)(?P<third>\d\d)"
-_HALF = rf"(?:{_S}?(?P<half>[ap])\.?m(?![a-z]))?"
+_HALF = rf"(?:{_S}?(?P<half>[ap])(?:\. ?)?m(?![a-z]))?"
+# Japanese, Korean and Chinese put the half of the day before the time.
+_HALVES = {"午前": "a", "오전": "a", "上午": "a", "午後": "p", "오후": "p", "下午": "p"}
+_HALF_FIRST = rf"(?:(?P<half_first>{'|'.join(_HALVES)}){_S}?)?"
 # After a minus, only what real zones have: anything else is an end time or a counter.
 _OFFSET = r"\+\d\d?(?:[-_.:]?\d\d)?|-(?:0[1-9]|1[0-2])[-_.:]?[03]0(?![-_.:]\d)"
 _ZONE = (
@@ -46,16 +49,18 @@ _ZONE = (
     rf"|[_ ]?(?P<offset>{_OFFSET})(?!\d)|(?:[-_ (](?!z))?(?P<zone>{'|'.join(_ZONES)})(?![a-z]))?"
 )
 _TO_THE_SECOND = (
-    r"(?P<hour>\d\d?)(?:(?P<colon>[-_.: ꞉∶])|[h時][-_ ]?)(?P<minute>\d\d?)"
+    rf"{_HALF_FIRST}(?P<hour>\d\d?)(?:(?P<colon>[-_.: ꞉∶])|[h時][-_ ]?)(?P<minute>\d\d?)"
     r"(?:(?P=colon)|[m分][-_ ]?)"
     rf"(?P<sec>\d\d?)(?:[.,](?P<part>\d{{3}}|\d{{6}}))?(?!\d)[s秒]?{_HALF}{_ZONE}",
     rf"(?P<hour>\d\d)(?P<minute>\d\d)(?P<sec>\d\d)(?:\.?(?P<part>\d{{3}}))?(?!\d){_HALF}{_ZONE}",
 )
+# A number with any other unit is a size or a dose, such as `1920x1080`, `1440p` or `2.50 mg`.
+_AFTER_MINUTES = rf"(?!\d)(?:min|m|分|hrs|h|uhr)?{_HALF}{_ZONE}(?![a-z]| m[gl](?![a-z]))"
 _TO_THE_MINUTE = (
-    rf"(?P<hour>\d\d?)[-_.:꞉∶h時](?P<minute>\d\d)(?!\d)[m分]?{_HALF}{_ZONE}",
-    rf"(?P<hour>\d\d)(?P<minute>\d\d)(?!\d){_HALF}{_ZONE}",
+    rf"{_HALF_FIRST}(?P<hour>\d\d?)[-_.:꞉∶h時](?P<minute>\d\d){_AFTER_MINUTES}",
+    rf"(?P<hour>\d\d)(?P<minute>\d\d){_AFTER_MINUTES}",
 )
-_BETWEEN = r"(?:[-_. ,@]*(?:t|at|um|à)?[-_ ]*)"
+_BETWEEN = r"(?: ?\([月火水木金土日]\))?(?:[-_. ,@]*(?:t|at|um|à)?[-_ ]*)"
 _START = r"(?<!\d)"
 # In order of trust. What one has matched is hidden from the later ones.
 _PATTERNS = [
@@ -101,7 +106,12 @@ def without_times(name: str) -> tuple[str, bool]:
 
 def parse_start(text: str) -> float:
     """A date and time that somebody typed, in any spelling that can mean only one moment."""
-    found, rest = _in_text(_plain(text).replace("−", "-"), typed=True)
+    plain = _plain(text).replace("−", "-").strip()
+    found, rest = _in_text(plain, typed=True)
+    # In a name, `-0500` after the minutes is the time of the end. Here it is the zone.
+    if re.fullmatch(r"20\d\d-\d\d-\d\d[ t]\d\d:[\d:.]+(z| ?[-+](0\d|1[0-4])[\d:]*)?", plain):
+        with suppress(ValueError):
+            found, rest = [Reading(parser.isoparse(re.sub(" (?=[-+])", "", plain)))], ""
     example = "Write it like “2026-03-31 22:30:00”."
     if not found or re.search(r"\w", re.sub(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", rest)):
         raise EyesignError(f"“{text}” is not a date with a time of day. {example}")
@@ -144,13 +154,13 @@ def _in_text(text: str, typed: bool = False) -> tuple[list[Reading], str]:
 def _with_folders(path: Path) -> list[Reading]:
     """Such as `2026-03-01/22.30.00.mp4`, `2026/03/01/223000.mp4` or `20260301/22/30.mp4`."""
     name, folders = _plain(path.stem), _plain("/".join(path.absolute().parent.parts[-_FOLDERS:]))
-    days = [match for day in _DAYS for text in (folders, name) if (match := day.search(text))]
+    days = [match for day in _DAYS for text in (folders, name) for match in day.finditer(text)]
     if not days:
         return []
     day = max(days, key=lambda match: (match.string is name, match.end()))
     if day.string is name:
         name = name.replace(day[0], "|")
-    elif by_hour := re.fullmatch(r"/(\d\d)/(\d\d)", f"{folders[day.end() :]}/{name}"):
+    elif by_hour := re.fullmatch(r"/(\d\d)[-_./h](\d\d)", f"{folders[day.end() :]}/{name}"):
         name = f"{by_hour[1]}.{by_hour[2]}.00"
     clock = next((match[0] for each in _CLOCKS if (match := each.search(name))), "")
     found = _in_text(f"{day[0]} {clock}")[0]
@@ -161,7 +171,8 @@ def _with_folders(path: Path) -> list[Reading]:
 def _meanings(match: re.Match[str]) -> list[Reading]:
     field = {key: value for key, value in match.groupdict().items() if value}
     clock = f"{field['hour']}:{field['minute']:0>2}:{field.get('sec', '0'):0>2}"
-    clock += f".{field.get('part', '0')}" + (f" {field['half']}m" if "half" in field else "")
+    half = field.get("half") or _HALVES.get(field.get("half_first", ""))
+    clock += f".{field.get('part', '0')}" + (f" {half}m" if half else "")
     # `20260301_0007` is more often the day's seventh file than seven minutes past midnight.
     counts = "sec" not in field and match.end("hour") == match.start("minute") and clock < "01"
     found = []
