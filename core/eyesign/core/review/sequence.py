@@ -16,9 +16,14 @@ from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.video import filming, name_times
 
 MEET_S = 2.0
+# Recorders also name a camera `D01`, or by its address and channel.
+_CAMERA = (
+    rf"{filming.CAMERA_WORD}\d{{1,3}}|^(?:[ad]|recm)\d\d(?=[-_])"
+    r"|(?:192\.168|172\.\d\d|10\.\d)\.\d+\.\d+(?:_\d\d)?"
+)
 # Brackets hold why a recorder filmed. Long runs of hexadecimal are sizes, flags or serial numbers.
 _TOKEN = re.compile(
-    rf"\[.*?\]|(?P<camera>{filming.CAMERA_WORD}\d{{1,3}}(?!\d))"
+    rf"\[.*?\]|(?P<camera>(?:{_CAMERA})(?!\d))"
     r"|(?P<number>(?<![a-z\d])(?=[a-f]*\d)[\da-f]{6,}(?![a-z\d])|\d+)|(?P<word>[^\W\d_]+)"
 )
 
