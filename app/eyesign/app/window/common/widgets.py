@@ -63,13 +63,21 @@ class EyesLabel(QLabel):
                 self.style().drawItemPixmap(painter, area, self.alignment(), pixmap)
 
 
-class _Thumbnails(QStyledItemDelegate):
+class _Rows(QStyledItemDelegate):
     def initStyleOption(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().initStyleOption(option, index)
         if not option.icon.isNull():
             option.icon = untinted(_for_the_hour(option.icon.pixmap(option.decorationSize)))
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        """Qt drops a last line unless there is room for one as tall as the line above it."""
+        size = super().sizeHint(option, index)
+        spare = option.fontMetrics.height() // 3 if "\n" in (index.data() or "") else 0
+        return size + QSize(0, spare)
 
 
 def _for_the_hour(pixmap: QPixmap) -> QPixmap:
@@ -129,7 +137,7 @@ def listing(name: str) -> QListWidget:
     made = named(QListWidget(), name)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     made.setIconSize(QSize(84, 42))
-    made.setItemDelegate(_Thumbnails(made))
+    made.setItemDelegate(_Rows(made))
     return made
 
 
