@@ -1,39 +1,29 @@
 """Alarm rules through the real threads, alarm loop and journal."""
 
-from functools import partial
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 from eyesign.app.present import status
-from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.terminal.headless import _Lines
-from eyesign.core.config import DetectorKind, PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import clips, people
 from eyesign.core.monitor import notifier
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Alert, HeldBack
 from eyesign.core.settings import Settings
-from eyesign.core.types import AlarmRules, GapReason, Prediction, Rule, RuleKind, Step, Target
+from eyesign.core.types import AlarmRules, Rule, RuleKind, Target
 from support.bedside import Bedside
 from support.running import wait_until
+from support.shades import AWAY, CALM, TIGHT, load, score_by_shade
 
 THREE = Rule(RuleKind.REPEATED, count=3, minutes=5)
 LONG = Rule(RuleKind.LONG, seconds=2)
-CALM, TIGHT, AWAY = np.full((3, 16, 16, 3), [[[[200]]], [[[120]]], [[[40]]]], np.uint8)
-OUTCOMES = {200: Prediction(0, False, 0), 120: Prediction(1, True, 1), 40: GapReason.NO_FACE}
-load = partial(pipeline_for, PipelineConfig(DetectorKind.RULE))
 
 
 @pytest.fixture
 def start(monkeypatch, bundle):
-    """A picture's shade stands for its score. Each call ends the last run and begins another."""
+    """Each call ends the last run and begins another."""
     runs = []
-
-    def score(_, frames):
-        return (Step(f.time_s, OUTCOMES[f.image[1, 1, 0]]) for f in frames)
 
     def again(**settings):
         now = runs[-1].clock.time if runs else 1000.0
@@ -43,8 +33,7 @@ def start(monkeypatch, bundle):
         runs[-1].clock.offset += now - runs[-1].clock.time + 10
         return runs[-1]
 
-    monkeypatch.setattr(Pipeline, "track", lambda _, frames, target: (f for f in frames))
-    monkeypatch.setattr(Pipeline, "score", score)
+    score_by_shade(monkeypatch)
     yield again
     runs[-1].close()
 
@@ -109,6 +98,7 @@ def test_a_long_squeeze_sounds_as_its_seconds_pass(rule, seconds, start, journal
     assert (kinds(bedside), bedside.status(cot).held) == ([], 1)
     show(bedside, cot, TIGHT, 1)
     assert (kinds(bedside), bedside.status(cot).held) == ([Alert, Tone], 0)
+    assert "Sounds only" not in status.story(bedside.status(cot))
     show(bedside, cot, CALM, 8)
     [episode] = episodes(bedside)
     assert not kinds(bedside) and not episode.held_back

@@ -38,7 +38,8 @@ def detail(camera: CameraSnapshot) -> str:
 
 def rule(camera: CameraSnapshot) -> str:
     """The alarm rule in force and what it is holding back. Nothing if every squeeze sounds."""
-    if camera.finished or camera.rule.kind is RuleKind.EVERY:
+    # Beside an alarm it would read as the cause, though a long squeeze sounds under any rule.
+    if camera.finished or camera.alerts or camera.rule.kind is RuleKind.EVERY:
         return ""
     return " · ".join(filter(None, (_held(camera), what_sounds(camera.rule))))
 
