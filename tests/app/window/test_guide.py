@@ -1,8 +1,15 @@
+import pytest
 from PySide6.QtWidgets import QInputDialog
 
+from eyesign.app.services import monitoring
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.shell.trial import Trial
 from eyesign.core import settings
-from eyesign.core.journal import events, recordings
+from eyesign.core.journal import events, people, recordings
+from eyesign.core.types import AlarmRules, Rule, RuleKind
+from support.bedside import Bedside
 from support.servers import mjpeg_camera
+from support.shades import CALM, TIGHT, load, score_by_shade
 from support.videos import there_and_back
 
 
@@ -16,6 +23,7 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         user.look("guide-language", guide)
         user.click("Next")
         user.look("guide-camera", guide)
+        assert guide.focusWidget() is guide.sources.buttons[0]
         next(b for b in guide.sources.buttons if b.text().startswith("Network")).click()
         user.wait(lambda: guide.advice.text() == "The camera is well placed.")
         user.look("guide-placement", guide)
@@ -24,8 +32,11 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         user.click("Next")
         user.qtbot.keyClicks(guide.name, "Aiko")
         user.click("Next")
+        guide.trial.begin.setFocus()
         user.click("Begin the trial")
-        user.settle()
+        user.wait(lambda: "Relax" in guide.trial.outcome.text())
+        user.wait(lambda: not guide.trial.begin.isEnabled())
+        assert guide.focusWidget() is guide.next
         # A busy computer may miss a squeeze, so there are as many as it takes.
         seen, acted = lambda: "saw it" in guide.trial.outcome.text(), (calm + squeeze)[::2]
         user.wait(lambda: not interlude and (seen() or interlude.extend(acted)))
@@ -50,9 +61,85 @@ def episodes(journal):
 
 def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user):
     window = user.start()
-    box = window.show_guide().language
+    guide = window.show_guide()
+    box = guide.language
     box.setCurrentIndex(box.findData("ja"))
     box.activated.emit(box.currentIndex())
     user.wait(lambda: window.reopening)
+    # As Qt does when its loop ends.
+    guide.close()
     stored = settings.load()[0]
     assert (stored.language, stored.guided, window.isVisible()) == ("ja", False, False)
+
+
+class Cot:
+    """Aiko's, with a trial on it."""
+
+    def __init__(self, qtbot, bedside):
+        self._qtbot, self.bedside, self.app = qtbot, bedside, AppContext(monitoring.WatchOptions())
+        self.camera, self.trial = bedside.plug_in(), Trial(self.app)
+        self.show([CALM] * 4)
+
+    @property
+    def status(self):
+        self.bedside.sync()
+        return self.bedside.status(self.camera)
+
+    def show(self, pictures):
+        self.bedside.show(self.camera, pictures)
+        self.trial.refresh(self.status)
+
+    def squeeze(self):
+        self.show([CALM] * 2 + [TIGHT] * 6 + [CALM] * 7)
+
+    def begin(self):
+        self.trial.begin.click()
+        self._qtbot.waitUntil(lambda: "Relax" in self.trial.outcome.text(), timeout=90_000)
+
+    def end(self):
+        """Returns once all that it would erase is gone."""
+        self.trial.end()
+        self.bedside.sync()
+        with self._qtbot.waitCallback(timeout=90_000) as done:
+            self.app.once_settled(done)
+        self._qtbot.waitUntil(lambda: not any(each.is_alive() for each in self.app._threads))
+        self._qtbot.wait(1)
+
+
+@pytest.fixture
+def cot(qtbot, monkeypatch, bundle):
+    score_by_shade(monkeypatch)
+    bedside = Bedside(monkeypatch, load_pipeline=load)
+    monkeypatch.setattr(monitoring, "start", lambda _: bedside.monitor)
+    yield Cot(qtbot, bedside)
+    bedside.close()
+
+
+def test_a_trial_sounds_whatever_the_persons_rule_and_gives_the_bed_back(cot, journal):
+    three = Rule(RuleKind.REPEATED, count=3, minutes=5)
+    people.save_alarm_rules(journal, "Aiko", AlarmRules(three, three))
+    cot.begin()
+    cot.squeeze()
+    assert cot.status.alerts == 1
+    cot.end()
+    assert (cot.status.person, cot.status.rule, cot.status.alerts) == ("Aiko", three, 0)
+    assert episodes(journal) == []
+
+
+def test_an_alarm_just_before_the_trial_takes_hold_is_neither_answered_nor_erased(cot, journal):
+    cot.bedside.show(cot.camera, [TIGHT] * 6)
+    cot.trial.begin.click()
+    cot.trial.refresh(cot.status)
+    cot.end()
+    assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
+
+
+def test_a_trial_that_was_walked_away_from_leaves_its_alarm_and_its_log(cot, journal):
+    cot.begin()
+    cot.squeeze()
+    cot.bedside.idle(46, step_s=2)
+    cot.trial.refresh(cot.status)
+    cot.end()
+    assert "real one" in cot.trial.outcome.text()
+    assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
+    assert {each.person for each in recordings.everything(journal)} == {"Aiko"}

@@ -44,3 +44,5 @@ class SourceList(QWidget):
         for made in self.buttons:
             made.setMinimumHeight(40)
             self._column.addWidget(made)
+            # A button that is still hidden cannot be given the keyboard.
+            made.show()

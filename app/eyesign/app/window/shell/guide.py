@@ -31,6 +31,7 @@ class Guide(QDialog):
         super().__init__(parent)
         self._app, self._speaker = app, speaker
         self._address: str | None = None
+        self._watched_before = {source.address for source in app.monitor.sources.values()}
         self._tile: Tile | None = None
         self.sources = SourceList(app)
         self.sources.picker.picked.connect(self._picked)
@@ -97,12 +98,15 @@ class Guide(QDialog):
         layout = column((self._steps, 1), controls, spacing=16)
         layout.setContentsMargins(24, 24, 24, 20)
         self.setLayout(layout)
+        # A button that is disabled hands the keyboard on, and one more Space must not skip it all.
+        self.setTabOrder(self.trial.answer, self.next)
         self.setWindowTitle("eyesign")
         self.resize(600, 480)
         self._timer = QTimer(self, interval=66)
         self._timer.timeout.connect(self._refresh)
         self._timer.start()
         self.finished.connect(self._finish)
+        app.reopen_wanted.connect(self._come_back)
         self._go(0)
 
     def _add(self, title: str, text: str, *parts: Part) -> None:
@@ -112,7 +116,8 @@ class Guide(QDialog):
 
     def _picked(self, source: SourceConfig) -> None:
         for id, earlier in self._app.monitor.sources.items():
-            if earlier.address == self._address != source.address:
+            replaced = earlier.address == self._address != source.address
+            if replaced and earlier.address not in self._watched_before:
                 self._app.monitor.remove_camera(id)
         self._address = source.address
         self._go(_PLACEMENT)
@@ -127,7 +132,8 @@ class Guide(QDialog):
         self._back.setEnabled(step > 0)
         self.next.setEnabled(step != _CAMERA or self._address is not None)
         self.next.setText(tr("Finish") if step == _LAST else tr("Next"))
-        (self.name if step == _NAME else self.next).setFocus()
+        first = self.next if self.next.isEnabled() else self.sources.buttons[0]
+        (self.name if step == _NAME else first).setFocus()
         device = self._speaker.device()
         silent = tr("There is no loudspeaker, so alerts will be silent.")
         self._device.setText(
@@ -152,6 +158,13 @@ class Guide(QDialog):
 
     def _keep_clips(self, wanted: bool) -> None:
         self._app.settings.clips = wanted
+        self._app.save_settings()
+
+    def _come_back(self) -> None:
+        """Qt closes it with the old window, which must not pass for skipping it."""
+        self.finished.disconnect(self._finish)
+        self._timer.stop()
+        self._app.settings.guided = False
         self._app.save_settings()
 
     def _finish(self) -> None:
