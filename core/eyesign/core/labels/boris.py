@@ -20,14 +20,28 @@ def labels(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
             f"{path.name} has no behaviour called closure, unsure or none, "
             f"only {', '.join(behaviours[:10])}."
         )
-    return [(number, row | _own(row, path.parent)) for number, row in rows]
+    for number, row in rows:
+        # The lengths of one player's videos are listed with `;`, and the players with `|`.
+        if ";" in row.get("media_duration_s", "").split("|")[0]:
+            raise EyesignError(
+                f"{path.name}, row {number}: this observation plays several videos, and its times "
+                "run on through them. Make one observation for each video."
+            )
+    # Another behaviour may be a carer's, or eyesign's own `about`.
+    watched = {
+        row["media_file_name"]: row.get("subject", "")
+        for _, row in reversed(rows)
+        if row["behavior"].casefold() in _LABELS
+    }
+    return [(number, row | _own(row, path.parent, watched)) for number, row in rows]
 
 
-def _own(row: Row, folder: Path) -> Row:
+def _own(row: Row, folder: Path, watched: dict[str, str]) -> Row:
     label = _LABELS.get(row["behavior"].casefold(), "none")
     # eyesign's own export puts the verdict there.
     modifier = (row.get("modifier_1") or row.get("modifiers") or "").casefold()
-    subject, video = row.get("subject", ""), row["media_file_name"]
+    video = row["media_file_name"]
+    subject = watched.get(video, row.get("subject", ""))
     # The path is often that on the observer's computer.
     moved = not (folder / video.replace("\\", "/")).exists()
     return {
