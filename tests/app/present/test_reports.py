@@ -107,6 +107,23 @@ def test_every_screen_report_and_export_gives_the_same_numbers(journal, save):
         assert (len(counted), counted.count("real")) == (6, 2)
 
 
+def test_the_doctor_is_told_why_days_and_nights_have_other_totals(journal, save):
+    for day in (2, 3, 4):
+        logs.watch(journal, datetime(2026, 3, day, 22).timestamp(), 14400, [100, 9000, 9900])
+    whole = printed.pages(save(Format.VISIT, Selection("Aiko")))[0]
+    assert "9 in all" in whole and "midnight" not in whole
+    cut = printed.pages(save(Format.VISIT, Selection("Aiko", None, date(2026, 3, 2), DAY)))[0]
+    assert "4 in all" in cut and "Episodes 3 (0 confirmed) 3 (0" in cut
+    assert "from midnight to midnight" in cut
+
+
+def test_the_full_log_counts_unwatched_time_as_unobserved(journal, save):
+    logs.watch(journal, EVENING, 5400)
+    for day, length in ((DAY, "22 h 30 min"), (date(2026, 3, 5), "24 h")):
+        log = " ".join(printed.pages(save(Format.PDF, Selection("Aiko", None, day, day))))
+        assert f"Unobserved time Reason Length Nothing was watching {length}" in log
+
+
 def busy_bed(journal, name, words):
     episodes = [(200.0 * n + 9, 200.0 * n + 9.5) for n in range(40)]
     logs.record(journal, EVENING, 30000, episodes, [(9000, 12000)], name, live=True)

@@ -1,5 +1,6 @@
 """The full log on paper: each person's charts, then every episode, gap and care note."""
 
+import time
 from collections import Counter
 
 from eyesign.app.present import charts, night_words, paper, strings, summary
@@ -64,14 +65,12 @@ def _section(sheet: Paper, extract: Extract, name: str | None, new_page: bool) -
 
 def _listings(extract: Extract, start: float, end: float) -> dict[str, list[list[str]]]:
     tally = Tally.of(extract.uncut)
-    gaps = [
-        (gap.start, gap.end - gap.start, strings.reason(gap.reason))
-        for gap in gaps_of(extract.uncut, tally, start, end)
-        if gap.reason
-    ]
+    so_far = max([time.time(), *(recording.ended for recording, _ in extract.recordings)])
+    every = gaps_of(extract.uncut, tally, start, max(start, min(end, so_far)))
+    gaps = [(g.start, g.end - g.start, strings.reason(g.reason)) for g in every if g.reason]
     blind_ms: Counter[str] = Counter()
-    for _, length_s, reason in gaps:
-        blind_ms[reason] += round(length_s * 1000)
+    for gap in every:
+        blind_ms[night_words.reason(gap.reason)] += round((gap.end - gap.start) * 1000)
     methods = Counter((recording.model, recording.settings) for recording, _ in extract.recordings)
     return {
         tr("Episodes"): [

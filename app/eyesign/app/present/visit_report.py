@@ -27,6 +27,7 @@ def _section(sheet: Paper, visit: Visit, new_page: bool) -> str:
     return "".join(
         [
             report.opening(visit.person, visit.history, visit.doubtful, new_page),
+            paper.paragraph(_why_totals_differ(visit), faint=True),
             sheet.chart(
                 tr("Episodes per observed hour, by night"), charts.nightly_rates, visit, 190
             ),
@@ -36,6 +37,18 @@ def _section(sheet: Paper, visit: Visit, new_page: bool) -> str:
             report.patterns(sheet, visit.history, new_page=True),
             "" if visit.pictures is None else _pictures(sheet, visit.pictures),
         ]
+    )
+
+
+def _why_totals_differ(visit: Visit) -> str:
+    by_day = visit.history.total
+    sides = [visit.comparison.before.total, visit.comparison.after.total]
+    apart_s = abs(by_day.observed_s - sum(side.observed_s for side in sides))
+    if by_day.episodes == sum(side.episodes for side in sides) and apart_s < 1:
+        return ""
+    return tr(
+        "These figures are of whole days, from midnight to midnight. "
+        "The comparison below is of nights, so its totals are not the same."
     )
 
 
