@@ -46,6 +46,9 @@ class SavedBar(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:
             self._place()
+        elif event.type() is QEvent.Type.LayoutRequest:
+            # A page that is opened comes to the front.
+            self.raise_()
         return False
 
     def _place(self) -> None:
