@@ -6,6 +6,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.shell.trial import Trial
 from eyesign.core import settings
 from eyesign.core.journal import events, people, recordings
+from eyesign.core.settings import SourceConfig
 from eyesign.core.types import AlarmRules, Rule, RuleKind
 from support.bedside import Bedside
 from support.servers import mjpeg_camera
@@ -70,6 +71,19 @@ def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user):
     guide.close()
     stored = settings.load()[0]
     assert (stored.language, stored.guided, window.isVisible()) == ("ja", False, False)
+
+
+def test_choosing_again_never_stops_a_bed_that_was_already_watched(user):
+    window = user.start()
+    first, second = (SourceConfig(f"rtsp://127.0.0.1:1/{n}", "Recorder") for n in (1, 2))
+    window.app.monitor.add_camera(first)
+    user.settle()
+    picker = window.show_guide().sources.picker
+    for source in (first, second):
+        window.app.monitor.add_camera(source)
+        picker.picked.emit(source)
+    user.settle()
+    assert list(window.app.monitor.sources.values()) == [first, second]
 
 
 class Cot:
