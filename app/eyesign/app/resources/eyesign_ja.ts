@@ -2195,6 +2195,10 @@
       <translation>タイムゾーンが不明です</translation>
     </message>
     <message>
+      <source>The trial has stopped. This alarm is treated as a real one.</source>
+      <translation>試しを中止しました。このアラームは本物として扱います。</translation>
+    </message>
+    <message>
       <source>The video arrives late</source>
       <translation>映像が遅れて届いています</translation>
     </message>
@@ -2257,6 +2261,10 @@
     <message>
       <source>These care notes could not be stored, and will be lost:</source>
       <translation>次のケアメモは保存できなかったため、失われます:</translation>
+    </message>
+    <message>
+      <source>These figures are of whole days, from midnight to midnight. The comparison below is of nights, so its totals are not the same.</source>
+      <translation>上の数字は、0時から24時までの1日単位で数えています。下の比較は夜ごとに数えるため、合計は一致しません。</translation>
     </message>
     <message>
       <source>These nights cannot be compared</source>

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from eyesign.app.present import comparison_words
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import button, confirm, label, listing, named, relist
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.history.fields import DayEdit
 from eyesign.core.journal import changes
 from eyesign.core.journal.changes import Change
 from eyesign.core.journal.database import Journal

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from eyesign.app.present import charts, comparison_words, night_words
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit, Table
 from eyesign.app.window.common.layout import card, column, frame, row
 from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.change_list import ChangeList
 from eyesign.app.window.history.chart import Chart
-from eyesign.app.window.history.fields import DayEdit, Table
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QButtonGroup, QStackedLayout, QWidget
 
 from eyesign.app.present import charts, summary
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit, Table
 from eyesign.app.window.common.layout import card, column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, named, refill, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.history.chart import Chart
 from eyesign.app.window.history.comparison_panel import ComparisonPanel
-from eyesign.app.window.history.fields import DayEdit, Table
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Selection, gather, of_person

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import QDate, QSignalBlocker, QTime, Signal
-from PySide6.QtWidgets import QDateEdit, QTimeEdit, QWidget
+from PySide6.QtWidgets import QTimeEdit, QWidget
 
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.layout import row
 from eyesign.app.window.common.widgets import button, label, named
 from eyesign.app.window.context import AppContext
@@ -22,9 +22,7 @@ class Chooser(QWidget):
         super().__init__()
         self._app, self._now = app, now
         self._last_night: date | None = None
-        self._date = named(QDateEdit(), tr("The day on which the night starts"))
-        self._date.setCalendarPopup(True)
-        self._date.setDisplayFormat("yyyy-MM-dd")
+        self._date = DayEdit(tr("The day on which the night starts"))
         self._date.setMinimumDate(QDate(1971, 3, 1))
         self._date.dateChanged.connect(lambda: self.go_to(self.day))
         self.previous = named(button("‹", partial(self._step, -1)), tr("Previous night"))
@@ -38,7 +36,7 @@ class Chooser(QWidget):
             edit.setDisplayFormat("HH:mm")
             edit.setWrapping(True)
             edit.timeChanged.connect(self._set_hours)
-        for box in (self._date, self.start, self.end):
+        for box in (self.start, self.end):
             box.setKeyboardTracking(False)
         days = row(self.previous, self._date, self.next, spacing=4)
         hours = row(label(tr("Hours"), "faint"), self.start, label("–"), self.end, spacing=4)
@@ -50,7 +48,7 @@ class Chooser(QWidget):
 
     @property
     def day(self) -> date:
-        return cast(date, self._date.date().toPython())
+        return self._date.day
 
     @property
     def is_outdated(self) -> bool:
@@ -71,8 +69,8 @@ class Chooser(QWidget):
         latest = hours.latest(self._now()).day
         with QSignalBlocker(self._date):
             self._date.setMaximumDate(QDate(latest.year, latest.month, latest.day))
-            if day != self.day:
-                self._date.setDate(QDate(day.year, day.month, day.day))
+        if day != self.day:
+            self._date.day = day
         self.next.setEnabled(self.day < latest)
         for edit, clock in ((self.start, hours.start), (self.end, hours.end)):
             if edit.time().toPython() != clock:

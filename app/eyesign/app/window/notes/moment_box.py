@@ -1,33 +1,21 @@
 """A day and a time of day, which on two nights a year is not enough to name a moment."""
 
-from datetime import date, datetime, time
+from datetime import datetime, time
 
-from PySide6.QtCore import QDate, QTime
-from PySide6.QtWidgets import QDateEdit, QTimeEdit, QWidget
+from PySide6.QtCore import QTime
+from PySide6.QtWidgets import QTimeEdit, QWidget
 
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import choice, named
-
-
-def day_box(name: str, day: date) -> QDateEdit:
-    box = named(QDateEdit(), name)
-    box.setCalendarPopup(True)
-    box.setDisplayFormat("yyyy-MM-dd")
-    box.setDateRange(QDate(1971, 1, 1), QDate(2999, 1, 1))
-    box.setDate(QDate(day.year, day.month, day.day))
-    return box
-
-
-def day_in(box: QDateEdit) -> date:
-    return date(box.date().year(), box.date().month(), box.date().day())
 
 
 class MomentBox(QWidget):
     def __init__(self, moment: float) -> None:
         super().__init__()
         self._given, local = moment, datetime.fromtimestamp(moment)
-        self.day = day_box(tr("Day"), local.date())
+        self.day = DayEdit(tr("Day"), self._offer_fold, local.date())
         self.time = named(QTimeEdit(QTime(local.hour, local.minute)), tr("Time"))
         self.time.setDisplayFormat("HH:mm")
         self.time.setWrapping(True)
@@ -35,7 +23,6 @@ class MomentBox(QWidget):
         self.fold = choice(tr("Time"), dict.fromkeys(passes), lambda: None)
         self.fold.setCurrentIndex(local.fold)
         self.setLayout(column(row((self.day, 1), (self.time, 1)), self.fold))
-        self.day.dateChanged.connect(self._offer_fold)
         self.time.timeChanged.connect(self._offer_fold)
         self._offer_fold()
 
@@ -49,7 +36,7 @@ class MomentBox(QWidget):
 
     def _at(self, fold: int) -> float:
         clock = time(self.time.time().hour(), self.time.time().minute(), fold=fold)
-        return datetime.combine(day_in(self.day), clock).timestamp()
+        return datetime.combine(self.day.day, clock).timestamp()
 
     def _offer_fold(self) -> None:
         self.fold.setVisible(self._at(0) < self._at(1))

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.layout import column, row
 from eyesign.app.window.common.widgets import button, label, listing, relist
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.notes.moment_box import day_box, day_in
 from eyesign.app.window.notes.note_dialog import add_note, edit_note
 from eyesign.core.journal.notes import Note
 from eyesign.core.system import dates
@@ -23,8 +23,8 @@ class NotesDialog(QDialog):
         super().__init__(parent)
         self._app = app
         self._notes: list[Note] = []
-        self.first = day_box(tr("First day"), dates.local(start).date())
-        self.last = day_box(tr("Last day"), dates.local(end).date())
+        self.first = DayEdit(tr("First day"), day=dates.local(start).date())
+        self.last = DayEdit(tr("Last day"), day=dates.local(end).date())
         self.deleted = QCheckBox(tr("Show deleted notes"))
         self.list = listing(tr("Care notes"))
         self.list.setWordWrap(True)
@@ -54,7 +54,7 @@ class NotesDialog(QDialog):
         self.list.setFocus()
 
     def _reload(self) -> None:
-        first, last = sorted((day_in(self.first), day_in(self.last)))
+        first, last = sorted((self.first.day, self.last.day))
         before = self._notes[self.list.currentRow()].id if self._notes else None
         days, with_deleted = (dates.start_of(first), dates.end_of(last)), self.deleted.isChecked()
         self._notes = self._app.monitor.notebook.between(*days, with_deleted)[::-1]

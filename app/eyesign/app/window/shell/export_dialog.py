@@ -13,10 +13,10 @@ from eyesign.app.qt import tr
 from eyesign.app.services import exporting
 from eyesign.app.services.exporting import Extras
 from eyesign.app.window.common import dialogs
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, refill
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.history.fields import DayEdit
 from eyesign.core.config import Format
 from eyesign.core.journal import changes, recordings
 from eyesign.core.journal.database import Journal

@@ -11,14 +11,16 @@ from eyesign.app.window.common.widgets import label
 
 
 class DayEdit(QDateEdit):
-    def __init__(self, name: str, action: Callable[[], object] = lambda: None) -> None:
+    def __init__(
+        self, name: str, action: Callable[[], object] = lambda: None, day: date | None = None
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setCalendarPopup(True)
         self.setDisplayFormat("yyyy-MM-dd")
         self.setKeyboardTracking(False)
         self.setDateRange(QDate(1971, 1, 1), QDate(2999, 1, 1))
-        self.day = date.today()
+        self.day = day or date.today()
         self.dateChanged.connect(lambda: action())
 
     @property
