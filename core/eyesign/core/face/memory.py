@@ -80,6 +80,10 @@ class KnownFace:
     def present(self, time_s: float) -> bool:
         return time_s - self.seen_s <= _PRESENT_S
 
+    def is_still_at(self, pose: FacePose, descriptor: Floats, time_s: float) -> bool:
+        there = time_s - self.seen_s < _LEAP_S and same_face(pose, self.pose) and not self.crowded
+        return there and self.gallery.similarity(descriptor) >= _PLAUSIBLE
+
     def jerks(self) -> bool:
         return self.seen_s - self.jerked_s < _LEAP_S and not self.crowded
 
@@ -142,10 +146,13 @@ class FaceMemory:
     ) -> KnownFace | None:
         """Whose face this is. Those `elsewhere` have just been seen, so it is none of theirs."""
         best, best_claim = None, -math.inf
-        for face in self.faces:
-            if face in elsewhere:
-                continue
+        candidates = [face for face in self.faces if face not in elsewhere]
+        stayed = any(face.is_still_at(pose, descriptor, time_s) for face in candidates)
+        for face in candidates:
             similarity, spans = face.gallery.similarity(descriptor), spans_between(pose, face.pose)
+            if stayed and face.present(time_s) and spans > _CROWD_SPANS:
+                # In a squeeze, a child may look more like a twin across the room than like before.
+                continue
             growth = pose.span / face.pose.span
             # Only a face that had settled is expected back in its place.
             expected = not face.replaced and (
