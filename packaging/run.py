@@ -13,10 +13,12 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 # What Qt, OpenCV and MediaPipe load, with the Debian and the Fedora package that provides it.
 LIBRARIES = {
     "libGL.so.1": ("libgl1", "libglvnd-glx"),
@@ -42,6 +44,8 @@ TEST_PROGRAMS = {
     "parec": "pulseaudio-utils",
     "pulseaudio": "pulseaudio",
 }
+# Servers that the tests run, with their versions on conda-forge.
+TEST_SERVERS = {"mediamtx": "1.17", "ntfy": "2.21"}
 
 
 def say(message):
@@ -74,23 +78,26 @@ def install_system_packages(debian, fedora):
     say("They could not be installed. If eyesign does not start, install them and try again.")
 
 
-def prepare_linux():
-    missing = [packages for library, packages in LIBRARIES.items() if not is_loadable(library)]
+def prepare_linux(libraries=LIBRARIES, programs=None):
+    if sys.platform != "linux":
+        return
+    missing = [packages for library, packages in libraries.items() if not is_loadable(library)]
+    missing += [(name, name) for each, name in (programs or {}).items() if not shutil.which(each)]
     if not succeeds(sys.executable, "-c", "import ensurepip", stderr=subprocess.DEVNULL):
         missing.append((f"python3.{sys.version_info.minor}-venv", "python3-pip"))
     if missing:
         install_system_packages(*zip(*missing, strict=True))
 
 
-def environment(name, extras):
+def environment(name, extras, *options):
     """The folder of a virtual environment's programs, set up again if its recipe has changed."""
     folder = ROOT / name
-    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    programs = folder / PROGRAMS
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
     stamp = folder / f"ready-{hashlib.sha256(recipe + extras.encode()).hexdigest()[:12]}"
     if not stamp.exists():
         say(f"Setting up {folder}. The first time, this takes a few minutes.")
-        pip = [programs / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS]
+        pip = [programs / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS, *options]
         steps = [[sys.executable, "-m", "venv", folder], [*pip, "-e", f".{extras}"]]
         if "fan" in extras:
             steps.append([*pip, "--no-deps", "face-alignment>=1.5"])
@@ -109,28 +116,37 @@ def fetch_face_model(programs):
     return found.strip()
 
 
-def prepare_servers(programs):
+def prepare_servers(folder):
     """Some tests need real servers or a browser. They skip where none can be had."""
-    folders = {"mediamtx=1.17": programs.parent / "rtsp", "ntfy=2.21": programs.parent / "ntfy"}
-    found = [programs, *(folder / "bin" for folder in folders.values()), os.environ["PATH"]]
-    os.environ["PATH"] = os.pathsep.join(map(str, [*found, "/usr/sbin"]))
-    for package, folder in folders.items():
-        if not shutil.which(package.partition("=")[0]) and shutil.which("micromamba"):
-            succeeds("micromamba", "create", "-q", "-y", "-p", folder, "-c", "conda-forge", package)
-    missing = [name for program, name in TEST_PROGRAMS.items() if not shutil.which(program)]
-    if missing and sys.platform == "linux":
-        install_system_packages(missing, missing)
+    wanted = [f"{name}={version}" for name, version in TEST_SERVERS.items()]
+    if not all(map(shutil.which, TEST_SERVERS)) and shutil.which("micromamba"):
+        succeeds("micromamba", "create", "-q", "-y", "-p", folder, "-c", "conda-forge", *wanted)
 
 
 def test(options):
-    programs = environment(".venv-full", "[dev,train,fan]")
+    folder = ROOT / ".venv-full"
+    folder.mkdir(exist_ok=True)
+    found = [folder / PROGRAMS, folder / "servers" / "bin", os.environ["PATH"], "/usr/sbin"]
+    os.environ["PATH"] = os.pathsep.join(map(str, found))
+    # pip would compile thousands of modules that no test imports. The rest are compiled once.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Python's venv module is all that pip must wait for.
+    prepare_linux(libraries={})
+    with ThreadPoolExecutor() as meanwhile:
+        jobs = [
+            meanwhile.submit(prepare_linux, programs=TEST_PROGRAMS),
+            meanwhile.submit(prepare_servers, folder / "servers"),
+        ]
+        programs = environment(folder.name, "[dev,train,fan]", "--no-compile")
+    for job in jobs:
+        job.result()
     shared = ROOT.parent / "shared" / "models"
     if "EYESIGN_MODELS" not in os.environ:
         os.environ["EYESIGN_MODELS"] = (
             str(shared) if shared.is_dir() else fetch_face_model(programs)
         )
-    prepare_servers(programs)
-    return succeeds(programs / "python", "-m", "pytest", "-q", "-n", "2", *options, cwd=ROOT)
+    # Many tests wait for a video to play, so a third worker keeps two cores busy.
+    return succeeds(programs / "python", "-m", "pytest", "-q", "-n", "3", *options, cwd=ROOT)
 
 
 def build():
@@ -154,10 +170,9 @@ def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("eyesign needs Python 3.11 or newer.")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    if sys.platform == "linux":
-        prepare_linux()
     if arguments[:1] == ["test"]:
         sys.exit(not test(arguments[1:]))
+    prepare_linux()
     if arguments == ["build"]:
         sys.exit(not build())
     run(arguments)
