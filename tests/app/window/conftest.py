@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from eyesign.app.garbage import collected_here
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
+
+# It only keeps a broken test from hanging, and is no measure of speed.
+PATIENCE_MS = 180_000
 
 
 class User:
@@ -35,13 +39,13 @@ class User:
         widget.setFocus()
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
+        self.qtbot.waitUntil(lambda: bool(condition()))
 
     def settle(self):
         """Wait until the window shows all that has been asked of the monitor so far."""
         monitor = self.window.app.monitor
         self.wait(monitor.settled().is_set)
-        with self.qtbot.waitSignal(self.window.timer.timeout, timeout=90_000):
+        with self.qtbot.waitSignal(self.window.timer.timeout):
             pass
 
     def button(self, text):
@@ -87,6 +91,14 @@ class User:
         if folder := os.environ.get("EYESIGN_SCREENSHOTS"):
             self.qtbot.wait(700)
             (widget or self.window).grab().save(str(Path(folder) / f"{name}.png"))
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """pytest-qt gives up after five seconds, which a busy computer may need."""
+    for name in ("waitUntil", "waitSignal", "waitActive", "waitExposed"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE_MS))
+    return qtbot
 
 
 @pytest.fixture

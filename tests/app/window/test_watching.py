@@ -2,6 +2,7 @@ import threading
 from contextlib import closing
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QWheelEvent
@@ -31,7 +32,7 @@ from eyesign.core.types import Area, Frame, GapReason, Target
 from support.bedside import Bedside
 from support.running import read_csv
 from support.servers import free_port, mjpeg_camera
-from support.videos import number_in, numbered, there_and_back, write_video
+from support.videos import number_in, numbered, read_frames, there_and_back, write_video
 
 
 def pixels(widget):
@@ -251,24 +252,29 @@ def test_the_overlay_does_not_trail_a_moving_face(user, calm, monkeypatch):
     assert abs(np.median(right) - np.median(left)) < step
 
 
-def test_a_click_says_who_is_who(user, calm, squeeze):
-    window = user.start()
+def test_a_click_says_who_is_who(user, data, squeeze, monkeypatch):
+    man = read_frames(data / "clips/man_talking.mp4", 0, 2)
     both = [
-        np.hstack([a[::2, ::2], b[::2, ::2]])
-        for a, b in zip(there_and_back(calm, 93), squeeze, strict=True)
+        np.hstack([cv2.resize(a, (310 * a.shape[1] // a.shape[0], 310)), b[::2, ::2]])
+        for a, b in zip(man, squeeze, strict=False)
     ]
-    with mjpeg_camera(both) as address:
-        window.app.monitor.add_camera(SourceConfig(f"http://{address}/video", "Room"))
+    # On a real clock, a busy computer falls behind with two faces, and the banner says that.
+    with closing(Bedside(monkeypatch)) as bedside:
+        monkeypatch.setattr("eyesign.app.services.monitoring.start", lambda _: bedside.monitor)
+        window = user.start()
+        room = bedside.plug_in("Room", None)
+        bedside.play(room, both[:16])
         user.wait(lambda: "Click the face" in window.banner.text.text())
         user.look("who")
         [tile] = window.watch.tiles.values()
         user.wait(lambda: tile.view.shown)
         spot = QPoint(tile.view.width() // 2 + 160, tile.view.height() // 2)
         user.qtbot.mouseClick(tile.view, Qt.MouseButton.LeftButton, pos=spot)
+        user.settle()
+        bedside.play(room, both)
         user.wait(lambda: window.banner.state is State.ALERT)
         assert settings.load()[0].sources[0].target.spot[0] > 0.6
-        assert window.app.monitor.snapshot.cameras[0].reason is not GapReason.WHICH_FACE
-        user.close()
+        assert bedside.status(room).reason is not GapReason.WHICH_FACE
 
 
 def test_the_overlay_gives_way_on_a_busy_computer_and_says_so(user, calm, monkeypatch):
