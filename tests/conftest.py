@@ -1,5 +1,8 @@
+import gc
+import hashlib
 import os
 import time
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -14,6 +17,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 # Tests run side by side, one to a core.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_collection_finish():
+    """Each window's end collects garbage, and would go through all of torch and SciPy for it."""
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
@@ -43,6 +51,25 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EYESIGN_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _models_do_nothing_twice():
+    """Most tests show the same few pictures to the same model, whose graphs keep no state."""
+    from eyesign.models.detectors import folder
+
+    known, encode = {}, folder.Model.encode
+
+    def remembering(model, crops):
+        key = model.identity, crops.shape, crops.dtype, hashlib.sha256(crops.tobytes()).digest()
+        if key not in known:
+            known[key] = encode(model, crops)
+        return tuple(each.copy() for each in known[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(folder.Model, "encode", remembering)
+        patch.setattr(folder, "_session", lru_cache(6)(folder._session))
+        yield
 
 
 @pytest.fixture(scope="session")

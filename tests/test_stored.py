@@ -89,11 +89,11 @@ def test_the_profile_its_lesson_and_the_evidence(stored):
 
 def test_the_lesson_is_in_use_when_its_person_is_watched(stored, bundle):
     def scores(pipeline):
-        with VideoReader(Path(demo_source().address)) as reader:
-            frames = takewhile(lambda frame: frame.time_s < 7, reader.frames())
-            return np.array([step.value for step in pipeline.score(pipeline.track(frames))])
+        return np.array([step.value for step in pipeline.score(samples)])
 
     taught = pipeline_for(PipelineConfig(), "Demo")
+    with VideoReader(Path(demo_source().address)) as reader:
+        samples = list(taught.track(takewhile(lambda frame: frame.time_s < 7, reader.frames())))
     assert taught.model == recordings.everything(stored)[0].model
     untaught = loading.load_pipeline(taught.config, taught.person)
     assert np.abs(scores(taught) - scores(untaught)).max() > 0.05
@@ -204,7 +204,8 @@ def test_a_trained_detector_gives_the_scores_that_it_gave():
 def test_a_trained_detector_gives_the_scores_that_it_gave_from_video(bundle, folder, released):
     pipeline = loading.load_pipeline(PipelineConfig(model=folder))
     with VideoReader(Path(demo_source().address)) as reader:
-        steps = list(pipeline.score(pipeline.track(reader.frames())))
+        frames = takewhile(lambda frame: frame.time_s < 19.3, reader.frames())
+        steps = list(pipeline.score(pipeline.track(frames)))
     scores = [steps[number].value for number in (76, 104, 200, 256, 257, 287)]
     assert scores == pytest.approx(released, abs=0.01)
 

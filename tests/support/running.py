@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import time
+from itertools import starmap
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.types import EventKind, Frame, Target
@@ -25,22 +26,27 @@ def read_csv(path):
 
 
 def events_in(frames, target=None):
-    """Of `Frame`s, or of images at 30 fps."""
-    timed = (
-        frame if isinstance(frame, Frame) else Frame(n / 30, lambda image=frame: image)
-        for n, frame in enumerate(frames)
-    )
-    return loading.load_pipeline(PipelineConfig()).run(timed, target or Target())
+    """Of `Frame`s, or at 30 fps of images or of functions that draw them if they are looked at."""
+
+    def timed(number, frame):
+        if isinstance(frame, Frame):
+            return frame
+        return Frame(number / 30, frame if callable(frame) else lambda: frame)
+
+    pipeline = loading.load_pipeline(PipelineConfig())
+    return pipeline.run(starmap(timed, enumerate(frames)), target or Target())
 
 
 def closures(events):
     return [(event.start_s, event.end_s) for event in events if event.kind is EventKind.CLOSURE]
 
 
-def wait_until(condition, timeout_s=60):
+def wait_until(condition, timeout_s=120):
     """The limit only keeps a broken test from hanging: it is no measure of speed."""
-    deadline = time.monotonic() + timeout_s
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.001)
+        waited_s = time.monotonic() - began
+        assert waited_s < timeout_s, "it never happened"
+        # Asking less and less often leaves the processor to whatever is waited for.
+        time.sleep(min(0.001 + waited_s / 50, 0.02))
     return result

@@ -4,6 +4,7 @@ import os
 import struct
 from datetime import timedelta
 from fractions import Fraction
+from itertools import takewhile
 
 import av
 import numpy as np
@@ -14,7 +15,8 @@ from eyesign.core.video.reader import VideoReader
 def read_frames(path, start_s, end_s):
     """Images at 30 fps, whatever the file's own rate."""
     with VideoReader(path) as reader:
-        frames = [f for f in reader.frames() if start_s - 0.1 <= f.time_s <= end_s]
+        until_end = takewhile(lambda frame: frame.time_s <= end_s, reader.frames())
+        frames = [frame for frame in until_end if frame.time_s >= start_s - 0.1]
         times = [frame.time_s for frame in frames]
         wanted = np.searchsorted(times, np.arange(start_s, end_s, 1 / 30) + 1e-4) - 1
         return [frames[max(0, index)].image for index in wanted]

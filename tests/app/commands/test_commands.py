@@ -12,7 +12,7 @@ from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from support.running import eyesign, read_csv
 from support.servers import free_port, inbox
-from support.videos import aged, there_and_back, write_video
+from support.videos import aged, read_frames, there_and_back, write_video
 
 
 def episodes(path):
@@ -66,7 +66,9 @@ def test_a_batch_names_what_failed_and_does_the_rest(squeeze_video, calm, tmp_pa
 
 
 def test_a_video_without_a_face_never_reads_as_calm(data, bundle, tmp_path):
-    done = eyesign("analyze", data / "clips/no_face_bottles.mp4", "--out", tmp_path)
+    bottles = read_frames(data / "clips/no_face_bottles.mp4", 0, 5)
+    video = write_video(tmp_path / "no_face_bottles.mp4", bottles)
+    done = eyesign("analyze", video, "--out", tmp_path)
     assert "nothing could be observed" in done.stdout
     assert {row["kind"] for row in read_csv(tmp_path / "no_face_bottles.mp4.events.csv")} == {
         "unobserved"

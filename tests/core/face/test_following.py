@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from unittest.mock import Mock
 
 import cv2
@@ -42,6 +43,11 @@ def room(*faces, size=(720, 1280)):
     return picture
 
 
+def later(*faces):
+    """Only every other frame is looked at, so the rest need not be drawn."""
+    return partial(room, *faces)
+
+
 def dim(image):
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) * 0.25
     noisy = grey + np.random.default_rng(int(image.sum())).normal(0, 4, grey.shape)
@@ -61,20 +67,20 @@ BEDSIDES = {
 
 @pytest.mark.parametrize("name", BEDSIDES)
 def test_a_bedside_view_gives_the_same_episode(name, squeeze, plain):
-    events = events_in(map(BEDSIDES[name], squeeze))
+    events = events_in(partial(BEDSIDES[name], image) for image in squeeze)
     assert len(events) == 1
     assert closures(events)[0] == pytest.approx(plain, abs=0.21)
 
 
 def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
     child = there_and_back(man, 200)
-    alone = [room((face, 0.6, 100, 200)) for face in child[:30]]
+    alone = [later((face, 0.6, 100, 200)) for face in child[:30]]
     both = [
-        room((face, 0.6, 100, 200), (visitor, 1, 700, 50))
+        later((face, 0.6, 100, 200), (visitor, 1, 700, 50))
         for face, visitor in zip(child[30:], squeeze, strict=False)
     ]
-    hidden = [room((visitor, 1, 700, 50)) for visitor in squeeze]
-    back = [room((face, 0.6, 100, 200), (squeeze[-1], 1, 700, 50)) for face in child[:30]]
+    hidden = [later((visitor, 1, 700, 50)) for visitor in squeeze]
+    back = [later((face, 0.6, 100, 200), (squeeze[-1], 1, 700, 50)) for face in child[:30]]
     events = events_in(alone + both + hidden + back)
     assert closures(events) == []
     # Nothing says that the face which squeezes is not the child's, so that is asked.
@@ -85,17 +91,17 @@ def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
 
 
 def test_the_child_still_alerts_beside_a_visitor(man, calm, squeeze):
-    alone = [room((face, 0.6, 100, 200)) for face in calm[:30]]
+    alone = [later((face, 0.6, 100, 200)) for face in calm[:30]]
     visitors = there_and_back(man, len(squeeze))
     both = [
-        room((a, 0.6, 100, 200), (b, 1, 700, 50)) for a, b in zip(squeeze, visitors, strict=True)
+        later((a, 0.6, 100, 200), (b, 1, 700, 50)) for a, b in zip(squeeze, visitors, strict=True)
     ]
     assert closures(events_in(alone + both)) == [pytest.approx((1.65, 3.33), abs=0.25)]
 
 
 def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, squeeze):
-    frames = [room((face, 0.6, 100, 200)) for face in man] + [
-        room((face, 0.6, 800, 200)) for face in squeeze
+    frames = [later((face, 0.6, 100, 200)) for face in man] + [
+        later((face, 0.6, 800, 200)) for face in squeeze
     ]
     events = events_in(frames)
     assert closures(events) == []
@@ -103,8 +109,8 @@ def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, squeeze
 
 
 def test_a_child_who_was_moved_is_found_again(calm, squeeze):
-    moved = [room((face, 0.6, 800, 200)) for face in there_and_back(calm, 60) + squeeze]
-    events = events_in([room((face, 0.6, 100, 200)) for face in calm] + moved)
+    moved = [later((face, 0.6, 800, 200)) for face in there_and_back(calm, 60) + squeeze]
+    events = events_in([later((face, 0.6, 100, 200)) for face in calm] + moved)
     assert closures(events) == [pytest.approx((4.15, 5.83), abs=0.25)]
 
 
@@ -120,7 +126,10 @@ def test_a_child_who_was_moved_is_found_again(calm, squeeze):
 def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, man, squeeze):
     others = there_and_back(man, len(squeeze))
     events = events_in(
-        (room((a, 0.7, 80, 130), (b, 0.7, 720, 130)) for a, b in zip(others, squeeze, strict=True)),
+        (
+            later((a, 0.7, 80, 130), (b, 0.7, 720, 130))
+            for a, b in zip(others, squeeze, strict=True)
+        ),
         target,
     )
     assert len(closures(events)) == episodes

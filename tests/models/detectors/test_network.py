@@ -1,6 +1,7 @@
 from contextlib import closing
 from dataclasses import replace
 from importlib.resources import files
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -22,10 +23,11 @@ from support.videos import there_and_back
 ASLEEP = 86
 
 
-def tracked_faces_in(path):
+def tracked_faces_in(path, count=None):
     with closing(MediaPipeTracker()) as tracker, VideoReader(path) as reader:
         sampler = FaceSampler(FaceFollower(tracker), 15, Model().crop)
-        return [step.seen for frame in reader.frames() for step in sampler.sample(frame)]
+        steps = (step for frame in reader.frames() for step in sampler.sample(frame))
+        return [step.seen for step in islice(steps, count)]
 
 
 @pytest.fixture(scope="module")
@@ -123,8 +125,8 @@ def test_a_tense_look_after_a_calm_face_is_never_learned_as_rest(awake, tense, s
 
 
 def test_a_child_who_cries_for_two_minutes_from_the_start_alerts_throughout(data, bundle):
-    crying = tracked_faces_in(data / "spontaneous" / "clips" / "newborn_crying_pink_hat.mp4")
-    assert spans(there_and_back(crying[:120], 1800)) == near((0, 120))
+    crying = tracked_faces_in(data / "spontaneous" / "clips" / "newborn_crying_pink_hat.mp4", 120)
+    assert spans(there_and_back(crying, 1800)) == near((0, 120))
 
 
 def test_a_child_who_calmly_shuts_their_eyes_raises_no_alert(data, bundle):

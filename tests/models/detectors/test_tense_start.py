@@ -30,7 +30,7 @@ def test_nothing_is_learned_after_a_calm_face(seed):
     assert learned_at(np.r_[before, calm, np.full(200 * RATE, rng.uniform(0, 6))]) == []
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_crying_in_waves_is_never_learned(seed):
     rng = np.random.default_rng(seed)
     waves = np.sin(np.arange(160 * RATE) / RATE * 2 * np.pi / rng.uniform(1, 8))

@@ -10,7 +10,10 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.types import FacePose
 from eyesign.models.trackers.fan import FanTracker
 
-face_alignment = pytest.importorskip("face_alignment")
+with pytest.MonkeyPatch.context() as patch:
+    # Compiling the library's few loops takes far longer than running them as they are.
+    patch.setattr("numba.config.DISABLE_JIT", True)
+    face_alignment = pytest.importorskip("face_alignment")
 FILES = "s3fd-619a316812.pth", "2DFAN4-11f355bf06.pth.tar"
 
 

@@ -48,7 +48,9 @@ def test_a_multiface_folder_is_read(multiface):
     assert take.closure.tolist() == [0, 0, 1, 1, 1, 1]
 
 
-def test_a_users_videos_train_a_model_that_tells_their_squeeze(tmp_path, data):
+def test_a_users_videos_train_a_model_that_tells_their_squeeze(tmp_path, data, monkeypatch):
+    monkeypatch.setattr("eyesign.training.detector.encoder_training.BATCH", 24)
+    monkeypatch.setattr("eyesign.training.detector.recipe.WINDOWS_PER_STEP", 10)
     shutil.copy(data / "clips" / "woman_scream.mp4", tmp_path)
     (tmp_path / "labels.csv").write_text(
         "video,person,split,start_s,end_s,label\n"

@@ -25,7 +25,10 @@ def small_lfpw(data, tmp_path):
     return folder
 
 
-def test_local_beats_global_under_both_fitters_and_runs_are_kept(small_lfpw, tmp_path):
+def test_local_beats_global_under_both_fitters_and_runs_are_kept(small_lfpw, tmp_path, monkeypatch):
+    monkeypatch.setattr("eyesign.training.landmarks.experiments._DETECTED_FACES", 40)
+    # Only the coarse-to-fine method uses other scales than the paper's.
+    monkeypatch.setattr("eyesign.training.landmarks.experiments.SCALES", ())
     experiments = Experiments(small_lfpw, tmp_path)
     runs = {method: Run("lfpw", "lfpw", method) for method in list(Method)[:4]}
     errors = {method: experiments.errors(run) for method, run in runs.items()}
