@@ -17,6 +17,8 @@ Floats = NDArray[np.float32]
 
 RATE_HZ = 15
 """Steps a second of the detectors that eyesign trains. A model's manifest may give another."""
+SHUT_GATE_LOGIT = -10.0
+"""Stands for the logit of a step that the detector did not judge."""
 
 
 class GapReason(StrEnum):
@@ -195,6 +197,11 @@ class Prediction:
     """The eyes are hidden, so the step is unobserved and `score` means nothing."""
     features: Floats | None = None
     """What teaching learns from. The network gives it on steps where the gate is open."""
+    look: Floats | None = None
+    """The face's signals and embedding, on every step that the network's encoder saw.
+
+    It depends on that step's picture alone: not on a lesson, the gate or what came before.
+    """
 
 
 @dataclass(frozen=True)
@@ -272,6 +279,19 @@ class FeatureLayout:
 
     def logits(self, features: Floats) -> Floats:
         return features[:, 0].astype(np.float32)
+
+    def looks(self, features: Floats) -> Floats:
+        return features[:, 1:].astype(np.float32)
+
+    def unjudged(self, looks: Floats) -> Floats:
+        """Features for looks that were kept without their logit, as if the gate had been shut."""
+        return np.insert(looks.astype(np.float32), 0, SHUT_GATE_LOGIT, axis=1)
+
+    def distances(self, looks: Floats, others: Floats) -> Floats:
+        """How unlike each of `looks` (rows) is to each of `others` (columns)."""
+        new, known = (self.weighted(self.unjudged(each)) for each in (looks, others))
+        squares = (new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T
+        return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
 
     def relaxed(self, features: Floats) -> Floats:
         return features[self.is_relaxed(features[:, 1 : 1 + len(self.signal_weights)])]

@@ -141,7 +141,7 @@ class NetworkDetector:
             if self._tense_start.woke(0 if shut else steps):
                 self._forget_rest()
         self._learn(resting, tracked)
-        return Prediction(blink, gate, score, features=features)
+        return Prediction(blink, gate, score, features=features, look=look)
 
     def _learn(self, resting: list[Floats], tracked: bool) -> None:
         """Take these looks as the face's rest, and allow for how tense it looks asleep."""

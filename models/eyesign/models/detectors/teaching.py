@@ -18,6 +18,8 @@ from eyesign.core.types import Example, FeatureLayout, Floats, Prediction, Step
 from eyesign.models.detectors.signals import expit
 
 FEWEST_EXAMPLES = 5
+FEWEST_SIGNS = 2
+"""So many examples of a sign that the detector misses are enough by themselves."""
 
 _FORMAT = 1
 # The correction's prior spread in logits, and the distance in features over which it fades.
@@ -75,6 +77,9 @@ class Refusal(StrEnum):
     TOO_FEW = "too few examples"
     SLEEP = "would alert on relaxed sleep"
     WORSE = "worse"
+    BLINKS = "cannot be told from blinks"
+    ORDINARY = "the eyes and brows look as they usually do"
+    UNALIKE = "the examples are not like each other"
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ class Proposal:
     """Each example as judged by a lesson that was not taught it."""
     before: Effect
     refusal: Refusal | None
+    odd: tuple[int, ...] = ()
+    """Which of the given examples were left out, because the others contradict them."""
 
 
 def effect(examples: Sequence[Example], lesson: Lesson | None, pipeline: Pipeline) -> Effect:
@@ -99,11 +106,16 @@ def alerts_in_sleep(calm: Floats, lesson: Lesson | None, pipeline: Pipeline) -> 
 
 
 def teach(
-    examples: Sequence[Example], calm: Floats, current: Lesson | None, pipeline: Pipeline
+    examples: Sequence[Example],
+    calm: Floats,
+    current: Lesson | None,
+    pipeline: Pipeline,
+    unmarked: Floats | None = None,
 ) -> Proposal:
     """Propose a lesson for the pipeline's detector, from examples in order of age, newest last.
 
     `calm` holds the features of steps on which this person's eyes were shut and nothing alerted.
+    `unmarked` holds their looks, evenly spread over time that has no episode and no verdict.
     """
     examples = [example for example in examples if example.features.size][-_MOST_EXAMPLES:]
     before = effect(examples, current, pipeline)
