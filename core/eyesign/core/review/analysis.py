@@ -96,7 +96,7 @@ def _analyse(
     reel = reel_for(job, earlier)
     pipeline = load(reel.person)
     before = list(among.leading_to(journal, reel, LONG_WARM_UP_S))
-    target = job.target or _last_target(journal, pipeline.person.name, earlier, before)
+    target = job.target or last_target(journal, pipeline.person.name, earlier, before)
     with VideoReader(job.path, reel.fps) as reader:
         wanted = Recording(
             id=recording_id,
@@ -161,7 +161,7 @@ def _steps_after(
             )
 
 
-def _last_target(
+def last_target(
     journal: Journal, name: str | None, earlier: Recording | None, before: list[Reel]
 ) -> Target:
     """This file's own. Or that of the file before, or its person's, unless it needs none."""

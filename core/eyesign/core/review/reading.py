@@ -27,11 +27,14 @@ class UnsettledError(Exception):
 def steps_from(
     reader: VideoReader, pipeline: Pipeline, target: Target, start_s: float, warm_up_s: float
 ) -> Generator[Step, None, None]:
-    step_of = partial(step_due, rate_hz=pipeline.rate_hz)
-    frames = reader.frames(start_s - warm_up_s if start_s > warm_up_s else None, step_of)
+    frames = frames_from(reader, start_s - warm_up_s, pipeline.rate_hz)
     with closing(_steps(frames, reader.pixels, pipeline, target)) as steps:
         first_s = start_s - 0.5 / pipeline.rate_hz
         yield from (step for step in steps if step.time_s > first_s)
+
+
+def frames_from(reader: VideoReader, start_s: float, rate_hz: float) -> Iterator[Frame]:
+    return reader.frames(start_s if start_s > 0 else None, partial(step_due, rate_hz=rate_hz))
 
 
 def steps_after(
@@ -47,25 +50,41 @@ def steps_after(
 
     `tick` is called while those are watched. `UnsettledError` comes before any step.
     """
+    frames = frames_after(earlier, warm_up_s, reader, pipeline.rate_hz)
+    with closing(_steps(frames, reader.pixels, pipeline, target)) as steps:
+        yield from past_the_cut(steps, warm_up_s, pipeline, tick, must_settle)
+
+
+def frames_after(
+    earlier: list[Reel], warm_up_s: float, reader: VideoReader, rate_hz: float
+) -> Iterator[Frame]:
+    """The stages count time from zero, so the file's own frames begin at `warm_up_s`."""
+    cut_s = math.ceil(warm_up_s * rate_hz) / rate_hz
+    return chain(_ends_of(earlier, cut_s, rate_hz), _later(reader, cut_s, rate_hz))
+
+
+def past_the_cut(
+    steps: Iterable[Step],
+    warm_up_s: float,
+    pipeline: Pipeline,
+    tick: Callable[[], None],
+    must_settle: bool,
+) -> Iterator[Step]:
+    """Of the steps of `frames_after`, the file's own, in its own seconds."""
     rate_hz = pipeline.rate_hz
-    # The stages count time from zero, so the file's own steps begin at this one.
     first = math.ceil(warm_up_s * rate_hz)
-    frames = chain(
-        _ends_of(earlier, first / rate_hz, rate_hz), _later(reader, first / rate_hz, rate_hz)
-    )
     calm = seen = 0
     asked = False
-    with closing(_steps(frames, reader.pixels, pipeline, target)) as steps:
-        for step in steps:
-            if (number := round(step.time_s * rate_hz) - first) >= 0:
-                if must_settle and (asked or calm < min(seen, rate_hz)):
-                    raise UnsettledError
-                yield replace(step, time_s=number / rate_hz)
-                continue
-            tick()
-            asked = step.reason is GapReason.WHICH_FACE
-            if prediction := step.prediction:
-                seen, calm = seen + 1, calm + (prediction.score < _CALM * pipeline.threshold)
+    for step in steps:
+        if (number := round(step.time_s * rate_hz) - first) >= 0:
+            if must_settle and (asked or calm < min(seen, rate_hz)):
+                raise UnsettledError
+            yield replace(step, time_s=number / rate_hz)
+            continue
+        tick()
+        asked = step.reason is GapReason.WHICH_FACE
+        if prediction := step.prediction:
+            seen, calm = seen + 1, calm + (prediction.score < _CALM * pipeline.threshold)
 
 
 def _ends_of(earlier: list[Reel], cut_s: float, rate_hz: float) -> Iterator[Frame]:
