@@ -31,6 +31,8 @@ LIMITS = {
     "watch_pause_min": (1, 240),
     "clip_days": (1, 3650),
     "clip_gigabytes": (1, 1000),
+    "moment_days": (1, 90),
+    "moment_megabytes": (5, 200),
 }
 
 
@@ -85,6 +87,11 @@ class Settings:
     clips: bool = False
     clip_days: int = 30
     clip_gigabytes: int = 2
+    moments: bool = False
+    """Keep a selection of live moments that did not alert."""
+    moment_days: int = 7
+    moment_megabytes: int = 50
+    """For each night, and for all beds together."""
     notify_urls: list[str] = field(default_factory=list)
     notify_with_name: bool = False
     notify_with_picture: bool = False
@@ -116,6 +123,11 @@ class Settings:
     def may_prune(self) -> bool:
         """Only the user's own limits may delete clips, never defaults that stand in for them."""
         return self.clips and not self._stand_ins() & {"clip_days", "clip_gigabytes"}
+
+    @property
+    def may_prune_moments(self) -> bool:
+        """They are pruned even once switched off, but likewise only to the user's own limits."""
+        return not (self.unreadable or self._stand_ins() & {"moment_days", "moment_megabytes"})
 
     @property
     def may_show_phones(self) -> bool:

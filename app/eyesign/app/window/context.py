@@ -23,6 +23,8 @@ T = TypeVar("T")
 class AppContext(QObject):
     changed = Signal()
     """The journal's people or recordings are no longer what the pages last read."""
+    queued = Signal()
+    """Files have been put in the journal's queue for analysis."""
     noticed = Signal(str)
     restyled = Signal()
     file_saved = Signal(Path)

@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import clips, erase
+from eyesign.core.journal import clips, erase, moments
 from eyesign.core.journal.damage import check
 from eyesign.core.journal.database import Journal, JournalError, explained
 from eyesign.core.settings import settings_path
@@ -30,6 +30,11 @@ def back_up(journal: Journal, target: Path) -> None:
         tempfile.TemporaryDirectory(dir=home) as scratch,
     ):
         journal.run("VACUUM INTO ?", str(Path(scratch) / _JOURNAL))
+        with Journal(Path(scratch) / _JOURNAL, reading=True) as copy:
+            # In a backup they would outlive the days that the caregiver agreed to.
+            if moments.sizes(copy):
+                moments.delete_unanswered(copy)
+                copy.run("VACUUM")
         archive.write(Path(scratch) / _JOURNAL, _JOURNAL)
         if settings_path().exists():
             archive.write(settings_path(), settings_path().name)

@@ -62,8 +62,9 @@ def start_afresh() -> str:
         _copied(old, new, "beds")
         _copied(old, new, "recordings", "owner = ?", recordings.this_process())
         for recording in recordings.everything(new):
-            for table in ("events", "evidence", "traces", "alarms"):
+            for table in ("events", "evidence", "traces", "alarms", "marks"):
                 _copied(old, new, table, "recording = ?", recording.id)
+            _copied(old, new, "moments", "recording = ? AND night IS NULL", recording.id)
     return (
         f"The journal was damaged, so a new one was started. {profiles} "
         f"The old one is kept as {kept}"

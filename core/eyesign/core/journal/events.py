@@ -40,6 +40,13 @@ class Annotation:
     note: str = ""
     added: bool = False
     """A person found the episode, and the detector had not."""
+    asked: bool = False
+    """It answers a question about a moment that the detector had passed over."""
+
+    @property
+    def is_denial(self) -> bool:
+        """A no makes no episode, but it judges any that is later detected there."""
+        return self.asked and self.verdict is Verdict.FALSE and not self.added
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,6 +151,19 @@ def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     ]
 
 
+def denied(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
+    """Moments that somebody said were not the sign. They teach, but are no episodes."""
+    said = [a for a in _annotations(journal, recording.id) if a.is_denial]
+    episodes = [e for e in _annotated(journal, recording) if not e.reason] if said else []
+    return [
+        ReviewedEvent(
+            EventKind.CLOSURE, a.start_s, a.end_s, recording_id=recording.id, annotation=a
+        )
+        for a in sorted(said, key=lambda a: a.start_s)
+        if not any(e.start_s < a.end_s and a.start_s < e.end_s for e in episodes)
+    ]
+
+
 def begins_mid_episode(journal: Journal, recording: Recording) -> bool:
     return _first_part(journal, recording) is not None
 
@@ -216,8 +236,10 @@ def _annotated(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     episodes = [event for event in events if event.kind is EventKind.CLOSURE]
     added = ReviewedEvent(EventKind.CLOSURE, 0, 0, recording_id=recording.id)
     annotated, taken = [], set()
-    for a in _annotations(journal, recording.id):
+    for a in sorted(_annotations(journal, recording.id), key=lambda a: a.is_denial):
         under = [e for e in episodes if e.start_s < a.anchor_end_s and a.anchor_start_s < e.end_s]
+        if a.is_denial and not (under := [e for e in under if e not in taken]):
+            continue
         taken.update(under)
         base = under[0] if under else added
         if recording.live and not a.added and a.end_s == a.anchor_end_s < base.end_s:
@@ -252,7 +274,7 @@ def stretch_annotations(journal: Journal, recording_id: str, factor: float) -> N
 
 def save_annotation(journal: Journal, annotation: Annotation) -> None:
     journal.run(
-        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT (id) "
+        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?) ON CONFLICT (id) "
         "DO UPDATE SET (anchor_start_s, anchor_end_s, start_s, end_s, verdict, note) "
         "= (?3, ?4, ?5, ?6, ?7, ?8)",
         *astuple(annotation),
@@ -261,6 +283,13 @@ def save_annotation(journal: Journal, annotation: Annotation) -> None:
 
 def delete_annotation(journal: Journal, annotation: Annotation) -> None:
     journal.run("DELETE FROM marks WHERE id = ?", annotation.id)
+
+
+def take_back(journal: Journal, before: Annotation | None, after: Annotation) -> None:
+    if before:
+        save_annotation(journal, before)
+    else:
+        delete_annotation(journal, after)
 
 
 def move_annotations(journal: Journal, from_id: str, to_id: str) -> None:
@@ -281,4 +310,6 @@ def keep_example(journal: Journal, annotation: Annotation, key: str, packed: byt
 def _annotations(journal: Journal, recording_id: str) -> Iterator[Annotation]:
     for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording_id):
         verdict = row["verdict"] and Verdict(row["verdict"])
-        yield replace(Annotation(*row[:8]), verdict=verdict, added=bool(row["added"]))
+        # A journal that is opened only for reading may be of an earlier version.
+        flags = {name: bool(dict(row).get(name)) for name in ("added", "asked")}
+        yield replace(Annotation(*row[:8], **flags), verdict=verdict)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from eyesign.core.detection.episodes import EventFinder
-from eyesign.core.journal import events, evidence, recordings
+from eyesign.core.journal import events, evidence, looks, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.types import Event, EventKind, Prediction, Step
@@ -49,6 +49,8 @@ class EventRecorder:
         self.covered_s = recording.covered_s
         self._recent: deque[Step] = deque(maxlen=_RECENT_STEPS)
         self._trace: deque[evidence.TraceRow] = deque(maxlen=_WAITING_STEPS)
+        self._thinner = looks.Thinner()
+        self._looks: deque[looks.Row] = deque(maxlen=_WAITING_STEPS)
         self._events: dict[tuple[EventKind, float], tuple[Event, Evidence | None]] = {}
         self._held: dict[float, float | None] = {}
         self._calm: dict[int, tuple[float, Prediction]] = {}
@@ -72,6 +74,9 @@ class EventRecorder:
         self.covered_s = step.time_s + self._finder.step_s
         self._trace.append(evidence.trace_row(step))
         self._recent.append(step)
+        # A camera leaves no video to show a moment from.
+        if self._recording.path and (row := self._thinner.row(step)):
+            self._looks.append(row)
         episode = self._finder.episode
         began = episode is not None and (before is None or before.start_s != episode.start_s)
         if episode and began:
@@ -109,6 +114,8 @@ class EventRecorder:
                 events.hold_back(journal, recording.id, start_s, until_s)
             if self._trace:
                 evidence.add_trace(journal, recording.id, np.array(self._trace, evidence.TRACE))
+            if self._looks:
+                looks.add(journal, recording.id, looks.Looks.of_rows(self._looks))
             for slot, (time_s, prediction) in self._calm.items():
                 values = (recording.id, slot, time_s, evidence.pack([prediction]))
                 journal.run("INSERT OR REPLACE INTO calm VALUES (?, ?, ?, ?)", *values)
@@ -116,6 +123,7 @@ class EventRecorder:
         self._events.clear()
         self._held.clear()
         self._trace.clear()
+        self._looks.clear()
         self._calm.clear()
 
     def _write_event(self, journal: Journal, event: Event, why: Evidence | None) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 
 import psutil
 
-from eyesign.core.journal import evidence, people
+from eyesign.core.journal import evidence, looks, people
 from eyesign.core.journal.database import Journal
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.types import EventKind, Eyes, GapReason, Target
@@ -195,6 +195,7 @@ def forget_results(journal: Journal, recording_id: str, from_s: float) -> None:
             journal.run(f"DELETE FROM {table} WHERE recording = ?", recording_id)
         if len(kept := trace[trace["time_s"] < from_s - 1e-3]):
             evidence.add_trace(journal, recording_id, kept)
+        looks.forget(journal, recording_id, from_s)
         for table in ("events", "evidence"):
             journal.run(
                 f"DELETE FROM {table} WHERE recording = ? AND start_s >= ?", recording_id, from_s
@@ -202,6 +203,12 @@ def forget_results(journal: Journal, recording_id: str, from_s: float) -> None:
         journal.run(
             "UPDATE events SET end_s = min(end_s, ?) WHERE recording = ?", from_s, recording_id
         )
+
+
+def outdate(journal: Journal, recording_id: str) -> None:
+    """Its results stand until its file is next analysed, which they then do not spare."""
+    query = "UPDATE recordings SET settings = json_set(settings, '$.outdated', 1) WHERE id = ?"
+    journal.run(query, recording_id)
 
 
 def delete(journal: Journal, recording_id: str) -> None:

@@ -136,4 +136,28 @@ MIGRATIONS: list[list[str]] = [
         "CREATE INDEX recordings_by_follows ON recordings (follows)",
         "ALTER TABLE queue ADD COLUMN fps REAL",
     ],
+    [
+        "ALTER TABLE marks ADD COLUMN asked INTEGER NOT NULL DEFAULT 0",
+        f"""CREATE TABLE looks (
+            {_RECORDING},
+            start_s REAL NOT NULL,
+            end_s REAL NOT NULL,
+            rows BLOB NOT NULL,
+            PRIMARY KEY (recording, start_s))""",
+        f"""CREATE TABLE moments (
+            id TEXT PRIMARY KEY,
+            {_RECORDING},
+            from_s REAL NOT NULL,
+            to_s REAL NOT NULL,
+            start_s REAL NOT NULL,
+            end_s REAL NOT NULL,
+            night TEXT,
+            source TEXT,
+            look BLOB,
+            unusual REAL,
+            score REAL,
+            samples BLOB NOT NULL)""",
+        "CREATE INDEX moments_by_recording ON moments (recording)",
+        "CREATE INDEX moments_by_night ON moments (night)",
+    ],
 ]

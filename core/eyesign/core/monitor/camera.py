@@ -15,6 +15,7 @@ from eyesign.core.monitor.alarms import FaultAlarm, Trouble
 from eyesign.core.monitor.alerting import Alerter
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.coverage import Coverage
+from eyesign.core.monitor.recent import Recent
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.monitor.worker import CameraWorker
@@ -62,6 +63,8 @@ class CameraMonitor:
         """All time before this is accounted for."""
         self.trace: deque[evidence.TraceRow] = deque(maxlen=PLOTTED_S * 30)
         self.episodes: deque[tuple[float, float]] = deque(maxlen=PLOTTED_S)
+        self.recents: tuple[Recent, ...] = ()
+        """Of the present recording, after that of the one before if it was of the same person."""
         self._pipeline, self._writer, self._clock = pipeline, writer, clock
         self._coverage = Coverage()
         self._silent: GapReason | None = GapReason.STARTING
@@ -217,7 +220,9 @@ class CameraMonitor:
     def _record(self, step: Step) -> None:
         self.until_s, origin_s = step.time_s + self._step_s, self._origin_s
         self.trace.append(evidence.trace_row(step))
-        began = self.recorder.add(replace(step, time_s=max(0.0, step.time_s - origin_s)))
+        logged = replace(step, time_s=max(0.0, step.time_s - origin_s))
+        began = self.recorder.add(logged)
+        self.recents[-1].add(logged, self.recorder.episode)
         self.alerter.see(self.recorder, self.source.title, blind=step.reason is not None)
         gap, self._last_reason = self.recorder.gap, step.reason
         if gap and gap.reason is GapReason.NOT_ANALYSED:
@@ -266,6 +271,10 @@ class CameraMonitor:
             owner=recordings.this_process(),
         )
         self.recorder: EventRecorder = EventRecorder(self._recording, pipeline.event_finder())
+        theirs = [
+            r for r in self.recents[-1:] if r.recording.person in (None, pipeline.person.name)
+        ]
+        self.recents = (*theirs, Recent(self._recording, pipeline, self._origin_s))
         if pipeline.person.name is None:
             self._unnamed.append(self._recording.id)
         if self.until_s > self._origin_s:

@@ -19,6 +19,7 @@ from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.rooms import OtherRooms
 from eyesign.core.monitor.sieves import Sieves
+from eyesign.core.monitor.signs import Signs
 from eyesign.core.monitor.snapshot import Alert, MonitorEvent, MonitorSnapshot, Notice, Squeeze
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system import dates
@@ -57,6 +58,8 @@ class AlarmLoop:
         self.commands: SimpleQueue[Command] = SimpleQueue()
         self.cameras: dict[int, CameraMonitor] = {}
         self.writer = JournalWriter(lambda news: publish(Notice(news)))
+        # Any command makes the loop write at once.
+        self.signs = Signs(self.cameras, partial(self.commands.put, lambda: None))
         self.standing: tuple[Notice, ...] = ()
         """Warnings from the service, which may replace them from its own thread."""
         self.latching = latching
@@ -175,6 +178,8 @@ class AlarmLoop:
         self.writer.write([*(camera.recorder.write for camera in running), follow])
         if not self.writer.problem:
             self._unstored.clear()
+            if self.signs.unstored:
+                self.writer.write([self.signs.write])
 
     def _follow_rules(self, running: list[CameraMonitor], journal: Journal) -> None:
         """A rule may be changed in another eyesign's window, which then says that it is in use."""
@@ -218,7 +223,8 @@ class AlarmLoop:
             if not self.writer.problem:
                 break
         self.writer.close()
-        self.snapshot = replace(self.snapshot, unstored=tuple(self._unstored))
+        marked = [(mark.title, mark.moment) for mark in self.signs.unstored if not mark.undone]
+        self.snapshot = replace(self.snapshot, unstored=(*self._unstored, *marked))
         for camera in self.cameras.values():
             camera.join(1.5)
         self._rooms.stop()

@@ -22,6 +22,7 @@ from eyesign.core.journal.events import COMPUTER
 from eyesign.core.monitor import beds, recall
 from eyesign.core.monitor.alarms import Trouble
 from eyesign.core.monitor.camera import CameraMonitor
+from eyesign.core.monitor.keeper import Keeper
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.notebook import Notebook
 from eyesign.core.monitor.snapshot import (
@@ -69,6 +70,7 @@ class MonitorService:
         self._events: deque[tuple[int, MonitorEvent]] = deque(maxlen=_EVENTS_KEPT)
         self._serials, self._events_lock = itertools.count(1), threading.Lock()
         self._loop = AlarmLoop(settings, self.publish, clock, latching)
+        self.signs, self._keeper = self._loop.signs, Keeper(settings)
         self.notebook = Notebook()
         self._loop.writer.regular.append(self.notebook.write)
         self._locks: dict[int, Lock] = {}
@@ -212,12 +214,16 @@ class MonitorService:
         checker = self._start_journal_check()
         self._loop.writer.later(partial(recordings.close_abandoned, now=self.clock.wall()))
         self._loop.thread.start()
-        pruned = retried = -math.inf
+        pruned = thinned = retried = -math.inf
         while True:
             if self.settings.may_prune and self.clock.now() - pruned >= _PRUNE_EVERY_S:
                 pruned, settings = self.clock.now(), self.settings
                 with suppress(OSError):
                     clips.prune(self.clock.wall(), settings.clip_days, settings.clip_gigabytes)
+            if self.settings.may_prune_moments and self.clock.now() - thinned >= _PRUNE_EVERY_S:
+                thinned = self.clock.now()
+                self._keep(partial(self._keeper.prune, self.clock.wall()))
+            self._keep(partial(self._keeper.tick, list(self._loop.cameras.values())))
             if self.clock.now() - retried >= _PROFILE_RETRY_S:
                 retried = self.clock.now()
                 attempt(self._retry_profiles, self.publish)
@@ -230,6 +236,14 @@ class MonitorService:
         self._loop.thread.join()
         for lock in self._locks.values():
             lock.release()
+
+    def _keep(self, work: Command) -> None:
+        def quietly() -> None:
+            # The alarm loop reports a journal that fails.
+            with suppress(JournalError):
+                work()
+
+        attempt(quietly, self.publish)
 
     def _start_journal_check(self) -> threading.Timer:
         large = False

@@ -1,0 +1,138 @@
+"""Keeps a selection of the live moments that did not alert, within a size for each night."""
+
+import math
+import uuid
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import time, timedelta
+
+import numpy as np
+
+from eyesign.core.detection import peaks
+from eyesign.core.journal import footage, moments
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.looks import Looks
+from eyesign.core.journal.moments import Kept
+from eyesign.core.monitor.camera import CameraMonitor
+from eyesign.core.monitor.recent import Recent
+from eyesign.core.settings import Settings
+from eyesign.core.system import dates
+from eyesign.core.types import FeatureLayout
+
+# Each camera offers its most striking moment of so many seconds, once it has seen what came after.
+_EVERY_S, _SETTLED_S = 5.0, 2.0
+_BEFORE_S, _LONGEST_S, _AFTER_S = 1.5, 2.5, 0.5
+# Less than this is a resting face, or a blink.
+_UNUSUAL = 0.35
+_CLEAR_OF_EPISODES_S = 1.0
+# So many moments may look alike before they count as repeats: a sign is taught from about five.
+_ALIKE = 5
+_WAIT_S = 0.2
+
+
+class Keeper:
+    """One thread owns it, and that is not the alarm loop."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._reached: dict[str, tuple[float, float]] = {}
+        """By recording: how far it has been looked through, and where its last moment ended."""
+
+    def tick(self, cameras: Iterable[CameraMonitor]) -> None:
+        # A file is indexed whole, and has its own pictures.
+        wanted = [c for c in cameras if self._settings.moments and not c.worker.is_file]
+        recents = [(camera.recents[-1], camera.until_s) for camera in wanted]
+        ids = [recent.recording.id for recent, _ in recents]
+        self._reached = {id: far for id, far in self._reached.items() if id in ids}
+        for recent, until_s in recents:
+            # Nothing is kept from before the caregiver agreed.
+            now_s = until_s - recent.origin_s
+            from_s, free_s = self._reached.setdefault(recent.recording.id, (now_s, now_s))
+            if (to_s := now_s - _SETTLED_S) - from_s >= _EVERY_S:
+                self._reached[recent.recording.id] = (to_s, free_s)
+                if found := _most_striking(recent, max(from_s, free_s), to_s):
+                    self._reached[recent.recording.id] = (to_s, found.end_s)
+                    self._offer(recent, found)
+
+    def prune(self, now: float) -> None:
+        """To the days, and to a size that has been lowered."""
+        with Journal(wait_s=_WAIT_S, reading=True) as journal:
+            for id in moments.filmed_before(journal, now - self._settings.moment_days * 86400):
+                moments.delete(journal, id)
+            for night, size in moments.sizes(journal).items():
+                if size > self._room:
+                    for each in surplus(moments.of_night(journal, night), self._room, None):
+                        moments.delete(journal, each.id)
+
+    @property
+    def _room(self) -> int:
+        return self._settings.moment_megabytes * 1_000_000
+
+    def _offer(self, recent: Recent, new: Kept) -> None:
+        pipeline, night = recent.pipeline, night_of(new.started + new.start_s, self._settings)
+        until_s = min(new.end_s, new.start_s + _LONGEST_S) + _AFTER_S
+        steps = [s for s in recent.steps(new.start_s - _BEFORE_S) if s.time_s < until_s]
+        samples = footage.pack(steps, pipeline.crop, pipeline.rate_hz, exact=False)
+        new = replace(new, end_s=min(new.end_s, until_s), size=len(samples))
+        with Journal(wait_s=_WAIT_S, reading=True) as journal:
+            gone = surplus([*moments.of_night(journal, night), new], self._room, pipeline.layout)
+            if new not in gone:
+                with journal.transaction():
+                    for each in gone:
+                        moments.delete(journal, each.id)
+                    moments.add_kept(journal, new, night, (steps[0].time_s, until_s), samples)
+
+
+def night_of(moment: float, settings: Settings) -> str:
+    """The day on which its night began. The daytime that follows shares that night's size."""
+    start = time.fromisoformat(settings.shift_start)
+    clock = dates.local(moment).replace(tzinfo=None)
+    return str((clock - timedelta(hours=start.hour, minutes=start.minute)).date())
+
+
+def surplus(kept: list[Kept], room: int, layout: FeatureLayout | None) -> list[Kept]:
+    """Which must go so that the rest fit.
+
+    Each is taken from the person who has most, in their fullest hour, so that neither one bed nor
+    the evening crowds out the rest. There it is the one that is most usual and most often kept.
+    """
+    left, gone = list(kept), list[Kept]()
+    while sum(each.size for each in left) > room:
+        person = Counter(each.person for each in left).most_common(1)[0][0]
+        theirs = [each for each in left if each.person == person]
+        hour = Counter(map(_hour, theirs)).most_common(1)[0][0]
+        crowd = [each for each in theirs if _hour(each) == hour]
+        worth = np.array([each.unusual for each in crowd])
+        if layout and len({each.source for each in theirs}) == 1:
+            apart = layout.distances(*(np.array([e.look for e in c]) for c in (crowd, theirs)))
+            worth = 0.25 * worth + np.sort(apart, axis=1)[:, min(_ALIKE, len(theirs) - 1)]
+        gone.append(crowd[int(worth.argmin())])
+        left.remove(gone[-1])
+    return gone
+
+
+def _hour(moment: Kept) -> int:
+    return math.floor((moment.started + moment.start_s) / 3600)
+
+
+def _most_striking(recent: Recent, from_s: float, to_s: float) -> Kept | None:
+    """Of those that begin in this time."""
+    if not len(seen := Looks.of_steps(recent.steps(0))):
+        return None
+    pipeline, recording, episodes = recent.pipeline, recent.recording, recent.episodes(0)
+    measure = peaks.departures(seen.looks, seen.looks, pipeline.layout)
+    for peak in peaks.striking(seen.times, measure):
+        if peak.strength < _UNUSUAL:
+            break
+        first_s, last_s = peak.start_s - _CLEAR_OF_EPISODES_S, peak.end_s + _CLEAR_OF_EPISODES_S
+        alerted = any(e.start_s < last_s and first_s < e.end_s for e in episodes)
+        if from_s <= peak.start_s < to_s and not alerted:
+            # Of a long one, the strongest part.
+            start_s = max(peak.start_s, seen.times[peak.looks.start] - _LONGEST_S / 2)
+            source = moments.source_of(pipeline.model, pipeline.person.eyes)
+            look, score = seen.looks[peak.looks].mean(0), float(seen.scores[peak.looks].mean())
+            about = (source, look, float(measure[peak.looks].mean()), score, 0, recording.person)
+            span = (float(start_s), peak.end_s)
+            return Kept(uuid.uuid4().hex, recording.id, *span, *about, recording.started)
+    return None
