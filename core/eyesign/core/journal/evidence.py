@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import Floats, Image, Prediction, Step
+from eyesign.core.types import SHUT_GATE_LOGIT, Floats, Image, Prediction, Step
 
 TRACE = np.dtype(
     [("time_s", "<f8"), ("face", "?"), ("gate", "?"), ("blink", "<f2"), ("score", "<f2")]
@@ -55,9 +55,16 @@ def jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def features_of(prediction: Prediction) -> Floats | None:
+    """A taught sign alerts behind the untaught gate, where there is only a look."""
+    if prediction.features is None and prediction.look is not None:
+        return np.insert(prediction.look, 0, SHUT_GATE_LOGIT)
+    return prediction.features
+
+
 def pack(predictions: Iterable[Prediction | None]) -> bytes | None:
-    """The score and features of each prediction that has features."""
-    rows = [np.append(p.score, p.features) for p in predictions if p and p.features is not None]
+    """The score and features of each prediction that has any."""
+    rows = [np.append(p.score, f) for p in predictions if p and (f := features_of(p)) is not None]
     buffer = io.BytesIO()
     np.save(buffer, np.array(rows, np.float16))
     return buffer.getvalue() if rows else None

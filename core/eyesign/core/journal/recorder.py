@@ -33,7 +33,7 @@ class Evidence:
         if prediction := step.prediction:
             if step.tracked and prediction.score > self.peak:
                 self.peak, self.during = prediction.score, evidence.jpeg(step.tracked.crop)
-            if len(self.example) < _EXAMPLE_STEPS and prediction.features is not None:
+            if len(self.example) < _EXAMPLE_STEPS and evidence.features_of(prediction) is not None:
                 self.example.append(prediction)
 
 

@@ -25,6 +25,7 @@ from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.keeper import Keeper
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.notebook import Notebook
+from eyesign.core.monitor.profiles import Profiles
 from eyesign.core.monitor.snapshot import (
     MonitorEvent,
     MonitorSnapshot,
@@ -77,6 +78,7 @@ class MonitorService:
         self._since: dict[int, float] = {}
         """From when a camera's notes that name nobody belong to the next person named there."""
         self._on_defaults: set[int] = set()
+        self._profiles = Profiles()
         self._chores: SimpleQueue[Command | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._do_chores, name="chores", daemon=True)
         self._thread.start()
@@ -227,6 +229,7 @@ class MonitorService:
             if self.clock.now() - retried >= _PROFILE_RETRY_S:
                 retried = self.clock.now()
                 attempt(self._retry_profiles, self.publish)
+                attempt(self._follow_profiles, self.publish)
             with suppress(Empty):
                 if (chore := self._chores.get(timeout=1)) is None:
                     break
@@ -265,6 +268,7 @@ class MonitorService:
         if not known and len(self._sources) >= MAX_CAMERAS:
             raise EyesignError(f"eyesign watches at most {MAX_CAMERAS} feeds at a time.")
         id = known[0] if known else next(self._ids)
+        self._profiles.loading(id, source.person)
         try:
             pipeline, on_defaults = self._load(source.person), False
         except ProfileError as error:
@@ -354,6 +358,12 @@ class MonitorService:
             with suppress(ProfileError):
                 self._load(source.person)
                 self._watch(recall.aimed(source))
+
+    def _follow_profiles(self) -> None:
+        """A lesson may be applied by `eyesign teach`, or in another eyesign's window."""
+        for id, source in self._sources.items():
+            if id not in self._on_defaults and self._profiles.has_changed(id, source.person):
+                self._watch(source)
 
     def _remember(self, address: str) -> None:
         for source in self._sources.values():
