@@ -120,9 +120,11 @@ def footage_of(journal: Journal, id: str) -> Footage | None:
     return footage.unpack(rows[0][0]) if rows else None
 
 
-def ids_in(journal: Journal, recording_id: str) -> list[str]:
-    query = "SELECT id FROM moments WHERE recording = ? ORDER BY from_s"
-    return [id for (id,) in journal.run(query, recording_id)]
+def spans_in(journal: Journal, recording_id: str) -> list[tuple[str, float, float]]:
+    """Each one's id, and where its footage starts and ends. The marked ones come first."""
+    where = "recording = ? ORDER BY night IS NOT NULL, from_s"
+    rows = journal.run(f"SELECT id, from_s, to_s FROM moments WHERE {where}", recording_id)
+    return [(id, from_s, to_s) for id, from_s, to_s in rows]
 
 
 def eyes_of(journal: Journal, event: ReviewedEvent) -> list[bytes | None]:

@@ -1,16 +1,11 @@
 """Gives the kept footage of live moments to a pipeline, as its own tracking would have."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.face import geometry
-from eyesign.core.journal import moments
-from eyesign.core.journal.database import Journal
 from eyesign.core.journal.footage import Footage
 from eyesign.core.journal.looks import CORNERS
-from eyesign.core.journal.recordings import Recording
 from eyesign.core.types import (
     CropShape,
     Face,
@@ -21,23 +16,6 @@ from eyesign.core.types import (
     Image,
     TrackedFace,
 )
-
-
-def samples_at(
-    journal: Journal, recording: Recording, time_s: float, pipeline: Pipeline
-) -> list[FaceSample]:
-    """The whole stretch that holds this time, in the recording's seconds, if one was kept."""
-    footage = moments.footage_at(journal, recording.id, time_s)
-    return samples_of(footage, pipeline) if footage else []
-
-
-def every_stretch(
-    journal: Journal, recording: Recording, pipeline: Pipeline
-) -> Iterator[list[FaceSample]]:
-    """They were chosen for being unusual, so they give no rate."""
-    for id in moments.ids_in(journal, recording.id):
-        if footage := moments.footage_of(journal, id):
-            yield samples_of(footage, pipeline)
 
 
 def samples_of(footage: Footage, pipeline: Pipeline) -> list[FaceSample]:
