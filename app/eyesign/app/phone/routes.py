@@ -14,6 +14,7 @@ from eyesign.app.phone.guard import PHONE
 from eyesign.app.phone.listeners import Listeners
 from eyesign.app.phone.pairing import Pairing
 from eyesign.app.phone.pictures import Pictures
+from eyesign.app.present import moments
 from eyesign.app.qt import tr
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes
@@ -21,6 +22,7 @@ from eyesign.core.journal.database import storable
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.notes import Care, Note
 from eyesign.core.monitor.service import MonitorService
+from eyesign.core.monitor.signs import Mark
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.review.night import Who
 from eyesign.core.review.shifts import Hours
@@ -52,6 +54,10 @@ class Routes:
             web.post("/api/beds/{number}/acknowledge", self._acknowledge),
             web.post("/api/beds/{number}/note", self._note),
             web.post("/api/notes/{id}/undo", self._undo_note),
+            web.post("/api/beds/{number}/sign", self._mark_sign),
+            web.post("/api/signs/{id}/choose", self._choose_moment),
+            web.post("/api/signs/{id}/undo", self._undo_sign),
+            web.get("/api/signs/{id}/{chosen:[0-9]}/{when:before|during}", self._sign_eyes),
             web.post("/api/sound-pause", self._pause_sound),
             web.get("/api/tonight", self._tonight),
             web.get("/api/night", self._night),
@@ -132,6 +138,27 @@ class Routes:
                 return web.json_response({})
         raise EyesignError(tr("Older notes are corrected on the computer."))
 
+    async def _mark_sign(self, request: web.Request) -> web.Response:
+        camera = self._camera(request)
+        if mark := await asyncio.to_thread(self._monitor.mark_sign, camera.id):
+            return _marked(mark)
+        raise EyesignError(moments.unseen(camera.title))
+
+    async def _choose_moment(self, request: web.Request) -> web.Response:
+        chosen = await _field(request, "chosen", int)
+        return _marked(self._monitor.signs.choose(request.match_info["id"], chosen))
+
+    async def _undo_sign(self, request: web.Request) -> web.Response:
+        return _marked(self._monitor.signs.undo(request.match_info["id"]))
+
+    async def _sign_eyes(self, request: web.Request) -> web.Response:
+        self._check_pictures()
+        mark, named = self._monitor.signs.get(request.match_info["id"]), request.match_info
+        if not mark or int(named["chosen"]) >= len(mark.choices):
+            raise web.HTTPNotFound
+        choice = mark.choices[int(named["chosen"])]
+        return _jpeg(choice.eyes if named["when"] == "during" else choice.eyes_before)
+
     async def _pause_sound(self, request: web.Request) -> web.Response:
         paused = await _field(request, "paused", bool)
         self._monitor.pause_sound(60 * self._monitor.settings.sound_pause_min if paused else 0)
@@ -197,6 +224,15 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError as error:
         raise web.HTTPBadRequest(reason="day must be like 2026-03-31") from error
+
+
+def _marked(mark: Mark | None) -> web.Response:
+    if not mark:
+        raise EyesignError(
+            tr("This mark can no longer be changed here. Use Review on the computer.")
+        )
+    about = {"id": mark.id, "chosen": mark.chosen, "choices": len(mark.choices)}
+    return web.json_response(about | {"text": moments.marked(mark)})
 
 
 def _jpeg(picture: bytes | None) -> web.Response:

@@ -8,7 +8,7 @@ from typing import Any
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import events, evidence, query, recordings
+from eyesign.core.journal import events, moments, query, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.recordings import Recording
@@ -39,8 +39,8 @@ def summary(now: float) -> dict[str, Any]:
             name = recording.person or recording.name
             watched[name].append((recording, found))
             for event in found:
-                if event.detected_s is not None and not event.reason:
-                    began = recording.started + event.detected_s
+                if not event.reason:
+                    began = _began(recording, event)
                     entries += [(began, _episode(name, began, event))] * (began >= since)
     entries.sort(key=lambda entry: entry[0], reverse=True)
     counts = {name: Tally.of(each).count(since, math.inf) for name, each in watched.items()}
@@ -58,8 +58,7 @@ def summary(now: float) -> dict[str, Any]:
 def eyes(id: str) -> list[bytes | None]:
     """Before and during."""
     with open_journal() as journal:
-        event = _find(journal, id)
-        return evidence.of_episode(journal, event.recording_id, event.detected_s)[:2]
+        return moments.eyes_of(journal, _find(journal, id))
 
 
 def judge(id: str, verdict: Verdict | None) -> None:
@@ -73,14 +72,18 @@ def _find(journal: Journal, id: str) -> ReviewedEvent:
     # Analysed videos are no business of a phone's.
     if recording and recording.live:
         for event in events.reviewed(journal, recording):
-            began = None if event.reason else event.detected_s
-            if began is not None and episode_id(recording.id, recording.started + began) == id:
+            if not event.reason and episode_id(recording.id, _began(recording, event)) == id:
                 return event
     raise EyesignError(tr("This episode is not in the journal."))
 
 
+def _began(recording: Recording, event: ReviewedEvent) -> float:
+    return recording.started + (event.start_s if event.detected_s is None else event.detected_s)
+
+
 def _episode(name: str, began: float, event: ReviewedEvent) -> dict[str, Any]:
     alarm = tr("Held back by the alarm rule") if event.held_back else strings.answer(event)
+    alarm = tr("Marked as the sign") if event.detected_s is None else alarm
     parts = [strings.duration(event.end_s - event.start_s), alarm]
     return {
         "id": episode_id(event.recording_id, began),

@@ -1,10 +1,11 @@
 """Deletes what eyesign has stored, unless it is still being written."""
 
+import math
 import shutil
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import clips, recordings
+from eyesign.core.journal import clips, moments, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.settings import settings_path
 from eyesign.core.system import paths
@@ -50,6 +51,13 @@ def erase_recording(journal: Journal, recording_id: str) -> None:
     check_idle(journal, recording_id=recording_id)
     recordings.delete(journal, recording_id)
     shutil.rmtree(clips.folder() / recording_id, ignore_errors=True)
+
+
+def erase_kept_moments(journal: Journal) -> None:
+    """Those that nobody has answered. It does not compact, which would hold up live watching."""
+    for id in moments.filmed_before(journal, math.inf):
+        moments.delete(journal, id)
+    journal.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def erase_everything(journal: Journal) -> None:

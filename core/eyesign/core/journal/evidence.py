@@ -55,6 +55,12 @@ def jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def image_of(picture: bytes) -> Image:
+    """The reverse of `jpeg`."""
+    decoded = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR_RGB)
+    return np.asarray(decoded, np.uint8)
+
+
 def features_of(prediction: Prediction) -> Floats | None:
     """A taught sign alerts behind the untaught gate, where there is only a look."""
     if prediction.features is None and prediction.look is not None:

@@ -26,6 +26,7 @@ from eyesign.core.monitor.keeper import Keeper
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.notebook import Notebook
 from eyesign.core.monitor.profiles import Profiles
+from eyesign.core.monitor.signs import Mark
 from eyesign.core.monitor.snapshot import (
     MonitorEvent,
     MonitorSnapshot,
@@ -187,6 +188,10 @@ class MonitorService:
         gone = replace(note, deleted=True)
         self.notebook.later(partial(notes.delete, note_id=note.id, now=self.clock.wall()), gone)
         self._noted(gone)
+
+    def mark_sign(self, id: int) -> Mark | None:
+        """Unlike the other commands it takes a moment. None if the face was not seen."""
+        return None if self.is_stalled else self.signs.mark(id)
 
     def settled(self) -> threading.Event:
         """Is set once all that was asked so far shows in the snapshot and the journal."""

@@ -1,7 +1,8 @@
-// A card for each bed: its state, its eyes, its live picture and its care notes.
+// A card for each bed: its state, its eyes, its live picture, its sign button and its care notes.
 
 import { choose } from "./dock.js";
 import { ask, sleep, tell } from "./link.js";
+import { SignButton } from "./sign.js";
 import { arrange, copy, find, icon, showEyes, toast, word, write } from "./view.js";
 
 const PICTURE_EVERY_MS = 250;
@@ -12,6 +13,7 @@ class Card {
   constructor() {
     this.element = copy("bed").firstElementChild;
     this.part = (selector) => find(selector, this.element);
+    this.sign = new SignButton(this.element);
     this.viewing = this.fetching = false;
     this.part(".state").onclick = () => choose(this.bed);
     this.part(".view").onclick = () => this.view(!this.viewing);
@@ -32,6 +34,7 @@ class Card {
     write(this.part("h2"), bed.headline);
     write(this.part(".detail"), bed.detail);
     showEyes(this.part(".eyes"), pictures && bed.episode);
+    this.sign.show(bed, pictures);
     this.part("input").placeholder = this.part("input").ariaLabel = word("other");
     this.part(".view").hidden = !pictures;
     this.view(this.viewing && pictures);

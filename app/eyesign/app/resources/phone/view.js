@@ -60,14 +60,14 @@ export function arrange(parent, children) {
   if (!same) parent.replaceChildren(...children);
 }
 
-export function showEyes(holder, episode) {
+export function showEyes(holder, episode, kind = "episodes") {
   if (holder.dataset.episode === (episode || "")) return;
   holder.dataset.episode = episode || "";
   holder.replaceChildren(...(episode ? [copy("eyes")] : []));
   findAll("img", holder).forEach((image, n) => {
     image.loading = "lazy";
     image.onerror = () => (image.parentElement.hidden = true);
-    image.src = `/api/episodes/${episode}/${n ? "during" : "before"}`;
+    image.src = `/api/${kind}/${episode}/${n ? "during" : "before"}`;
   });
 }
 

@@ -1,4 +1,4 @@
-"""The list beside the video: this run's alerts, and the last day's care notes."""
+"""The list beside the video: this run's alerts and marked signs, and the last day's care notes."""
 
 import math
 from collections import deque
@@ -14,6 +14,7 @@ from eyesign.app.window.common.widgets import button, eyes_picture, label, listi
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.notes.note_dialog import edit_note
 from eyesign.core.journal.notes import Note
+from eyesign.core.monitor.signs import Mark
 
 _LISTED = 200
 LISTED_S = 24 * 3600
@@ -34,6 +35,8 @@ class Activity(QWidget):
         self._app = app
         self._squeezes: deque[_Entry] = deque(maxlen=_LISTED)
         self._notes: list[_Entry] = []
+        self._marks: list[Mark] = []
+        self._marked: list[_Entry] = []
         self._shown: list[_Entry] = []
         self.list = listing(tr("Alerts and notes"))
         self.list.itemActivated.connect(self._edit)
@@ -46,6 +49,15 @@ class Activity(QWidget):
     def add_squeeze(self, text: str, moment: float, who: str, eyes: bytes | None) -> None:
         self._squeezes.append(_Entry(moment, text, who, untinted(eyes_picture(eyes))))
         self._fill()
+
+    def show_marks(self, marks: list[Mark]) -> None:
+        if marks != self._marks:
+            self._marks, text = marks, tr("Marked as the sign")
+            self._marked = [
+                _Entry(mark.moment, text, mark.title, untinted(eyes_picture(mark.choice.eyes)))
+                for mark in marks
+            ]
+            self._fill()
 
     def reload(self) -> None:
         monitor = self._app.monitor
@@ -61,7 +73,9 @@ class Activity(QWidget):
 
     def _fill(self) -> None:
         before = self._selected
-        latest = sorted((*self._squeezes, *self._notes), key=lambda entry: entry.moment)
+        latest = sorted(
+            (*self._squeezes, *self._marked, *self._notes), key=lambda entry: entry.moment
+        )
         if (shown := latest[::-1][:_LISTED]) == self._shown:
             return
         self.list.setCurrentRow(-1)

@@ -16,6 +16,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.activity import LISTED_S, Activity
 from eyesign.app.window.live.elided import Elided
 from eyesign.app.window.live.name_dialog import NameDialog
+from eyesign.app.window.live.sign_box import SignBox
 from eyesign.app.window.live.tile import MARK
 from eyesign.app.window.notes.note_dialog import add_note
 from eyesign.app.window.notes.notes_dialog import NotesDialog
@@ -42,6 +43,8 @@ class SidePanel(QWidget):
         self.choosing = toggle(tr("Choose face"), lambda: None)
         self.pause = button("", self._pause)
         self.stop = button(tr("Stop"), self._stop)
+        self.sign = SignBox(app)
+        self.sign.button.clicked.connect(lambda: self._offer_undo(None))
         self.cares: dict[str, QPushButton] = {}
         self._cares = QGridLayout()
         self._cares.setSpacing(6)
@@ -62,12 +65,15 @@ class SidePanel(QWidget):
             self._give_keyboard_back(control)
         for control in (self.earlier, self.all_notes, self.activity.edit):
             self._give_keyboard_back(control)
+        for control in (self.sign.button, self.sign.other, self.sign.more, self.sign.undo):
+            self._give_keyboard_back(control)
         self.setLayout(
             column(
                 row((self.bed, 1), self.rename),
                 row(label(tr("Person"), "heading"), (self.person, 1)),
                 self._placement,
                 row(self.choosing, self.pause, self.stop, spacing=6),
+                self.sign,
                 row(
                     label(tr("Care notes"), "heading"),
                     None,
@@ -101,6 +107,8 @@ class SidePanel(QWidget):
         if before and not turned and before.name != camera.name:
             self.activity.reload()
         self._fill_cares()
+        self.sign.refresh(camera)
+        self.activity.show_marks(self._app.monitor.signs.marks)
         self.bed.show_text(f"{MARK} {camera.name}" if among_others else camera.name)
         # Advice that changed with every glance could not be read.
         if turned or time.monotonic() - self._placed_at > 1:
@@ -205,6 +213,8 @@ class SidePanel(QWidget):
         self._last = note
         self._undo_bar.setVisible(note is not None)
         if note:
+            # Ctrl+Z takes back one thing, the one that is shown.
+            self.sign.dismiss()
             self.noted.show_text(f"{strings.note(note)} · {note.person or note.bed}")
             self._undo_timer.start()
 
@@ -212,6 +222,8 @@ class SidePanel(QWidget):
         if self._last:
             self._app.monitor.delete_note(self._last)
             self._offer_undo(None)
+        else:
+            self.sign.take_back()
 
     def _back_date(self) -> None:
         draft = self._draft()

@@ -22,7 +22,8 @@ from eyesign.app.window.common.widgets import (
     toggle,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.core.journal import events, evidence
+from eyesign.app.window.similar.dialog import SimilarDialog
+from eyesign.core.journal import events, evidence, moments
 from eyesign.core.journal.events import ReviewedEvent, Verdict
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.review.editing import EditError, Editor
@@ -76,9 +77,10 @@ class EpisodePanel(QWidget):
         self._noting: ReviewedEvent | None = None
         self.add = button(tr("Add missed (A)"), lambda: None)
         self._undo_button = button(tr("Undo"), self.undo)
+        self.more = button(tr("Find more like this (M)"), self._find_more)
         self._why = frame(column(crops, self._plot, spacing=4), "card", 8)
         verdicts = row(*self.verdicts.values(), spacing=4)
-        edits = (verdicts, self.note, row(self.add, self._undo_button))
+        edits = (verdicts, self.note, row(self.add, self._undo_button), self.more)
         self.setLayout(
             column(self._heading, self.continued, (self.list, 1), self._why, *edits, spacing=6)
         )
@@ -120,6 +122,19 @@ class EpisodePanel(QWidget):
         if self._editor.history:
             self._edit(self._editor.undo)
             self.selected.emit(self.current)
+
+    def refresh(self) -> None:
+        """Episodes may have been marked or answered elsewhere."""
+        if self._recording:
+            with self._app.journal() as journal:
+                changed = events.reviewed(journal, self._recording) != self.events
+            if changed:
+                self._save_note()
+                self._reload(self.current.start_s if self.current else None)
+
+    def _find_more(self) -> None:
+        if self._recording and (event := self.current):
+            SimilarDialog(self.window(), self._app, self._recording.person, [event])
 
     def _edit(self, edit: Callable[[], float]) -> None:
         try:
@@ -168,6 +183,7 @@ class EpisodePanel(QWidget):
         self._noting = event = self.current
         self._why.setVisible(bool(event))
         self.note.setEnabled(bool(event))
+        self.more.setEnabled(bool(event))
         self.note.setText(event.note if event else "")
         for verdict, made in self.verdicts.items():
             made.setEnabled(bool(event))
@@ -175,7 +191,7 @@ class EpisodePanel(QWidget):
         if not event or not self._recording:
             return
         with self._app.journal() as journal:
-            *crops, _ = evidence.of_episode(journal, event.recording_id, event.detected_s)
+            crops = moments.eyes_of(journal, event)
         for picture, crop in zip((self.before, self.during), crops, strict=True):
             picture.setPixmap(eyes_picture(crop)) if crop else picture.setText(tr("Not detected"))
         interval = (event.start_s - _CONTEXT_S, event.end_s + _CONTEXT_S)

@@ -68,6 +68,7 @@ class ReviewPage(QWidget):
                 "F": partial(self.episodes.give_verdict, Verdict.FALSE),
                 "U": partial(self.episodes.give_verdict, Verdict.UNSURE),
                 "A": self.episodes.add.click,
+                "M": self.episodes.more.click,
                 "C": self.add_note.click,
                 "[": lambda: self.episodes.set_edges(start_s=self.player.position_s),
                 "]": lambda: self.episodes.set_edges(end_s=self.player.position_s),
@@ -98,12 +99,13 @@ class ReviewPage(QWidget):
         shortcuts = [QShortcut(QKeySequence(key), self, action) for key, action in actions.items()]
         for shortcut in shortcuts:
             # Holding a key down must not run a verdict over episodes that nobody has seen.
-            shortcut.setAutoRepeat(shortcut.key().toString() not in ("R", "F", "U", "A", "C"))
+            shortcut.setAutoRepeat(shortcut.key().toString() not in tuple("RFUACM"))
         return shortcuts
 
     def _reload(self) -> None:
         if self.isVisible():
             self.recordings.reload()
+            self.episodes.refresh()
             self._show_notes()
 
     def _open(self, recording: Recording | None) -> None:

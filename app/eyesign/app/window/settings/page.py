@@ -17,6 +17,7 @@ from eyesign.app.window.phones.card import PhonesCard
 from eyesign.app.window.settings.address_box import AddressBox
 from eyesign.app.window.settings.care_card import CareCard
 from eyesign.app.window.settings.data_card import DataCard
+from eyesign.app.window.settings.moments_card import MomentsCard
 from eyesign.core.monitor import messages, notifier
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import LIMITS
@@ -76,6 +77,11 @@ class SettingsPage(QScrollArea):
             self._number(tr("Keep clips for"), "clip_days", tr(" days")),
             self._number(tr("Keep at most"), "clip_gigabytes", " GB"),
         )
+        self.moments = MomentsCard(
+            self._app,
+            self._number(tr("Keep them for"), "moment_days", tr(" days")),
+            self._number(tr("Keep for each night at most"), "moment_megabytes", " MB"),
+        )
         general = card(
             tr("General"),
             self.at_login,
@@ -107,7 +113,8 @@ class SettingsPage(QScrollArea):
         )
         self.phones = PhonesCard(self._app, self._unit, self._show_pairing)
         self.care = CareCard(self._app)
-        left, right = (alarms, clips, general, self.data), (self.care, self.phones, rooms)
+        left = (alarms, clips, self.moments, general, self.data)
+        right = (self.care, self.phones, rooms)
         self.setWidget(frame(row((column(*left, None), 1), (column(*right, None), 1))))
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:

@@ -1,0 +1,98 @@
+"""The button "That was the sign", and what it found: the eyes, with ways to put it right."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from eyesign.app.present import moments
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import column, frame, row
+from eyesign.app.window.common.widgets import EyesLabel, button, eyes_picture, label, named
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.similar.dialog import SimilarDialog
+from eyesign.core.journal import recordings
+from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.monitor.signs import Mark
+from eyesign.core.monitor.snapshot import CameraSnapshot
+from eyesign.core.types import EventKind
+
+_SHOWN_MS = 60_000
+
+
+class SignBox(QWidget):
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app = app
+        self._camera: CameraSnapshot | None = None
+        self.mark: Mark | None = None
+        self.button = button(tr("That was the sign"), self._mark, "primary")
+        self.button.setShortcut("Ctrl+M")
+        self.button.setToolTip(tr("Marks the sign in the last few seconds (Ctrl+M)"))
+        self.text = label(wrap=True)
+        self.eyes = [named(EyesLabel(), name) for name in (tr("Before"), tr("During"))]
+        for picture in self.eyes:
+            picture.setFixedSize(104, 52)
+            picture.setScaledContents(True)
+        self.other = button(tr("Not that one"), self._choose_next)
+        self.more = button(tr("Find more like this…"), self._find_more)
+        self.undo = button(tr("Undo"), self.take_back)
+        found = column(
+            row(*self.eyes, (self.undo, 1), spacing=4),
+            row(self.other, self.more, spacing=4),
+            spacing=4,
+        )
+        self._found = frame(found)
+        self._outcome = frame(column(self.text, self._found, spacing=4), "notice", 6)
+        self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
+        self._timer.timeout.connect(self.dismiss)
+        self.setLayout(column(self.button, self._outcome, spacing=4))
+        self.dismiss()
+
+    def refresh(self, camera: CameraSnapshot) -> None:
+        self._camera = camera
+        self.button.setEnabled(not camera.finished)
+        # A phone may have changed it.
+        if self.mark and (now := self._app.monitor.signs.get(self.mark.id)) != self.mark:
+            self._show(now)
+
+    def dismiss(self) -> None:
+        self._show(None)
+
+    def take_back(self) -> None:
+        if self.mark:
+            self._app.monitor.signs.undo(self.mark.id)
+            self.dismiss()
+
+    def _mark(self) -> None:
+        if camera := self._camera:
+            work = partial(self._app.monitor.mark_sign, camera.id)
+            self._app.in_background(
+                work, partial(self._show, otherwise=moments.unseen(camera.title))
+            )
+
+    def _choose_next(self) -> None:
+        if self.mark:
+            self._show(self._app.monitor.signs.choose(self.mark.id, self.mark.chosen + 1))
+
+    def _find_more(self) -> None:
+        if mark := self.mark:
+            with self._app.journal() as journal:
+                # The bed may have been given its person since.
+                name = (recordings.get(journal, mark.recording.id) or mark.recording).person
+            span = (mark.choice.start_s, mark.choice.end_s)
+            example = ReviewedEvent(EventKind.CLOSURE, *span, recording_id=mark.recording.id)
+            SimilarDialog(self.window(), self._app, name, [example])
+
+    def _show(self, mark: Mark | None, otherwise: str = "") -> None:
+        self.mark = mark
+        self.text.setText(moments.marked(mark) if mark else otherwise)
+        self._found.setVisible(mark is not None)
+        self._outcome.setVisible(bool(self.text.text()))
+        self._timer.start()
+        if mark:
+            self.other.setEnabled(len(mark.choices) > 1)
+            for picture, jpeg in zip(
+                self.eyes, (mark.choice.eyes_before, mark.choice.eyes), strict=True
+            ):
+                picture.setPixmap(eyes_picture(jpeg))

@@ -1,0 +1,71 @@
+"""The caregiver's agreement to keep live moments that did not alert, and what is kept now."""
+
+from contextlib import suppress
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.window.common.layout import card, column, row
+from eyesign.app.window.common.widgets import button, confirm, label
+from eyesign.app.window.context import AppContext
+from eyesign.core.journal import erase, moments
+from eyesign.core.journal.database import Journal, JournalError
+
+
+def ask_to_keep(parent: QWidget, app: AppContext) -> bool:
+    question = tr(
+        "Keep some moments that did not alert, so that “Find more like this” can search live "
+        "nights? Each is a few seconds of small grey pictures of the eyes and brows, with the "
+        "face's movements as numbers. They stay on this computer: at most {megabytes} MB for each "
+        "night, for {days}. Those that you answer stay with their recording."
+    )
+    stored = app.settings
+    days = tr("1 day") if stored.moment_days == 1 else f"{stored.moment_days}{tr(' days')}"
+    limits = {"megabytes": stored.moment_megabytes, "days": days}
+    if agreed := confirm(parent, question.format(**limits), tr("Keep them")):
+        stored.moments = True
+        app.save_settings()
+    return agreed
+
+
+class MomentsCard(QWidget):
+    def __init__(self, app: AppContext, *limits: QLayout) -> None:
+        super().__init__()
+        self._app = app
+        self.switch = QCheckBox(tr("Keep the eyes of some live moments that did not alert"))
+        self.switch.clicked.connect(self._switch)
+        self.size_now = label(role="faint")
+        self.delete = button(tr("Delete them now…"), self._delete)
+        parts = (self.switch, *limits, row(self.size_now, None, self.delete))
+        self.setLayout(column(card(tr("Find more like this"), *parts)))
+        app.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.switch.setChecked(self._app.settings.moments)
+        if self.isVisible():
+            with suppress(JournalError), self._app.journal() as journal:
+                size = sum(moments.sizes(journal).values())
+                text = tr("Kept now: {megabytes} MB")
+                self.size_now.setText(text.format(megabytes=f"{size / 1e6:.1f}"))
+                self.delete.setEnabled(size > 0)
+
+    def _switch(self, on: bool) -> None:
+        if on:
+            ask_to_keep(self, self._app)
+        else:
+            self._app.settings.moments = False
+            self._app.save_settings()
+        self._refresh()
+
+    def _delete(self) -> None:
+        def work() -> None:
+            with Journal() as journal:
+                erase.erase_kept_moments(journal)
+
+        question = tr("Delete the kept moments? Those that you marked or answered stay.")
+        if confirm(self, question, tr("Delete")):
+            self._app.in_background(work, lambda _: self._app.changed.emit())

@@ -1,0 +1,229 @@
+"""Asks about the moments most like some examples. It is not modal, so alarms can be answered."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from shiboken6 import isValid
+
+from eyesign.app.present import moments, strings
+from eyesign.app.qt import tr
+from eyesign.app.services.pipelines import pipeline_for
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, label
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.settings.moments_card import ask_to_keep
+from eyesign.app.window.similar.tile import LoopLabel, Tile
+from eyesign.core.config import DetectorKind
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import recordings
+from eyesign.core.journal.database import Journal
+from eyesign.core.journal.events import ReviewedEvent
+from eyesign.core.review import eye_loops, similar
+from eyesign.core.review.candidates import Candidate
+from eyesign.core.review.eye_loops import EyeLoop
+from eyesign.core.review.similar import Search
+
+_COLUMNS, _ROWS = 5, 2
+# An answer stays in view for this long, which also spends the second half of a double click.
+_SHOWN_MS = 450
+
+
+class SimilarDialog(QDialog):
+    """Without `examples`, it starts from the person's latest confirmed episodes."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        app: AppContext,
+        name: str | None,
+        examples: list[ReviewedEvent] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self._app, self._reading, self._closed = app, threading.Lock(), False
+        self.search: Search | None = None
+        self._asked_at: list[Tile] = []
+        self.examples = [LoopLabel(110), LoopLabel(110)]
+        self.status, self.left_out = label(tr("Searching…"), wrap=True), label("", "faint", True)
+        self.tiles = [Tile(n % _COLUMNS == _COLUMNS - 1) for n in range(_COLUMNS * _ROWS)]
+        grid = QGridLayout()
+        self._headings = [label(text, "heading") for text in (tr("Most alike"), tr("Least sure"))]
+        grid.addWidget(self._headings[0], 0, 0)
+        grid.addWidget(self._headings[1], 0, _COLUMNS - 1)
+        for n, tile in enumerate(self.tiles):
+            grid.addWidget(tile, 1 + n // _COLUMNS, n % _COLUMNS)
+            tile.answered.connect(partial(self._answer, tile))
+        self.undo = button(tr("Undo"), self._undo)
+        self.again = button(tr("Analyse them again"), self._analyse)
+        self.keep = button(tr("Keep such moments…"), self._offer_keeping)
+        title = label(tr("Is this the sign of {name}?").format(name=name), "title")
+        title.setText(title.text() if name else tr("Is this the sign?"))
+        keys = label(tr("Y: yes    N: no    Arrows: move    Ctrl+Z: undo"), "faint")
+        layout = column(
+            row((column(title, self.status), 1), label(tr("Looking for"), "faint"), *self.examples),
+            grid,
+            None,
+            row((self.left_out, 1), self.again, self.keep),
+            row(keys, None, self.undo, button(tr("Done"), self.close, "primary")),
+        )
+        layout.setContentsMargins(16, 14, 16, 14)
+        self.setLayout(layout)
+        for each in (*self.tiles, *self.examples, *self._headings, self.again, self.keep):
+            each.hide()
+        self.undo.setEnabled(False)
+        self._bind()
+        self._timer = QTimer(self, interval=1000 // eye_loops.RATE_HZ)
+        self._timer.timeout.connect(self._advance)
+        self._timer.start()
+        self.finished.connect(self._finish)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"{tr('Find more like this')} · {strings.person(name)}")
+        self.show()
+        work = partial(_search, app, name, examples)
+        app.in_background(work, self._if_open(self._begin), self._if_open(self.status.setText))
+
+    def _if_open(self, action: Callable[..., object]) -> Callable[..., object]:
+        return lambda *given: isValid(self) and not self._closed and action(*given)
+
+    def _bind(self) -> None:
+        for key, yes in (("Y", True), ("N", False)):
+            shortcut = QShortcut(QKeySequence(key), self, partial(self._answer_focused, yes))
+            # Holding a key down must not answer for moments that nobody has seen.
+            shortcut.setAutoRepeat(False)
+        for key, by in {"Left": -1, "Right": 1, "Up": -_COLUMNS, "Down": _COLUMNS}.items():
+            QShortcut(QKeySequence(key), self, partial(self._move, by))
+        QShortcut(QKeySequence("Ctrl+Z"), self, self._undo)
+
+    def _begin(self, search: Search) -> None:
+        self.search = search
+        # The places for doubt are filled last, so that they take none of the most alike.
+        for tile in sorted(self.tiles, key=lambda tile: tile.unsure):
+            self._refill(tile)
+        for view, event in zip(self.examples, search.examples, strict=False):
+            view.show()
+            self._read(event.recording_id, event.start_s, event.end_s, view.show_loop)
+        self.tiles[0].setFocus()
+        self._describe()
+
+    def _refill(self, tile: Tile) -> None:
+        assert self.search
+        shown = [each.candidate for each in self.tiles if each.candidate]
+        had_focus = tile.hasFocus()
+        self._ask(tile, self.search.pick(shown, tile.unsure))
+        if had_focus and not tile.candidate:
+            self._focus_after(tile, 1)
+        self._describe()
+
+    def _ask(self, tile: Tile, candidate: Candidate | None) -> None:
+        def show(loop: EyeLoop) -> None:
+            if tile.candidate is candidate:
+                tile.show_loop(loop)
+
+        tile.ask(candidate)
+        if candidate:
+            self._read(candidate.recording.id, candidate.start_s, candidate.end_s, show)
+
+    def _read(
+        self, recording_id: str, start_s: float, end_s: float, then: Callable[[EyeLoop], object]
+    ) -> None:
+        def read() -> EyeLoop:
+            # One at a time, which leaves the processor to the cameras.
+            with self._reading, Journal() as journal:
+                if not self._closed and (recording := recordings.get(journal, recording_id)):
+                    return eye_loops.loop_of(journal, recording, start_s, end_s)
+            return EyeLoop([], range(0))
+
+        self._app.in_background(read, self._if_open(then))
+
+    def _answer_focused(self, yes: bool) -> None:
+        for tile in [each for each in self.tiles if each is self.focusWidget()]:
+            self._answer(tile, yes)
+
+    def _answer(self, tile: Tile, yes: bool) -> None:
+        def replace() -> None:
+            if any(each.candidate is tile.candidate is asked for each in search.answers):
+                self._refill(tile)
+
+        if not ((search := self.search) and (asked := tile.candidate) and tile.is_open):
+            return
+        saved = self._attempt(partial(search.answer, candidate=asked, yes=yes))
+        tile.show_answer(yes if saved else None)
+        if saved:
+            self._asked_at.append(tile)
+            self._focus_after(tile, 1)
+            QTimer.singleShot(_SHOWN_MS, self, replace)
+
+    def _undo(self) -> None:
+        if self.search and self.search.answers:
+            candidate = self.search.answers[-1].candidate
+            if self._attempt(self.search.undo):
+                self._ask(tile := self._asked_at.pop(), candidate)
+                tile.setFocus()
+
+    def _analyse(self) -> None:
+        if self.search and self._attempt(self.search.analyse_outdated):
+            self._app.queued.emit()
+            self.status.setText(tr("They are being analysed. Search again once Review has them."))
+
+    def _offer_keeping(self) -> None:
+        if ask_to_keep(self, self._app):
+            self._describe()
+
+    def _attempt(self, action: Callable[[Journal], object]) -> bool:
+        """The main window's notices may be hidden behind this one."""
+        try:
+            with self._app.journal() as journal:
+                action(journal)
+        except EyesignError as error:
+            self.status.setText(str(error))
+            return False
+        self._describe()
+        return True
+
+    def _describe(self) -> None:
+        assert self.search
+        found, answers = self.search.found, [each.yes for each in self.search.answers]
+        self.status.setText(moments.progress(answers, bool(self.search.ranked)))
+        self.left_out.setText(moments.left_out(found))
+        for heading, unsure in zip(self._headings, (False, True), strict=True):
+            heading.setVisible(any(t.candidate for t in self.tiles if t.unsure is unsure))
+        self.again.setVisible(bool(found.outdated))
+        self.keep.setVisible(bool(found.unkept) and not self._app.settings.moments)
+        self.undo.setEnabled(bool(answers))
+
+    def _move(self, by: int) -> None:
+        focused = next((each for each in self.tiles if each is self.focusWidget()), self.tiles[-by])
+        self._focus_after(focused, by)
+
+    def _focus_after(self, tile: Tile, by: int) -> None:
+        index, count = self.tiles.index(tile), len(self.tiles)
+        later = (self.tiles[(index + n * by) % count] for n in range(1, count + 1))
+        next((each for each in later if each.candidate), self.undo).setFocus()
+
+    def _advance(self) -> None:
+        for view in (*self.examples, *(tile.eyes for tile in self.tiles)):
+            view.advance()
+
+    def _finish(self) -> None:
+        self._closed = True
+        self._app.changed.emit()
+
+
+def _search(app: AppContext, name: str | None, examples: list[ReviewedEvent] | None) -> Search:
+    if app.config.detector is DetectorKind.RULE:
+        raise EyesignError(tr("The rule detector cannot compare moments."))
+    with Journal() as journal:
+        if not (examples := examples or similar.latest_signs(journal, name)):
+            raise EyesignError(
+                tr(
+                    "There is no example yet. Press “That was the sign” while watching, "
+                    "or confirm or add an episode in Review."
+                )
+            )
+        try:
+            return Search(journal, pipeline_for(app.config, name), examples)
+        except similar.NoExampleError as error:
+            raise EyesignError(tr("No picture of the eyes is left from that moment.")) from error
