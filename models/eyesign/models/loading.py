@@ -58,7 +58,7 @@ def load_detector(
 
     if lesson is None:
         return NetworkDetector(config.model, config.gate, eyes)
-    from eyesign.models.detectors.teaching import Lesson
+    from eyesign.models.detectors.lesson import Lesson
 
     return NetworkDetector(config.model, config.gate, eyes, Lesson.from_json(lesson))
 

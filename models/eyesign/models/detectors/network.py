@@ -1,7 +1,7 @@
 """The default detector: an encoder for each step, and a head over the last 20."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -14,6 +14,7 @@ from eyesign.core.types import Eyes, Floats, Image, Prediction
 from eyesign.models.detectors.baseline import NeutralBaseline
 from eyesign.models.detectors.features import LAYOUT
 from eyesign.models.detectors.folder import SHIPPED, Model
+from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.signals import (
     EYE_SIGNALS,
     SIGNALS,
@@ -24,13 +25,13 @@ from eyesign.models.detectors.signals import (
     eye_shapes,
     head_inputs,
 )
-from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.detectors.tense_start import TenseStart
 
 # While the gate is shut, one step in this many is encoded: for cover, and for the resting look.
 _GLANCE_EVERY = 4
 # Steps in a row that it takes to call the eyes covered, or seen again.
 _COVER_STEPS = 3
+_HIDDEN, _STILL_HIDDEN = 0.6, 0.3
 # A step that could be part of an episode, and this many after it, stay out of the resting look.
 _SETTLING_STEPS = 15
 # Eyes that have been shut for this many steps are resting, not blinking.
@@ -73,7 +74,9 @@ class NetworkDetector:
         self.rate_hz, self.threshold = model.rate_hz, model.threshold
         self.crop, self.identity, self.layout = model.crop, model.identity, LAYOUT
         self._gate, self._sides = Gate(gate), _SIDES[eyes]
-        self._lesson = lesson if lesson and lesson.model == self.identity else None
+        lesson = lesson if lesson and lesson.model == self.identity else None
+        self._early_lesson = lesson if lesson and lesson.format == 1 else None
+        self._lesson = None if self._early_lesson else lesson
         self.reset(self.threshold)
 
     def reset(self, threshold: float) -> None:
@@ -97,6 +100,27 @@ class NetworkDetector:
 
     def step(self, crop: Image, blendshapes: Floats | None) -> Prediction:
         step = _Step(crop, None if blendshapes is None else eye_shapes(blendshapes)[self._sides])
+        prediction = self._predict(step)
+        return self._taught(prediction, step, self._lesson) if self._lesson else prediction
+
+    def _taught(self, prediction: Prediction, step: _Step, lesson: Lesson) -> Prediction:
+        """It changes nothing that later steps depend on, so stored looks can try a lesson."""
+        if prediction.features is not None:
+            score = float(lesson.corrected(prediction.features[None], self.layout)[0])
+            prediction = replace(prediction, score=score)
+        if not lesson.sign or self._covered:
+            return prediction
+        # A sign may be over between two glances, so every step is looked at.
+        encoding = self._encode(step)
+        if encoding.chances[:, Estimate.COVERED].min() > _HIDDEN:
+            return prediction
+        score = float(lesson.sign.scores(encoding.look[None])[0])
+        gate = prediction.gate or score > 0
+        return replace(
+            prediction, gate=gate, score=max(prediction.score, score), look=encoding.look
+        )
+
+    def _predict(self, step: _Step) -> Prediction:
         glance = self._count % _GLANCE_EVERY == 0
         self._count += 1
         self._settling = max(0, self._settling - 1)
@@ -117,13 +141,13 @@ class NetworkDetector:
         if self._hidden(encoding):
             self._window.clear()
             return Prediction(blink, gate, 0.0, self._covered)
-        tracked, look = blendshapes is not None, encoding.look
+        tracked, look = step.blendshapes is not None, encoding.look
         logit, score, features = -np.inf, 0.0, None
         if gate:
             looks = [self._encode(each).look for each in self._window]
             logit = self._logit(looks, tracked) - self._allowance
             features = self.layout.join(logit, look[:SIGNALS], look[SIGNALS:])
-            lesson = self._lesson
+            lesson = self._early_lesson
             score = float(lesson.scores(features[None], self.layout)[0] if lesson else expit(logit))
         # Models of format 1 must give the scores that they always gave.
         first = self._model.format == 1
@@ -155,7 +179,8 @@ class NetworkDetector:
 
     def _hidden(self, encoding: _Encoding) -> bool:
         """Whether this step cannot be judged. Only a few such steps in a row count as covered."""
-        hidden = bool(encoding.chances[:, Estimate.COVERED].min() > (0.3 if self._covered else 0.6))
+        limit = _STILL_HIDDEN if self._covered else _HIDDEN
+        hidden = bool(encoding.chances[:, Estimate.COVERED].min() > limit)
         self._dissent = self._dissent + 1 if hidden != self._covered else 0
         if self._dissent >= _COVER_STEPS:
             self._covered, self._dissent = hidden, 0

@@ -87,3 +87,14 @@ def plainly_relaxed(signals: Floats) -> NDArray[np.bool_]:
     """For steps x signals: whether the encoder is sure that the eyes are shut without effort."""
     closure, shut, tension = signals[:, :3].T.astype(np.float32) * LOGIT_SCALE
     return np.asarray((closure < -3.5) & (shut > 1) & (tension < -2.5))
+
+
+def both_shut(signals: Floats) -> NDArray[np.bool_]:
+    """For steps x signals: whether even the more open eye is shut."""
+    mean, apart = signals[:, [1, EYE_SIGNALS + 1]].T.astype(np.float32) * LOGIT_SCALE
+    return np.asarray(mean - apart / 2 > 0)
+
+
+def gently_shut(signals: Floats) -> NDArray[np.bool_]:
+    """For steps x signals: whether this may be a blink or sleep. Wider than `plainly_relaxed`."""
+    return np.asarray(both_shut(signals) & (signals[:, 2] * LOGIT_SCALE < -1.5))

@@ -1,62 +1,31 @@
-"""Learns one person's sign from a caregiver's verdicts, on features that were stored earlier.
+"""Learns a lesson from a caregiver's verdicts, on features that were stored earlier, or refuses."""
 
-A lesson is a Gaussian-process correction to the network's logit. It acts near the steps that it
-was taught and fades elsewhere, so five false alerts do not dull the alerts on real squeezes.
-"""
-
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.errors import EyesignError
-from eyesign.core.types import Example, FeatureLayout, Floats, Prediction, Step
-from eyesign.models.detectors.signals import expit
+from eyesign.core.types import SHUT_GATE_LOGIT, Example, FeatureLayout, Floats, Prediction, Step
+from eyesign.models.detectors.lesson import Lesson as Lesson
+from eyesign.models.detectors.lesson import covariance
+from eyesign.models.detectors.process import fitted_weights, spaced
+from eyesign.models.detectors.sign import Flaw, UsualFace, gentle_closure
+from eyesign.models.detectors.signals import both_shut, expit
 
 FEWEST_EXAMPLES = 5
 FEWEST_SIGNS = 2
 """So many examples of a sign that the detector misses are enough by themselves."""
 
-_FORMAT = 1
-# The correction's prior spread in logits, and the distance in features over which it fades.
-_SPREAD, _REACH = 6.0, 1.0
 _STEPS_PER_EXAMPLE, _CALM_STEPS, _MOST_EXAMPLES, _FOLDS = 4, 12, 120, 10
 # Sleep may touch the threshold on this share of its steps: an alert takes several in a row.
 _SLEEP_TOLERANCE = 0.02
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    model: str
-    """The identity of the detector whose features it was learned from."""
-    supports: Floats
-    weights: Floats
-
-    def scores(self, features: Floats, layout: FeatureLayout) -> Floats:
-        """The taught score of each step."""
-        change = _kernel(features, self.supports, layout) @ self.weights
-        return expit(layout.logits(features) + change)
-
-    def to_json(self) -> str:
-        supports = self.supports.astype(float).round(4).tolist()
-        stored = {"model": self.model, "looks": supports, "weights": self.weights.tolist()}
-        return json.dumps({"format": _FORMAT, **stored})
-
-    @classmethod
-    def from_json(cls, text: str) -> "Lesson":
-        try:
-            stored = json.loads(text)
-            supports, weights = (np.array(stored[key], np.float32) for key in ("looks", "weights"))
-            fits = supports.ndim == 2 and weights.shape == supports.shape[:1]
-            if stored["format"] != _FORMAT or not fits or not np.isfinite(weights @ supports).all():
-                raise ValueError("it is not in a format that this version knows")
-            return cls(str(stored["model"]), supports, weights)
-        except (ValueError, KeyError, TypeError) as error:
-            raise EyesignError(f"What was taught cannot be read: {error}") from error
+# Up to this share of the examples may be mistakes. More, and it is the sign that cannot be learned.
+_MOST_ODD = 1 / 3
+# A verdict is outvoted by this many times as many opposite ones within this distance.
+_OUTVOTED, _SAME = 3, 0.8
 
 
 @dataclass(frozen=True)
@@ -79,19 +48,20 @@ class Refusal(StrEnum):
     WORSE = "worse"
     BLINKS = "cannot be told from blinks"
     ORDINARY = "the eyes and brows look as they usually do"
+    NO_USUAL_FACE = "no unmarked look at the open eyes"
     UNALIKE = "the examples are not like each other"
 
 
 @dataclass(frozen=True)
 class Proposal:
     lesson: Lesson | None
-    """None when there are too few examples to learn from."""
+    """None when nothing could be learned."""
     effect: Effect
     """Each example as judged by a lesson that was not taught it."""
     before: Effect
     refusal: Refusal | None
     odd: tuple[int, ...] = ()
-    """Which of the given examples were left out, because the others contradict them."""
+    """Which of the given examples look like mistakes, because the others contradict them."""
 
 
 def effect(examples: Sequence[Example], lesson: Lesson | None, pipeline: Pipeline) -> Effect:
@@ -99,10 +69,23 @@ def effect(examples: Sequence[Example], lesson: Lesson | None, pipeline: Pipelin
     return _tally(examples, [_alerts(example, lesson, pipeline) for example in examples])
 
 
+_REFUSALS = {
+    Flaw.SLEEP: Refusal.SLEEP,
+    Flaw.BLINK: Refusal.BLINKS,
+    Flaw.ORDINARY: Refusal.ORDINARY,
+    Flaw.ALONE: Refusal.UNALIKE,
+}
+
+
 def alerts_in_sleep(calm: Floats, lesson: Lesson | None, pipeline: Pipeline) -> bool:
     """Whether relaxed, shut eyes (`calm`: steps x features) would reach the threshold."""
-    alerting = len(calm) and (_scores(calm, lesson, pipeline.layout) >= pipeline.threshold).mean()
-    return bool(alerting > _SLEEP_TOLERANCE)
+    if not len(calm):
+        return False
+    layout, scores = pipeline.layout, _scores(calm, lesson, pipeline.layout)
+    if lesson and lesson.sign:
+        # Narrowed eyes were quiet too, and among them are instances of the sign that nobody marked.
+        scores = np.where(both_shut(layout.looks(calm)), scores, lesson.corrected(calm, layout))
+    return bool((scores >= pipeline.threshold).mean() > _SLEEP_TOLERANCE)
 
 
 def teach(
@@ -117,65 +100,159 @@ def teach(
     `calm` holds the features of steps on which this person's eyes were shut and nothing alerted.
     `unmarked` holds their looks, evenly spread over time that has no episode and no verdict.
     """
-    examples = [example for example in examples if example.features.size][-_MOST_EXAMPLES:]
-    before = effect(examples, current, pipeline)
-    if len(examples) < FEWEST_EXAMPLES:
+    usable = dict([(n, e) for n, e in enumerate(examples) if e.features.size][-_MOST_EXAMPLES:])
+    before = effect(list(usable.values()), current, pipeline)
+    missed = {n for n, each in usable.items() if each.real and not _alerts(each, None, pipeline)}
+    if len(usable) < FEWEST_EXAMPLES and len(missed) < FEWEST_SIGNS:
         return Proposal(None, before, before, Refusal.TOO_FEW)
-    lesson = _learn(examples, calm, pipeline)
-    alerts = np.zeros(len(examples), bool)
-    for fold in range(min(_FOLDS, len(examples))):
-        others = [example for n, example in enumerate(examples) if n % _FOLDS != fold]
-        blind = _learn(others, calm, pipeline)
-        alerts[fold::_FOLDS] = [_alerts(each, blind, pipeline) for each in examples[fold::_FOLDS]]
-    validated = _tally(examples, alerts.tolist())
+    teacher = _Teacher(usable, missed, calm, unmarked, pipeline)
+    if flaw := teacher.common_flaw:
+        return Proposal(None, before, before, _REFUSALS[flaw])
+    lesson, alerts, numbers = teacher.learn(usable), {}, list(usable)
+    for fold in range(min(_FOLDS, len(numbers))):
+        blind = teacher.learn(set(numbers) - set(numbers[fold::_FOLDS]))
+        alerts |= {n: _alerts(usable[n], blind, pipeline) for n in numbers[fold::_FOLDS]}
 
-    # Sleep that was confirmed by mistake may be all the sleep on record, so it is checked too.
-    steps = np.concatenate([example.features for example in examples if example.real] or [calm])
-    asleep = pipeline.layout.relaxed(steps) if len(steps) else steps
-    refusal = None
-    if any(alerts_in_sleep(sleep, lesson, pipeline) for sleep in (calm, asleep)):
-        refusal = Refusal.SLEEP
+    trusted = {n: each for n, each in usable.items() if n not in teacher.odd}
+    kept = list(trusted.values())
+    refusal = teacher.refusal(lesson)
     # The current lesson may have been taught these examples, so only like is compared with like.
-    elif (
-        validated.errors > effect(examples, None, pipeline).errors
-        or effect(examples, lesson, pipeline).errors > before.errors
+    if not refusal and (
+        _tally(kept, [alerts[n] for n in trusted]).errors > effect(kept, None, pipeline).errors
+        or effect(kept, lesson, pipeline).errors > effect(kept, current, pipeline).errors
     ):
         refusal = Refusal.WORSE
-    return Proposal(lesson, validated, before, refusal)
+    validated = _tally(list(usable.values()), [alerts[n] for n in usable])
+    return Proposal(lesson, validated, before, refusal, tuple(sorted(teacher.odd)))
 
 
-def _kernel(features: Floats, supports: Floats, layout: FeatureLayout) -> NDArray[np.float64]:
-    new, known = layout.weighted(features), layout.weighted(supports)
-    distances = (new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T
-    return np.asarray(_SPREAD**2 * np.exp(-0.5 * distances / _REACH**2))
+class _Teacher:
+    """Sorts the examples into closures, signs and mistakes, and learns from any part of them."""
+
+    def __init__(
+        self,
+        examples: dict[int, Example],
+        missed: set[int],
+        calm: Floats,
+        unmarked: Floats | None,
+        pipeline: Pipeline,
+    ) -> None:
+        self._examples, self._missed, self._pipeline = examples, missed, pipeline
+        layout, width = pipeline.layout, next(iter(examples.values())).features.shape[1]
+        self._calm = calm.reshape(-1, width)
+        self._looks = {n: layout.looks(each.features) for n, each in examples.items()}
+        quiet = layout.looks(self._calm)
+        self._face = UsualFace(
+            quiet[:0] if unmarked is None or not len(unmarked) else unmarked, quiet
+        )
+        self._signs: dict[int, Floats] = {}
+        flaws = self._find_signs() if self._face.known else {}
+        closures = missed - self._signs.keys() - flaws.keys()
+        gentle = {n: flaw for n in closures if (flaw := gentle_closure(self._looks[n]))}
+        if len(flaws | gentle) > _MOST_ODD * len(examples):
+            # A weak squeeze may pass for sleep here. Their own sleep will show whether it differs.
+            gentle = {n: flaw for n, flaw in gentle.items() if flaw is Flaw.BLINK}
+        flaws |= gentle
+        self.common_flaw = None
+        if len(flaws) > _MOST_ODD * len(examples):
+            # Examples are often alone only because their fellows have some other flaw.
+            causes = Counter(flaw for flaw in flaws.values() if flaw is not Flaw.ALONE)
+            many = 2 * causes.total() >= len(flaws)
+            self.common_flaw = causes.most_common(1)[0][0] if many else Flaw.ALONE
+        outvoted = self._outvoted([n for n in examples if n not in flaws])
+        self.odd = flaws.keys() | outvoted
+        # An outvoted real episode stays: it may be the one squeeze among many near misses.
+        self._left_out = flaws.keys() | {n for n in outvoted if not examples[n].real}
+
+    def learn(self, numbers: Collection[int]) -> Lesson:
+        taught = {
+            n: e for n, e in self._examples.items() if n in numbers and n not in self._left_out
+        }
+        closures = [e for n, e in taught.items() if n not in self._signs or n not in self._missed]
+        lesson = _correction(closures, self._calm, self._pipeline)
+        if not (shown := [self._signs[n] for n in taught if n in self._signs]):
+            return lesson
+        false = [self._looks[n] for n, each in taught.items() if not each.real]
+        return replace(lesson, sign=self._face.learn(shown, false, self._pipeline.threshold))
+
+    def refusal(self, lesson: Lesson) -> Refusal | None:
+        """Why a lesson from all of the examples must not be used, whatever it gets right."""
+        pipeline = self._pipeline
+        real = [e.features for n, e in self._examples.items() if e.real and n not in self.odd]
+        # Sleep that was confirmed by mistake may be all the sleep on record, so it is checked too.
+        asleep = pipeline.layout.relaxed(np.concatenate(real or [self._calm]))
+        if any(alerts_in_sleep(sleep, lesson, pipeline) for sleep in (self._calm, asleep)):
+            return Refusal.SLEEP
+        shown = list(self._signs.values())
+        if lesson.sign and self._face.often_shows(shown, lesson.sign, pipeline.threshold):
+            return Refusal.ORDINARY
+        unjudged = [n for n in self._missed if not _judged(self._examples[n], pipeline.layout)]
+        if not self._face.known and len(unjudged) > _MOST_ODD * len(self._examples):
+            return Refusal.NO_USUAL_FACE
+        return None
+
+    def _find_signs(self) -> dict[int, Flaw]:
+        """Among the real examples that are no closure. Returns the missed ones that show none."""
+        layout = self._pipeline.layout
+        closures = {
+            n
+            for n, each in self._examples.items()
+            if _judged(each, layout) and both_shut(self._looks[n]).mean() > 0.5
+        }
+        # An instance that happened to alert shows the sign as well as one that was missed.
+        numbers = [n for n, each in self._examples.items() if each.real and n not in closures]
+        if not self._missed.intersection(numbers):
+            return {}
+        found = self._face.telling([self._looks[n] for n in numbers])
+        if len(numbers) < FEWEST_SIGNS and not isinstance(found[0], Flaw):
+            # With few others, the correction may yet learn it: it is a squeeze with narrowed eyes.
+            return {} if _judged(self._examples[numbers[0]], layout) else {numbers[0]: Flaw.ALONE}
+        told = dict(zip(numbers, found, strict=True))
+        self._signs = {n: each for n, each in told.items() if not isinstance(each, Flaw)}
+        return {n: f for n, f in told.items() if isinstance(f, Flaw) and n in self._missed}
+
+    def _outvoted(self, numbers: list[int]) -> set[int]:
+        if not numbers:
+            return set()
+        layout = self._pipeline.layout
+        steps = {
+            n: layout.looks(_telling_steps(self._examples[n].features, layout)) for n in numbers
+        }
+        means = np.array([(steps | self._signs)[n].mean(0) for n in numbers])
+        real = np.array([self._examples[n].real for n in numbers])
+        near, agree = layout.distances(means, means) < _SAME, real[:, None] == real
+        lost = (near & ~agree).sum(1) >= _OUTVOTED * (near & agree).sum(1)
+        return {numbers[n] for n in np.flatnonzero(lost)}
 
 
-def _spaced(rows: Floats, count: int) -> Floats:
-    return np.asarray(rows[np.linspace(0, len(rows) - 1, count).round().astype(int)], np.float32)
+def _judged(example: Example, layout: FeatureLayout) -> bool:
+    """Whether the untaught gate was open for most of it."""
+    return bool((layout.logits(example.features) != SHUT_GATE_LOGIT).mean() > 0.5)
 
 
 def _telling_steps(features: Floats, layout: FeatureLayout) -> Floats:
     """A few steps from the half that looks most like a squeeze: its edges may be anything."""
     order = np.argsort(-layout.logits(features))[: max(_STEPS_PER_EXAMPLE, len(features) // 2)]
-    return _spaced(features[order], _STEPS_PER_EXAMPLE)
+    return spaced(features[order], _STEPS_PER_EXAMPLE)
 
 
-def _learn(examples: Sequence[Example], calm: Floats, pipeline: Pipeline) -> Lesson:
+def _correction(examples: Sequence[Example], calm: Floats, pipeline: Pipeline) -> Lesson:
+    if not examples:
+        return Lesson(pipeline.model, calm[:0], np.zeros(0, np.float32))
     layout, threshold = pipeline.layout, pipeline.threshold
     supports = np.concatenate([_telling_steps(example.features, layout) for example in examples])
     real = np.repeat([example.real for example in examples], _STEPS_PER_EXAMPLE)
     if len(calm):
-        calm = _spaced(calm[np.argsort(layout.logits(calm))], _CALM_STEPS)
+        calm = spaced(calm[np.argsort(layout.logits(calm))], _CALM_STEPS)
         supports = np.concatenate([supports, calm])
         real = np.concatenate([real, np.zeros(_CALM_STEPS, bool)])
-    kernel, weights = _kernel(supports, supports, layout), np.zeros(len(supports))
+    judged = layout.logits(supports) != SHUT_GATE_LOGIT
+    supports, real = supports[judged], real[judged]
     margins = layout.logits(supports) - np.log(threshold / (1 - threshold))
-    for _ in range(30):
-        # Newton's method for the posterior's mode, damped, as it starts far out on the sigmoid.
-        chances = expit(margins + kernel @ weights)
-        curvature = np.eye(len(supports)) + (chances * (1 - chances) + 0.02)[:, None] * kernel
-        weights += 0.5 * np.linalg.solve(curvature, real - chances - weights)
-    return Lesson(pipeline.model, supports, weights.astype(np.float32))
+    weights = fitted_weights(
+        covariance(supports, supports, layout), margins, real, np.ones(len(real))
+    )
+    return Lesson(pipeline.model, supports, weights)
 
 
 def _scores(features: Floats, lesson: Lesson | None, layout: FeatureLayout) -> Floats:

@@ -1,0 +1,45 @@
+"""The Gaussian-process classifier that lessons are made with."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyesign.core.types import Floats
+from eyesign.models.detectors.signals import expit
+
+Doubles = NDArray[np.float64]
+
+
+def squared_distances(new: Doubles, known: Doubles) -> Doubles:
+    return np.asarray((new**2).sum(1)[:, None] + (known**2).sum(1) - 2 * new @ known.T)
+
+
+def kernel(new: Doubles, known: Doubles, spread: float, reach: float) -> Doubles:
+    """`spread` is the prior's, in logits, and `reach` the distance over which it fades."""
+    return np.asarray(spread**2 * np.exp(-0.5 * squared_distances(new, known) / reach**2))
+
+
+def fitted_weights(
+    covariance: Doubles, margins: Doubles, real: NDArray[np.bool_], trust: Doubles
+) -> Floats:
+    """Weights such that `margins + covariance @ weights` is positive on the real rows.
+
+    `trust` is how many observations each row counts for.
+    """
+    weights = np.zeros(len(real))
+    for _ in range(30):
+        # Newton's method for the posterior's mode, damped, as it starts far out on the sigmoid.
+        chances = expit(margins + covariance @ weights)
+        slopes = trust * (chances * (1 - chances) + 0.02)
+        curvature = np.eye(len(real)) + slopes[:, None] * covariance
+        weights += 0.5 * np.linalg.solve(curvature, trust * (real - chances) - weights)
+    return weights.astype(np.float32)
+
+
+def spaced(rows: Floats, count: int) -> Floats:
+    """Exactly `count` rows, evenly spread, and repeated if there are fewer."""
+    return np.asarray(rows[np.linspace(0, len(rows) - 1, count).round().astype(int)], np.float32)
+
+
+def thinned(rows: Floats, most: int) -> Floats:
+    """Chosen by a seeded draw, since even steps could fall in time with a habit."""
+    return rows[np.sort(np.random.default_rng(0).permutation(len(rows))[:most])]
