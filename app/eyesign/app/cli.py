@@ -12,6 +12,7 @@ import typer
 
 from eyesign.app.commands import analyze, doctor, evaluate, export, internal, phones, watch
 from eyesign.app.commands.landmarks import landmarks
+from eyesign.app.commands.teach import teach
 from eyesign.app.commands.train_bank import train_bank
 from eyesign.app.commands.train_detector import train_detector
 from eyesign.core.errors import EyesignError
@@ -25,6 +26,7 @@ train.command("detector")(train_detector)
 train.command("bank")(train_bank)
 for command in (watch.demo, watch.watch, analyze.analyze, export.export, evaluate.evaluate):
     app.command()(command)
+app.command()(teach)
 app.command()(landmarks)
 app.command()(phones.phones)
 app.command()(doctor.doctor)

@@ -14,18 +14,16 @@ from eyesign.core.config import Format, PipelineConfig
 from eyesign.core.journal import clips, events, job_queue, notes, people, recordings
 from eyesign.core.journal.events import Verdict
 from eyesign.core.video.fingerprint import fingerprint
-from support import logs
+from support import logs, signs
 from support.running import read_csv
 from support.servers import inbox
 from support.videos import number_in, numbered, write_video
 
 
-def test_analyse_a_folder_review_by_keyboard_teach_and_export(
-    user, journal, squeeze, calm, tmp_path
-):
+def test_analyse_a_folder_review_by_keyboard_teach_and_export(user, journal, squeeze, tmp_path):
     folder = tmp_path / "week"
     folder.mkdir()
-    write_video(folder / "monday.mp4", (calm + squeeze) * 5 + calm)
+    signs.five_squeezes(folder / "monday.mp4", squeeze, calm_s=1.5)
     (folder / "broken.mp4").touch()
     people.named(journal, "Aiko")
     window = user.start()
@@ -58,7 +56,7 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
         lambda: (
             page.player.view.shown
             and page.player.view.shown.points is not None
-            and page.player.view.shown.frame.time_s > 20
+            and page.player.view.shown.frame.time_s > episodes()[3].end_s
         )
     )
     user.look("review")
@@ -74,13 +72,15 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(
     assert (
         "keeps 5 of 5 confirmed episodes and removes 1 of 1 false" in teaching.lesson_effect.text()
     )
-    teaching.slider.setValue(-1)
-    assert "keeps 5 of 5" in teaching.sensitivity_effect.text()
+    teaching.sensitivity.slider.setValue(-1)
+    user.wait(lambda: "This setting keeps 5 of 5" in teaching.sensitivity.effect.text())
     user.look("teach")
     user.click("Teach")
     assert pipeline_for(PipelineConfig(), "Aiko").lesson
+    user.wait(lambda: user.button("Analyse them again"))
     user.click("Go back")
     assert pipeline_for(PipelineConfig(), "Aiko").lesson is None
+    user.wait(lambda: not user.button("Analyse them again"))
 
     history = window.open_page(HISTORY)
     user.wait(lambda: history.history and history.history.total.confirmed == 5)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,15 +13,14 @@ from eyesign.app.services.teaching import TeachingService
 from eyesign.app.terminal.batch import Batch
 from eyesign.app.terminal.headless import watch_headless
 from eyesign.app.window.main_window import PEOPLE
-from eyesign.core.config import DetectorKind, GateKind, PipelineConfig
+from eyesign.core.config import DetectorKind, PipelineConfig
 from eyesign.core.journal import events, people, recordings
+from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import Verdict
-from eyesign.core.review import examples
 from eyesign.core.settings import SourceConfig
 from eyesign.core.types import Person
 from eyesign.models import loading
-from support import logs
-from support.videos import write_video
+from support import logs, signs
 
 USUAL = PipelineConfig()
 STAYS = "Aiko stays on the previous detector"
@@ -32,30 +30,44 @@ def identity(folder=None):
     return loading.load_detector(PipelineConfig(model=folder)).identity
 
 
-@pytest.fixture
-def previous(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def previous(tmp_path_factory):
     """The previous model under another hash, so that it is never the shipped one."""
-    folder = shutil.copytree(loading.PREVIOUS, tmp_path / "previous")
+    folder = shutil.copytree(loading.PREVIOUS, tmp_path_factory.mktemp("model") / "previous")
     # An ONNX model's field 6 is its description.
     head = (folder / "head.onnx").read_bytes() + b"\x32\x01x"
     (folder / "head.onnx").write_bytes(head)
     manifest = json.loads((folder / "manifest.json").read_bytes())
     manifest["sha256"]["head.onnx"] = hashlib.sha256(head).hexdigest()
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    monkeypatch.setattr(loading, "PREVIOUS", folder)
-    return folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loading, "PREVIOUS", folder)
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def taught(previous, squeeze, tmp_path_factory):
+    """A home with five confirmed squeezes, and the lesson that they taught the previous model."""
+    home, config = tmp_path_factory.mktemp("taught"), PipelineConfig(model=previous)
+    path = signs.five_squeezes(home / "week.mp4", squeeze)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EYESIGN_HOME", str(home))
+        with Journal() as journal:
+            recording = signs.analysed(journal, path, config=config)
+            for index in range(5):
+                logs.annotate(journal, recording, index, Verdict.REAL)
+            people.save(journal, Person("Aiko", sensitivity=1))
+            service = TeachingService(config, "Aiko")
+            service.teach(journal, service.try_lesson())
+    return home
 
 
 @pytest.fixture
-def video(previous, journal, calm, squeeze, tmp_path):
-    """Five confirmed squeezes, and the lesson that they taught the previous model."""
-    path = write_video(tmp_path / "week.mp4", (calm[:30] + squeeze) * 5)
-    config = PipelineConfig(model=previous)
-    assert Batch(config, "Aiko", None, None, False).run([path], 1)
-    for index in range(5):
-        logs.annotate(journal, recordings.everything(journal)[0], index, Verdict.REAL)
-    people.save(journal, Person("Aiko", sensitivity=1))
-    TeachingService(config, "Aiko").teach(journal)
+def video(taught, journal, tmp_path):
+    with Journal(taught / "journal.sqlite") as original:
+        original.connection.backup(journal.connection)
+    path = Path(shutil.copy2(taught / "week.mp4", tmp_path))
+    journal.run("UPDATE recordings SET path = ?", str(path))
     return path
 
 
@@ -64,8 +76,9 @@ def verdicts(journal):
 
 
 def test_they_stay_on_it_in_analysis_and_watching_and_are_told_once(
-    video, previous, journal, squeeze_video, qapp, capsys, monkeypatch
+    video, previous, journal, squeeze, qapp, capsys, monkeypatch, tmp_path
 ):
+    squeeze_video = signs.film(tmp_path / "squeeze.mp4", signs.small(squeeze))
     monkeypatch.setattr("signal.signal", lambda *_: None)
     assert Batch(USUAL, "Aiko", None, None, False).run([video, squeeze_video], 1)
     assert capsys.readouterr().err.count(STAYS) == 1
@@ -100,7 +113,7 @@ def test_a_preview_teaches_the_new_detector_and_only_accepting_it_changes_anythi
     user.wait(lambda: user.button("Use the new detector"))
     user.look("upgrade")
     assert window.minimumSizeHint().height() < 600
-    assert "Taught again" in panel.text.text() and "keeps 5 of 5" in panel.text.text()
+    assert "Taught again, it keeps 5 of 5" in panel.text.text()
     assert "could not be tried" not in panel.text.text()
     assert list(journal.connection.iterdump()) == stored
     user.click("Use the new detector")
@@ -108,8 +121,10 @@ def test_a_preview_teaches_the_new_detector_and_only_accepting_it_changes_anythi
     pipeline = pipeline_for(USUAL, "Aiko")
     assert pipeline.model == json.loads(pipeline.lesson)["model"] == identity()
     assert pipeline.person.sensitivity == 1 and verdicts(journal) == [Verdict.REAL] * 5
-    user.wait(lambda: user.button("Go back"))
-    assert not panel.isVisible()
+    user.wait(lambda: not panel.isVisible())
+    signs.analysed(journal, video)
+    found = events.reviewed(journal, recordings.everything(journal)[0])
+    assert [each.detected_s is not None for each in found] == [True] * 5
     user.click("Go back")
     assert pipeline_for(USUAL, "Aiko").model == identity(previous)
 
@@ -125,14 +140,20 @@ def test_without_the_video_the_preview_says_so_and_uses_no_old_features(user, vi
     user.click("Use the new detector")
     pipeline = pipeline_for(USUAL, "Aiko")
     assert (pipeline.model, pipeline.lesson) == (identity(), None)
-    assert TeachingService(USUAL, "Aiko").examples == [] and verdicts(journal) == [Verdict.REAL] * 5
+    cases = TeachingService(USUAL, "Aiko").study.material().cases
+    assert [case.example for case in cases] == [None] * 5 and verdicts(journal) == [
+        Verdict.REAL
+    ] * 5
 
 
-def test_sleep_is_read_again_for_the_new_model(previous, journal, data, bundle):
-    asleep = data / "clips/long_closure_man_beard.mp4"
+def test_sleep_is_read_again_for_the_new_model(previous, journal, data, bundle, tmp_path):
+    asleep = signs.film(
+        tmp_path / "a.mp4", signs.cut(data / "clips/long_closure_man_beard.mp4", 3.4, 8.6)
+    )
     assert Batch(PipelineConfig(model=previous), "Aiko", None, None, False).run([asleep], 1)
-    old = pipeline_for(PipelineConfig(model=previous, gate=GateKind.OFF), "Aiko")
-    new = pipeline_for(replace(old.config, model=None), "Aiko")
-    assert len(examples.calm(journal, old)) and not len(examples.calm(journal, new))
-    read = examples.calm_from_video(journal, new)
-    assert len(read) >= len(examples.calm(journal, old)) and new.layout.logits(read).max() < 0
+    old = TeachingService(PipelineConfig(model=previous), "Aiko").study.material().calm
+    assert len(old) and recordings.everything(journal)[0].model != identity()
+    read = TeachingService(USUAL, "Aiko").study.material().calm
+    assert len(read) >= len(old) and pipeline_for(USUAL, "Aiko").layout.logits(read).max() < 0
+    asleep.unlink()
+    assert not len(TeachingService(USUAL, "Aiko").study.material().calm)

@@ -1,21 +1,203 @@
 """What teaching would do, in the user's language."""
 
+from collections.abc import Iterator
+
+from eyesign.app.present import strings
+from eyesign.app.present.preview import Preview
 from eyesign.app.qt import tr
-from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, Effect, Refusal
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.review.examples import Case
+from eyesign.core.review.stretches import Extent
+from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, FEWEST_SIGNS, Effect, Refusal
+
+# One alert in less unmarked time than this is more than six an hour.
+_ENOUGH_S = 600
+_PLACES_NAMED = 3
 
 
 def effect(which: Effect) -> str:
     text = tr(
         "keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones"
     )
+    if not which.false:
+        text = tr("keeps {kept} of {confirmed} confirmed episodes")
+    elif not which.confirmed:
+        text = tr("removes {removed} of {false} false episodes")
     return text.format(**vars(which))
 
 
-def refusal(which: Refusal) -> str:
-    return {
-        Refusal.TOO_FEW: tr("Mark at least {count} episodes as real or false first.").format(
-            count=FEWEST_EXAMPLES
-        ),
+def of_lesson(preview: Preview) -> list[str]:
+    """Without the refusal."""
+    taught, now = tr("With this teaching, eyesign {effect}."), tr("At present, eyesign {effect}.")
+    return [*_counts(preview, taught, now), *_held_out(preview), *_unmarked(preview)]
+
+
+def of_sensitivity(preview: Preview) -> list[str]:
+    lines = list(
+        _counts(preview, tr("This setting {effect}."), tr("At present, eyesign {effect}."))
+    )
+    lines = lines or [tr("There are no verdicts yet to check this against.")]
+    why = {
         Refusal.SLEEP: tr("It cannot be used, because it would alert on relaxed sleep."),
         Refusal.WORSE: tr("It cannot be used, because it would make more mistakes than now."),
-    }[which]
+    }
+    return [*lines, *_unmarked(preview), *([why[preview.refusal]] if preview.refusal else [])]
+
+
+def of_upgrade(preview: Preview) -> list[str]:
+    taught, now = tr("Taught again, it {effect}."), tr("Untaught, the new detector {effect}.")
+    lines = list(_counts(preview, taught, now))[::-1]
+    if preview.is_usable:
+        return [*lines, *_held_out(preview), *_unmarked(preview), *ground(preview)]
+    why = refusal(preview)
+    if preview.refusal is Refusal.TOO_FEW:
+        why = tr("There is too little video to teach it from.")
+    return [*lines, *ground(preview), f"{why} {tr('It would start with nothing taught.')}"]
+
+
+def refusal(preview: Preview) -> str:
+    """Why the lesson cannot be used, and what to try. It is empty if it can."""
+    if preview.is_usable:
+        return ""
+    return {
+        None: tr(
+            "This cannot be learned: even taught, eyesign would alert on none of the confirmed "
+            "episodes. Check on the Review page that the eyes were seen in them, and that each "
+            "lasts at least half a second."
+        ),
+        Refusal.TOO_FEW: too_few(),
+        Refusal.SLEEP: tr(
+            "This cannot be learned: the examples look like this person's relaxed sleep, so it "
+            "would alert while they sleep. Check that no real episode shows eyes that are only "
+            "shut, and move each one's edges to where the face is tense."
+        ),
+        Refusal.BLINKS: tr(
+            "This cannot be learned: the examples cannot be told from this person's blinks, so it "
+            "would alert all day. Keep only the examples in which the sign is held longer or "
+            "harder than a blink."
+        ),
+        Refusal.ORDINARY: tr(
+            "This cannot be learned: in the examples, the eyes and brows look as they usually do. "
+            "eyesign sees nothing else, so it cannot learn a sign of the mouth, hands or voice. "
+            "If the sign is in the eyes or brows, move each episode's edges to where it shows."
+        ),
+        Refusal.UNALIKE: tr(
+            "This cannot be learned: the examples do not look like each other. Add more of the "
+            "same sign, and mark the doubtful ones as unsure."
+        ),
+        Refusal.WORSE: tr(
+            "This cannot be used, because it would make more mistakes than now. Look again at "
+            "real and false episodes that look alike, and mark the doubtful ones as unsure."
+        ),
+    }[preview.refusal]
+
+
+def too_few() -> str:
+    return tr(
+        "There is too little to learn from. Add at least {signs} episodes that eyesign missed, "
+        "or mark at least {count} episodes as real or false."
+    ).format(signs=FEWEST_SIGNS, count=FEWEST_EXAMPLES)
+
+
+def ground(preview: Preview) -> list[str]:
+    """What it was run on, and what could not be checked."""
+    texts = {
+        Extent.WHOLE: tr(
+            "Run as in watching on {length} of video, from start to end. "
+            "Analysing it again gives the same counts."
+        ),
+        Extent.PART: tr(
+            "Run on {length} from longer videos: around the verdicts, and spread over the rest. "
+            "A doubtful episode may go the other way when they are analysed whole."
+        ),
+        Extent.CLIP: tr(
+            "Run on {length} of saved clips. The rest of those nights cannot be checked."
+        ),
+        Extent.KEPT: tr(
+            "Run on {length} of kept moments. The rest of those nights cannot be checked."
+        ),
+    }
+    lines = []
+    for extent, text in texts.items():
+        if seconds := sum(s.end_s - s.start_s for s in preview.ran_on if s.extent is extent):
+            lines.append(text.format(length=strings.duration(seconds)))
+    if preview.untried:
+        gone = tr(
+            "{missing} of {count} verdicts could not be tried: "
+            "their video is gone, or the eyes were not seen in it."
+        )
+        lines.append(gone.format(missing=preview.untried, count=preview.verdicts))
+    return lines
+
+
+def odd_one(case: Case) -> str:
+    text = tr("{place} is marked as real, but it does not look like the other real ones.")
+    if not case.real:
+        text = tr("{place} is marked as false, but it looks like the real ones.")
+    left_out = tr("It was left out of the teaching.")
+    return f"{text.format(place=place(case.recording, case.event.start_s))} {left_out}"
+
+
+def place(recording: Recording, time_s: float) -> str:
+    if recording.live:
+        moment = recording.started + time_s
+        return f"{strings.date_and_time(moment)[:10]} {strings.time_of_day(moment)}"
+    minutes, seconds = divmod(int(time_s), 60)
+    clock = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+    return tr("{video} at {time}").format(video=recording.name, time=f"{clock}:{seconds:02}")
+
+
+def _counts(preview: Preview, changed: str, now: str) -> Iterator[str]:
+    run, stored = preview.run, preview.stored
+    if run.before.confirmed or run.before.false:
+        yield from [changed.format(effect=effect(run.after))] if run.after else []
+        yield now.format(effect=effect(run.before))
+    if preview.from_store and stored.after:
+        text = tr(
+            "{stored} of {count} verdicts could not be run again. Going by what was stored of "
+            "them, it {effect} (now: {before})."
+        )
+        yield text.format(
+            stored=preview.from_store,
+            count=preview.verdicts,
+            effect=effect(stored.after),
+            before=effect(stored.before),
+        )
+
+
+def _held_out(preview: Preview) -> Iterator[str]:
+    if preview.held_out and (preview.is_usable or preview.refusal is Refusal.WORSE):
+        text = tr(
+            "Tried on each episode without having been taught that one, it {effect}. "
+            "That is the better guide to new nights."
+        )
+        yield text.format(effect=effect(preview.held_out))
+
+
+def _unmarked(preview: Preview) -> Iterator[str]:
+    if not (found := preview.unmarked):
+        return
+    if found.per_hour is None:
+        yield tr("New alerts per hour could not be counted: there is no unmarked video to run.")
+    else:
+        text = tr("New alerts on unmarked time: {rate} per hour ({count} in {length}).")
+        length = strings.duration(found.observed_s)
+        line = text.format(rate=strings.rate(found.per_hour), count=len(found.new), length=length)
+        little = found.observed_s < _ENOUGH_S and not preview.beyond
+        yield f"{line} {tr('That is little time to go by.')}" if little else line
+    if found.new:
+        places = [place(*each) for each in found.new[:_PLACES_NAMED]]
+        places += ["…"] * (len(found.new) > _PLACES_NAMED)
+        text = tr("Look at {places}: a new alert may be a sign that nobody has marked.")
+        yield text.format(places=", ".join(places))
+    if beyond := preview.beyond:
+        text = tr(
+            "A quick search of {length} of longer videos suggests up to {rate} per hour ({count})."
+        )
+        length = strings.duration(beyond.observed_s)
+        yield text.format(length=length, rate=strings.rate(beyond.per_hour), count=beyond.alike)
+    if found.chosen:
+        text = tr("Kept moments with a new alert: {new} of {count}. They give no fair rate.")
+        yield text.format(new=found.chosen_new, count=found.chosen)
+    if found.lost:
+        yield tr("Alerts without a verdict that would stop: {count}.").format(count=found.lost)

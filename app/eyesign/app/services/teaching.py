@@ -1,46 +1,104 @@
 """Teaching and sensitivity for one person: what a change would do, and applying it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
+from eyesign.app.present.preview import Preview
 from eyesign.app.services.pipelines import pipeline_for
-from eyesign.core.config import GateKind, PipelineConfig
-from eyesign.core.journal import people
+from eyesign.app.services.study import Progress, Study
+from eyesign.core.config import PipelineConfig
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import job_queue, people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.review import examples
-from eyesign.models.detectors import teaching
-from eyesign.models.detectors.teaching import Effect, Lesson, Refusal
+from eyesign.core.journal.job_queue import Job
+from eyesign.core.review import stretches
+from eyesign.core.review.replay import Interval
+from eyesign.core.review.stretches import Reviews
+
+_QUICK_S = 60.0
 
 
 class TeachingService:
-    """Making one may take seconds, if episodes that were added by hand have to be read."""
+    """Making one reads only the journal. Its previews read video, and may take minutes.
 
-    def __init__(self, config: PipelineConfig, name: str) -> None:
-        self._pipeline = pipeline = pipeline_for(replace(config, gate=GateKind.OFF), name)
-        self.name, self.person = name, pipeline.person
-        self.on_previous_model = pipeline.on_previous_model
+    `reviews` stand in for the journal's verdicts. `unsure` is time, by recording, that is not to
+    count as unmarked. Without `keep`, a preview writes nothing.
+    """
+
+    def __init__(
+        self,
+        config: PipelineConfig,
+        name: str,
+        reviews: Reviews | None = None,
+        unsure: Mapping[str, list[Interval]] | None = None,
+        keep: bool = True,
+    ) -> None:
+        self._pipeline = pipeline = pipeline_for(config, name)
+        self.name, self.person = pipeline.person.name or name, pipeline.person
+        self.on_previous_model, self.lesson = pipeline.on_previous_model, pipeline.lesson
         with Journal() as journal:
-            self.examples = [each for each in examples.with_verdicts(journal, pipeline) if each]
-            self._calm = examples.calm(journal, pipeline)
-            self.can_go_back = pipeline.model in people.lessons_of(journal, name)
-        self.lesson = Lesson.from_json(pipeline.lesson) if pipeline.lesson else None
-        self.proposal = teaching.teach(self.examples, self._calm, self.lesson, pipeline)
+            reviews = stretches.reviews_of(journal, self.name) if reviews is None else reviews
+            self.study = Study(journal, pipeline, reviews, keep, dict(unsure or {}))
+            self.can_go_back = pipeline.model in people.lessons_of(journal, self.name)
+            queued = {job.path for job in job_queue.waiting(journal)}
+        said = [event.annotation for each in reviews.values() for event in each if event.verdict]
+        self.verdicts = sum(map(stretches.is_decided, (e for r in reviews.values() for e in r)))
+        videos = {(recording.id, recording.path) for recording in reviews if not recording.live}
+        profile = (self.name, self.person.eyes, self.person.sensitivity)
+        self.basis: object = (profile, pipeline.model, self.lesson, self.can_go_back, said, videos)
+        """While this stays the same, so do its previews."""
+        files = [each for each in reviews if not each.live and stretches.has_file(each)]
+        files = [each for each in files if Path(each.path or "") not in queued]
+        self.outdated = [each for each in files if not pipeline.made(each.model, each.settings)]
+        """Their videos that were analysed with another lesson, profile or model."""
 
-    def try_sensitivity(self, sensitivity: int) -> tuple[Effect, Refusal | None]:
-        """Going back to the usual sensitivity is never refused."""
-        changed = replace(self._pipeline, person=replace(self.person, sensitivity=sensitivity))
-        after = teaching.effect(self.examples, self.lesson, changed)
-        before = teaching.effect(self.examples, self.lesson, self._pipeline)
-        keener = sensitivity > self.person.sensitivity
-        if sensitivity and keener and teaching.alerts_in_sleep(self._calm, self.lesson, changed):
-            return after, Refusal.SLEEP
-        return after, Refusal.WORSE if sensitivity and after.errors > before.errors else None
+    @property
+    def is_quick(self) -> bool:
+        """Whether a preview may start without being asked for."""
+        return self.study.length_s <= _QUICK_S
+
+    def try_lesson(self, progress: Progress = lambda _: None) -> Preview:
+        return self.study.lesson(progress)
+
+    def try_sensitivity(self, sensitivity: int, progress: Progress = lambda _: None) -> Preview:
+        return self.study.sensitivity(sensitivity, progress)
 
     def set_sensitivity(self, journal: Journal, sensitivity: int) -> None:
-        people.save(journal, replace(self.person, sensitivity=sensitivity))
+        with journal.transaction():
+            self._check_unchanged(journal)
+            people.save(journal, replace(self.person, sensitivity=sensitivity))
 
-    def teach(self, journal: Journal) -> None:
-        assert self.proposal.lesson and not self.proposal.refusal
-        people.add_lesson(journal, self.name, self._pipeline.model, self.proposal.lesson.to_json())
+    def teach(self, journal: Journal, preview: Preview) -> None:
+        """The lesson that is in use already is not stored twice, so that one step goes back."""
+        assert preview.lesson and preview.is_usable
+        with journal.transaction():
+            self._check_unchanged(journal)
+            if preview.lesson != self.lesson:
+                people.add_lesson(journal, self.name, self._pipeline.model, preview.lesson)
 
     def go_back(self, journal: Journal) -> None:
         people.drop_lesson(journal, self.name, self._pipeline.model)
+
+    def queue_outdated(self, journal: Journal) -> None:
+        """The newest first. The queue's worker analyses them with what is in use by then."""
+        with journal.transaction():
+            for each in reversed(self.outdated):
+                if (
+                    (now := recordings.get(journal, each.id))
+                    and now.path
+                    and now.person == self.name
+                ):
+                    job_queue.add(journal, Job(Path(now.path), self.name))
+
+    def _check_unchanged(self, journal: Journal) -> None:
+        now, then = people.find(journal, self.name), self.person
+        lesson = people.lessons_of(journal, self.name).get(self._pipeline.model) or None
+        if not now or (now.eyes, now.sensitivity, lesson) != (
+            then.eyes,
+            then.sensitivity,
+            self.lesson,
+        ):
+            raise EyesignError(
+                "This person's profile was changed elsewhere during the preview. Try it again."
+            )

@@ -1,33 +1,29 @@
 """Moving a taught person from the previous detector to the shipped one."""
 
-from dataclasses import replace
-
-from eyesign.core.config import GateKind, PipelineConfig
+from eyesign.app.services.study import Progress, Study
+from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
-from eyesign.core.review import examples
+from eyesign.core.review import stretches
 from eyesign.models import loading
-from eyesign.models.detectors import teaching
 
 
 class Upgrade:
-    """A preview, which stores nothing. Making one reads video, and takes seconds for each verdict.
+    """A preview, which stores nothing. Making one reads video, and may take minutes.
 
     Stored features are the previous model's, and mean nothing to the shipped one.
     """
 
-    def __init__(self, config: PipelineConfig, name: str) -> None:
+    def __init__(
+        self, config: PipelineConfig, name: str, progress: Progress = lambda _: None
+    ) -> None:
         with Journal() as journal:
-            person = people.named(journal, name)
-            pipeline = loading.load_pipeline(replace(config, gate=GateKind.OFF), person)
-            read = list(examples.with_verdicts(journal, pipeline, keep=False))
-            found = [example for example in read if example]
-            calm = examples.calm_from_video(journal, pipeline)
+            pipeline = loading.load_pipeline(config, people.find(journal, name))
+            study = Study(journal, pipeline, stretches.reviews_of(journal, name), keep=False)
         self.name, self._model = name, pipeline.model
-        self.tried, self.verdicts = len(found), len(read)
-        self.proposal = teaching.teach(found, calm, None, pipeline)
+        self.preview = study.lesson(progress)
 
     def accept(self, journal: Journal) -> None:
         """Where no lesson can be used, an empty one records the choice."""
-        lesson = None if self.proposal.refusal else self.proposal.lesson
-        people.add_lesson(journal, self.name, self._model, lesson.to_json() if lesson else "")
+        lesson = self.preview.lesson if self.preview.is_usable else None
+        people.add_lesson(journal, self.name, self._model, lesson or "")

@@ -51,6 +51,7 @@ class MainWindow(QWidget):
         self.banner.answered.connect(self.watch.follow)
         self.notices.understood.clicked.connect(self.host.phones.listeners.acknowledge)
         self.analyser = Analyser(app)
+        app.queued.connect(self.analyser.resume)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
             tr("Watch"): lambda: self.watch,
@@ -142,6 +143,8 @@ class MainWindow(QWidget):
             self.analyser.stop()
             if isinstance(review := self._pages.get(REVIEW), ReviewPage):
                 review.player.stop()
+            if isinstance(people := self._pages.get(PEOPLE), PeoplePage):
+                people.teaching.open(None)
             self.app.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

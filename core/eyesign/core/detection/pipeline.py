@@ -215,6 +215,12 @@ class Pipeline:
             described["notice"] = "Google's face model was missing, so the built-in tracker ran"
         return json.dumps(described | {key: value for key, value in of_the_file.items() if value})
 
+    def made(self, model: str, settings: str) -> bool:
+        """Whether a recording's result came from this model, with this profile and lesson."""
+        had, own = json.loads(settings), json.loads(self.settings(_ANYBODY))
+        personal = ("threshold", "eyes", "lesson")
+        return model == self.model and all(had.get(key) == own[key] for key in personal)
+
 
 PipelineLoader = Callable[[str | None], Pipeline]
 """Gives the pipeline for the person of this name."""

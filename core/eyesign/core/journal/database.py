@@ -79,6 +79,14 @@ class Journal:
         finally:
             self.connection.rollback()
 
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """What is written inside can be read there, and is then taken back."""
+        with self.transaction():
+            self.run("SAVEPOINT trial")
+            yield
+            self.run("ROLLBACK TO trial")
+
     def migrate(self) -> None:
         if version_of(self.connection) < len(MIGRATIONS):
             with self.transaction():

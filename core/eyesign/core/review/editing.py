@@ -1,7 +1,8 @@
-"""The rules for annotating one recording's episodes, with undo."""
+"""The rules for annotating one recording's episodes, with undo, by hand or from labels."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from eyesign.core.errors import EyesignError
@@ -12,6 +13,10 @@ from eyesign.core.journal.recordings import Recording
 
 _ADDED_S = 1.0
 _SHORTEST_S = 0.05
+# As in `evaluate`.
+_TOUCHING_S = 0.15
+
+Interval = tuple[float, float]
 
 
 class EditError(EyesignError):
@@ -60,3 +65,57 @@ class Editor:
             events.save_annotation(journal, after)
         self.history.append((before, after))
         return after.start_s
+
+
+def from_labels(
+    journal: Journal, recording: Recording, closures: list[Interval], unsure: list[Interval]
+) -> list[tuple[Annotation | None, Annotation]]:
+    """The edits that make the verdicts agree with labels, each with what it replaces.
+
+    A closure confirms the episodes that touch it, or adds one. Any other episode is unsure if it
+    touches unsure time, and otherwise false. Nothing is saved.
+    """
+    under: dict[Interval, list[ReviewedEvent]] = {closure: [] for closure in closures}
+    edits: list[tuple[Annotation | None, Annotation]] = []
+    for event in (each for each in events.reviewed(journal, recording) if not each.reason):
+        nearest = max(closures, key=partial(_overlap_s, event), default=None)
+        if nearest and _overlap_s(event, nearest) >= -_TOUCHING_S:
+            under[nearest].append(event)
+        else:
+            doubted = any(_overlap_s(event, each) >= -_TOUCHING_S for each in unsure)
+            verdict = Verdict.UNSURE if doubted else Verdict.FALSE
+            edits.append((event.annotation, replace(event.as_annotation(), verdict=verdict)))
+    # The file before has the verdict on a squeeze that goes on in this one.
+    rest = events.continued(journal, recording)
+    for (start_s, end_s), episodes in under.items():
+        closure = (start_s, min(end_s, recording.duration_s))
+        if episodes or not (rest and _overlap_s(rest, closure) >= -_TOUCHING_S):
+            edits += _confirmed(recording, closure, episodes)
+    return [(before, after) for before, after in edits if before != after]
+
+
+def _confirmed(
+    recording: Recording, closure: Interval, episodes: list[ReviewedEvent]
+) -> list[tuple[Annotation | None, Annotation]]:
+    """The detector's edges stay if it found most of the closure, and in one piece."""
+    start_s, end_s = closure
+    if not episodes:
+        new = events.new_annotation(recording.id, start_s, end_s)
+        return [(None, replace(new, verdict=Verdict.REAL, added=True))]
+    said = [each for each in episodes if each.annotation]
+    first = (said or episodes)[0]
+    found = first.detected_s is not None and _overlap_s(first, closure) >= (end_s - start_s) / 2
+    if len(said) > 1 or (found and len(episodes) == 1):
+        return [(e.annotation, replace(e.as_annotation(), verdict=Verdict.REAL)) for e in episodes]
+    anchors = [each.as_annotation() for each in episodes if each.detected_s is not None]
+    whole = replace(
+        first.as_annotation(),
+        anchor_start_s=min([start_s, *(each.anchor_start_s for each in anchors)]),
+        anchor_end_s=max([end_s, *(each.anchor_end_s for each in anchors)]),
+    )
+    return [(first.annotation, replace(whole, start_s=start_s, end_s=end_s, verdict=Verdict.REAL))]
+
+
+def _overlap_s(event: ReviewedEvent, interval: Interval) -> float:
+    """Negative for the time between them."""
+    return min(event.end_s, interval[1]) - max(event.start_s, interval[0])

@@ -71,7 +71,7 @@ class PeoplePage(QWidget):
             self._name.setText(name)
             self.eyes.setCurrentIndex(list(Eyes).index(self._person.eyes))
             self.rules.open(self._person)
-            self.teaching.open(name)
+        self.teaching.open(self._person.name if self._people else None)
 
     def _add(self) -> None:
         if name := dialogs.ask_name(self):

@@ -1,19 +1,22 @@
-"""Sensitivity and teaching for one person. Each shows its effect before it can be applied."""
+"""Teaching for one person. A lesson shows its effect before it can be applied."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
-from eyesign.app.present import teaching
+from eyesign.app.present import strings, teaching
+from eyesign.app.present.preview import Preview
 from eyesign.app.qt import tr
 from eyesign.app.services.teaching import TeachingService
-from eyesign.app.window.common.layout import card, column, row
-from eyesign.app.window.common.widgets import button, label, named
+from eyesign.app.window.common.layout import card, column, frame, row
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
+from eyesign.app.window.people.odd_ones import OddOnes
+from eyesign.app.window.people.previewing import Previewing
+from eyesign.app.window.people.sensitivity_panel import SensitivityPanel
 from eyesign.app.window.people.upgrade_panel import UpgradePanel
-from eyesign.core.journal import people
+from eyesign.app.window.similar.dialog import SimilarDialog
 from eyesign.core.journal.database import Journal
 
 
@@ -22,97 +25,147 @@ class TeachPanel(QWidget):
         super().__init__()
         self._app = app
         self._wanted: object = None
+        self._name: str | None = None
         self._service: TeachingService | None = None
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Sensitivity"))
-        self.slider.setPageStep(1)
-        self.slider.setRange(people.SENSITIVITIES[0], people.SENSITIVITIES[-1])
-        self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
-        self.slider.setFixedWidth(240)
-        self.slider.valueChanged.connect(self._try_sensitivity)
-        self._level, self.sensitivity_effect = label(), label(role="faint", wrap=True)
-        self.set_sensitivity = button(tr("Use this sensitivity"), self._set_sensitivity, "primary")
-        self.lesson_effect, self._taught = label(wrap=True), label(role="faint", wrap=True)
+        self._preview: Preview | None = None
+        self.upgrade, self.sensitivity = UpgradePanel(app), SensitivityPanel(app)
+        self.lesson_effect, self.ground = label(wrap=True), label(role="faint", wrap=True)
+        self.refusal, self._taught = label(wrap=True), label(role="faint", wrap=True)
+        self._refused = frame(row(self.refusal), "warning", 8)
+        self.odd, self.previewing = OddOnes(app), Previewing(app)
+        self.previewing.cancelled.connect(self._offer)
+        self.preview = button(tr("Preview the teaching"), self._start, "primary")
         self.teach = button(tr("Teach"), self._teach, "primary")
+        self.similar = button(tr("Find more like this…"), self._find_similar)
         self.go_back = button(tr("Go back to before the last teaching"), self._go_back)
+        self.outdated = label(wrap=True)
+        self.analyse = button(tr("Analyse them again"), self._analyse_again, "primary")
+        self._again = frame(row((self.outdated, 1), self.analyse), "notice", 8)
         about = tr(
             "eyesign learns this person's own sign from the episodes that you mark as "
             "real or false, or add, on the Review page."
         )
-        level = row(self.slider, (self._level, 1), spacing=16)
-        sensitivity = (level, self.sensitivity_effect, row(self.set_sensitivity, None))
-        buttons = row(self.teach, self.go_back, None)
-        lesson = (label(about, "faint", wrap=True), self.lesson_effect, buttons, self._taught)
-        cards = (card(tr("Sensitivity"), *sensitivity), card(tr("Teach"), *lesson))
-        self.upgrade = UpgradePanel(app)
-        self.setLayout(column(self.upgrade, *cards, spacing=10))
+        outcome = (self.lesson_effect, self._refused, self.odd, self.ground, self.previewing)
+        buttons = row(self.preview, self.teach, self.similar, self.go_back, None)
+        lesson = (label(about, "faint", wrap=True), buttons, self._taught, self._again, *outcome)
+        cards = (self.upgrade, card(tr("Teach"), *lesson), self.sensitivity)
+        self.setLayout(column(*cards, spacing=10))
+        self._clear()
 
-    def open(self, name: str) -> None:
-        self._service = None
+    def open(self, name: str | None) -> None:
+        """The page is read again at any change in the journal, which must not end a preview."""
         self._wanted = token = object()
-        for control in (self.slider, self.set_sensitivity, self.teach, self.go_back):
-            control.setEnabled(False)
-        self.lesson_effect.setText(tr("Checking the verdicts…"))
-        self.sensitivity_effect.clear()
-        self._taught.clear()
-        self.upgrade.open(None)
-        study = partial(TeachingService, self._app.config, name)
-        self._app.in_background(study, partial(self._studied, token), self.lesson_effect.setText)
+        if name != self._name:
+            self._name = name
+            self._clear()
+        if name:
+            read = partial(TeachingService, self._app.config, name)
+            self._app.in_background(read, partial(self._read, token), partial(self._failed, token))
 
-    def _studied(self, token: object, service: TeachingService) -> None:
+    def _clear(self) -> None:
+        self._service = None
+        self.previewing.stop()
+        self.upgrade.open(None)
+        self.sensitivity.open(None)
+        self._say([], [tr("Checking the verdicts…")])
+        self.go_back.setEnabled(False)
+        self._taught.clear()
+        self._again.hide()
+
+    def _failed(self, token: object, problem: str) -> None:
+        if token is self._wanted:
+            self._clear()
+            self._say([], [], problem)
+
+    def _read(self, token: object, service: TeachingService) -> None:
         if token is not self._wanted:
             return
-        self._service, proposal = service, service.proposal
+        earlier = self._service
+        if earlier and earlier.basis == service.basis:
+            earlier.outdated = service.outdated
+        else:
+            if earlier:
+                service.study.go_on_from(earlier.study)
+            self._use_service(service)
+        text = tr("Videos that were analysed before the latest change: {count}. Verdicts are kept.")
+        self.outdated.setText(text.format(count=len(service.outdated)))
+        self._again.setVisible(bool(service.outdated))
+
+    def _use_service(self, service: TeachingService) -> None:
+        self._service = service
+        self.previewing.stop()
         self.upgrade.open(service.name if service.on_previous_model else None)
-        self.slider.setEnabled(True)
-        self.slider.setValue(service.person.sensitivity)
-        self._try_sensitivity()
-        lines = [teaching.refusal(proposal.refusal)] if proposal.refusal else []
-        if proposal.lesson:
-            checked = tr("Tried on episodes that it was not taught, teaching {effect}.")
-            now = tr("At present, eyesign {effect}.")
-            lines[:0] = [
-                checked.format(effect=teaching.effect(proposal.effect)),
-                now.format(effect=teaching.effect(proposal.before)),
-            ]
-        self.lesson_effect.setText("\n".join(lines))
-        self.teach.setEnabled(proposal.refusal is None)
+        self.sensitivity.open(service)
         self.go_back.setEnabled(service.can_go_back)
         taught = tr(
             "What was taught is in use. It applies to live watching, "
             "and to videos that you analyse from now on."
         )
         self._taught.setText(taught if service.lesson else tr("Nothing that was taught is in use."))
+        if not service.verdicts:
+            self._say([], [teaching.too_few()])
+        elif service.is_quick and not service.on_previous_model:
+            self._start()
+        else:
+            self._offer()
 
-    def _try_sensitivity(self) -> None:
-        levels = [
-            tr("Only the clearest squeezes"),
-            tr("Fewer alerts, and more may be missed"),
-            tr("Usual"),
-            tr("More alerts, and more may be false"),
-            tr("Even faint squeezes"),
-        ]
-        value = self.slider.value()
-        self._level.setText(levels[value - self.slider.minimum()])
-        if not self._service:
-            return
-        effect, refusal = self._service.try_sensitivity(value)
-        text = tr("There are no verdicts yet to check this against.")
-        if self._service.examples:
-            text = tr("This setting {effect}.").format(effect=teaching.effect(effect))
-        self.sensitivity_effect.setText(f"{text} {teaching.refusal(refusal)}" if refusal else text)
-        self.set_sensitivity.setEnabled(not refusal and value != self._service.person.sensitivity)
+    def _offer(self, problem: str = "") -> None:
+        assert self._service
+        text = tr("The preview runs {length} of their video, which takes a while.")
+        self._say([], [text.format(length=strings.duration(self._service.study.length_s))], problem)
+        self.preview.show()
 
-    def _set_sensitivity(self) -> None:
-        self._apply(lambda service, journal: service.set_sensitivity(journal, self.slider.value()))
+    def _start(self) -> None:
+        assert self._service
+        self._say([], [])
+        self.previewing.start(self._service.try_lesson, self._show, self._offer)
+
+    def _show(self, preview: Preview) -> None:
+        assert self._service
+        ground, new = teaching.ground(preview), preview.lesson != self._service.lesson
+        if preview.is_usable and not new:
+            ground.insert(0, tr("There is nothing new to teach."))
+        self._say(teaching.of_lesson(preview), ground, teaching.refusal(preview))
+        self._preview = preview
+        self.odd.open(preview.odd)
+        self.teach.setEnabled(preview.is_usable and new)
+
+    def _say(self, effect: list[str], ground: list[str], refusal: str = "") -> None:
+        for part, lines in ((self.lesson_effect, effect), (self.ground, ground)):
+            part.setText("\n".join(lines))
+            part.setVisible(bool(lines))
+        self.refusal.setText(refusal)
+        self._refused.setVisible(bool(refusal))
+        self._preview = None
+        self.odd.open(())
+        self.preview.hide()
+        self.teach.setEnabled(False)
 
     def _teach(self) -> None:
-        self._apply(lambda service, journal: service.teach(journal))
+        assert self._service and self._preview
+        self.teach.setEnabled(False)
+        self._apply(partial(self._service.teach, preview=self._preview))
 
     def _go_back(self) -> None:
-        self._apply(lambda service, journal: service.go_back(journal))
-
-    def _apply(self, change: Callable[[TeachingService, Journal], None]) -> None:
         assert self._service
-        with self._app.journal() as journal:
-            change(self._service, journal)
-        self._app.person_changed(self._service.name, self._service.name)
+        self.go_back.setEnabled(False)
+        self._apply(self._service.go_back)
+
+    def _apply(self, change: Callable[[Journal], None]) -> None:
+        assert self._service
+        name, self._service.basis = self._service.name, None
+        if self._app.attempt(change):
+            self._app.person_changed(name, name)
+        else:
+            self.open(name)
+
+    def _find_similar(self) -> None:
+        assert self._name
+        SimilarDialog(self.window(), self._app, self._name)
+
+    def _analyse_again(self) -> None:
+        assert self._service
+        if self._app.attempt(self._service.queue_outdated):
+            self._again.hide()
+            self._app.queued.emit()
+            self._app.noticed.emit(tr("They are being analysed. The Review page shows how far."))

@@ -1,0 +1,47 @@
+"""What the preview of a lesson or a sensitivity shows, as plain values."""
+
+from dataclasses import dataclass
+
+from eyesign.core.review.examples import Case
+from eyesign.core.review.outcome import Beyond, Unmarked
+from eyesign.core.review.stretches import Stretch
+from eyesign.models.detectors.teaching import Effect, Refusal
+
+
+@dataclass(frozen=True)
+class Change:
+    """Without `after`, the change was refused before it was run."""
+
+    before: Effect
+    after: Effect | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    ran_on: list[Stretch]
+    verdicts: int
+    run: Change
+    """For the verdicts that were run again."""
+    stored: Change
+    """For those that were not, from what the network saw of them at the time."""
+    refusal: Refusal | None
+    unmarked: Unmarked | None = None
+    beyond: Beyond | None = None
+    lesson: str | None = None
+    held_out: Effect | None = None
+    """Each example as judged by a lesson that was not taught it."""
+    odd: tuple[Case, ...] = ()
+    finds_none: bool = False
+    """It was learned, but the pipeline alerts on none of the confirmed episodes with it."""
+
+    @property
+    def is_usable(self) -> bool:
+        return not (self.refusal or self.finds_none)
+
+    @property
+    def untried(self) -> int:
+        return self.verdicts - self.run.before.confirmed - self.run.before.false - self.from_store
+
+    @property
+    def from_store(self) -> int:
+        return self.stored.before.confirmed + self.stored.before.false

@@ -1,0 +1,196 @@
+"""What a lesson or a sensitivity would do, found by running the person's own pipeline with it."""
+
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eyesign.app.present.preview import Change, Preview
+from eyesign.core.config import GateKind
+from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.journal.database import Journal
+from eyesign.core.review import examples, outcome, stretches
+from eyesign.core.review.examples import Case, Material
+from eyesign.core.review.outcome import Beyond
+from eyesign.core.review.replay import TRACKING_COST, Interval, Replay, Run, Tick
+from eyesign.core.review.stretches import Reviews, Stretch
+from eyesign.core.types import Floats, Person
+from eyesign.models import loading
+from eyesign.models.detectors import teaching
+from eyesign.models.detectors.teaching import Effect, Lesson, Refusal
+
+Progress = Callable[[float], None]
+"""Is told the share that is done. It may wait, or raise to stop the work."""
+
+
+class Study:
+    """Making one is quick. The first preview follows the face, and later ones only score it.
+
+    With `keep`, what was read of each verdict is stored with it.
+    """
+
+    def __init__(
+        self,
+        journal: Journal,
+        pipeline: Pipeline,
+        reviews: Reviews,
+        keep: bool,
+        unsure: dict[str, list[Interval]] | None = None,
+    ) -> None:
+        self._present, self._reviews, self._keep = pipeline, reviews, keep
+        self._unsure = unsure or {}
+        self._lesson = Lesson.from_json(pipeline.lesson) if pipeline.lesson else None
+        self._planned = stretches.plan(journal, reviews)
+        self._planned += examples.to_read(journal, reviews, self._planned, pipeline)
+        self._replay, self._busy = Replay(), threading.Lock()
+        self._runs: dict[tuple[int, str | None], dict[Stretch, Run]] = {}
+        self._material: Material | None = None
+
+    @property
+    def length_s(self) -> float:
+        """Of the video that a preview runs."""
+        return sum(stretch.length_s for stretch in self._planned)
+
+    @property
+    def is_tracked(self) -> bool:
+        return all(map(self._replay.has_tracked, self._planned))
+
+    def go_on_from(self, earlier: "Study") -> None:
+        """A new verdict or lesson moves no face, so what has been tracked still holds."""
+        alike = [(s._present.config, s._present.model, s._planned) for s in (self, earlier)]
+        if alike[0] == alike[1]:
+            self._replay, self._busy = earlier._replay, earlier._busy
+
+    def material(self, progress: Progress = lambda _: None) -> Material:
+        with self._busy:
+            return self._gathered(self._meter(progress))
+
+    def lesson(self, progress: Progress) -> Preview:
+        with self._busy:
+            tick = self._meter(progress)
+            material = self._gathered(tick)
+            taught = [case for case in material.cases if case.example]
+            found = [case.example for case in taught if case.example]
+            proposal = teaching.teach(
+                found, material.calm, self._lesson, self._present, material.unmarked
+            )
+            odd = tuple(taught[index] for index in proposal.odd)
+            lesson = proposal.lesson.to_json() if proposal.lesson and not proposal.refusal else None
+            changed = self._pipeline(self._present.person, lesson) if lesson else None
+            preview = self._compared(material, changed, tick, odd)
+        after = preview.run.after
+        return replace(
+            preview,
+            refusal=proposal.refusal or preview.refusal,
+            lesson=lesson,
+            held_out=proposal.effect if proposal.lesson else None,
+            odd=odd,
+            finds_none=bool(
+                after
+                and after.confirmed
+                and not after.kept
+                and after.errors >= preview.run.before.errors
+                and not preview.from_store
+            ),
+        )
+
+    def sensitivity(self, sensitivity: int, progress: Progress) -> Preview:
+        """Going back to the usual sensitivity is never refused."""
+        person = self._present.person
+        changed = self._pipeline(replace(person, sensitivity=sensitivity), self._present.lesson)
+        with self._busy:
+            tick = self._meter(progress)
+            material = self._gathered(tick)
+            preview = self._compared(material, changed, tick)
+        keener = sensitivity > person.sensitivity
+        if (
+            sensitivity
+            and keener
+            and teaching.alerts_in_sleep(material.calm, self._lesson, changed)
+        ):
+            return replace(preview, refusal=Refusal.SLEEP)
+        return preview if sensitivity else replace(preview, refusal=None)
+
+    def _pipeline(self, person: Person, lesson: str | None, gated: bool = True) -> Pipeline:
+        """Its detector is loaded once, when it is first needed, and reset for each stretch."""
+        config = self._present.config if gated else replace(self._present.config, gate=GateKind.OFF)
+        detector = cache(partial(loading.load_detector, config, person.eyes, lesson))
+        return replace(
+            self._present, config=config, person=person, lesson=lesson, make_detector=detector
+        )
+
+    def _meter(self, progress: Progress) -> Tick:
+        passes = 1.0 + (0 if self._material else 1 + bool(self._lesson))
+        total = self.length_s * (passes + (0 if self.is_tracked else TRACKING_COST))
+        done = 0.0
+
+        def tick(work: float) -> None:
+            nonlocal done
+            done += work
+            progress(min(1.0, done / total) if total else 1.0)
+
+        return tick
+
+    def _gathered(self, tick: Tick) -> Material:
+        if not self._material:
+            person = self._present.person
+            pair = (self._pipeline(person, None), self._pipeline(person, None, gated=False))
+            given = (self._reviews, self._replay, self._planned, pair, tick, self._keep)
+            with Journal() as journal:
+                self._material = examples.gather(journal, *given, self._unsure)
+            self._runs[person.sensitivity, None] = self._material.runs
+        return self._material
+
+    def _run(self, pipeline: Pipeline, tick: Tick) -> dict[Stretch, Run]:
+        if (key := (pipeline.person.sensitivity, pipeline.lesson)) not in self._runs:
+            self._runs[key] = self._replay.run(self._planned, pipeline, tick)
+        return self._runs[key]
+
+    def _compared(
+        self, material: Material, changed: Pipeline | None, tick: Tick, odd: Collection[Case] = ()
+    ) -> Preview:
+        before = self._run(self._pipeline(self._present.person, self._present.lesson), tick)
+        after = self._run(changed, tick) if changed else None
+        lesson = Lesson.from_json(changed.lesson) if changed and changed.lesson else None
+
+        def changes(cases: list[Case]) -> tuple[Change, Change]:
+            run = [case for case in cases if outcome.was_run(case, before)]
+            rest = [c.example for c in cases if c.example and not outcome.was_run(c, before)]
+            now = teaching.effect(rest, self._lesson, self._present)
+            return (
+                Change(_effect(run, before), None if after is None else _effect(run, after)),
+                Change(now, teaching.effect(rest, lesson, changed) if changed else None),
+            )
+
+        ran_on = [stretch for stretch, run in before.items() if run.reached]
+        preview = Preview(ran_on, len(material.cases), *changes(material.cases), None)
+        if not changed or after is None:
+            return preview
+        trusted = changes([c for c in material.cases if not any(c is each for each in odd)])
+        more = sum(each.after.errors - each.before.errors for each in trusted if each.after)
+        return replace(
+            preview,
+            refusal=Refusal.WORSE if more > 0 else None,
+            unmarked=outcome.on_unmarked(self._reviews, self._unsure, before, after),
+            beyond=self._beyond(changed, lesson),
+        )
+
+    def _beyond(self, changed: Pipeline, lesson: Lesson | None) -> Beyond | None:
+        if not lesson or changed.lesson == self._present.lesson:
+            return None
+
+        def alerts(looks: Floats) -> NDArray[np.bool_]:
+            scores = lesson.scores(changed.layout.unjudged(looks), changed.layout)
+            return scores >= changed.threshold
+
+        with Journal() as journal:
+            return outcome.beyond(journal, self._reviews, self._planned, changed, alerts)
+
+
+def _effect(cases: list[Case], runs: dict[Stretch, Run]) -> Effect:
+    real = [outcome.alerts_on(case, runs) for case in cases if case.real]
+    false = [outcome.alerts_on(case, runs) for case in cases if not case.real]
+    return Effect(sum(real), len(real), len(false) - sum(false), len(false))

@@ -1,0 +1,107 @@
+"""Runs one preview at a time off the window's thread, with a bar and a way to stop it."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from eyesign.app.qt import tr
+from eyesign.app.services.study import Progress
+from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.widgets import button, label, named
+from eyesign.app.window.context import AppContext
+from eyesign.core.errors import EyesignError
+from eyesign.core.monitor.snapshot import MonitorSnapshot
+
+# While a camera is watched, a preview rests for as long as it has worked. If the camera's own
+# pipeline is busier than this, it rests this many times as long.
+_BUSY, _BUSY_REST = 0.7, 9.0
+_LONGEST_REST_S = 2.0
+
+T = TypeVar("T")
+
+
+def rest_share(snapshot: MonitorSnapshot) -> float:
+    """Seconds to rest for each second of work."""
+    loads = [camera.load for camera in snapshot.cameras if not camera.finished]
+    return 0.0 if not loads else _BUSY_REST if max(loads) > _BUSY else 1.0
+
+
+class _Job:
+    def __init__(self, app: AppContext) -> None:
+        self.share, self.resting = 0.0, False
+        self.stopping = threading.Event()
+        self._monitor = app.monitor
+        self._resumed: float | None = None
+
+    def progress(self, share: float) -> None:
+        worked_s = time.monotonic() - self._resumed if self._resumed else 0.0
+        rest = rest_share(self._monitor.snapshot)
+        self.share, self.resting = share, bool(rest)
+        if self.stopping.wait(min(_LONGEST_REST_S, worked_s * rest)):
+            raise EyesignError("The preview was stopped.")
+        self._resumed = time.monotonic()
+
+
+class Previewing(QWidget):
+    """It shows itself while it works."""
+
+    cancelled = Signal()
+    """By the user."""
+
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app = app
+        self._job: _Job | None = None
+        self.bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Preview"))
+        self._status = label(role="faint", wrap=True)
+        self.cancel = button(tr("Cancel"), self._cancel)
+        self.setLayout(column(self.bar, row((self._status, 1), self.cancel)))
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._refresh)
+        self.hide()
+
+    @property
+    def is_running(self) -> bool:
+        return self._job is not None
+
+    def start(
+        self,
+        work: Callable[[Progress], T],
+        then: Callable[[T], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        def finish(action: Callable[[Any], object], result: object) -> None:
+            if job is self._job:
+                self.stop()
+                action(result)
+
+        self.stop()
+        self._job = job = _Job(self._app)
+        self._refresh()
+        self.show()
+        self._timer.start()
+        self._app.in_background(
+            partial(work, job.progress), partial(finish, then), partial(finish, failed)
+        )
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.stopping.set()
+        self._job = None
+        self._timer.stop()
+        self.hide()
+
+    def _cancel(self) -> None:
+        self.stop()
+        self.cancelled.emit()
+
+    def _refresh(self) -> None:
+        assert self._job
+        self.bar.setValue(round(1000 * self._job.share))
+        slow = tr("Running their video slowly, because watching comes first…")
+        self._status.setText(slow if self._job.resting else tr("Running their video…"))

@@ -1,0 +1,129 @@
+"""The preview against the journal, once the change is applied and the videos are analysed again."""
+
+from dataclasses import replace
+
+import pytest
+
+from eyesign.app.present import teaching as words
+from eyesign.app.services.pipelines import pipeline_for
+from eyesign.app.services.teaching import TeachingService
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import clips, events, footage, moments, people, recordings
+from eyesign.core.journal.events import Verdict
+from eyesign.core.review.stretches import Extent
+from eyesign.core.types import Person
+from eyesign.core.video.reader import VideoReader
+from eyesign.models.detectors.teaching import Effect
+from support import logs, signs
+from support.signs import USUAL
+
+# The clip, the part that is repeated, and where the sign is in that part.
+SIGNS = {
+    "frown": ("woman_shout_frown.mp4", (3.4, 5.6), (0.1, 0.9)),
+    "wink": ("older_man_hard_wink.mp4", (5.6, 7.6), (1.25, 1.75)),
+    "raised brows": ("woman_eye_routine.mp4", (8.6, 10.2), (0.95, 1.45)),
+}
+
+
+def in_the_journal(journal):
+    """What the Review page shows: the effect, and the alerts that have no verdict."""
+    found = [e for r in recordings.everything(journal) for e in events.reviewed(journal, r)]
+    real, false = (
+        [e.detected_s is not None for e in found if e.verdict is v] for v in list(Verdict)[:2]
+    )
+    unmarked = [e.start_s for e in found if not e.reason and not e.verdict]
+    return Effect(sum(real), len(real), false.count(False), len(false)), unmarked
+
+
+def repeated(journal, data, folder, sign):
+    """Three times, and the last is left unmarked."""
+    clip, (start_s, end_s), (from_s, to_s) = SIGNS[sign]
+    once = signs.cut(data / "clips" / clip, start_s, end_s)
+    path = signs.film(folder / "sign.mp4", once * 3)
+    recording, length_s = signs.analysed(journal, path), len(once) / signs.FPS
+    for n in range(2):
+        signs.add(journal, recording, n * length_s + from_s, n * length_s + to_s)
+    return path, recording
+
+
+@pytest.mark.parametrize("sign", SIGNS)
+def test_a_lessons_preview_equals_analysing_again(sign, journal, data, bundle, tmp_path):
+    path, _ = repeated(journal, data, tmp_path, sign)
+    service, shares = TeachingService(USUAL, "Aiko"), []
+    preview = service.try_lesson(shares.append)
+    assert (preview.run.before, []) == in_the_journal(journal) == (Effect(0, 2, 0, 0), [])
+    assert shares == sorted(shares) and shares[0] < 0.1 and shares[-1] > 0.9
+    service.teach(journal, preview)
+    assert [each.path for each in TeachingService(USUAL, "Aiko").outdated] == [str(path)]
+    signs.analysed(journal, path)
+    new = [time_s for _, time_s in preview.unmarked.new]
+    assert (preview.run.after, new) == in_the_journal(journal)
+    assert preview.run.after.kept == 2 and len(new) == 1
+    assert preview.unmarked.per_hour == pytest.approx(3600 / preview.unmarked.observed_s)
+    assert TeachingService(USUAL, "Aiko").outdated == []
+
+
+def test_a_sensitivitys_preview_equals_analysing_again_across_a_cut(journal, squeeze, tmp_path):
+    images = signs.small(squeeze)
+    # The squeeze begins too late in the first file to be an episode there by itself.
+    paths = [
+        signs.film(tmp_path / f"part_{n}.mp4", part)
+        for n, part in enumerate((images[:13], images[13:]))
+    ]
+
+    def analyse():
+        starts = (1_780_000_000, 1_780_000_000 + 13 / signs.FPS)
+        return [signs.analysed(journal, p, start=s) for p, s in zip(paths, starts, strict=True)]
+
+    first, second = analyse()
+    assert second.follows == first.id
+    logs.annotate(journal, recordings.get(journal, first.id), 0, Verdict.REAL)
+    service = TeachingService(USUAL, "Aiko")
+    preview = service.try_sensitivity(-1)
+    assert preview.run.before == Effect(1, 1, 0, 0) and preview.unmarked.lost == 0
+    service.set_sensitivity(journal, -1)
+    assert analyse()[0].threshold > first.threshold
+    assert (preview.run.after, preview.unmarked.new) == in_the_journal(journal)
+    with pytest.raises(EyesignError, match="changed elsewhere"):
+        service.set_sensitivity(journal, 1)
+    assert people.find(journal, "Aiko") == Person("Aiko", sensitivity=-1)
+
+
+def test_a_live_night_says_what_was_run_and_what_was_not(journal, squeeze, tmp_path):
+    pipeline, video = (
+        pipeline_for(USUAL, "Aiko"),
+        signs.film(tmp_path / "a.mp4", signs.small(squeeze)),
+    )
+    night = logs.watch(journal, 0, 8 * 3600, [100.7, 200.7, 300.7], model=pipeline.model)
+    for index in range(3):
+        logs.annotate(journal, night, index, Verdict.REAL)
+    (clip := clips.path_for(night.id, 100)).parent.mkdir(parents=True)
+    clip.write_bytes(video.read_bytes())
+    with VideoReader(video) as reader:
+        steps = [
+            replace(s, time_s=s.time_s + 200)
+            for s in pipeline.score(pipeline.track(reader.frames()))
+        ]
+    packed = footage.pack(steps, pipeline.crop, pipeline.rate_hz, exact=True)
+    moments.add_marked(journal, "a", night.id, (200, 203), packed)
+
+    def stop(share):
+        if share > 0.02:
+            raise InterruptedError
+
+    service = TeachingService(USUAL, "Aiko")
+    with pytest.raises(InterruptedError):
+        service.try_sensitivity(-1, stop)
+    preview = service.try_sensitivity(-1)
+    assert {stretch.extent for stretch in preview.ran_on} == {Extent.CLIP, Extent.KEPT}
+    assert (preview.run.after, preview.untried) == (Effect(2, 2, 0, 0), 1)
+    said = " ".join(words.ground(preview))
+    assert "of saved clips" in said and "1 of 3 verdicts could not be tried" in said
+    assert "same counts" not in said
+
+    clip.unlink()
+    moments.delete(journal, "a")
+    preview = TeachingService(USUAL, "Aiko").try_sensitivity(-1)
+    assert (preview.run.after, preview.stored.after) == (Effect(0, 0, 0, 0), Effect(2, 2, 0, 0))
+    said = " ".join(words.of_sensitivity(preview))
+    assert "2 of 3 verdicts could not be run again" in said and "could not be counted" in said

@@ -1,0 +1,89 @@
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+from eyesign.app import cli
+from eyesign.core.errors import EyesignError
+from eyesign.core.journal import events, people, recordings
+from eyesign.core.journal.events import Verdict
+from eyesign.core.video.fingerprint import fingerprint
+from support import logs, signs
+from support.running import read_csv
+from support.videos import numbered, write_video
+
+HEAD = "video,person,split,start_s,end_s,label\n"
+
+
+def run(*arguments):
+    """The status and all that is printed, with a failure's message as `main` gives it."""
+    done = CliRunner().invoke(cli.app, list(map(str, arguments)))
+    assert isinstance(done.exception, EyesignError | SystemExit | None), done.exception
+    return done.exit_code, f"{done.output}{done.exception or ''}"
+
+
+def verdicts(journal):
+    every = recordings.everything(journal)
+    return [e.verdict for r in every for e in events.reviewed(journal, r) if not e.reason]
+
+
+def test_labels_teach_once_and_a_dry_run_changes_nothing(journal, data, bundle, tmp_path):
+    once = signs.cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
+    video = signs.film(tmp_path / "frown.mp4", once * 2)
+    rows = "frown.mp4,aiko,,0.1,0.9,closure\nfrown.mp4,aiko,,2.3,3.1,closure\nben.mp4,Ben,,,,none\n"
+    (labels := tmp_path / "labels.csv").write_text(HEAD + rows)
+
+    status, said = run("teach", labels, "--person", "Aiko", "--dry-run")
+    assert status == 0 and "teaching, eyesign keeps 2 of 2" in said and "left out: Ben" in said
+    assert "0.0 per hour" in said and "not applied" in said
+    assert (verdicts(journal), people.lessons_of(journal, "Aiko")) == ([], {})
+    status, said = run("teach", "--person", "Aiko")
+    assert status == 1 and "too little to learn from" in said
+
+    status, said = run("teach", labels, "--person", "AIKO")
+    assert status == 0 and "2 added" in said and "now in use for Aiko" in said
+    status, said = run("teach", "--person", "Aiko")
+    assert status == 0 and "in use for Aiko already" in said
+    assert (
+        verdicts(journal) == [Verdict.REAL] * 2 and len(journal.run("SELECT * FROM lessons")) == 1
+    )
+    assert run("analyze", video, "--person", "Aiko", "--out", tmp_path)[0] == 0
+    assert [row["kind"] for row in read_csv(tmp_path / "frown.mp4.events.csv")] == ["closure"] * 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "why"),
+    [
+        ("a.mp4,,,1,2,closure\ngone.mp4,,,1,2,closure\nempty.mp4,,,,,none", (), "2 of 3 videos"),
+        ("a.mp4,,,1,2,closure\nbens.mp4,,,1,2,closure", (), "it is a video of Ben"),
+        ("a.mp4,Ben,,1,2,closure", (), "no video of Aiko, only of Ben"),
+        ("a.mp4,p1,,1,2,closure\ncopy.mp4,p2,,,,none", (), "only of p1, p2"),
+        ("a.mp4,,train,1,2,closure", ("--split", "dev"), "no split named dev"),
+        ("a.mp4,p1,,1,2,closure\ncopy.mp4,p1,,1:15,1:16,closure", (), "after its end"),
+    ],
+)
+def test_labels_that_cannot_be_used_change_no_verdict(
+    rows, options, why, journal, bundle, tmp_path
+):
+    model = signs.pipeline_for(signs.USUAL, None).model
+    for name, person, count in (("a.mp4", "Aiko", 3), ("bens.mp4", "Ben", 4)):
+        path = write_video(tmp_path / name, numbered(count))
+        about = {"id": fingerprint(path), "path": str(path), "model": model}
+        logs.record(journal, 0, 10, [(1, 2)], person=person, **about)
+    shutil.copy(tmp_path / "a.mp4", tmp_path / "copy.mp4")
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "labels.csv").write_text(HEAD + rows)
+    status, said = run("teach", tmp_path / "labels.csv", "--person", "Aiko", *options)
+    assert status == 1 and why in said
+    assert verdicts(journal) == [None, None]
+
+
+def test_wrong_usage_and_an_unknown_person(journal, bundle):
+    for arguments in ([], ["--person", " "], ["--person", "Aiko", "--split", "dev"]):
+        assert run("teach", *arguments)[0] == 2
+    people.named(journal, "Aiko")
+    assert run("teach", "--person", "Akio") == (
+        1,
+        "There is nobody called Akio in the journal. There is: Aiko.",
+    )
+    assert len(people.everyone(journal)) == 1

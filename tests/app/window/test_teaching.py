@@ -1,0 +1,82 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from eyesign.app.present import teaching as words
+from eyesign.app.present.preview import Change, Preview
+from eyesign.app.services import teaching
+from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.common.widgets import EyesLabel
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.people.page import PeoplePage
+from eyesign.app.window.people.previewing import rest_share
+from eyesign.core.journal import events, job_queue, people
+from eyesign.core.journal.events import Verdict
+from eyesign.models.detectors.teaching import Effect, Refusal
+from support import signs
+
+
+@pytest.fixture
+def page(qtbot):
+    app = AppContext(WatchOptions(supervised=False))
+    qtbot.addWidget(made := PeoplePage(app))
+    yield made
+    made.teaching.open(None)
+    app.close()
+
+
+def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
+    page, qtbot, journal, data, bundle, tmp_path, monkeypatch
+):
+    def wait(condition):
+        qtbot.waitUntil(lambda: bool(condition()), timeout=180_000)
+
+    monkeypatch.setattr(teaching, "_QUICK_S", 5)
+    once = signs.cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
+    recording = signs.analysed(journal, path := signs.film(tmp_path / "frown.mp4", once * 4))
+    # The last is a smile.
+    for start_s in (0.1, 2.3, 4.5, 6.7, 8.1):
+        signs.add(journal, recording, start_s, start_s + 0.6)
+    page.show()
+    panel = page.teaching
+    wait(panel.preview.isVisible)
+    assert "runs 8.8 s" in panel.ground.text() and not panel.previewing.isVisible()
+    panel.preview.click()
+    panel.previewing.cancel.click()
+    assert panel.preview.isVisible() and not panel.teach.isEnabled()
+    panel.preview.click()
+    # Any change in the journal makes the page read it again.
+    page._app.changed.emit()
+    wait(panel.teach.isEnabled)
+    assert "teaching, eyesign keeps 4 of 5" in panel.lesson_effect.text()
+    [odd] = panel.odd.rows
+    assert not odd.findChild(EyesLabel).pixmap().isNull()
+    next(b for b in odd.findChildren(QPushButton) if "unsure" in b.text()).click()
+    assert events.reviewed(journal, recording)[-1].verdict is Verdict.UNSURE
+    wait(panel.preview.isVisible)
+    panel.preview.click()
+    wait(panel.teach.isEnabled)
+    assert "keeps 4 of 4" in panel.lesson_effect.text() and not panel.odd.isVisible()
+    assert not panel.analyse.isVisible()
+    panel.teach.click()
+    assert people.lessons_of(journal, "Aiko")
+    wait(panel.analyse.isVisible)
+    panel.analyse.click()
+    assert [(job.path, job.person) for job in job_queue.jobs(journal)] == [(path, "Aiko")]
+
+
+def test_a_preview_rests_more_the_busier_a_camera_is():
+    def share(*loads, finished=False):
+        cameras = [SimpleNamespace(load=load, finished=finished) for load in loads]
+        return rest_share(SimpleNamespace(cameras=cameras))
+
+    assert 0 == share() == share(0.9, finished=True) < share(0.2) < share(0.2, 0.9)
+
+
+def test_each_refusal_has_words_of_its_own():
+    nothing = Change(Effect(0, 0, 0, 0), None)
+    usable = Preview([], 0, nothing, nothing, None)
+    refused = [replace(usable, finds_none=True), *(replace(usable, refusal=r) for r in Refusal)]
+    assert len({words.refusal(each) for each in (usable, *refused)}) == len(refused) + 1

@@ -1,0 +1,50 @@
+"""Short videos in which a real person repeats something, small and at the detector's own rate."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import cv2
+
+from eyesign.app.services.pipelines import pipeline_for
+from eyesign.core.config import PipelineConfig
+from eyesign.core.journal import events, people
+from eyesign.core.journal.events import Verdict
+from eyesign.core.journal.job_queue import Job
+from eyesign.core.review.analysis import analyse
+from support.videos import read_frames, there_and_back, write_video
+
+USUAL = PipelineConfig()
+FPS = 15
+
+
+def small(images):
+    """From 30 frames a second."""
+    scale = min(1, 320 / images[0].shape[0])
+    size = [round(side * scale / 2) * 2 for side in images[0].shape[1::-1]]
+    return [cv2.resize(image, size, interpolation=cv2.INTER_AREA) for image in images[::2]]
+
+
+@cache
+def cut(path, start_s, end_s):
+    return small(read_frames(path, start_s, end_s))[: round((end_s - start_s) * FPS)]
+
+
+def film(path, images):
+    return write_video(path, images, [n / FPS for n in range(len(images))])
+
+
+def five_squeezes(path, squeeze, calm_s=0.0):
+    """Each is the same 1.7 s: calm, into the squeeze, and back."""
+    into, calm = small(squeeze[6:32]), there_and_back(small(squeeze[:8]), round(calm_s * FPS))
+    return film(path, calm + (into + into[::-1]) * 5)
+
+
+def analysed(journal, path, name="Aiko", config=USUAL, start=None):
+    job = Job(path, people.named(journal, name).name, start=start)
+    return analyse(job, journal, partial(pipeline_for, config), lambda *_: None)
+
+
+def add(journal, recording, start_s, end_s):
+    """A missed episode."""
+    new = events.new_annotation(recording.id, start_s, end_s)
+    events.save_annotation(journal, replace(new, verdict=Verdict.REAL, added=True))
