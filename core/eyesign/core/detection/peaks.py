@@ -14,10 +14,11 @@ Times = NDArray[np.float64]
 _NEXT_S = 0.55
 # Each look stands for this long on either side of it.
 _HALF_S = 0.13
-# A moment lasts while its measure keeps this share of the peak, up to so many looks each way.
-_LASTING, _REACH = 0.6, 60
+# A moment lasts while its measure is nearer its peak than its usual value, up to so many looks
+# each way.
+_REACH = 60
 # What lasts only as long as a blink counts for this share of what is held.
-_BRIEF = 0.4
+_BRIEF = 0.3
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ def held(times: Times, measure: Floats, count: int) -> Floats:
 
 
 def peaks(times: Times, measure: Floats, strength: Floats, floor: float = 0) -> Iterator[Peak]:
-    """The strongest first, and none touching another. `strength` is `measure`, `held`."""
+    """The strongest first, and none touching another. `strength` ranks each look as a start."""
     taken, values = np.zeros(len(times), bool), measure.tolist()
+    usual = float(np.median(measure)) if values else 0
     joined = [*(np.diff(times) <= _NEXT_S).tolist(), False]
     for index in np.argsort(-strength, kind="stable").tolist():
         if strength[index] <= floor:
@@ -47,7 +49,7 @@ def peaks(times: Times, measure: Floats, strength: Floats, floor: float = 0) -> 
         if taken[index]:
             continue
         first = last = index
-        level = _LASTING * min(values[index : index + 1 + joined[index]])
+        level = min(values[index], (values[index] + usual) / 2)
         while index - first < _REACH and first and joined[first - 1] and values[first - 1] >= level:
             first -= 1
             if taken[first]:

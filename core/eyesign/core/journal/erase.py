@@ -51,13 +51,14 @@ def erase_recording(journal: Journal, recording_id: str) -> None:
     check_idle(journal, recording_id=recording_id)
     recordings.delete(journal, recording_id)
     shutil.rmtree(clips.folder() / recording_id, ignore_errors=True)
+    _empty_the_log(journal)
 
 
 def erase_kept_moments(journal: Journal) -> None:
     """Those that nobody has answered. It does not compact, which would hold up live watching."""
     for id in moments.filmed_before(journal, math.inf):
         moments.delete(journal, id)
-    journal.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    _empty_the_log(journal)
 
 
 def erase_everything(journal: Journal) -> None:
@@ -81,6 +82,10 @@ def leftovers() -> list[Path]:
 
 
 def _compact(journal: Journal) -> None:
-    # Deleted rows would otherwise linger in the write-ahead log.
     journal.run("VACUUM")
+    _empty_the_log(journal)
+
+
+def _empty_the_log(journal: Journal) -> None:
+    # Deleted rows would otherwise linger in the write-ahead log.
     journal.run("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -23,8 +23,8 @@ from eyesign.core.types import FeatureLayout
 # Each camera offers its most striking moment of so many seconds, once it has seen what came after.
 _EVERY_S, _SETTLED_S = 5.0, 2.0
 _BEFORE_S, _LONGEST_S, _AFTER_S = 1.5, 2.5, 0.5
-# Less than this is a resting face, or a blink.
-_UNUSUAL = 0.35
+# Less than this is a resting face. Widened eyes may be little more.
+_UNUSUAL = 0.2
 _CLEAR_OF_EPISODES_S = 1.0
 # So many moments may look alike before they count as repeats: a sign is taught from about five.
 _ALIKE = 5

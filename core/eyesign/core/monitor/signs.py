@@ -22,8 +22,10 @@ from eyesign.core.types import Event, EventKind, Floats, Step
 
 SEARCHED_S = 10
 _LEAST_SEEN_S = 1.0
-# A resting face wanders about this far from its usual look.
-_STANDS_OUT = 0.5
+# A resting face wanders up to about this far from its usual look.
+_STANDS_OUT = 0.3
+# A press this soon after another is the same press, unless something has happened in between.
+_AGAIN_S = 3.0
 # With fewer looks than this from before the searched seconds, those show the usual look too.
 _CALM_LOOKS = 12
 _CHOICES, _REMEMBERED = 4, 50
@@ -123,7 +125,8 @@ class Signs:
             if earlier := self._lately(recent.recording, pressed_s):
                 # The seconds before an earlier press were spoken for by that one.
                 new = [c for c in choices if c.start_s >= earlier.pressed_s]
-                if not new or (new[0].finding is Finding.FAINT and new[0] is not choices[0]):
+                soon = pressed_s - earlier.pressed_s < _AGAIN_S
+                if not new or (soon and new[0].finding is Finding.FAINT):
                     return earlier
                 choices = new
             about = (camera_id, camera.source.title, recent.recording, pressed_s, seen_s)

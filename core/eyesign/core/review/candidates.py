@@ -27,7 +27,7 @@ from eyesign.core.video.reader import VideoReader
 LATEST_HOURS = 100
 """Of video. The older is not searched."""
 _ALIKE_KEPT, _DOUBTED_KEPT, _DENIED_KEPT = 1500, 200, 300
-_LEAST_LIKENESS, LEAST_DOUBT = 0.3, 0.3
+_LEAST_LIKENESS, LEAST_DOUBT = 0.2, 0.3
 # The usual look follows the night: it is the median of about a minute.
 _USUAL_LOOKS = 240
 _BEFORE_S, _LONGEST_S = 2.0, 6.0
@@ -98,17 +98,14 @@ def gather(journal: Journal, pipeline: Pipeline, examples: Floats) -> Found:
 
 
 def look_of(journal: Journal, pipeline: Pipeline, event: ReviewedEvent) -> Floats | None:
-    """How an episode looks at its most telling, or None if nothing is left of it to see."""
+    """How an episode looks, or None if nothing is left of it to see."""
     if not (recording := recordings.get(journal, event.recording_id)):
         return None
     end_s = min(event.end_s, event.start_s + _LONGEST_S)
     for around in _views_of(journal, pipeline, recording, event.start_s, end_s):
-        if len(during := around.between(event.start_s - 0.13, end_s + 0.13)):
-            # Edges that were set by hand take in some of the resting face.
-            outside = around.looks[(around.times < event.start_s) | (around.times > end_s)]
-            ordinary = outside if len(outside) else during.looks
-            apart = peaks.departures(during.looks, ordinary, pipeline.layout)
-            return np.asarray(np.median(during.looks[apart >= np.median(apart)], axis=0))
+        for slack_s in (0, looks.EVERY_S / 2):
+            if len(during := around.between(event.start_s - slack_s, end_s + slack_s)):
+                return np.asarray(np.median(during.looks, axis=0))
     packed = evidence.of_episode(journal, recording.id, event.detected_s)[2]
     if packed and _is_comparable(recording, pipeline):
         return np.asarray(np.median(pipeline.layout.looks(evidence.unpack(packed)[0]), axis=0))
@@ -120,7 +117,7 @@ def _views_of(
 ) -> Iterator[Looks]:
     """From each place that may have these seconds, the quickest first."""
     if _is_comparable(recording, pipeline):
-        yield looks.of(journal, recording.id, start_s - 30, end_s + 30)
+        yield looks.of(journal, recording.id, start_s - 1, end_s + 1)
     if footage := moments.footage_at(journal, recording.id, (start_s + end_s) / 2):
         samples = kept.samples_of(footage, pipeline)
         wanted = [each for each in samples if start_s - 2 * _BEFORE_S < each.time_s < end_s]
@@ -160,20 +157,24 @@ def _of_file(
     alike = likeness(seen.looks, unusual, examples, layout)
     doubts = doubt(seen.scores, recording.threshold)
     like, doubted = (
-        islice(peaks.peaks(seen.times, measure, peaks.held(seen.times, measure, 2), floor), most)
-        for measure, floor, most in (
-            (alike, _LEAST_LIKENESS, _ALIKE_KEPT),
-            (doubts, LEAST_DOUBT, _DOUBTED_KEPT),
+        islice(peaks.peaks(seen.times, measure, strength, floor), most)
+        for measure, strength, floor, most in (
+            # A wink may be caught by one look only. One doubtful look is a blink.
+            (alike, alike, _LEAST_LIKENESS, _ALIKE_KEPT),
+            (doubts, peaks.held(seen.times, doubts, 2), LEAST_DOUBT, _DOUBTED_KEPT),
         )
     )
     taken, new = np.zeros(len(seen), bool), []
-    for peak in chain(like, doubted):
+    # Where two overlap, doubt gives way only to what is more like the examples than not.
+    for peak in sorted(
+        chain(like, (replace(each, strength=0.5) for each in doubted)), key=lambda p: -p.strength
+    ):
         span = slice(*np.searchsorted(seen.times, (peak.start_s, peak.end_s)))
         if not taken[span].any():
             taken[span] = True
-            look, apart = seen.looks[peak.looks].mean(0), float(unusual[peak.looks].mean())
+            look, apart = seen.looks[peak.looks.start], float(unusual[peak.looks.start])
             end_s, unsure = min(peak.end_s, recording.duration_s), float(doubts[peak.looks].min())
-            new.append(Candidate(recording, peak.start_s, end_s, look, apart, unsure))
+            new.append(Candidate(recording, peak.start_s, end_s, look.copy(), apart, unsure))
     return list(_unanswered(new, said))
 
 

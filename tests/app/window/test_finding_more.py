@@ -1,0 +1,109 @@
+"""The button "That was the sign", the grid of similar moments, and the agreement to keep some."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from eyesign.app.garbage import collected_here
+from eyesign.app.services import monitoring
+from eyesign.app.window.context import AppContext
+from eyesign.app.window.live.side_panel import SidePanel
+from eyesign.app.window.review.episode_panel import EpisodePanel
+from eyesign.app.window.settings.moments_card import MomentsCard
+from eyesign.app.window.similar.dialog import SimilarDialog
+from eyesign.core import settings
+from eyesign.core.journal import events, evidence, moments
+from eyesign.core.journal.database import journal_path
+from support import surprise
+from support.bedside import Bedside
+
+
+@pytest.fixture
+def bedside(monkeypatch, bundle):
+    made = Bedside(monkeypatch)
+    monkeypatch.setattr(monitoring, "start", lambda _: made.monitor)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def app(bedside, qapp):
+    with collected_here():
+        made = AppContext(monitoring.WatchOptions(supervised=False))
+        yield made
+        made.close()
+
+
+def shown(user, widget):
+    user.qtbot.addWidget(widget)
+    widget.show()
+    user.focus(widget)
+    return widget
+
+
+def test_a_press_confirms_the_squeeze_though_the_journal_is_locked(
+    user, app, bedside, journal, calm, squeeze
+):
+    cot, side = bedside.plug_in(), shown(user, SidePanel(app))
+    side.refresh(bedside.status(cot), False)
+    side.sign.button.click()
+    user.wait(lambda: "the face was not seen" in side.sign.text.text())
+    bedside.play(cot, [image[::2, ::2] for image in calm[:16] + squeeze])
+
+    with closing(sqlite3.connect(journal_path(), isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        user.press("Ctrl+M")
+        user.wait(lambda: "is confirmed" in side.sign.text.text())
+        bedside.sync()
+        assert bedside.monitor.signs.unstored and not side.sign.eyes[1].pixmap().isNull()
+    side.refresh(bedside.status(cot), False)
+    assert side.events.item(0).text().startswith("Marked as the sign")
+
+    def verdicts():
+        return [e.verdict for _, found in bedside.log() for e in found if not e.reason]
+
+    assert verdicts() == ["real"] and len(moments.spans_in(journal, bedside.log()[0][0].id)) == 1
+    assert bedside.status(cot).alerts == 1, "only Acknowledge answers an alarm"
+    user.press("Ctrl+Z")
+    assert verdicts() == [None] and not journal.run("SELECT id FROM moments")
+
+
+def test_the_grid_is_answered_by_key_and_mouse(user, app, journal, data):
+    video, panel = surprise.analysed(journal, data), shown(user, EpisodePanel(app))
+    panel.open(video, evidence.trace_of(journal, video.id))
+    panel.add_at(4.6)
+    panel.more.click()
+    dialog = panel.findChild(SimilarDialog)
+    first, second = dialog.tiles[:2]
+    user.wait(lambda: first.is_open and second.is_open)
+    asked = [first.candidate, second.candidate]
+    assert sorted(map(surprise.which, asked)) == [[1], [2]] and len(first.eyes.pictures) > 10
+
+    user.focus(first)
+    user.press("Y")
+    assert QApplication.focusWidget() is second
+    first.no.click()
+    second.no.click()
+    user.wait(lambda: second.candidate is not asked[1])
+    assert "Yes: 1 · No: 1" in dialog.status.text() and len(events.denied(journal, video)) == 1
+    user.press("Ctrl+Z")
+    assert second.candidate is asked[1] and not events.denied(journal, video)
+    app.changed.connect(panel.refresh)
+    dialog.close()
+    assert [e.verdict for e in panel.events if not e.reason] == ["real", "real"]
+
+
+def test_a_person_without_examples_is_told_how_to_give_one(user, app):
+    dialog = SimilarDialog(None, app, "Aiko")
+    user.wait(lambda: "no example yet" in dialog.status.text())
+    dialog.close()
+
+
+def test_moments_are_kept_only_once_agreed_to(user, app):
+    card = shown(user, MomentsCard(app))
+    for answer, agreed in (("Cancel", False), ("Keep them", True)):
+        user.will_answer(answer)
+        card.switch.click()
+        assert card.switch.isChecked() is settings.load()[0].moments is agreed

@@ -1,0 +1,73 @@
+"""A real person who widens her eyes three times, which the detector ignores. Tracked only once."""
+
+import uuid
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
+from types import SimpleNamespace
+
+from eyesign.core.config import PipelineConfig
+from eyesign.core.journal import recordings
+from eyesign.core.journal.recorder import EventRecorder
+from eyesign.core.journal.recordings import Recording
+from eyesign.core.monitor.recent import Recent
+from eyesign.core.types import Person, Target
+from eyesign.core.video.reader import VideoReader
+from eyesign.models.loading import load_pipeline
+
+SIGNS = [(4.3, 5.7), (7.9, 9.7), (11.3, 13.7)]
+STARTED = 1_780_000_000.0
+
+
+@cache
+def pipeline():
+    return load_pipeline(PipelineConfig(), Person("Aiko"))
+
+
+def video(data):
+    return data / "clips/woman_surprise.mp4"
+
+
+@cache
+def steps(data):
+    with VideoReader(video(data)) as reader:
+        frames = takewhile(lambda frame: frame.time_s < 14.4, reader.frames())
+        return list(pipeline().score(pipeline().track(frames)))
+
+
+def which(moment):
+    """The numbers of the signs that it overlaps."""
+    return [n for n, (a, b) in enumerate(SIGNS) if a < moment.end_s and moment.start_s < b]
+
+
+def recording(**about):
+    made = (uuid.uuid4().hex, "Cot", "Aiko", STARTED, True, None, pipeline().model)
+    return replace(Recording(*made, pipeline().settings(Target())), **about)
+
+
+def analysed(journal, data, **about):
+    as_a_file = {"live": False, "name": video(data).name, "path": str(video(data))}
+    recorder = EventRecorder(recording(**as_a_file | about), pipeline().event_finder())
+    for step in steps(data):
+        recorder.add(step)
+    recorder.finish()
+    recorder.write(journal)
+    return recordings.get(journal, recorder.written.id)
+
+
+class Camera:
+    """As much of a `CameraMonitor` as marking and keeping read, fed with steps already scored."""
+
+    def __init__(self, journal, **about):
+        self.journal, self.recording = journal, recording(**about)
+        self.recorder = EventRecorder(self.recording, pipeline().event_finder())
+        self.recents, self.until_s = (Recent(self.recording, pipeline(), 0.0),), 0.0
+        self.source, self.worker = SimpleNamespace(title="Aiko"), SimpleNamespace(is_file=False)
+        self.recorder.write(journal)
+
+    def see(self, steps):
+        for step in steps:
+            self.recorder.add(step := replace(step, time_s=self.until_s))
+            self.recents[-1].add(step, self.recorder.episode)
+            self.until_s += 1 / pipeline().rate_hz
+        self.recorder.write(self.journal)
