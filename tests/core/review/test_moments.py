@@ -69,10 +69,11 @@ def previous_model():
 
 
 def keep_a_night(camera, steps, **limits):
+    """She makes the first two signs, and then the second once more."""
     keeper = Keeper(Settings(moments=True, **limits))
-    for second in range(20):
+    for second in [*range(11), 1, 2, 3, 7, 8, 9, 10, 1, 2, 3, 1, 2]:
         keeper.tick([camera])
-        camera.see(between(steps, second, min(second + 1, 13.7)) or between(steps, 1, 2))
+        camera.see(between(steps, second, second + 1))
     return moments.of_recording(camera.journal, camera.recording.id)
 
 
@@ -229,10 +230,10 @@ def test_kept_moments_are_searched_by_any_model_and_outlast_their_days_if_answer
     journal, camera, steps, tmp_path
 ):
     stored = keep_a_night(camera, steps)
-    assert list(map(which, stored)) == [[0], [1], [2]]
+    assert [each.start_s for each in stored] == pytest.approx([4.5, 8.1, 15.1], abs=0.5)
     for model in (previous_model(), pipeline()):
         search = Search(journal, model, example(camera.recording))
-        assert sorted(map(which, search.ranked)) == [[1], [2]]
+        assert {each.start_s for each in search.ranked} == {each.start_s for each in stored[1:]}
     best = search.ranked[0]
     assert eye_loops.loop_of(journal, camera.recording, best.start_s, best.end_s).pictures
     search.answer(journal, best, False)
@@ -253,8 +254,8 @@ def test_kept_moments_are_searched_by_any_model_and_outlast_their_days_if_answer
 
 
 def test_a_nights_size_holds_as_moments_come_and_when_it_is_lowered(journal, camera, steps):
-    assert len(keep_a_night(camera, steps, moment_megabytes=0.35)) == 2
-    assert sum(moments.sizes(journal).values()) <= 350_000
+    assert len(keep_a_night(camera, steps, moment_megabytes=0.3)) == 2
+    assert sum(moments.sizes(journal).values()) <= 300_000
     Keeper(Settings(moment_megabytes=0.2)).prune(STARTED)
     assert 0 < sum(moments.sizes(journal).values()) <= 200_000
 

@@ -43,7 +43,9 @@ class SimilarDialog(QDialog):
         examples: list[ReviewedEvent] | None = None,
     ) -> None:
         super().__init__(parent)
-        self._app, self._reading, self._closed = app, threading.Lock(), False
+        self._app, self._closed = app, False
+        # While cameras are watched, the processor is left to them.
+        self._reading = threading.Semaphore(1 if app.monitor.snapshot.is_watching else 3)
         self.search: Search | None = None
         self._asked_at: list[Tile] = []
         self.examples = [LoopLabel(110), LoopLabel(110)]
@@ -130,7 +132,6 @@ class SimilarDialog(QDialog):
         self, recording_id: str, start_s: float, end_s: float, then: Callable[[EyeLoop], object]
     ) -> None:
         def read() -> EyeLoop:
-            # One at a time, which leaves the processor to the cameras.
             with self._reading, Journal() as journal:
                 if not self._closed and (recording := recordings.get(journal, recording_id)):
                     return eye_loops.loop_of(journal, recording, start_s, end_s)

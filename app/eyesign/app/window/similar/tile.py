@@ -73,6 +73,7 @@ class Tile(QFrame):
         fixed.setRetainSizeWhenHidden(True)
         self.setSizePolicy(fixed)
         self.setFixedWidth(214)
+        self.show_answer(None)
 
     @property
     def is_open(self) -> bool:
