@@ -81,6 +81,11 @@ def refusal(preview: Preview) -> str:
             "eyesign sees nothing else, so it cannot learn a sign of the mouth, hands or voice. "
             "If the sign is in the eyes or brows, move each episode's edges to where it shows."
         ),
+        Refusal.NO_USUAL_FACE: tr(
+            "This cannot be learned yet: there is no unmarked video of this person with their eyes "
+            "open, to tell the sign from. Add a video in which they are calm and awake, or mark "
+            "only the moments of the sign."
+        ),
         Refusal.UNALIKE: tr(
             "This cannot be learned: the examples do not look like each other. Add more of the "
             "same sign, and mark the doubtful ones as unsure."
@@ -131,11 +136,12 @@ def ground(preview: Preview) -> list[str]:
 
 
 def odd_one(case: Case) -> str:
-    text = tr("{place} is marked as real, but it does not look like the other real ones.")
+    text = tr(
+        "The odd one out: {place} is marked as real, but it does not look like the other real ones."
+    )
     if not case.real:
-        text = tr("{place} is marked as false, but it looks like the real ones.")
-    left_out = tr("It was left out of the teaching.")
-    return f"{text.format(place=place(case.recording, case.event.start_s))} {left_out}"
+        text = tr("The odd one out: {place} is marked as false, but it looks like the real ones.")
+    return text.format(place=place(case.recording, case.event.start_s))
 
 
 def place(recording: Recording, time_s: float) -> str:
