@@ -1,6 +1,5 @@
 """The index of a video file: how the eyes looked and where they were, four times a second."""
 
-import io
 import math
 import zlib
 from collections.abc import Iterable
@@ -64,11 +63,11 @@ class Thinner:
 
 
 def add(journal: Journal, recording_id: str, new: Looks) -> None:
-    buffer, rounded = io.BytesIO(), np.round(new.looks / _GRAIN) * _GRAIN
-    np.save(buffer, new.times)
-    columns = [new.scores, new.corners.reshape(len(new), -1), rounded]
-    np.save(buffer, np.column_stack(columns).astype(np.float16))
-    row = (recording_id, new.times[0], new.times[-1], zlib.compress(buffer.getvalue()))
+    """They are stored as their count, their times, and then the rest of each."""
+    rounded = np.round(new.looks / _GRAIN) * _GRAIN
+    values = np.column_stack([new.scores, new.corners.reshape(len(new), -1), rounded])
+    packed = np.append(len(new), new.times).astype("<f8").tobytes() + values.astype("<f2").tobytes()
+    row = (recording_id, new.times[0], new.times[-1], zlib.compress(packed))
     journal.run("INSERT OR REPLACE INTO looks VALUES (?, ?, ?, ?)", *row)
 
 
@@ -77,8 +76,10 @@ def of(journal: Journal, recording_id: str, start_s: float = 0, end_s: float = m
     query = "SELECT rows FROM looks WHERE recording = ? AND end_s >= ? AND start_s < ?"
     parts = []
     for (packed,) in journal.run(f"{query} ORDER BY start_s", recording_id, start_s, end_s):
-        buffer = io.BytesIO(zlib.decompress(packed))
-        parts.append((np.load(buffer), np.load(buffer)))
+        raw = zlib.decompress(packed)
+        count = int(np.frombuffer(raw, "<f8", 1)[0])
+        rest = np.frombuffer(raw, "<f2", offset=8 + 8 * count).reshape(count, -1)
+        parts.append((np.frombuffer(raw, "<f8", count, offset=8), rest))
     if not parts:
         return Looks.of_rows([])
     times, values = (np.concatenate(each) for each in zip(*parts, strict=True))
