@@ -25,6 +25,7 @@ from eyesign.core.journal.job_queue import Job
 from eyesign.core.review import analysis, eye_loops
 from eyesign.core.review.similar import Search
 from eyesign.core.types import Event, EventKind
+from eyesign.core.video.fingerprint import fingerprint
 
 PAGE, LAPS = 10, 30
 load = partial(pipeline_for, PipelineConfig())
@@ -109,11 +110,12 @@ def speed(journal, options):
     video = care_video(options, "awake")
     short = analysed(journal, video, "Two minutes")
     seen, episodes = looks.of(journal, short.id), events.detected(journal, short)
-    path, length_s = str(repeated(video, LAPS)), LAPS * LENGTH_S
-    hour = replace(short, id="hour", person="Hour", path=path, covered_s=length_s)
-    recordings.delete(journal, hour.id)
+    path, length_s = repeated(video, LAPS), LAPS * LENGTH_S
+    hour = replace(short, id=fingerprint(path), person="Hour", path=str(path), covered_s=length_s)
+    journal.run("DELETE FROM recordings WHERE person = 'Hour'")
     recordings.save(journal, hour)
 
+    @journal.transaction()
     def index():
         for lap_s in range(0, length_s, LENGTH_S):
             # Analysis writes about every ten seconds of video.
@@ -125,7 +127,7 @@ def speed(journal, options):
                 events.save(journal, hour.id, Event(*astuple(moved)[:5]))
 
     timed("Writing an hour's index", index)
-    size = journal.run("SELECT sum(length(rows)) FROM looks WHERE recording = 'hour'")[0][0]
+    size = journal.run("SELECT sum(length(rows)) FROM looks WHERE recording = ?", hour.id)[0][0]
     print(f"{LAPS * len(seen)} looks in {size / 1e6:.2f} MB")
     example = next(each for each in events.reviewed(journal, hour) if not each.reason)
     for _ in range(3):

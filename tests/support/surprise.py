@@ -12,6 +12,7 @@ from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.journal.recordings import Recording
 from eyesign.core.monitor.recent import Recent
 from eyesign.core.types import Person, Target
+from eyesign.core.video.fingerprint import fingerprint
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.loading import load_pipeline
 
@@ -46,7 +47,9 @@ def recording(**about):
 
 
 def analysed(journal, data, **about):
-    as_a_file = {"live": False, "name": video(data).name, "path": str(video(data))}
+    """Unless it is given another `id`, the file is known to be unchanged."""
+    path = video(data)
+    as_a_file = {"id": fingerprint(path), "live": False, "name": path.name, "path": str(path)}
     recorder = EventRecorder(recording(**as_a_file | about), pipeline().event_finder())
     for step in steps(data):
         recorder.add(step)

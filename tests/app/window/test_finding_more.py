@@ -54,7 +54,7 @@ def test_a_press_confirms_the_squeeze_though_the_journal_is_locked(
 
     with closing(sqlite3.connect(journal_path(), isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        user.press("Ctrl+M")
+        user.press("Ctrl+T")
         user.wait(lambda: "is confirmed" in side.sign.text.text())
         bedside.sync()
         assert bedside.monitor.signs.unstored and not side.sign.eyes[1].pixmap().isNull()
@@ -66,6 +66,12 @@ def test_a_press_confirms_the_squeeze_though_the_journal_is_locked(
 
     assert verdicts() == ["real"] and len(moments.spans_in(journal, bedside.log()[0][0].id)) == 1
     assert bedside.status(cot).alerts == 1, "only Acknowledge answers an alarm"
+    side.sign.more.click()
+    dialog = side.findChild(SimilarDialog)
+    user.wait(lambda: "Nothing else" in dialog.status.text())
+    assert dialog.alarm.isVisible() and dialog.keep.isVisible()
+    dialog.close()
+    user.focus(side)
     user.press("Ctrl+Z")
     assert verdicts() == [None] and not journal.run("SELECT id FROM moments")
 

@@ -154,7 +154,7 @@ def test_a_marks_footage_scores_as_the_camera_did_and_serves_another_model(
 
 def test_one_example_finds_the_others_and_only_a_yes_is_an_episode(journal, data, steps):
     video = surprise.analysed(journal, data)
-    surprise.analysed(journal, data, person="Ben")
+    surprise.analysed(journal, data, id="his", person="Ben")
     search = Search(journal, pipeline(), example(video))
     first, second = search.ranked[:2]
     assert sorted(map(which, (first, second))) == [[1], [2]]
@@ -179,7 +179,7 @@ def test_one_example_finds_the_others_and_only_a_yes_is_an_episode(journal, data
 
 
 def test_a_no_ranks_down_what_looks_like_it(journal, data, steps):
-    video, _ = (surprise.analysed(journal, data) for _ in range(2))
+    video, _ = (surprise.analysed(journal, data, id=id) for id in "ab")
     search = Search(journal, pipeline(), example(video))
     no = next(each for each in search.ranked if which(each) == [1])
     twin = next(each for each in search.ranked if each.start_s == no.start_s and each is not no)
@@ -198,7 +198,7 @@ def test_a_doubted_moment_is_offered_however_unlike(journal, data, steps):
 
 def test_what_cannot_be_searched_is_counted_and_can_be_queued(journal, data, steps, tmp_path):
     gone = surprise.analysed(journal, data, path=str(tmp_path / "gone.mp4"))
-    old = surprise.analysed(journal, data, model="another")
+    old = surprise.analysed(journal, data, id="old", model="another")
     night = logs.watch(journal, STARTED, 600, [5])
     search = Search(journal, pipeline(), example(gone))
     found = search.found
@@ -208,6 +208,16 @@ def test_what_cannot_be_searched_is_counted_and_can_be_queued(journal, data, ste
     assert recordings.get(journal, old.id).settings != old.settings
     with pytest.raises(NoExampleError):
         Search(journal, pipeline(), episodes(journal, night))
+
+
+def test_a_file_that_was_written_over_shows_no_pictures(journal, data, steps):
+    video = surprise.analysed(journal, data, id="what it held then")
+    search = Search(journal, pipeline(), example(video))
+    first, second = search.ranked[:2]
+    assert not eye_loops.loop_of(journal, video, first.start_s, first.end_s).pictures
+    search.drop(first)
+    search.drop(second)
+    assert (search.ranked, search.found.gone) == ([], 1)
 
 
 def test_an_analysis_that_is_taken_up_again_keeps_the_index_before_that(journal, data, steps):

@@ -2,6 +2,7 @@
 
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from eyesign.core.journal.recordings import Recording
 from eyesign.core.review import kept
 from eyesign.core.review.playback import Playback
 from eyesign.core.types import CropShape, Image
+from eyesign.core.video.fingerprint import still_holds
 
 RATE_HZ = 10
 _SHAPE = CropShape((224, 134), (1.5, 0.9), 0.01)
@@ -43,7 +45,7 @@ def loop_of(journal: Journal, recording: Recording, start_s: float, end_s: float
 def _from_video(journal: Journal, recording: Recording, times: list[float]) -> list[Image]:
     """The index says where the face was, so it need not be found again."""
     seen, pictures = looks.of(journal, recording.id, times[0] - 1, times[-1] + 1), list[Image]()
-    if not len(seen):
+    if not len(seen) or not has_its_video(recording):
         return []
     places = seen.corners.reshape(len(seen), -1).T
     with suppress(SourceError), closing(Playback(recording)) as playback:
@@ -54,3 +56,8 @@ def _from_video(journal: Journal, recording: Recording, times: list[float]) -> l
             pose = geometry.pose_of(kept.points_of(corners.reshape(-1, 2)))
             pictures.append(geometry.eye_crop(frame.image, pose, _SHAPE))
     return pictures
+
+
+def has_its_video(recording: Recording) -> bool:
+    path = recording.path and Path(recording.path)
+    return bool(path and (path.is_file() if recording.live else still_holds(path, recording.id)))

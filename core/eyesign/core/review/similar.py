@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import Annotation, ReviewedEvent, Verdict
 from eyesign.core.review import candidates
 from eyesign.core.review.candidates import LEAST_DOUBT, Candidate
+from eyesign.core.review.eye_loops import has_its_video
 from eyesign.core.types import EventKind, Floats
 
 _EXAMPLES, _TRIED = 5, 15
@@ -104,6 +106,18 @@ class Search:
         self.answers.pop()
         self._rank()
         return last.candidate
+
+    def drop(self, unseen: Candidate) -> None:
+        """It has no pictures. If that is because its file was written over, all of that is gone."""
+        its = unseen.recording
+        whole = its if its.path and not has_its_video(its) else None
+        left = [each is not unseen and each.recording != whole for each in self._candidates]
+        self.found.gone += bool(whole) and not all(left)
+        self._candidates, self._looks = (
+            list(compress(self._candidates, left)),
+            self._looks[np.array(left, bool)],
+        )
+        self._rank()
 
     def analyse_outdated(self, journal: Journal) -> None:
         """Queue the files that could not be searched."""

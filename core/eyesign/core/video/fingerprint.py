@@ -3,6 +3,7 @@
 import hashlib
 import math
 import time
+from functools import lru_cache
 from pathlib import Path
 
 _BLOCK, _BLOCKS = 1 << 20, 64
@@ -22,6 +23,19 @@ def fingerprint(path: Path, size: int | None = None) -> str:
             file.seek(offset)
             digest.update(file.read(min(_BLOCK, size - offset)))
     return f"{digest.hexdigest()[:24]}-{size}"
+
+
+def still_holds(path: Path, earlier: str) -> bool:
+    """Whether the file is there, with that fingerprint. A recorder uses its names again."""
+    try:
+        return _remembered(path, state_of(path)) == earlier
+    except OSError:
+        return False
+
+
+@lru_cache(256)
+def _remembered(path: Path, _state: State) -> str:
+    return fingerprint(path)
 
 
 def grew_from(path: Path, earlier: str) -> bool:

@@ -67,13 +67,17 @@ class SidePanel(QWidget):
             self._give_keyboard_back(control)
         for control in (self.sign.button, self.sign.other, self.sign.more, self.sign.undo):
             self._give_keyboard_back(control)
+        # What a press found lies over the list, so that no care button moves under the hand.
+        lists = QGridLayout()
+        lists.addWidget(self.activity, 0, 0)
+        lists.addWidget(self.sign, 0, 0, Qt.AlignmentFlag.AlignTop)
         self.setLayout(
             column(
                 row((self.bed, 1), self.rename),
                 row(label(tr("Person"), "heading"), (self.person, 1)),
                 self._placement,
                 row(self.choosing, self.pause, self.stop, spacing=6),
-                self.sign,
+                self.sign.button,
                 row(
                     label(tr("Care notes"), "heading"),
                     None,
@@ -84,11 +88,12 @@ class SidePanel(QWidget):
                 self._cares,
                 self.note,
                 self._undo_bar,
-                (self.activity, 1),
+                (lists, 1),
                 spacing=6,
             )
         )
         self._undo_bar.hide()
+        self.sign.raise_()
         self._fill_cares()
         app.changed.connect(self._fill_people)
         app.changed.connect(self.activity.reload)
@@ -121,6 +126,7 @@ class SidePanel(QWidget):
 
     def add_alert(self, alert: Alert) -> None:
         self._list(tr("Strong eye closure"), alert)
+        self.sign.dismiss()
         if isinstance(self.focusWidget(), QPushButton) and self.focusWidget().hasFocus():
             self._rest_keyboard()
 

@@ -21,14 +21,16 @@ _SHOWN_MS = 60_000
 
 
 class SignBox(QWidget):
+    """It shows only after a press. Its `button` is to be laid out apart from it."""
+
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app = app
         self._camera: CameraSnapshot | None = None
         self.mark: Mark | None = None
         self.button = button(tr("That was the sign"), self._mark, "primary")
-        self.button.setShortcut("Ctrl+M")
-        self.button.setToolTip(tr("Marks the sign in the last few seconds (Ctrl+M)"))
+        self.button.setShortcut("Ctrl+T")
+        self.button.setToolTip(tr("Marks the sign in the last few seconds (Ctrl+T)"))
         self.text = label(wrap=True)
         self.eyes = [named(EyesLabel(), name) for name in (tr("Before"), tr("During"))]
         for picture in self.eyes:
@@ -43,11 +45,10 @@ class SignBox(QWidget):
             spacing=4,
         )
         self._found = frame(found)
-        self._outcome = frame(column(self.text, self._found, spacing=4), "notice", 6)
         self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
         self._timer.timeout.connect(self.dismiss)
-        self.setLayout(column(self.button, self._outcome, spacing=4))
-        self.dismiss()
+        self.setLayout(column(frame(column(self.text, self._found, spacing=4), "notice", 6)))
+        self.hide()
 
     def refresh(self, camera: CameraSnapshot) -> None:
         self._camera = camera
@@ -88,7 +89,7 @@ class SignBox(QWidget):
         self.mark = mark
         self.text.setText(moments.marked(mark) if mark else otherwise)
         self._found.setVisible(mark is not None)
-        self._outcome.setVisible(bool(self.text.text()))
+        self.setVisible(bool(self.text.text()))
         self._timer.start()
         if mark:
             self.other.setEnabled(len(mark.choices) > 1)

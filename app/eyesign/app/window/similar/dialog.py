@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 from shiboken6 import isValid
 
-from eyesign.app.present import moments, strings
+from eyesign.app.present import moments, status, strings
 from eyesign.app.qt import tr
 from eyesign.app.services.pipelines import pipeline_for
-from eyesign.app.window.common.layout import column, row
+from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.settings.moments_card import ask_to_keep
@@ -64,10 +64,14 @@ class SimilarDialog(QDialog):
         title = label(tr("Is this the sign of {name}?").format(name=name), "title")
         title.setText(title.text() if name else tr("Is this the sign?"))
         keys = label(tr("Y: yes    N: no    Arrows: move    Ctrl+Z: undo"), "faint")
+        # This may lie over the main window's banner.
+        self.alarm = label(role="heading", wrap=True)
+        self._alarm_bar = frame(column(self.alarm), "warning", 8)
         layout = column(
             row((column(title, self.status), 1), label(tr("Looking for"), "faint"), *self.examples),
             grid,
             None,
+            self._alarm_bar,
             row((self.left_out, 1), self.again, self.keep),
             row(keys, None, self.undo, button(tr("Done"), self.close, "primary")),
         )
@@ -80,6 +84,7 @@ class SimilarDialog(QDialog):
         self._timer = QTimer(self, interval=1000 // eye_loops.RATE_HZ)
         self._timer.timeout.connect(self._advance)
         self._timer.start()
+        self._advance()
         self.finished.connect(self._finish)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"{tr('Find more like this')} · {strings.person(name)}")
@@ -121,8 +126,11 @@ class SimilarDialog(QDialog):
 
     def _ask(self, tile: Tile, candidate: Candidate | None) -> None:
         def show(loop: EyeLoop) -> None:
-            if tile.candidate is candidate:
+            if tile.candidate is candidate and loop.pictures:
                 tile.show_loop(loop)
+            elif self.search and candidate and tile.candidate is candidate:
+                self.search.drop(candidate)
+                self._refill(tile)
 
         tile.ask(candidate)
         if candidate:
@@ -207,6 +215,9 @@ class SimilarDialog(QDialog):
     def _advance(self) -> None:
         for view in (*self.examples, *(tile.eyes for tile in self.tiles)):
             view.advance()
+        waiting = [camera for camera in self._app.monitor.snapshot.by_urgency if camera.trouble]
+        self.alarm.setText("   ".join(f"{c.label}: {status.headline(c)}" for c in waiting))
+        self._alarm_bar.setVisible(bool(waiting))
 
     def _finish(self) -> None:
         self._closed = True

@@ -1,5 +1,6 @@
 """One moment in the grid: its eyes in a loop, when it was, and its two answers."""
 
+import html
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -9,8 +10,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.layout import column, row
-from eyesign.app.window.common.widgets import EyesLabel, named, toggle
-from eyesign.app.window.live.elided import Elided
+from eyesign.app.window.common.widgets import EyesLabel, label, named, toggle
 from eyesign.core.review.candidates import Candidate
 from eyesign.core.review.eye_loops import EyeLoop
 from eyesign.core.system.dates import local
@@ -58,7 +58,7 @@ class Tile(QFrame):
         self.unsure = unsure
         """It is for the moments that the model is least sure of."""
         self.candidate: Candidate | None = None
-        self.eyes, self._when = LoopLabel(200), Elided("faint")
+        self.eyes, self._when = LoopLabel(200), label(role="faint")
         self.yes, self.no = (
             toggle(text, partial(self.answered.emit, yes))
             for text, yes in ((tr("Yes"), True), (tr("No"), False))
@@ -88,7 +88,8 @@ class Tile(QFrame):
             recording = candidate.recording
             began = recording.started + candidate.start_s
             when = f"{strings.day(local(began).date())} {strings.time_of_day(began)}"
-            self._when.show_text(f"{when} · {recording.name}")
+            self._when.setText(when)
+            self.setToolTip(f"<p>{html.escape(recording.name)}</p>")
             named(self, when)
 
     def show_loop(self, loop: EyeLoop | None) -> None:
