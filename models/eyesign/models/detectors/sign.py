@@ -4,12 +4,15 @@ It is told from their usual face by one step's look alone, so it needs no gate a
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from eyesign.core.types import Floats
 from eyesign.models.detectors.features import LAYOUT
@@ -95,10 +98,14 @@ class UsualFace:
         self._open = thinned(unmarked[~shut], _MOST_LOOKS)
         self._shut = thinned(np.concatenate([unmarked[shut], calm[both_shut(calm)]]), _SHUT_LOOKS)
         self.known = len(self._open) >= _FEWEST_LOOKS
+        self._rest: Floats = np.median(self._open, axis=0) if self.known else self._open
 
-    @cached_property
-    def _rest(self) -> Floats:
-        return np.asarray(np.median(self._open, axis=0))
+    def without(self, shown: Sequence[Floats]) -> Self:
+        """With a resting look that unmarked instances of the sign do not pull towards it."""
+        face, others = copy(self), self._open[~self._as_far(shown).any(1)]
+        if len(others) >= _FEWEST_LOOKS:
+            face._rest = np.median(others, axis=0)
+        return face
 
     def telling(self, examples: Sequence[Floats]) -> list[Floats | Flaw]:
         """The few looks of each example that show the sign, or why none does."""
@@ -139,13 +146,16 @@ class UsualFace:
 
     def often_shows(self, shown: Sequence[Floats], sign: Sign, threshold: float) -> bool:
         """Whether the face looks like this for too much of the time that its eyes are open."""
-        moves = self._moves(shown)
-        sizes = np.linalg.norm(moves, axis=1)
-        as_far = self._from_rest(self._open) @ moves.T > 0.8 * sizes**2
+        sizes, as_far = np.linalg.norm(self._moves(shown), axis=1), self._as_far(shown)
         # The fainter a look is, the rarer it must be to mean anything.
         allowed = _MOST_SHARE * min(1, float(np.median(sizes)) / _PLAIN) ** 3
         alerting = (sign.scores(self._open) >= threshold).mean()
         return bool(np.median(as_far.mean(0)) > allowed or alerting > _MOST_SHARE)
+
+    def _as_far(self, shown: Sequence[Floats]) -> NDArray[np.bool_]:
+        """Unmarked looks x examples: whether it goes most of that example's way from rest."""
+        moves = self._moves(shown)
+        return np.asarray(self._from_rest(self._open) @ moves.T > 0.8 * (moves**2).sum(1))
 
     def _from_rest(self, looks: Floats) -> Doubles:
         return _placed(looks - self._rest)

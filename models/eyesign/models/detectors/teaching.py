@@ -147,6 +147,8 @@ class _Teacher:
         )
         self._signs: dict[int, Floats] = {}
         flaws = self._find_signs() if self._face.known else {}
+        if self._signs:
+            self._face = self._face.without(list(self._signs.values()))
         closures = missed - self._signs.keys() - flaws.keys()
         gentle = {n: flaw for n in closures if (flaw := gentle_closure(self._looks[n]))}
         if len(flaws | gentle) > _MOST_ODD * len(examples):
