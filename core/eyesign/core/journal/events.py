@@ -311,5 +311,5 @@ def _annotations(journal: Journal, recording_id: str) -> Iterator[Annotation]:
     for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording_id):
         verdict = row["verdict"] and Verdict(row["verdict"])
         # A journal that is opened only for reading may be of an earlier version.
-        flags = {name: bool(dict(row).get(name)) for name in ("added", "asked")}
-        yield replace(Annotation(*row[:8], **flags), verdict=verdict)
+        asked = bool(dict(row).get("asked"))
+        yield replace(Annotation(*row[:8]), verdict=verdict, added=bool(row["added"]), asked=asked)

@@ -59,8 +59,8 @@ def pack(steps: Iterable[Step], shape: CropShape, rate_hz: float, exact: bool) -
 def unpack(packed: bytes) -> Footage:
     with np.load(io.BytesIO(packed)) as stored:
         _, rate_hz, wide, high, rise = stored["about"].tolist()
-        times, strip = stored["times"], cv2.imdecode(stored["strip"], cv2.IMREAD_GRAYSCALE)
-        greys = np.asarray(strip, np.uint8).reshape(len(times), -1, np.shape(strip)[1])
+        strip = np.asarray(cv2.imdecode(stored["strip"], cv2.IMREAD_GRAYSCALE), np.uint8)
+        greys = strip.reshape(len(times := stored["times"]), -1, strip.shape[1])
         shape = CropShape((greys.shape[2], greys.shape[1]), (wide, high), rise)
         shapes = stored["blendshapes"].astype(np.float32)
         return Footage(times, greys, shapes, stored["corners"], shape, rate_hz)

@@ -130,9 +130,17 @@ def _most_striking(recent: Recent, from_s: float, to_s: float) -> Kept | None:
         if from_s <= peak.start_s < to_s and not alerted:
             # Of a long one, the strongest part.
             start_s = max(peak.start_s, seen.times[peak.looks.start] - _LONGEST_S / 2)
-            source = moments.source_of(pipeline.model, pipeline.person.eyes)
-            look, score = seen.looks[peak.looks].mean(0), float(seen.scores[peak.looks].mean())
-            about = (source, look, float(measure[peak.looks].mean()), score, 0, recording.person)
-            span = (float(start_s), peak.end_s)
-            return Kept(uuid.uuid4().hex, recording.id, *span, *about, recording.started)
+            return Kept(
+                id=uuid.uuid4().hex,
+                recording_id=recording.id,
+                start_s=float(start_s),
+                end_s=peak.end_s,
+                source=moments.source_of(pipeline.model, pipeline.person.eyes),
+                look=seen.looks[peak.looks].mean(0),
+                unusual=float(measure[peak.looks].mean()),
+                score=float(seen.scores[peak.looks].mean()),
+                size=0,
+                person=recording.person,
+                started=recording.started,
+            )
     return None

@@ -68,7 +68,7 @@ class Found:
 
 def likeness(looks: Floats, unlike: Floats, examples: Floats, layout: FeatureLayout) -> Floats:
     """1 on an example, and 0.5 midway to what is not the sign, which is `unlike` away."""
-    return unlike / (unlike + layout.distances(looks, examples).min(1) + 1e-6)
+    return np.asarray(unlike / (unlike + layout.distances(looks, examples).min(1) + 1e-6))
 
 
 def gather(journal: Journal, pipeline: Pipeline, examples: Floats) -> Found:

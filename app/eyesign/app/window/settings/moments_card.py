@@ -37,8 +37,8 @@ class MomentsCard(QWidget):
         self.switch.clicked.connect(self._switch)
         self.size_now = label(role="faint")
         self.delete = button(tr("Delete them now…"), self._delete)
-        parts = (self.switch, *limits, row(self.size_now, None, self.delete))
-        self.setLayout(column(card(tr("Find more like this"), *parts)))
+        kept = row(self.size_now, None, self.delete)
+        self.setLayout(column(card(tr("Find more like this"), self.switch, *limits, kept)))
         app.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -60,7 +60,7 @@ class SimilarDialog(QDialog):
             tile.answered.connect(partial(self._answer, tile))
         self.undo = button(tr("Undo"), self._undo)
         self.again = button(tr("Analyse them again"), self._analyse)
-        self.keep = button(tr("Keep such moments…"), self._offer_keeping)
+        self.keep = button(tr("Keep live moments…"), self._offer_keeping)
         title = label(tr("Is this the sign of {name}?").format(name=name), "title")
         title.setText(title.text() if name else tr("Is this the sign?"))
         keys = label(tr("Y: yes    N: no    Arrows: move    Ctrl+Z: undo"), "faint")
@@ -153,7 +153,8 @@ class SimilarDialog(QDialog):
 
     def _answer(self, tile: Tile, yes: bool) -> None:
         def replace() -> None:
-            if any(each.candidate is tile.candidate is asked for each in search.answers):
+            # The answer may have been undone meanwhile.
+            if search and any(each.candidate is tile.candidate is asked for each in search.answers):
                 self._refill(tile)
 
         if not ((search := self.search) and (asked := tile.candidate) and tile.is_open):

@@ -14,6 +14,7 @@ from eyesign.app.window.common.widgets import EyesLabel, label, named, toggle
 from eyesign.core.review.candidates import Candidate
 from eyesign.core.review.eye_loops import EyeLoop
 from eyesign.core.system.dates import local
+from eyesign.core.types import Image
 
 
 class LoopLabel(EyesLabel):
@@ -29,11 +30,7 @@ class LoopLabel(EyesLabel):
 
     def show_loop(self, loop: EyeLoop | None) -> None:
         """None while it is being read."""
-        rgb, self._at = QImage.Format.Format_RGB888, -1
-        self.pictures = [
-            QPixmap.fromImage(QImage(each.data, *each.shape[1::-1], each.strides[0], rgb).copy())
-            for each in (loop.pictures if loop else [])
-        ]
+        self.pictures, self._at = list(map(_pixmap, loop.pictures if loop else [])), -1
         self._during = loop.during if loop else range(0)
         self.setText(tr("No picture") if loop else "…")
         self.advance()
@@ -110,3 +107,9 @@ class Tile(QFrame):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(self.palette().accent(), 3))
                 painter.drawRoundedRect(self.rect().adjusted(2, 2, -2, -2), 9, 9)
+
+
+def _pixmap(image: Image) -> QPixmap:
+    height, width, _ = image.shape
+    borrowed = QImage(image.data, width, height, image.strides[0], QImage.Format.Format_RGB888)
+    return QPixmap.fromImage(borrowed.copy())
