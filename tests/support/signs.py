@@ -1,5 +1,6 @@
 """Short videos in which a real person repeats something, small and at the detector's own rate."""
 
+import json
 from dataclasses import replace
 from functools import cache, partial
 
@@ -7,10 +8,12 @@ import cv2
 
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
-from eyesign.core.journal import events, people
+from eyesign.core.journal import events, people, recordings
 from eyesign.core.journal.events import Verdict
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.review.analysis import analyse
+from eyesign.core.video.fingerprint import fingerprint
+from support import logs
 from support.videos import read_frames, there_and_back, write_video
 
 USUAL = PipelineConfig()
@@ -42,6 +45,19 @@ def five_squeezes(path, squeeze, calm_s=0.0):
 def analysed(journal, path, name="Aiko", config=USUAL, start=None):
     job = Job(path, people.named(journal, name).name, start=start)
     return analyse(job, journal, partial(pipeline_for, config), lambda *_: None)
+
+
+def without_episodes(journal, path, count):
+    """Stands for the analysis of `count` frames in which nothing was found."""
+    settings = json.dumps(json.loads(logs.SETTINGS) | {"lesson": None})
+    about = {"id": fingerprint(path), "path": str(path), "live": False, "settings": settings}
+    logs.watch(journal, 0, count / FPS, model=pipeline_for(USUAL, None).model, **about)
+    return recordings.get(journal, about["id"])
+
+
+def frown(data):
+    """2.2 s: a frown for the first second, and then a smile."""
+    return cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
 
 
 def add(journal, recording, start_s, end_s):

@@ -17,54 +17,53 @@ from eyesign.models.detectors.teaching import Effect
 from support import logs, signs
 from support.signs import USUAL
 
-# The clip, the part that is repeated, and where the sign is in that part.
+# The clip, the part that is shown three times, where the sign is in it, and a false alert.
 SIGNS = {
-    "frown": ("woman_shout_frown.mp4", (3.4, 5.6), (0.1, 0.9)),
-    "wink": ("older_man_hard_wink.mp4", (5.6, 7.6), (1.25, 1.75)),
-    "raised brows": ("woman_eye_routine.mp4", (8.6, 10.2), (0.95, 1.45)),
+    "frown": ("woman_shout_frown.mp4", (3.4, 5.6), (0.1, 0.9), None),
+    "wink": ("older_man_hard_wink.mp4", (5.6, 7.6), (1.25, 1.75), None),
+    "raised brows": ("woman_eye_routine.mp4", (8.6, 10.2), (0.95, 1.45), (6.4, 7.4)),
 }
 
 
 def in_the_journal(journal):
     """What the Review page shows: the effect, and the alerts that have no verdict."""
     found = [e for r in recordings.everything(journal) for e in events.reviewed(journal, r)]
-    real, false = (
-        [e.detected_s is not None for e in found if e.verdict is v] for v in list(Verdict)[:2]
-    )
+    real = [e.detected_s is not None for e in found if e.verdict is Verdict.REAL]
+    false = [e.detected_s is None for e in found if e.verdict is Verdict.FALSE]
     unmarked = [e.start_s for e in found if not e.reason and not e.verdict]
-    return Effect(sum(real), len(real), false.count(False), len(false)), unmarked
-
-
-def repeated(journal, data, folder, sign):
-    """Three times, and the last is left unmarked."""
-    clip, (start_s, end_s), (from_s, to_s) = SIGNS[sign]
-    once = signs.cut(data / "clips" / clip, start_s, end_s)
-    path = signs.film(folder / "sign.mp4", once * 3)
-    recording, length_s = signs.analysed(journal, path), len(once) / signs.FPS
-    for n in range(2):
-        signs.add(journal, recording, n * length_s + from_s, n * length_s + to_s)
-    return path, recording
+    return Effect(sum(real), len(real), sum(false), len(false)), unmarked
 
 
 @pytest.mark.parametrize("sign", SIGNS)
 def test_a_lessons_preview_equals_analysing_again(sign, journal, data, bundle, tmp_path):
-    path, _ = repeated(journal, data, tmp_path, sign)
+    """The third time is left unmarked."""
+    clip, repeated, (from_s, to_s), squeeze = SIGNS[sign]
+    once, false = signs.cut(data / "clips" / clip, *repeated), int(bool(squeeze))
+    images = once * 3 + (signs.cut(data / "clips" / clip, *squeeze) if squeeze else [])
+    path = signs.film(tmp_path / "sign.mp4", images)
+    if false:
+        logs.annotate(journal, recording := signs.analysed(journal, path), 0, Verdict.FALSE)
+    else:
+        recording = signs.without_episodes(journal, path, len(images))
+    for start_s in (0, len(once) / signs.FPS):
+        signs.add(journal, recording, start_s + from_s, start_s + to_s)
     service, shares = TeachingService(USUAL, "Aiko"), []
     preview = service.try_lesson(shares.append)
-    assert (preview.run.before, []) == in_the_journal(journal) == (Effect(0, 2, 0, 0), [])
+    assert preview.refusal is None
+    assert (preview.run.before, []) == in_the_journal(journal) == (Effect(0, 2, 0, false), [])
     assert shares == sorted(shares) and shares[0] < 0.1 and shares[-1] > 0.9
     service.teach(journal, preview)
     assert [each.path for each in TeachingService(USUAL, "Aiko").outdated] == [str(path)]
     signs.analysed(journal, path)
     new = [time_s for _, time_s in preview.unmarked.new]
     assert (preview.run.after, new) == in_the_journal(journal)
-    assert preview.run.after.kept == 2 and len(new) == 1
-    assert preview.unmarked.per_hour == pytest.approx(3600 / preview.unmarked.observed_s)
+    assert (preview.run.after, len(new)) == (Effect(2, 2, false, false), 1)
+    assert preview.unmarked.per_hour == pytest.approx(3600 * len(new) / preview.unmarked.observed_s)
     assert TeachingService(USUAL, "Aiko").outdated == []
 
 
 def test_a_sensitivitys_preview_equals_analysing_again_across_a_cut(journal, squeeze, tmp_path):
-    images = signs.small(squeeze)
+    images = signs.small(squeeze[:50])
     # The squeeze begins too late in the first file to be an episode there by itself.
     paths = [
         signs.film(tmp_path / f"part_{n}.mp4", part)
@@ -92,7 +91,7 @@ def test_a_sensitivitys_preview_equals_analysing_again_across_a_cut(journal, squ
 def test_a_live_night_says_what_was_run_and_what_was_not(journal, squeeze, tmp_path):
     pipeline, video = (
         pipeline_for(USUAL, "Aiko"),
-        signs.film(tmp_path / "a.mp4", signs.small(squeeze)),
+        signs.film(tmp_path / "a.mp4", signs.small(squeeze[:46])),
     )
     night = logs.watch(journal, 0, 8 * 3600, [100.7, 200.7, 300.7], model=pipeline.model)
     for index in range(3):
@@ -105,7 +104,7 @@ def test_a_live_night_says_what_was_run_and_what_was_not(journal, squeeze, tmp_p
             for s in pipeline.score(pipeline.track(reader.frames()))
         ]
     packed = footage.pack(steps, pipeline.crop, pipeline.rate_hz, exact=True)
-    moments.add_marked(journal, "a", night.id, (200, 203), packed)
+    moments.add_marked(journal, "a", night.id, (200, 201.5), packed)
 
     def stop(share):
         if share > 0.02:

@@ -28,13 +28,14 @@ def verdicts(journal):
 
 
 def test_labels_teach_once_and_a_dry_run_changes_nothing(journal, data, bundle, tmp_path):
-    once = signs.cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
+    once = signs.frown(data)
     video = signs.film(tmp_path / "frown.mp4", once * 2)
     rows = "frown.mp4,aiko,,0.1,0.9,closure\nfrown.mp4,aiko,,2.3,3.1,closure\nben.mp4,Ben,,,,none\n"
     (labels := tmp_path / "labels.csv").write_text(HEAD + rows)
 
     status, said = run("teach", labels, "--person", "Aiko", "--dry-run")
-    assert status == 0 and "teaching, eyesign keeps 2 of 2" in said and "left out: Ben" in said
+    assert "teaching, eyesign keeps 2 of 2" in said, said
+    assert status == 0 and "left out: Ben" in said
     assert "0.0 per hour" in said and "not applied" in said
     assert (verdicts(journal), people.lessons_of(journal, "Aiko")) == ([], {})
     status, said = run("teach", "--person", "Aiko")

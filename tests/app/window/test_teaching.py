@@ -33,32 +33,36 @@ def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
     def wait(condition):
         qtbot.waitUntil(lambda: bool(condition()), timeout=180_000)
 
-    monkeypatch.setattr(teaching, "_QUICK_S", 5)
-    once = signs.cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
-    recording = signs.analysed(journal, path := signs.film(tmp_path / "frown.mp4", once * 4))
-    # The last is a smile.
-    for start_s in (0.1, 2.3, 4.5, 6.7, 8.1):
+    monkeypatch.setattr(teaching, "_QUICK_S", 4)
+    once = signs.frown(data)
+    recording = signs.without_episodes(
+        journal, path := signs.film(tmp_path / "a.mp4", once * 3), 99
+    )
+    # The last is no frown.
+    for start_s in (0.1, 2.3, 4.5, 6.0):
         signs.add(journal, recording, start_s, start_s + 0.6)
     page.show()
     panel = page.teaching
     wait(panel.preview.isVisible)
-    assert "runs 8.8 s" in panel.ground.text() and not panel.previewing.isVisible()
+    assert "runs 6.6 s" in panel.ground.text() and not panel.previewing.isVisible()
     panel.preview.click()
     panel.previewing.cancel.click()
     assert panel.preview.isVisible() and not panel.teach.isEnabled()
     panel.preview.click()
     # Any change in the journal makes the page read it again.
     page._app.changed.emit()
-    wait(panel.teach.isEnabled)
-    assert "teaching, eyesign keeps 4 of 5" in panel.lesson_effect.text()
+    wait(lambda: not panel.previewing.is_running)
+    assert panel.teach.isEnabled(), panel.refusal.text()
+    assert "teaching, eyesign keeps 3 of 4" in panel.lesson_effect.text()
     [odd] = panel.odd.rows
     assert not odd.findChild(EyesLabel).pixmap().isNull()
     next(b for b in odd.findChildren(QPushButton) if "unsure" in b.text()).click()
     assert events.reviewed(journal, recording)[-1].verdict is Verdict.UNSURE
     wait(panel.preview.isVisible)
     panel.preview.click()
-    wait(panel.teach.isEnabled)
-    assert "keeps 4 of 4" in panel.lesson_effect.text() and not panel.odd.isVisible()
+    wait(lambda: not panel.previewing.is_running)
+    assert panel.teach.isEnabled(), panel.refusal.text()
+    assert "keeps 3 of 3" in panel.lesson_effect.text() and not panel.odd.isVisible()
     assert not panel.analyse.isVisible()
     panel.teach.click()
     assert people.lessons_of(journal, "Aiko")

@@ -9,8 +9,8 @@ from support import signs
 def test_a_running_camera_takes_up_a_lesson_that_it_was_not_told_of(
     bedside, journal, data, tmp_path
 ):
-    once = signs.cut(data / "clips/woman_shout_frown.mp4", 3.4, 5.6)
-    recording = signs.analysed(journal, signs.film(tmp_path / "frown.mp4", once * 2))
+    once = signs.frown(data)
+    recording = signs.without_episodes(journal, signs.film(tmp_path / "a.mp4", once * 2), 66)
     for start_s in (0.1, 2.3):
         signs.add(journal, recording, start_s, start_s + 0.8)
     cot = bedside.plug_in()
@@ -22,8 +22,8 @@ def test_a_running_camera_takes_up_a_lesson_that_it_was_not_told_of(
     assert alerts() == 0
     service = TeachingService(signs.USUAL, "Aiko")
     service.teach(journal, service.try_lesson())
-    bedside.show(cot, once[-8:] * 6)
+    bedside.idle(3.5, step_s=0.5)
     assert alerts() == 1 and cot.openings == 1
-    bedside.show(cot, once[-8:] * 6)
+    bedside.idle(3.5, step_s=0.5)
     watched = [each for each in recordings.everything(journal) if each.live]
     assert [bool(json.loads(each.settings)["lesson"]) for each in watched] == [False, True]

@@ -170,16 +170,19 @@ class Study:
         if not changed or after is None:
             return preview
         trusted = changes([c for c in material.cases if not any(c is each for each in odd)])
+        # A lesson replaces the one before it, so it answers for every alert that teaching adds.
+        taught = changed.person == self._present.person and lesson is not None
+        plain = material.runs if taught else before
         more = sum(each.after.errors - each.before.errors for each in trusted if each.after)
         return replace(
             preview,
             refusal=Refusal.WORSE if more > 0 else None,
-            unmarked=outcome.on_unmarked(self._reviews, self._unsure, before, after),
-            beyond=self._beyond(changed, lesson),
+            unmarked=outcome.on_unmarked(self._reviews, self._unsure, plain, before, after),
+            beyond=self._beyond(changed, lesson) if taught else None,
         )
 
     def _beyond(self, changed: Pipeline, lesson: Lesson | None) -> Beyond | None:
-        if not lesson or changed.lesson == self._present.lesson:
+        if not lesson or not lesson.sign:
             return None
 
         def alerts(looks: Floats) -> NDArray[np.bool_]:

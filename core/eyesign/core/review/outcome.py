@@ -30,7 +30,7 @@ class Unmarked:
 
     observed_s: float
     new: list[tuple[Recording, float]]
-    """Where each alert begins that is not raised now."""
+    """Where each alert begins that is due to the change."""
     lost: int
     """Alerts that are raised now, and would no longer be."""
     chosen: int = 0
@@ -71,14 +71,16 @@ def alerts_on(case: Case, runs: Runs) -> bool:
 
 
 def on_unmarked(
-    reviews: Reviews, unsure: Mapping[str, list[Interval]], before: Runs, after: Runs
+    reviews: Reviews, unsure: Mapping[str, list[Interval]], plain: Runs, before: Runs, after: Runs
 ) -> Unmarked:
+    """An alert is new if `plain` lacks it, and lost if only `before` has it."""
     observed_s, new, lost, chosen, chosen_new = 0.0, [], 0, 0, 0
     for stretch, run in after.items():
         recording, now = stretch.recording, before[stretch].episodes
         marked = spans(each for each in reviews[recording] if each.verdict)
         marked += unsure.get(recording.id, [])
-        fresh = [each for each in run.episodes if not _touches(each, marked + now, _NEAR_S)]
+        known = marked + plain[stretch].episodes
+        fresh = [each for each in run.episodes if not _touches(each, known, _NEAR_S)]
         lost += sum(not _touches(each, marked + run.episodes, _NEAR_S) for each in now)
         if stretch.extent is not Extent.KEPT:
             observed_s += float((~within(np.array(run.observed), marked)).sum()) * run.step_s
