@@ -1,6 +1,7 @@
 """Teaches from a terminal: the preview, and then the lesson or the reason why not."""
 
 import shlex
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import Verdict
+from eyesign.core.monitor.snapshot import previous_model_notice
 
 
 def teach(
@@ -29,6 +31,8 @@ def teach(
         service = TeachingService(config, name, labelled.reviews, labelled.unsure, not dry_run)
     else:
         service = TeachingService(config, _known(name), keep=not dry_run)
+    if service.on_previous_model:
+        print(previous_model_notice(service.name), file=sys.stderr)
     preview = _previewed(service)
     for line in (
         *words.of_lesson(preview),

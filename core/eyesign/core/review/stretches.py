@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import lru_cache
 from pathlib import Path
 
 from eyesign.core.journal import clips, events, evidence, moments, recordings
@@ -16,7 +14,7 @@ from eyesign.core.review import analysis
 from eyesign.core.review.playback import video_at
 from eyesign.core.review.sequence import Reel, Sequence, reel_of
 from eyesign.core.types import Target
-from eyesign.core.video.fingerprint import fingerprint
+from eyesign.core.video.fingerprint import still_holds
 
 WHOLE_S = 600.0
 """Recordings are run from start to end while together they come to no more than this."""
@@ -99,9 +97,9 @@ def around(journal: Journal, recording: Recording, event: ReviewedEvent) -> Stre
 def plan(journal: Journal, reviews: Reviews) -> list[Stretch]:
     """Oldest first. What has verdicts is chosen first, and then what is newest."""
     marked = [r for r in reversed(list(reviews)) if any(map(is_decided, reviews[r]))]
-    latest = [r for r in reviews if r.duration_s and has_file(r)][-_LATEST:]
+    filmed = [r for r in reviews if r.duration_s and has_file(r)]
     whole, room_s = [], WHOLE_S
-    for recording in dict.fromkeys([*marked, *reversed(latest)]):
+    for recording in dict.fromkeys([*marked, *reversed(filmed)]):
         fits = recording.duration_s <= room_s and has_file(recording)
         if fits and _is_intact(recording):
             whole.append(_whole(journal, recording))
@@ -114,7 +112,7 @@ def plan(journal: Journal, reviews: Reviews) -> list[Stretch]:
         if room_s > 0 and (part := around(journal, recording, event)):
             parts = _merged([*parts, part])
             room_s = PARTS_S - sum(each.length_s for each in parts)
-    rest = [r for r in latest if r not in done and _is_intact(r)]
+    rest = [r for r in [r for r in filmed if r not in done][-_LATEST:] if _is_intact(r)]
     parts = _merged([*parts, *_samples(rest), *_sleep(journal, rest)])
     return sorted([*whole, *parts, *_unanswered(journal, reviews, parts)], key=_order)
 
@@ -130,16 +128,7 @@ def _episodes(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
 
 def _is_intact(recording: Recording) -> bool:
     """Cameras use a file's name again, and the verdicts were given on what it held then."""
-    if recording.live or not recording.path:
-        return True
-    with suppress(OSError):
-        return _fingerprint(path := Path(recording.path), path.stat().st_mtime) == recording.id
-    return False
-
-
-@lru_cache(256)
-def _fingerprint(path: Path, _written: float) -> str:
-    return fingerprint(path)
+    return recording.live or not recording.path or still_holds(Path(recording.path), recording.id)
 
 
 def _whole(journal: Journal, recording: Recording) -> Stretch:
