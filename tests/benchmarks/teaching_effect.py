@@ -1,10 +1,9 @@
-"""Do five verdicts halve the errors on a person's other episodes?"""
+"""Do five verdicts halve the errors on a rendered person's other episodes?"""
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-from dev_footage import DevFootage, arguments
+from dev_footage import arguments
 
 from eyesign.core.config import GateKind
 from eyesign.core.detection.pipeline import Pipeline
@@ -68,16 +67,6 @@ def rendered_person(rig, rng, detector):
     return episodes, np.concatenate([episode(asleep, False).features for _ in range(3)])
 
 
-def real_people(footage, detector):
-    """Each `dev` photo as one episode, by person. None of them has relaxed closure on record."""
-    people = defaultdict(list)
-    for tracked in footage.photos(("squeeze", "looking_down", "open_expression")):
-        photo = tracked.labels
-        faces = [o.seen for o in tracked.samples[:STEPS] if isinstance(o.seen, TrackedFace)]
-        people[photo.person].append(example(detector, [], faces, photo.label == "squeeze"))
-    return [(episodes, np.zeros((0, 1), np.float16)) for episodes in people.values()]
-
-
 def report(name, people, detector):
     rng, pipeline = np.random.default_rng(0), Pipeline.of(detector)
     wrong = trials = refused = scored = before = after = 0
@@ -111,7 +100,6 @@ def main():
     detector = NetworkDetector(options.model, GateKind.OFF)
     rig, rng = Rig(options.data / "rigs"), np.random.default_rng(0)
     report("Rendered", [rendered_person(rig, rng, detector) for _ in range(PEOPLE)], detector)
-    report("Real", real_people(DevFootage(options), detector), detector)
 
 
 if __name__ == "__main__":

@@ -162,3 +162,15 @@ def test_a_damaged_sign_is_named(frown_lesson, damage):
     stored = json.loads(frown_lesson.to_json())
     with pytest.raises(EyesignError, match="cannot be read"):
         Lesson.from_json(json.dumps(stored | {"sign": stored["sign"] | damage}))
+
+
+@pytest.mark.parametrize(("version", "same"), [(1, False), (2, True)])
+def test_only_a_lesson_of_version_1_moves_the_resting_look(routine, pipeline, version, same):
+    def last_features(lesson):
+        *_, last = Pipeline.of(NetworkDetector(lesson=lesson)).score(routine.samples[88:120])
+        return last.prediction.features
+
+    squeeze = routine.example(SQUEEZE).features[::4]
+    silence = Lesson(pipeline.model, squeeze, np.full(len(squeeze), -1.0), format=version)
+    stored = Lesson.from_json(silence.to_json())
+    assert np.array_equal(last_features(stored), last_features(None)) is same

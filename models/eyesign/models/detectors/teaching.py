@@ -108,7 +108,8 @@ def teach(
     teacher = _Teacher(usable, missed, calm, unmarked, pipeline)
     if flaw := teacher.common_flaw:
         return Proposal(None, before, before, _REFUSALS[flaw])
-    lesson, alerts, numbers = teacher.learn(usable), {}, list(usable)
+    lesson, numbers = teacher.learn(usable), list(usable)
+    alerts: dict[int, bool] = {}
     for fold in range(min(_FOLDS, len(numbers))):
         blind = teacher.learn(set(numbers) - set(numbers[fold::_FOLDS]))
         alerts |= {n: _alerts(usable[n], blind, pipeline) for n in numbers[fold::_FOLDS]}
