@@ -95,3 +95,13 @@ def test_the_slider_shows_its_effect_and_minds_sleep(episodes):
 def test_a_damaged_lesson_is_named(text):
     with pytest.raises(EyesignError, match="cannot be read"):
         Lesson.from_json(text)
+
+
+@pytest.mark.parametrize(("false_logit", "kept"), [(3, 3), (6, 0)])
+def test_a_squeeze_that_is_stronger_than_every_false_alert_is_kept(episodes, false_logit, kept):
+    false, strong = (np.append(logit, SQUEEZE[1:]) for logit in (false_logit, 6))
+    lesson = Lesson.from_json(
+        teach(episodes(false, False, 5), NO_CALM, None, at(0.5)).lesson.to_json()
+    )
+    later = episodes(strong, True, 3) + episodes(false, False, 3)
+    assert effect(later, lesson, at(0.5)) == Effect(kept, 3, 3, 3)

@@ -33,6 +33,8 @@ class Lesson:
     supports: Floats
     weights: Floats
     sign: Sign | None = None
+    ceiling: float | None = None
+    """No logit above this is lowered."""
     format: int = _FORMAT
     """In format 1, what the detector takes for the resting look follows the taught scores."""
 
@@ -42,6 +44,8 @@ class Lesson:
         if not len(self.weights):
             return expit(logits)
         change = covariance(features, self.supports, layout) @ self.weights
+        if self.ceiling is not None:
+            change[(logits > self.ceiling) & (change < 0)] = 0
         return expit(logits + change * (logits != SHUT_GATE_LOGIT))
 
     def scores(self, features: Floats, layout: FeatureLayout) -> Floats:
@@ -51,6 +55,8 @@ class Lesson:
 
     def to_json(self) -> str:
         stored = {"format": self.format, "model": self.model} | _rows(self.supports, self.weights)
+        if self.ceiling is not None:
+            stored["ceiling"] = self.ceiling
         if sign := self.sign:
             described = {"reach": sign.reach, "level": sign.level}
             stored["sign"] = described | _rows(sign.looks, sign.weights)
@@ -63,7 +69,8 @@ class Lesson:
             if stored["format"] not in range(1, _FORMAT + 1):
                 raise ValueError("it is not in a format that this version knows")
             sign = _sign_of(stored["sign"]) if "sign" in stored else None
-            return cls(str(stored["model"]), *_arrays(stored), sign, stored["format"])
+            ceiling = float(stored["ceiling"]) if "ceiling" in stored else None
+            return cls(str(stored["model"]), *_arrays(stored), sign, ceiling, stored["format"])
         except (ValueError, KeyError, TypeError) as error:
             raise EyesignError(f"What was taught cannot be read: {error}") from error
 

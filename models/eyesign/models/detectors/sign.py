@@ -83,7 +83,9 @@ class Flaw(Enum):
 def gentle_closure(looks: Floats) -> Flaw | None:
     """For the steps that are meant to show a sign."""
     gentle = gently_shut(looks)
-    if gentle.mean() <= 1 / 3:
+    # The lids are half shut on the step before a blink, and on the step after it.
+    blinking = np.convolve(gentle, np.ones(3))[1:-1] > 0
+    if gentle.mean() <= 1 / 3 and blinking.mean() < 0.65:
         return None
     return Flaw.SLEEP if gentle.sum() > _LONGEST_BLINK_STEPS else Flaw.BLINK
 

@@ -22,6 +22,9 @@ FEWEST_SIGNS = 2
 _STEPS_PER_EXAMPLE, _CALM_STEPS, _MOST_EXAMPLES, _FOLDS = 4, 12, 120, 10
 # Sleep may touch the threshold on this share of its steps: an alert takes several in a row.
 _SLEEP_TOLERANCE = 0.02
+# A squeeze with this logit is never silenced, so long as it is this much stronger than what any
+# false alert held. Nobody may have confirmed one, and then nothing else would protect it.
+_UNMISTAKABLE, _STRONGER = 5.0, 0.5
 # Up to this share of the examples may be mistakes. More, and it is the sign that cannot be learned.
 _MOST_ODD = 1 / 3
 # A verdict is outvoted by this many times as many opposite ones within this distance.
@@ -255,7 +258,9 @@ def _correction(examples: Sequence[Example], calm: Floats, pipeline: Pipeline) -
     weights = fitted_weights(
         covariance(supports, supports, layout), margins, real, np.ones(len(real))
     )
-    return Lesson(pipeline.model, supports, weights)
+    false = [np.sort(layout.logits(each.features)) for each in examples if not each.real]
+    held = [float(logits[-_STEPS_PER_EXAMPLE:][0]) + _STRONGER for logits in false]
+    return Lesson(pipeline.model, supports, weights, ceiling=max([_UNMISTAKABLE, *held]))
 
 
 def _scores(features: Floats, lesson: Lesson | None, layout: FeatureLayout) -> Floats:
