@@ -165,10 +165,10 @@ class _Teacher:
             causes = Counter(flaw for flaw in flaws.values() if flaw is not Flaw.ALONE)
             many = 2 * causes.total() >= len(flaws)
             self.common_flaw = causes.most_common(1)[0][0] if many else Flaw.ALONE
-        outvoted = self._outvoted([n for n in examples if n not in flaws])
-        self.odd = flaws.keys() | outvoted
-        # An outvoted real episode stays: it may be the one squeeze among many near misses.
-        self._left_out = flaws.keys() | {n for n in outvoted if not examples[n].real}
+        # An outvoted verdict is named, but taught: it may be the one squeeze among near misses,
+        # and if it is a mistake, the others outweigh it.
+        self._left_out = set(flaws)
+        self.odd = self._left_out | self._outvoted([n for n in examples if n not in flaws])
 
     def learn(self, numbers: Collection[int]) -> Lesson:
         taught = {
