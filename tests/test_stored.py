@@ -38,8 +38,8 @@ from eyesign.core.video.reader import VideoReader
 from eyesign.core.video.sources import place_of
 from eyesign.models import loading
 from eyesign.models.detectors.features import LAYOUT
+from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.network import NetworkDetector
-from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.landmarks.bank import load_bank
 from eyesign.models.landmarks.fitter import Fitter
 from support.running import read_csv
@@ -147,6 +147,13 @@ def test_the_third_journal_has_rules_corrections_and_clock_times(home):
         "06:00",
         None,
     )
+
+
+def test_a_lesson_with_a_sign_gives_the_scores_that_it_gave():
+    lesson = Lesson.from_json((FIRST.with_name("4") / "lesson.json").read_text("utf-8"))
+    assert lesson.scores(lesson.supports, LAYOUT)[0] == pytest.approx(0.9992, abs=1e-4)
+    scores = lesson.scores(LAYOUT.unjudged(lesson.sign.looks), LAYOUT)
+    assert scores[[0, 4, -1]] == pytest.approx([0.944, 0.936, 0], abs=0.002)
 
 
 def test_a_paired_phone(home):

@@ -13,9 +13,9 @@ from eyesign.core.face.following import FaceFollower
 from eyesign.core.types import EventKind, Eyes, Face, FaceSample, GapReason, TrackedFace
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import Model
+from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
-from eyesign.models.detectors.teaching import Lesson
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from support.videos import there_and_back
 

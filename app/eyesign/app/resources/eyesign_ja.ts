@@ -19,6 +19,10 @@
       <translation>アラーム 1 回</translation>
     </message>
     <message>
+      <source>1 day</source>
+      <translation>1 日</translation>
+    </message>
+    <message>
       <source>1 squeeze held back</source>
       <translation>閉眼 1 回の通知を控えました</translation>
     </message>
@@ -89,6 +93,10 @@
     <message>
       <source>A notification server refuses pictures, so alerts go without one.</source>
       <translation>通知サーバーが画像を受け付けないため、画像なしで通知します。</translation>
+    </message>
+    <message>
+      <source>A quick search of {length} of longer videos suggests up to {rate} per hour ({count}).</source>
+      <translation>長い動画 {length} を簡易的に調べると、多くて 1 時間あたり {rate} 件（{count} 件）の見込みです。</translation>
     </message>
     <message>
       <source>A sound pause lasts</source>
@@ -199,6 +207,10 @@
       <translation>通知とメモ</translation>
     </message>
     <message>
+      <source>Alerts without a verdict that would stop: {count}.</source>
+      <translation>出なくなる未判定の通知: {count} 件。</translation>
+    </message>
+    <message>
       <source>All files</source>
       <translation>すべてのファイル</translation>
     </message>
@@ -225,6 +237,10 @@
     <message>
       <source>Analyse again</source>
       <translation>再解析</translation>
+    </message>
+    <message>
+      <source>Analyse them again</source>
+      <translation>解析し直す</translation>
     </message>
     <message>
       <source>Analysis</source>
@@ -483,8 +499,16 @@
       <translation>すべて削除…</translation>
     </message>
     <message>
+      <source>Delete the kept moments? Those that you marked or answered stay.</source>
+      <translation>保存した場面を削除しますか？ 印を付けた場面と回答した場面は残ります。</translation>
+    </message>
+    <message>
       <source>Delete the log, notes, clips and teaching of {name}? This cannot be undone. Your own video files, exports and backups stay.</source>
       <translation>{name} の記録、メモ、クリップ、学習内容を削除しますか？元には戻せません。お手元の動画、書き出したファイル、バックアップは残ります。</translation>
+    </message>
+    <message>
+      <source>Delete them now…</source>
+      <translation>今すぐ削除…</translation>
     </message>
     <message>
       <source>Delete “{change}”?</source>
@@ -503,12 +527,20 @@
       <translation>チャイムは聞こえましたか？</translation>
     </message>
     <message>
+      <source>Done</source>
+      <translation>完了</translation>
+    </message>
+    <message>
       <source>Download it (4 MB)</source>
       <translation>ダウンロード (4 MB)</translation>
     </message>
     <message>
       <source>During</source>
       <translation>閉眼中</translation>
+    </message>
+    <message>
+      <source>Each answer is saved, and brings the next most alike. Stop whenever you like.</source>
+      <translation>回答はそのつど保存され、次に似ている場面が表示されます。いつでもやめられます。</translation>
     </message>
     <message>
       <source>Each night is counted with its day, for 24 hours from {start}.</source>
@@ -639,6 +671,18 @@
       <translation>撮影: {start} から {end} まで</translation>
     </message>
     <message>
+      <source>Find more like this</source>
+      <translation>似た場面を探す</translation>
+    </message>
+    <message>
+      <source>Find more like this (M)</source>
+      <translation>似た場面を探す (M)</translation>
+    </message>
+    <message>
+      <source>Find more like this…</source>
+      <translation>似た場面を探す…</translation>
+    </message>
+    <message>
       <source>Finish</source>
       <translation>完了</translation>
     </message>
@@ -767,6 +811,14 @@
       <translation>名前を含める</translation>
     </message>
     <message>
+      <source>Is this the sign of {name}?</source>
+      <translation>これは {name} のサインですか？</translation>
+    </message>
+    <message>
+      <source>Is this the sign?</source>
+      <translation>これはサインですか？</translation>
+    </message>
+    <message>
       <source>It cannot alert you. On the computer, open Settings, choose “Pair a phone” and scan the code. Each code works once, for ten minutes.</source>
       <translation>このままでは知らせることができません。コンピューターの「設定」で「スマートフォンを登録」を選び、コードを読み取ってください。コードは10分間、1回だけ使えます。</translation>
     </message>
@@ -831,12 +883,44 @@
       <translation>クリップの保存期間</translation>
     </message>
     <message>
+      <source>Keep for each night at most</source>
+      <translation>一晩あたりの上限</translation>
+    </message>
+    <message>
+      <source>Keep live moments…</source>
+      <translation>見守り中の場面を保存…</translation>
+    </message>
+    <message>
+      <source>Keep some moments that did not alert, so that “Find more like this” can search live nights? Each is a few seconds of small grey pictures of the eyes and brows, with the face's movements as numbers. They stay on this computer: at most {megabytes} MB for each night, for {days}. Those that you answer stay with their recording.</source>
+      <translation>「似た場面を探す」で見守り中の夜も探せるように、アラートにならなかった場面の一部を保存しますか？ 1 つの場面は、目と眉の小さな白黒画像が数秒分と、顔の動きを表す数値です。保存先はこのコンピューターだけで、一晩あたり最大 {megabytes} MB、期間は {days}です。回答した場面は、その記録と一緒に残ります。</translation>
+    </message>
+    <message>
+      <source>Keep the eyes of some live moments that did not alert</source>
+      <translation>アラートにならなかった場面の一部について、目の画像を保存する</translation>
+    </message>
+    <message>
       <source>Keep the present rule</source>
       <translation>現在のルールのままにする</translation>
     </message>
     <message>
+      <source>Keep them</source>
+      <translation>保存する</translation>
+    </message>
+    <message>
+      <source>Keep them for</source>
+      <translation>場面の保存期間</translation>
+    </message>
+    <message>
       <source>Keep this page in front, with the phone on its charger. A locked phone may silence any web page. For that case, set up notifications in Settings on the computer.</source>
       <translation>このページを表示したまま、充電器につないでおいてください。画面がロックされると、ウェブページの音は鳴らないことがあります。それに備えて、コンピューターの「設定」で通知も設定してください。</translation>
+    </message>
+    <message>
+      <source>Kept moments with a new alert: {new} of {count}. They give no fair rate.</source>
+      <translation>新しく通知される保存場面: {count} 件のうち {new} 件。ここから正しい頻度は分かりません。</translation>
+    </message>
+    <message>
+      <source>Kept now: {megabytes} MB</source>
+      <translation>現在の保存量: {megabytes} MB</translation>
     </message>
     <message>
       <source>Labels for training (CSV)</source>
@@ -869,6 +953,10 @@
     <message>
       <source>Later</source>
       <translation>あとで</translation>
+    </message>
+    <message>
+      <source>Least sure</source>
+      <translation>判断に迷う場面</translation>
     </message>
     <message>
       <source>Left out:</source>
@@ -927,12 +1015,36 @@
       <translation>記録が止まっています。アラームは鳴ります。{cause}</translation>
     </message>
     <message>
+      <source>Look at {places}: a new alert may be a sign that nobody has marked.</source>
+      <translation>{places} を見てください。新しい通知は、まだ印のないサインかもしれません。</translation>
+    </message>
+    <message>
+      <source>Looking for</source>
+      <translation>探している例</translation>
+    </message>
+    <message>
       <source>Loop (L)</source>
       <translation>ループ (L)</translation>
     </message>
     <message>
-      <source>Mark at least {count} episodes as real or false first.</source>
-      <translation>先に {count} 件以上のエピソードを「本物」か「誤り」と判定してください。</translation>
+      <source>Mark it as false</source>
+      <translation>「誤り」にする</translation>
+    </message>
+    <message>
+      <source>Mark it as real</source>
+      <translation>「本物」にする</translation>
+    </message>
+    <message>
+      <source>Mark it as unsure</source>
+      <translation>「不明」にする</translation>
+    </message>
+    <message>
+      <source>Marked as the sign</source>
+      <translation>サインの印</translation>
+    </message>
+    <message>
+      <source>Marks the sign in the last few seconds (Ctrl+T)</source>
+      <translation>直前の数秒間のサインに印を付けます (Ctrl+T)</translation>
     </message>
     <message>
       <source>Median length</source>
@@ -957,6 +1069,10 @@
     <message>
       <source>More episodes than before</source>
       <translation>前よりエピソードが多くなっています</translation>
+    </message>
+    <message>
+      <source>Most alike</source>
+      <translation>よく似た場面</translation>
     </message>
     <message>
       <source>Most of that time was not observed, so there may have been more.</source>
@@ -993,6 +1109,14 @@
     <message>
       <source>Network camera…</source>
       <translation>ネットワークカメラ…</translation>
+    </message>
+    <message>
+      <source>New alerts on unmarked time: {rate} per hour ({count} in {length}).</source>
+      <translation>判定のない時間での新しい通知: 1 時間あたり {rate} 件（{length} で {count} 件）。</translation>
+    </message>
+    <message>
+      <source>New alerts per hour could not be counted: there is no unmarked video to run.</source>
+      <translation>1 時間あたりの新しい通知は数えられませんでした。試せる判定のない動画がありません。</translation>
     </message>
     <message>
       <source>New code</source>
@@ -1103,6 +1227,10 @@
       <translation>自分で設定しない限り、画像がこのコンピューターの外に出ることはありません。</translation>
     </message>
     <message>
+      <source>No picture of the eyes is left from that moment.</source>
+      <translation>その場面の目の画像は残っていません。</translation>
+    </message>
+    <message>
       <source>No program on this computer opens {path}</source>
       <translation>{path} を開けるプログラムがこのコンピューターにありません</translation>
     </message>
@@ -1167,6 +1295,14 @@
       <translation>保存できていません。{cause}</translation>
     </message>
     <message>
+      <source>Not searched</source>
+      <translation>探していないもの</translation>
+    </message>
+    <message>
+      <source>Not that one</source>
+      <translation>別の場面</translation>
+    </message>
+    <message>
       <source>Not watching</source>
       <translation>見守っていません</translation>
     </message>
@@ -1193,6 +1329,10 @@
     <message>
       <source>Nothing</source>
       <translation>なし</translation>
+    </message>
+    <message>
+      <source>Nothing else like it was found.</source>
+      <translation>ほかに似た場面は見つかりませんでした。</translation>
     </message>
     <message>
       <source>Nothing heard since {time}. This phone cannot alert you.</source>
@@ -1471,6 +1611,18 @@
       <translation>現在のルール</translation>
     </message>
     <message>
+      <source>Preview</source>
+      <translation>プレビュー</translation>
+    </message>
+    <message>
+      <source>Preview the teaching</source>
+      <translation>学習をプレビュー</translation>
+    </message>
+    <message>
+      <source>Preview this sensitivity</source>
+      <translation>この感度をプレビュー</translation>
+    </message>
+    <message>
       <source>Previous night</source>
       <translation>前の夜</translation>
     </message>
@@ -1575,6 +1727,30 @@
       <translation>上がる音: 強い閉眼</translation>
     </message>
     <message>
+      <source>Run as in watching on {length} of video, from start to end. Analysing it again gives the same counts.</source>
+      <translation>{length} の動画を、見守りと同じ方法で最初から最後まで試しました。解析し直しても同じ件数になります。</translation>
+    </message>
+    <message>
+      <source>Run on {length} from longer videos: around the verdicts, and spread over the rest. A doubtful episode may go the other way when they are analysed whole.</source>
+      <translation>長い動画のうち {length}（判定の前後と、残りの各所）で試しました。全体を解析すると、きわどいエピソードの結果は変わることがあります。</translation>
+    </message>
+    <message>
+      <source>Run on {length} of kept moments. The rest of those nights cannot be checked.</source>
+      <translation>保存された場面 {length} で試しました。その夜の残りの時間は確かめられません。</translation>
+    </message>
+    <message>
+      <source>Run on {length} of saved clips. The rest of those nights cannot be checked.</source>
+      <translation>保存されたクリップ {length} で試しました。その夜の残りの時間は確かめられません。</translation>
+    </message>
+    <message>
+      <source>Running their video slowly, because watching comes first…</source>
+      <translation>見守りを優先しているため、動画をゆっくり試しています…</translation>
+    </message>
+    <message>
+      <source>Running their video…</source>
+      <translation>動画を試しています…</translation>
+    </message>
+    <message>
       <source>Save</source>
       <translation>保存</translation>
     </message>
@@ -1613,6 +1789,10 @@
     <message>
       <source>Score</source>
       <translation>スコア</translation>
+    </message>
+    <message>
+      <source>Searching…</source>
+      <translation>探しています…</translation>
     </message>
     <message>
       <source>See how the night went</source>
@@ -1851,20 +2031,12 @@
       <translation>ページを閉じる前にタップしてください。タップしないと、コンピューターで警告音が鳴ります。</translation>
     </message>
     <message>
-      <source>Taught again, and tried on episodes that it was not taught, it {effect}.</source>
-      <translation>学習し直し、学習に使っていないエピソードで試すと、{effect}。</translation>
+      <source>Taught again, it {effect}.</source>
+      <translation>学習し直すと、{effect}。</translation>
     </message>
     <message>
       <source>Teach</source>
       <translation>学習</translation>
-    </message>
-    <message>
-      <source>Teaching it would cause more mistakes.</source>
-      <translation>学習させると、誤りが増えます。</translation>
-    </message>
-    <message>
-      <source>Teaching it would make it alert on relaxed sleep.</source>
-      <translation>学習させると、穏やかに眠っているときにも通知してしまいます。</translation>
     </message>
     <message>
       <source>Test sound</source>
@@ -1885,6 +2057,10 @@
     <message>
       <source>That is fewer than usual: {rate} an observed hour, against {usual} on {nights} earlier nights.</source>
       <translation>ふだんより少なめです。観察1時間あたり {rate} 回で、これまでの {nights} 晩は {usual} 回でした。</translation>
+    </message>
+    <message>
+      <source>That is little time to go by.</source>
+      <translation>目安にするには短い時間です。</translation>
     </message>
     <message>
       <source>That is more than 10,000 videos. Open fewer at a time.</source>
@@ -1909,6 +2085,10 @@
     <message>
       <source>That time is still to come. Check the day.</source>
       <translation>未来の時刻です。日付を確かめてください。</translation>
+    </message>
+    <message>
+      <source>That was the sign</source>
+      <translation>今のがサイン</translation>
     </message>
     <message>
       <source>The address should start with rtsp:// or http://</source>
@@ -2027,8 +2207,16 @@
       <translation>目が覆われています</translation>
     </message>
     <message>
+      <source>The eyes in this episode</source>
+      <translation>このエピソードの目</translation>
+    </message>
+    <message>
       <source>The eyes just before and during an episode</source>
       <translation>エピソードの直前と最中の目</translation>
+    </message>
+    <message>
+      <source>The face was seen for only {seen} of the last {seconds} s.</source>
+      <translation>直前の {seconds} 秒のうち、顔が見えていたのは {seen} 秒だけです。</translation>
     </message>
     <message>
       <source>The file states no frame rate, so {fps} a second was assumed. Set it if you know.</source>
@@ -2079,6 +2267,10 @@
       <translation>記録、設定、クリップの保存先: {path}</translation>
     </message>
     <message>
+      <source>The mark was taken back.</source>
+      <translation>印を取り消しました。</translation>
+    </message>
+    <message>
       <source>The name is shown here, on phones and in exports, and is sent in messages to other rooms. Leave the person's name out of it.</source>
       <translation>この名前は画面、スマートフォン、書き出しに表示され、ほかの部屋への通知でも送られます。見守る人の名前は入れないでください。</translation>
     </message>
@@ -2127,6 +2319,14 @@
       <translation>メモを取り消しました。</translation>
     </message>
     <message>
+      <source>The odd one out: {place} is marked as false, but it looks like the real ones.</source>
+      <translation>仲間外れ: {place} は「誤り」ですが、本物と似ています。</translation>
+    </message>
+    <message>
+      <source>The odd one out: {place} is marked as real, but it does not look like the other real ones.</source>
+      <translation>仲間外れ: {place} は「本物」ですが、ほかの本物と似ていません。</translation>
+    </message>
+    <message>
       <source>The old file is kept as {path}</source>
       <translation>古いファイルは {path} に残しています</translation>
     </message>
@@ -2151,8 +2351,16 @@
       <translation>現在のルールでは{alarms}です。</translation>
     </message>
     <message>
+      <source>The preview runs {length} of their video, which takes a while.</source>
+      <translation>プレビューでは {length} の動画を試すため、時間がかかります。</translation>
+    </message>
+    <message>
       <source>The rate after was {change}.</source>
       <translation>後の期間の頻度は「{change}」でした。</translation>
+    </message>
+    <message>
+      <source>The rule detector cannot compare moments.</source>
+      <translation>ルール検出器では場面を比べられません。</translation>
     </message>
     <message>
       <source>The saved rule cannot be read, so every squeeze sounds.</source>
@@ -2243,12 +2451,24 @@
       <translation>試すアドレスがありません。</translation>
     </message>
     <message>
+      <source>There is no example yet. Press “That was the sign” while watching, or confirm or add an episode in Review.</source>
+      <translation>まだ例がありません。見守り中に「今のがサイン」を押すか、「見直し」でエピソードを確認または追加してください。</translation>
+    </message>
+    <message>
       <source>There is no loudspeaker, so alerts will be silent.</source>
       <translation>スピーカーがないため、通知の音は鳴りません。</translation>
     </message>
     <message>
       <source>There is no video in that folder.</source>
       <translation>そのフォルダーに動画はありません。</translation>
+    </message>
+    <message>
+      <source>There is nothing new to teach.</source>
+      <translation>新しく学習することはありません。</translation>
+    </message>
+    <message>
+      <source>There is too little to learn from. Add at least {signs} episodes that eyesign missed, or mark at least {count} episodes as real or false.</source>
+      <translation>学習に使える例が足りません。見逃されたエピソードを {signs} 件以上追加するか、{count} 件以上を「本物」か「誤り」に判定してください。</translation>
     </message>
     <message>
       <source>There is too little video to teach it from.</source>
@@ -2275,12 +2495,48 @@
       <translation>次の古いコピーには、この人のデータが残っている可能性があります: {paths}</translation>
     </message>
     <message>
+      <source>They are being analysed. Search again once Review has them.</source>
+      <translation>解析しています。「見直し」で解析が終わってから、もう一度探してください。</translation>
+    </message>
+    <message>
+      <source>They are being analysed. The Review page shows how far.</source>
+      <translation>解析しています。進み具合は「見直し」ページで確認できます。</translation>
+    </message>
+    <message>
       <source>This backup was made on {time}. Replace the log, settings and clips with it? What was logged since then will no longer be shown.</source>
       <translation>このバックアップは {time} に作成されました。記録・設定・クリップをこの内容に置き換えますか？ それ以降の記録は表示されなくなります。</translation>
     </message>
     <message>
       <source>This bed is no longer watched.</source>
       <translation>このベッドはもう見守っていません。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned yet: there is no unmarked video of this person with their eyes open, to tell the sign from. Add a video in which they are calm and awake, or mark only the moments of the sign.</source>
+      <translation>まだ学習できません。サインと比べるための、この人が目を開けている判定のない動画がありません。起きていて落ち着いている動画を追加するか、サインの瞬間だけに印を付けてください。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned: even taught, eyesign would alert on none of the confirmed episodes. Check on the Review page that the eyes were seen in them, and that each lasts at least half a second.</source>
+      <translation>学習できません。学習させても、本物のエピソードを 1 件も通知しません。「見直し」ページで、目が写っていることと、それぞれ 0.5 秒以上続いていることを確かめてください。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned: in the examples, the eyes and brows look as they usually do. eyesign sees nothing else, so it cannot learn a sign of the mouth, hands or voice. If the sign is in the eyes or brows, move each episode's edges to where it shows.</source>
+      <translation>学習できません。例の目と眉は、ふだんと変わりません。eyesign は目と眉しか見ないため、口・手・声のサインは学習できません。サインが目や眉に出る場合は、各エピソードの始まりと終わりをそこに合わせてください。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned: the examples cannot be told from this person's blinks, so it would alert all day. Keep only the examples in which the sign is held longer or harder than a blink.</source>
+      <translation>学習できません。例をこの人のまばたきと区別できないため、一日中通知してしまいます。まばたきより長い、または強い例だけを残してください。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned: the examples do not look like each other. Add more of the same sign, and mark the doubtful ones as unsure.</source>
+      <translation>学習できません。例どうしが似ていません。同じサインの例を増やし、迷うものは「不明」にしてください。</translation>
+    </message>
+    <message>
+      <source>This cannot be learned: the examples look like this person's relaxed sleep, so it would alert while they sleep. Check that no real episode shows eyes that are only shut, and move each one's edges to where the face is tense.</source>
+      <translation>学習できません。例がこの人の穏やかな寝顔と似ているため、眠っているときにも通知してしまいます。目を閉じているだけのものが「本物」に入っていないか確かめ、始まりと終わりを顔に力が入っているところに合わせてください。</translation>
+    </message>
+    <message>
+      <source>This cannot be used, because it would make more mistakes than now. Look again at real and false episodes that look alike, and mark the doubtful ones as unsure.</source>
+      <translation>今より誤りが増えるため、使えません。よく似た「本物」と「誤り」を見直し、迷うものは「不明」にしてください。</translation>
     </message>
     <message>
       <source>This cannot show why. Illness, growth, other care or a moved camera can also change the rate, and a bad spell often eases by itself.</source>
@@ -2309,6 +2565,10 @@
     <message>
       <source>This is a test.</source>
       <translation>これはテストです。</translation>
+    </message>
+    <message>
+      <source>This mark can no longer be changed here. Use Review on the computer.</source>
+      <translation>この印は、ここではもう変更できません。コンピューターの「見直し」を使ってください。</translation>
     </message>
     <message>
       <source>This night cannot be read. {cause}</source>
@@ -2351,6 +2611,10 @@
       <translation>このルールを使用中です。</translation>
     </message>
     <message>
+      <source>This sensitivity is in use.</source>
+      <translation>この感度を使っています。</translation>
+    </message>
+    <message>
       <source>This setting {effect}.</source>
       <translation>この設定では、{effect}。</translation>
     </message>
@@ -2391,8 +2655,8 @@
       <translation>観察できた時間が短く、ふだんどおりかは判断できません。</translation>
     </message>
     <message>
-      <source>Tried on episodes that it was not taught, teaching {effect}.</source>
-      <translation>学習に使っていないエピソードで試すと、{effect}。</translation>
+      <source>Tried on each episode without having been taught that one, it {effect}. That is the better guide to new nights.</source>
+      <translation>各エピソードを学習から外して試すと、{effect}。これからの夜については、こちらがよい目安です。</translation>
     </message>
     <message>
       <source>Try a squeeze</source>
@@ -2515,6 +2779,10 @@
       <translation>動画</translation>
     </message>
     <message>
+      <source>Videos that were analysed before the latest change: {count}. Verdicts are kept.</source>
+      <translation>直近の変更より前に解析した動画: {count} 本。判定は残ります。</translation>
+    </message>
+    <message>
       <source>Watch</source>
       <translation>見守り</translation>
     </message>
@@ -2599,8 +2867,16 @@
       <translation>別の部屋で過ごしますか？スマートフォンでも鳴らせます。</translation>
     </message>
     <message>
+      <source>With this teaching, eyesign {effect}.</source>
+      <translation>この学習を使うと、{effect}。</translation>
+    </message>
+    <message>
       <source>Written for other hours: {text}</source>
       <translation>別の時間帯の申し送り：{text}</translation>
+    </message>
+    <message>
+      <source>Y: yes    N: no    Arrows: move    Ctrl+Z: undo</source>
+      <translation>Y: はい    N: いいえ    矢印: 移動    Ctrl+Z: 元に戻す</translation>
     </message>
     <message>
       <source>Year</source>
@@ -2609,6 +2885,10 @@
     <message>
       <source>Yes</source>
       <translation>はい</translation>
+    </message>
+    <message>
+      <source>Yes: {yes} · No: {no}. Teach from them on the People page.</source>
+      <translation>はい: {yes} · いいえ: {no}。「人」のページで学習させられます。</translation>
     </message>
     <message>
       <source>You can add up to three more later.</source>
@@ -2703,8 +2983,16 @@
       <translation>eyesign が読めない形式の動画です</translation>
     </message>
     <message>
+      <source>keeps {kept} of {confirmed} confirmed episodes</source>
+      <translation>本物 {confirmed} 件のうち {kept} 件を残します</translation>
+    </message>
+    <message>
       <source>keeps {kept} of {confirmed} confirmed episodes and removes {removed} of {false} false ones</source>
       <translation>本物 {confirmed} 件のうち {kept} 件を残し、誤り {false} 件のうち {removed} 件を除きます</translation>
+    </message>
+    <message>
+      <source>kept moments that the next searches will reach: {count}</source>
+      <translation>次回以降に探す保存済みの場面: {count}</translation>
     </message>
     <message>
       <source>longer than {number} s</source>
@@ -2735,8 +3023,16 @@
       <translation>観察できず</translation>
     </message>
     <message>
+      <source>removes {removed} of {false} false episodes</source>
+      <translation>誤り {false} 件のうち {removed} 件を除きます</translation>
+    </message>
+    <message>
       <source>seconds</source>
       <translation>秒</translation>
+    </message>
+    <message>
+      <source>spells of live watching with no moments kept: {count}</source>
+      <translation>場面を保存していない見守り: {count}</translation>
     </message>
     <message>
       <source>the analysis stopped unexpectedly</source>
@@ -2833,6 +3129,18 @@
     <message>
       <source>this kind of file can only be read from its start</source>
       <translation>この種類のファイルは先頭からしか読めません</translation>
+    </message>
+    <message>
+      <source>videos before the latest {hours} hours: {count}</source>
+      <translation>最新の {hours} 時間より前の動画: {count}</translation>
+    </message>
+    <message>
+      <source>videos that this detector has not indexed: {count}</source>
+      <translation>この検出器の索引がない動画: {count}</translation>
+    </message>
+    <message>
+      <source>videos whose file has moved or gone: {count}</source>
+      <translation>ファイルが移動または削除された動画: {count}</translation>
     </message>
     <message>
       <source>within {number} min</source>
@@ -2975,8 +3283,24 @@
       <translation>{name} · エピソード {count} 件 · 観察 {time}</translation>
     </message>
     <message>
+      <source>{name}: marked at {time}, but the eyes and brows hardly changed. Check the pictures.</source>
+      <translation>{name}: {time} に印を付けましたが、目と眉はほとんど変化していません。画像を確かめてください。</translation>
+    </message>
+    <message>
+      <source>{name}: marked at {time}.</source>
+      <translation>{name}: {time} に印を付けました。</translation>
+    </message>
+    <message>
       <source>{name}: the alarm of {time} was never answered.</source>
       <translation>{name}：{time} のアラームはまだ確認されていません。</translation>
+    </message>
+    <message>
+      <source>{name}: the episode at {time} is confirmed.</source>
+      <translation>{name}: {time} のエピソードを確認済みにしました。</translation>
+    </message>
+    <message>
+      <source>{name}: the face was not seen in the last {seconds} s, so nothing was marked.</source>
+      <translation>{name}: 直前の {seconds} 秒間は顔が見えていなかったため、印は付けていません。</translation>
     </message>
     <message>
       <source>{name}: was it real?</source>
@@ -3027,8 +3351,16 @@
       <translation>{seconds} 秒</translation>
     </message>
     <message>
+      <source>{stored} of {count} verdicts could not be run again. Going by what was stored of them, it {effect} (now: {before}).</source>
+      <translation>判定 {count} 件のうち {stored} 件は動画で試せませんでした。保存されていた情報で見ると、{effect}（現在: {before}）。</translation>
+    </message>
+    <message>
       <source>{times} times as high</source>
       <translation>{times} 倍</translation>
+    </message>
+    <message>
+      <source>{video} at {time}</source>
+      <translation>{video} の {time}</translation>
     </message>
   </context>
 </TS>
