@@ -1,7 +1,9 @@
 import json
 
 from eyesign.app.services.teaching import TeachingService
-from eyesign.core.journal import recordings
+from eyesign.core.journal import damage, people, recordings
+from eyesign.core.journal.database import Journal, journal_path
+from eyesign.core.monitor.profiles import Profiles
 from eyesign.core.monitor.snapshot import Alert
 from support import signs
 
@@ -27,3 +29,25 @@ def test_a_running_camera_takes_up_a_lesson_that_it_was_not_told_of(
     bedside.idle(3.5, step_s=0.5)
     watched = [each for each in recordings.everything(journal) if each.live]
     assert [bool(json.loads(each.settings)["lesson"]) for each in watched] == [False, True]
+
+
+def test_a_running_camera_follows_somebody_who_is_renamed_elsewhere(bedside, journal):
+    cot = bedside.plug_in()
+    people.rename(journal, "Aiko", "Aiko Mori")
+    bedside.idle(3.5, step_s=0.5)
+    assert bedside.status(cot).person == "Aiko Mori"
+    assert [each.name for each in people.everyone(journal)] == ["Aiko Mori"]
+
+
+def test_a_lesson_that_is_lost_with_a_damaged_journal_stays_in_use():
+    def teach():
+        with Journal() as journal:
+            people.add_lesson(journal, people.named(journal, "Aiko").name, "model", "lesson")
+
+    teach()
+    (profiles := Profiles()).loading(1, "Aiko")
+    journal_path().write_bytes(b"garbled" * 1000)
+    damage.start_afresh()
+    assert [profiles.to_load(1, "Aiko", "tonight") for _ in range(2)] == [None, None]
+    teach()
+    assert profiles.to_load(1, "Aiko", "tonight") == "Aiko"

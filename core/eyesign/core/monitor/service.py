@@ -367,8 +367,15 @@ class MonitorService:
     def _follow_profiles(self) -> None:
         """A lesson may be applied by `eyesign teach`, or in another eyesign's window."""
         for id, source in self._sources.items():
-            if id not in self._on_defaults and self._profiles.has_changed(id, source.person):
-                self._watch(source)
+            camera = self._loop.cameras.get(id)
+            if id in self._on_defaults or not camera:
+                continue
+            # Until the loop has taken up a new person, its recording is still the last one's.
+            recording = camera.recents[-1].recording
+            if people.same(recording.person, source.person) and (
+                name := self._profiles.to_load(id, source.person, recording.id)
+            ):
+                self._watch(replace(source, person=name))
 
     def _remember(self, address: str) -> None:
         for source in self._sources.values():
