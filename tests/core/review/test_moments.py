@@ -127,6 +127,29 @@ def test_a_sign_just_before_a_new_recording_is_marked_in_the_old(camera, signs, 
     assert mark.recording == camera.recording and which(mark.choice) == [0]
 
 
+def test_a_sign_just_after_a_new_recording_began_is_marked_in_the_new(
+    journal, camera, signs, steps
+):
+    camera.see(between(steps, 1, 1.3) * 24)
+    (later := Camera(journal)).see(between(steps, 3, 6.2))
+    later.recents[0].origin_s = camera.until_s
+    camera.recents += later.recents
+    camera.until_s += later.until_s
+    mark = signs.mark(1)
+    assert mark.recording == later.recording and mark.choice.finding is Finding.STANDS_OUT
+    assert mark.seen_s == pytest.approx(10, abs=0.2)
+
+
+def test_a_marked_sign_that_grows_into_a_squeeze_keeps_its_length(journal, camera, signs, steps):
+    alerting = [replace(s, outcome=replace(s.outcome, score=0.9)) for s in between(steps, 5, 5.3)]
+    camera.see([*between(steps, 0, 5), *alerting[:3]])
+    assert signs.mark(1).choice.finding is not Finding.DETECTED
+    signs.write(journal)
+    camera.see(alerting * 30)
+    (event,) = episodes(journal, camera.recording)
+    assert event.verdict is Verdict.REAL and event.end_s == pytest.approx(camera.until_s)
+
+
 def test_the_rule_detector_marks_too(camera, signs, steps):
     rule = load_pipeline(PipelineConfig(detector=DetectorKind.RULE))
     camera.see(rule.score(FaceSample(s.time_s, s.tracked) for s in between(steps, 0, 7)))

@@ -242,8 +242,8 @@ def _annotated(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
             continue
         taken.update(under)
         base = under[0] if under else added
-        if recording.live and not a.added and a.end_s == a.anchor_end_s < base.end_s:
-            # The verdict came while the squeeze was still going on.
+        if recording.live and a.end_s == a.anchor_end_s < base.end_s:
+            # The verdict or the mark came while the squeeze was still going on.
             a = replace(a, end_s=base.end_s, anchor_end_s=base.end_s)
         annotated.append(replace(base, start_s=a.start_s, end_s=a.end_s, annotation=a))
     if not annotated:

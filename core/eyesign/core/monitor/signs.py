@@ -33,6 +33,8 @@ _BEFORE_S = 1.0
 
 
 class Finding(Enum):
+    """The surest first."""
+
     DETECTED = auto()
     STANDS_OUT = auto()
     FAINT = auto()
@@ -113,14 +115,15 @@ class Signs:
         if not (camera := self._cameras.get(camera_id)):
             return None
         until_s = camera.until_s
-        # A new lesson, name or half day begins another recording, perhaps just after the sign.
-        recent = max(camera.recents[::-1], key=lambda each: _seen_s(each, until_s))
-        if (seen_s := _seen_s(recent, until_s)) < _LEAST_SEEN_S:
+        # A new lesson, name or half day begins another recording, perhaps close to the sign.
+        seen = {each: _seen_s(each, until_s) for each in camera.recents[::-1]}
+        found = {each: _best(each, until_s) for each in seen if seen[each] >= _LEAST_SEEN_S}
+        if not (usable := [each for each in found if found[each]]):
             return None
+        recent = min(usable, key=lambda each: (found[each][0].finding.value, -seen[each]))
+        choices, seen_s = found[recent], sum(seen.values())
         pressed_s, pipeline = until_s - recent.origin_s, recent.pipeline
         steps = recent.steps(pressed_s - HELD_S)
-        if not (choices := list(islice(_choices(recent, steps, pressed_s), _CHOICES))):
-            return None
         with self._marking:
             if earlier := self._lately(recent.recording, pressed_s):
                 # The seconds before an earlier press were spoken for by that one.
@@ -172,6 +175,11 @@ class Signs:
 def _seen_s(recent: Recent, until_s: float) -> float:
     steps = recent.steps(until_s - recent.origin_s - SEARCHED_S)
     return sum(step.prediction is not None for step in steps) / recent.pipeline.rate_hz
+
+
+def _best(recent: Recent, until_s: float) -> list[Choice]:
+    pressed_s = until_s - recent.origin_s
+    return list(islice(_choices(recent, recent.steps(pressed_s - HELD_S), pressed_s), _CHOICES))
 
 
 def _choices(recent: Recent, steps: list[Step], pressed_s: float) -> Iterator[Choice]:
