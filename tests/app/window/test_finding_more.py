@@ -10,12 +10,15 @@ from eyesign.app.garbage import collected_here
 from eyesign.app.services import monitoring
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
+from eyesign.app.window.night.quick_pass import QuickPass
 from eyesign.app.window.review.episode_panel import EpisodePanel
 from eyesign.app.window.settings.moments_card import MomentsCard
 from eyesign.app.window.similar.dialog import SimilarDialog
 from eyesign.core import settings
 from eyesign.core.journal import events, evidence, moments
 from eyesign.core.journal.database import journal_path
+from eyesign.core.monitor.signs import Signs
+from eyesign.core.review.counting import Tally
 from support import surprise
 from support.bedside import Bedside
 
@@ -99,6 +102,16 @@ def test_the_grid_is_answered_by_key_and_mouse(user, app, journal, data):
     app.changed.connect(panel.refresh)
     dialog.close()
     assert [e.verdict for e in panel.events if not e.reason] == ["real", "real"]
+
+
+def test_last_night_shows_the_eyes_of_a_marked_sign(user, app, journal, data):
+    (camera := surprise.Camera(journal)).see(surprise.steps(data)[45:100])
+    (signs := Signs({1: camera}, lambda: None)).mark(1)
+    signs.write(journal)
+    tally = Tally.of([(camera.recording, events.reviewed(journal, camera.recording))])
+    quick = shown(user, QuickPass(app))
+    quick.show_episodes(tally.episodes, False)
+    assert not quick.before.pixmap().isNull() and not quick.during.pixmap().isNull()
 
 
 def test_a_person_without_examples_is_told_how_to_give_one(user, app):

@@ -53,8 +53,7 @@ class Editor:
     def undo(self) -> float:
         before, after = self.history[-1]
         with self._open_journal() as journal:
-            restore = events.save_annotation if before else events.delete_annotation
-            restore(journal, before or after)
+            events.take_back(journal, before, after)
         self.history.pop()
         return before.start_s if before else after.anchor_start_s
 

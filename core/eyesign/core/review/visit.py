@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import changes, evidence
+from eyesign.core.journal import changes, moments
 from eyesign.core.journal.changes import Change
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import Verdict
@@ -103,8 +103,8 @@ def _pictures(journal: Journal, episodes: list[Episode]) -> list[Picture]:
 
 def _first_picture(journal: Journal, episodes: list[Episode]) -> Picture | None:
     for episode in episodes:
-        for recording, event in episode.parts:
-            before, during, _ = evidence.of_episode(journal, recording.id, event.detected_s)
+        for _, event in episode.parts:
+            before, during = moments.eyes_of(journal, event)
             if before and during and event.verdict is episode.verdict:
                 return Picture(episode, before, during)
     return None

@@ -19,7 +19,7 @@ from eyesign.app.window.common.widgets import (
     toggle,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.core.journal import evidence
+from eyesign.core.journal import moments
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.events import Verdict
 from eyesign.core.review.counting import Episode
@@ -146,7 +146,7 @@ class QuickPass(QWidget):
     def _show_eyes(self, episode: Episode, journal: Journal) -> None:
         """From the camera that saw it best."""
         _, event = max(episode.parts, key=lambda part: part[1].peak_score or 0)
-        *crops, _ = evidence.of_episode(journal, event.recording_id, event.detected_s)
+        crops = moments.eyes_of(journal, event)
         for picture, crop in zip((self.before, self.during), crops, strict=True):
             if crop:
                 picture.setPixmap(eyes_picture(crop))
