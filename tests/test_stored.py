@@ -214,7 +214,9 @@ def test_a_trained_detector_gives_the_scores_that_it_gave_from_video(bundle, fol
         frames = takewhile(lambda frame: frame.time_s < 19.3, reader.frames())
         steps = list(pipeline.score(pipeline.track(frames)))
     scores = [steps[number].value for number in (76, 104, 200, 256, 257, 287)]
-    assert scores == pytest.approx(released, abs=0.01)
+    # The first release itself differs by 0.026 between processors, where this model's score is
+    # steepest: its 8-bit layers magnify the rounding of what comes before them.
+    assert scores == pytest.approx(released, abs=0.05 if folder == loading.PREVIOUS else 0.01)
 
 
 def test_a_landmark_bank_fits_its_own_face():

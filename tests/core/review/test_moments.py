@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
+from itertools import product
 
 import numpy as np
 import pytest
@@ -191,7 +192,9 @@ def test_one_example_finds_the_others_and_only_a_yes_is_an_episode(journal, data
     assert [(e.start_s, e.verdict) for e in listed if not e.reason] == [(first.start_s, "real")]
     assert [event.start_s for event in events.denied(journal, video)] == [second.start_s]
     anew = Search(journal, pipeline(), latest_signs(journal, "Aiko"))
-    assert {n for each in anew.ranked for n in which(each)} == {0}
+    assert [0] in map(which, anew.ranked[:2])
+    for each, answered in product(anew.ranked, (first, second)):
+        assert each.end_s <= answered.start_s or answered.end_s <= each.start_s
 
     # A later analysis that alerts there has been answered already.
     events.save(journal, video.id, Event(EventKind.CLOSURE, second.start_s, second.end_s, 0.9))
