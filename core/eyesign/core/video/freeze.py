@@ -110,7 +110,8 @@ def _region_of(pose: FacePose | None) -> tuple[slice, slice]:
 def _differ_plainly(one: Image, other: Image) -> bool:
     if one.shape != other.shape or not one.size:
         return True
-    return bool(np.abs(cv2.blur(one.astype(np.float32) - other, (3, 3))).max() > _REFINEMENT)
+    sums = cv2.boxFilter(cv2.subtract(one, other, dtype=cv2.CV_16S), -1, (3, 3), normalize=False)
+    return cv2.norm(sums, cv2.NORM_INF) > 9 * _REFINEMENT
 
 
 def _changed(one: Image, other: Image) -> float:

@@ -25,9 +25,11 @@ from eyesign.models.detectors.signals import (
     eye_shapes,
     head_inputs,
 )
+from eyesign.models.detectors.stillness import Stillness
 from eyesign.models.detectors.tense_start import TenseStart
 
-# While the gate is shut, one step in this many is encoded: for cover, and for the resting look.
+# One step in this many is always encoded: for cover, for the resting look, and in case of a change
+# too faint for `Stillness`.
 _GLANCE_EVERY = 4
 # Steps in a row that it takes to call the eyes covered, or seen again.
 _COVER_STEPS = 3
@@ -54,8 +56,16 @@ class _Encoding:
 
 
 @dataclass
+class _Picture:
+    """Eyes that one step or several are shown."""
+
+    grey: Floats
+    encoded: tuple[Floats, Floats] | None = None
+
+
+@dataclass
 class _Step:
-    crop: Image
+    picture: _Picture
     blendshapes: Floats | None
     encoding: _Encoding | None = None
 
@@ -93,15 +103,29 @@ class NetworkDetector:
     def interrupt(self) -> None:
         self._gate.interrupt()
         self._window: deque[_Step] = deque(maxlen=WINDOW)
-        self._encoded: _Step | None = None
+        self._crop: Image | None = None
+        self._stillness, self._may_skip = Stillness(), False
+        self._last_logit: float | None = None
         self._count = 0
         self._covered = self._suspicious = False
         self._dissent = 0
 
     def step(self, crop: Image, blendshapes: Floats | None) -> Prediction:
-        step = _Step(crop, None if blendshapes is None else eye_shapes(blendshapes)[self._sides])
-        prediction = self._predict(step)
+        glance = self._count % _GLANCE_EVERY == 0
+        self._count += 1
+        shapes = None if blendshapes is None else eye_shapes(blendshapes)[self._sides]
+        step = _Step(self._picture_of(crop, glance), shapes)
+        prediction = self._predict(step, glance)
+        self._may_skip = prediction.score < self._alert_at * _CALM and self._model.format > 1
         return self._taught(prediction, step, self._lesson) if self._lesson else prediction
+
+    def _picture_of(self, crop: Image, glance: bool) -> _Picture:
+        """The last step's, if a calm face has not changed. That is most of a night."""
+        grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
+        # A camera slower than the detector gives the very same crop to several steps.
+        repeats = self._stillness.repeats(grey, self._may_skip and not glance) or crop is self._crop
+        self._crop = crop
+        return self._window[-1].picture if repeats and self._window else _Picture(grey)
 
     def _taught(self, prediction: Prediction, step: _Step, lesson: Lesson) -> Prediction:
         """It changes nothing that later steps depend on, so stored looks can try a lesson."""
@@ -120,9 +144,8 @@ class NetworkDetector:
             prediction, gate=gate, score=max(prediction.score, score), look=encoding.look
         )
 
-    def _predict(self, step: _Step) -> Prediction:
-        glance = self._count % _GLANCE_EVERY == 0
-        self._count += 1
+    def _predict(self, step: _Step, glance: bool) -> Prediction:
+        known_logit, self._last_logit = self._last_logit, None
         self._settling = max(0, self._settling - 1)
         self._window.append(step)
         if glance or step.blendshapes is None or self._suspicious or self._covered or self._dissent:
@@ -143,14 +166,18 @@ class NetworkDetector:
             return Prediction(blink, gate, 0.0, self._covered)
         tracked, look = step.blendshapes is not None, encoding.look
         logit, score, features = -np.inf, 0.0, None
+        # Models of format 1 must give the scores that they always gave.
+        first = self._model.format == 1
         if gate:
-            looks = [self._encode(each).look for each in self._window]
-            logit = self._logit(looks, tracked) - self._allowance
+            # A held squeeze scores more as it lasts, so the whole window must have stood still.
+            steady = self._may_skip and self._stillness.steps >= WINDOW and not glance
+            if known_logit is None or not steady:
+                looks = [self._encode(each).look for each in self._window]
+                known_logit = self._logit(looks, tracked)
+            self._last_logit, logit = known_logit, known_logit - self._allowance
             features = self.layout.join(logit, look[:SIGNALS], look[SIGNALS:])
             lesson = self._early_lesson
             score = float(lesson.scores(features[None], self.layout)[0] if lesson else expit(logit))
-        # Models of format 1 must give the scores that they always gave.
-        first = self._model.format == 1
         alerting = score >= self._alert_at * (RELEASE if self._settling else 1)
         if logit > 0 if first else alerting:
             self._settling = _SETTLING_STEPS
@@ -192,15 +219,11 @@ class NetworkDetector:
         return self._model.logit(window[:, SIGNALS:], inputs)
 
     def _encode(self, step: _Step) -> _Encoding:
-        # A camera slower than the detector gives the very same crop to several steps.
-        if step.encoding is None and self._encoded and self._encoded.crop is step.crop:
-            step.encoding = self._encoded.encoding
         if step.encoding is None:
-            grey = cv2.cvtColor(step.crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
-            embeddings, estimates = (
-                part[0, self._sides] for part in self._model.encode(grey[None])
-            )
+            picture = step.picture
+            picture.encoded = picture.encoded or self._model.encode(picture.grey[None])
+            embeddings, estimates = (part[0, self._sides] for part in picture.encoded)
             embedding, signals = combine(embeddings, estimates, step.blendshapes)
             look = np.concatenate([signals, embedding], dtype=np.float32)
-            step.encoding, self._encoded = _Encoding(look, expit(estimates)), step
+            step.encoding = _Encoding(look, expit(estimates))
         return step.encoding
