@@ -7,3 +7,7 @@ class EyesignError(Exception):
 
 class SourceError(EyesignError):
     """A camera, stream or file gives no usable video."""
+
+
+class LoginError(SourceError):
+    """A camera refused the user name or password. Cameras lock after about five such tries."""

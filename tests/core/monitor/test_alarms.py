@@ -4,7 +4,8 @@ import pytest
 
 from eyesign.core.monitor.alarms import Alarm, FaultAlarm, Tone
 from eyesign.core.types import GapReason
-from eyesign.core.video.streams import Timing, public_name
+from eyesign.core.video.addresses import public_name
+from eyesign.core.video.streams import Timing
 
 
 def tones(alarm, squeezes, until):

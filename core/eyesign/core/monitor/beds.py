@@ -8,7 +8,7 @@ from dataclasses import replace
 from eyesign.core.errors import SourceError
 from eyesign.core.journal.database import storable
 from eyesign.core.settings import SourceConfig
-from eyesign.core.video import streams
+from eyesign.core.video import addresses
 
 MAX_NAME = 40
 
@@ -27,7 +27,7 @@ def checked(typed: str, source: SourceConfig, watched: Iterable[SourceConfig]) -
     """The name that was typed for this bed, tidied. An empty one takes its name away."""
     name = " ".join(storable(typed).split())
     plain = unicodedata.normalize("NFKC", name)
-    secrets = streams.passwords(source.address) if "://" in source.address else []
+    secrets = addresses.passwords(source.address) if "://" in source.address else []
     if re.search(r"://|:\S*@", plain) or any(secret in plain for secret in secrets):
         raise SourceError("A bed's name is shown to others, so it holds no address or password.")
     if len(name) > MAX_NAME:

@@ -11,7 +11,7 @@ from eyesign.core.errors import SourceError
 from eyesign.core.settings import SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame
-from eyesign.core.video import cameras, streams
+from eyesign.core.video import addresses, cameras, streams
 from eyesign.core.video.reader import VideoReader
 
 _ADDRESS_HINT = "A stream's address starts with rtsp://, rtsps://, http:// or https://"
@@ -25,9 +25,9 @@ def source_for(text: str) -> SourceConfig:
                 return SourceConfig(camera.address, camera.name)
         return SourceConfig(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
     if "://" in text:
-        if text.strip().partition("://")[0].lower() not in streams.SCHEMES:
+        if text.strip().partition("://")[0].lower() not in addresses.SCHEMES:
             raise SourceError(_ADDRESS_HINT)
-        return SourceConfig(text.strip(), streams.public_name(text))
+        return SourceConfig(text.strip(), addresses.public_name(text))
     if re.search(":.*@", text) and not Path(text).exists():
         # It may be a mistyped address, whose password must not be logged as a file's name.
         raise SourceError(_ADDRESS_HINT)
@@ -40,7 +40,7 @@ def is_file(address: str) -> bool:
 
 def place_of(address: str) -> str:
     """Stands for an address where no password may be stored. A new password is the same place."""
-    plain = streams.without_login(address) if "://" in address else address
+    plain = addresses.without_login(address) if "://" in address else address
     return hashlib.sha256(os.fsencode(plain)).hexdigest()[:16]
 
 

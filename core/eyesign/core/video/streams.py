@@ -2,21 +2,19 @@
 
 import errno
 import math
-import re
 import time
 from collections.abc import Generator
 from functools import partial
 from itertools import chain, islice
-from urllib.parse import quote, unquote
 
 import av
 
-from eyesign.core.errors import SourceError
+from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason
+from eyesign.core.video.addresses import with_login
 from eyesign.core.video.decoding import Converter, check_size
 
-SCHEMES = ("rtsp", "rtsps", "http", "https")
 _OPEN_S, _READ_S = 4.0, 3.0
 _OPTIONS = {
     "rtsp_transport": "tcp",
@@ -25,10 +23,6 @@ _OPTIONS = {
     # A playlist from the network may not make eyesign read this computer's files.
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,crypto",
 }
-_HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
-_NO_PORT = re.compile(r"^([^:\[]*|\[.*\])(:(?!\d{1,5}$).*)")
-_SECRET = re.compile(r"(?:pass\w*|pwd|token|key)=([^&;/]+)", re.IGNORECASE)
-_AUTHORITY = re.compile("[/?#]")
 # A frame that is this late by the stream's own clock is not judged. If they go on coming late for
 # `_CATCH_UP_S`, the stream is opened again, which skips to the present.
 _LATE_S, _CATCH_UP_S = 1.0, 4.0
@@ -36,46 +30,6 @@ _LATE_S, _CATCH_UP_S = 1.0, 4.0
 _DRIFT = 0.002
 # These formats have no timestamps, and FFmpeg makes them up.
 _UNSTAMPED = ("jpeg", "h264", "hevc")
-
-
-def public_name(url: str) -> str:
-    """Scheme, host and port only. Cameras take passwords in the path and the query too."""
-    scheme, _, host, _ = _parts(url)
-    # Where the `@` was forgotten, what stands in the port's place is a password.
-    return f"{scheme}://" + _NO_PORT.sub(r"\1", host)
-
-
-def passwords(url: str) -> list[str]:
-    """From the login, the path and the query. One of a few letters would be found in any word."""
-    _, credentials, _, rest = _parts(url)
-    found = [credentials.partition(":")[2], *_SECRET.findall(rest)]
-    return [form for each in found for form in (each, unquote(each)) if len(form) >= 4]
-
-
-def without_login(url: str) -> str:
-    scheme, _, host, rest = _parts(url)
-    return f"{scheme}://{host.lower()}{rest.rstrip('/')}"
-
-
-def _parts(url: str) -> tuple[str, str, str, str]:
-    """Scheme, credentials, host and the rest. People type `@`, `/` and `#` in passwords as is."""
-    scheme, _, rest = url.strip().partition("://")
-    authority = _AUTHORITY.split(rest)[0]
-    credentials, _, host = authority.rpartition("@")
-    tail = rest[len(authority) :]
-    # A later `@` ends the password, unless a host has plainly come already.
-    plain = _HOST.fullmatch(host) and ("." in host or "[" in host or "=" in tail.partition("@")[0])
-    if "@" in tail and not plain:
-        credentials, _, rest = rest.rpartition("@")
-        host = _AUTHORITY.split(rest)[0]
-        tail = rest[len(host) :]
-    return scheme.lower(), credentials, host, tail
-
-
-def _encoded(url: str) -> str:
-    scheme, credentials, host, rest = _parts(url)
-    login = quote(credentials, safe=":%") + "@" if credentials else ""
-    return f"{scheme}://{login}{host}{rest}"
 
 
 class Timing:
@@ -110,7 +64,10 @@ def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
     """Frames timed by `clock`, until the stream fails."""
     try:
         with av.open(
-            _encoded(url), options=_OPTIONS, timeout=(_OPEN_S, _READ_S), metadata_errors="ignore"
+            with_login(url, "", ""),
+            options=_OPTIONS,
+            timeout=(_OPEN_S, _READ_S),
+            metadata_errors="ignore",
         ) as container:
             if not container.streams.video:
                 raise SourceError("the stream holds no video")
@@ -152,7 +109,7 @@ def _decode(container: av.container.InputContainer, clock: Clock) -> Generator[F
 
 def _explained(error: av.FFmpegError) -> SourceError:
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
-        return SourceError("the camera refused the user name or password")
+        return LoginError("the camera refused the user name or password")
     if isinstance(error, av.HTTPNotFoundError):
         return SourceError("the camera has no stream at this address")
     if isinstance(error, av.ExitError | TimeoutError):

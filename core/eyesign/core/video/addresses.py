@@ -1,0 +1,54 @@
+"""A stream's address, and the login inside it."""
+
+import re
+from urllib.parse import quote, unquote
+
+SCHEMES = ("rtsp", "rtsps", "http", "https")
+_HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
+_NO_PORT = re.compile(r"^([^:\[]*|\[.*\])(:(?!\d{1,5}$).*)")
+_SECRET = re.compile(r"(?:pass\w*|pwd|token|key)=([^&;/]+)", re.IGNORECASE)
+_AUTHORITY = re.compile("[/?#]")
+
+
+def with_login(url: str, user: str, password: str) -> str:
+    """The address with a login as typed in its boxes. An empty box keeps what the address has."""
+    scheme, credentials, host, rest = _parts(url)
+    old_user, _, old_password = credentials.partition(":")
+    user = quote(user, safe="") or quote(old_user, safe="%")
+    password = quote(password, safe="") or quote(old_password, safe="%")
+    login = f"{user}:{password}@" if user or password else ""
+    return f"{scheme}://{login}{host}{rest}"
+
+
+def public_name(url: str) -> str:
+    """Scheme, host and port only. Cameras take passwords in the path and the query too."""
+    scheme, _, host, _ = _parts(url)
+    # Where the `@` was forgotten, what stands in the port's place is a password.
+    return f"{scheme}://" + _NO_PORT.sub(r"\1", host)
+
+
+def passwords(url: str) -> list[str]:
+    """From the login, the path and the query. One of a few letters would be found in any word."""
+    _, credentials, _, rest = _parts(url)
+    found = [credentials.partition(":")[2], *_SECRET.findall(rest)]
+    return [form for each in found for form in (each, unquote(each)) if len(form) >= 4]
+
+
+def without_login(url: str) -> str:
+    scheme, _, host, rest = _parts(url)
+    return f"{scheme}://{host.lower()}{rest.rstrip('/')}"
+
+
+def _parts(url: str) -> tuple[str, str, str, str]:
+    """Scheme, credentials, host and the rest. People type `@`, `/` and `#` in passwords as is."""
+    scheme, _, rest = url.strip().partition("://")
+    authority = _AUTHORITY.split(rest)[0]
+    credentials, _, host = authority.rpartition("@")
+    tail = rest[len(authority) :]
+    # A later `@` ends the password, unless a host has plainly come already.
+    plain = _HOST.fullmatch(host) and ("." in host or "[" in host or "=" in tail.partition("@")[0])
+    if "@" in tail and not plain:
+        credentials, _, rest = rest.rpartition("@")
+        host = _AUTHORITY.split(rest)[0]
+        tail = rest[len(host) :]
+    return scheme.lower(), credentials, host, tail
