@@ -70,10 +70,13 @@ class Capture:
     def set(self, *_):
         return True
 
-    def read(self):
+    def grab(self):
         self.waiting.set()
-        bgr = self.frames.get()
-        return bgr is not None, bgr
+        self.grabbed = self.frames.get()
+        return self.grabbed is not None
+
+    def retrieve(self):
+        return True, self.grabbed
 
     def release(self):
         if self.device and self in self.device.captures:
@@ -87,6 +90,7 @@ class Bedside:
         self.devices, self.clock = [], HandClock()
         self.settings = settings or Settings()
         patch.setattr(cv2, "VideoCapture", partial(Capture, self.devices))
+        patch.setattr(cameras, "_BACKEND", cv2.CAP_V4L2)
         patch.setattr(
             cameras, "enumerate_cameras", lambda _: [d.info for d in self.devices if d.plugged]
         )

@@ -2,9 +2,12 @@
 
 import os
 import sys
-from collections.abc import Generator
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -14,12 +17,21 @@ from cv2_enumerate_cameras import enumerate_cameras
 from eyesign.core.errors import SourceError
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, Image
+from eyesign.core.video import directshow, mac_cameras
 
 PREFIX = "camera:"
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 _LINKS = Path("/dev/v4l")
+# Uncompressed, most webcams give 720p at only 10 frames a second.
+_FORMAT = {
+    cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+    cv2.CAP_PROP_FRAME_WIDTH: 1280,
+    cv2.CAP_PROP_FRAME_HEIGHT: 720,
+}
+# DirectShow waits a second for each picture, and a camera's first may take several.
+_MISSES = 5
 
-# OpenCV cannot ask for macOS's permission from a capture thread, so the window asks instead.
+# OpenCV cannot ask for macOS's permission from a capture thread, so `mac_cameras` does.
 os.environ.setdefault("OPENCV_AVFOUNDATION_SKIP_AUTH", "1")
 
 
@@ -31,15 +43,18 @@ class Camera:
 
 
 def cameras() -> list[Camera]:
-    found = sorted(enumerate_cameras(_BACKEND), key=lambda info: info.index)
-    names = [info.name for info in found]
+    found = {info.index: info for info in enumerate_cameras(_BACKEND)}
+    if _BACKEND == cv2.CAP_AVFOUNDATION:
+        numbers = mac_cameras.numbers()
+        found = {numbers[info.path]: info for info in found.values() if info.path in numbers}
+    names = [info.name for info in found.values()]
     return [
         Camera(
             PREFIX + _identity(info.path or info.name, twin=names.count(info.name) > 1),
-            f"{info.name} ({info.index})" if names.count(info.name) > 1 else info.name,
-            info.index,
+            f"{info.name} ({number})" if names.count(info.name) > 1 else info.name,
+            number,
         )
-        for info in found
+        for number, info in sorted(found.items())
     ]
 
 
@@ -69,24 +84,51 @@ def _number_of(address: str) -> int:
 
 def camera_frames(address: str, clock: Clock) -> Generator[Frame, None, None]:
     """Frames timed by `clock`, until the camera fails."""
-    capture = cv2.VideoCapture(_number_of(address), _BACKEND)
-    try:
+    if _BACKEND == cv2.CAP_AVFOUNDATION:
+        mac_cameras.ask_permission()
+    while True:
+        number, in_doubt = _number_of(address), threading.Event()
+        # The numbers may change while it opens, and no bed may be given another's pictures.
+        in_doubt.set()
+        with _opened(number, in_doubt) as capture:
+            for bgr in _pictures(capture):
+                if in_doubt.is_set():
+                    in_doubt.clear()
+                    if _number_of(address) != number:
+                        break
+                yield Frame(clock.now(), partial(_rgb, bgr))
+
+
+@contextmanager
+def _opened(number: int, wanted: threading.Event) -> Iterator[cv2.VideoCapture]:
+    with ExitStack() as held:
+        if _BACKEND == cv2.CAP_DSHOW:
+            held.enter_context(directshow.holding(number, wanted))
+            # Set one by one, the size would undo the format.
+            capture = cv2.VideoCapture(number, _BACKEND, list(chain(*_FORMAT.items())))
+        else:
+            # These would refuse to open if one of them could not be set.
+            capture = cv2.VideoCapture(number, _BACKEND)
+            for setting in _FORMAT.items():
+                capture.set(*setting)
+        held.callback(capture.release)
         if not capture.isOpened():
             raise SourceError(
                 "the camera cannot be opened: it is unplugged, another program is using it, "
                 "or eyesign is not allowed to"
             )
-        # Uncompressed, most webcams give 720p at only 10 frames a second.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-        while True:
-            ok, bgr = capture.read()
-            if not ok:
-                raise SourceError("the camera stopped sending pictures")
-            yield Frame(clock.now(), partial(_rgb, cast(Image, bgr)))
-    finally:
-        capture.release()
+        yield capture
+
+
+def _pictures(capture: cv2.VideoCapture) -> Iterator[Image]:
+    """When DirectShow has no new picture, `read` would pass off unfilled memory as one."""
+    misses = 0
+    while misses < _MISSES and capture.grab():
+        ok, bgr = capture.retrieve()
+        misses = 0 if ok else misses + 1
+        if ok:
+            yield cast(Image, bgr)
+    raise SourceError("the camera stopped sending pictures")
 
 
 def _rgb(bgr: Image) -> Image:
