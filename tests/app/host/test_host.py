@@ -1,12 +1,16 @@
+import plistlib
+import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
 import psutil
 import pytest
+import wakepy
 
-from eyesign.app.host import autostart, battery, speaker
+from eyesign.app.host import autostart, awake, battery, speaker
 from eyesign.app.host.host import Host
 from eyesign.app.present.tones import RATE, samples_of
 from eyesign.app.services.monitoring import WatchOptions
@@ -17,6 +21,7 @@ from support.running import wait_until
 
 @pytest.fixture
 def host(monkeypatch, bundle, qapp):
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: None)
     bedside = Bedside(monkeypatch)
     bedside.plug_in()
     made = Host(bedside.monitor, WatchOptions(supervised=False))
@@ -49,6 +54,33 @@ def test_a_low_battery_is_shown_and_sounded(host, monkeypatch):
     )
     host.poll()
     assert "12%" in str(host.warnings[0]) and host.played == [Tone.FAULT]
+
+
+def test_running_on_battery_is_shown_without_a_sound_until_it_is_plugged_in(host, monkeypatch):
+    def warnings(plugged):
+        power = SimpleNamespace(percent=90, power_plugged=plugged)
+        monkeypatch.setattr(psutil, "sensors_battery", lambda: power)
+        host.bedside.clock.time += 1
+        host.poll()
+        return " ".join(map(str, host.warnings))
+
+    assert "may go to sleep" in warnings(plugged=False) and "battery" not in warnings(plugged=True)
+    assert host.played == []
+
+
+@pytest.mark.parametrize(
+    ("system", "mode"), [("win32", "presenting"), ("darwin", "running"), ("linux", "running")]
+)
+def test_windows_keeps_its_screen_on_and_macos_takes_no_nap(system, mode, monkeypatch):
+    foundation = Mock()
+    process = foundation.NSProcessInfo.processInfo()
+    monkeypatch.setitem(sys.modules, "Foundation", foundation)
+    monkeypatch.setattr(awake, "sys", SimpleNamespace(platform=system))
+    with awake.staying_awake() as agreed:
+        assert agreed and wakepy.current_mode().name == f"keep.{mode}"
+        assert process.beginActivityWithOptions_reason_.called == (system == "darwin")
+        assert not process.endActivity_.called
+    assert process.endActivity_.called == (system == "darwin")
 
 
 def test_a_mouses_battery_is_not_the_computers(tmp_path, monkeypatch):
@@ -120,3 +152,25 @@ def test_start_at_login_is_a_desktop_entry(tmp_path, monkeypatch):
     )
     autostart.switch(False)
     assert not autostart.is_on()
+
+
+@pytest.mark.parametrize(
+    ("running", "started"), [("python.exe", "pythonw.exe"), ("eyesign.exe", "eyesign.exe")]
+)
+def test_start_at_login_opens_no_console_on_windows(running, started, tmp_path, monkeypatch):
+    folder, registry = tmp_path / "山田 花子", Mock()
+    folder.mkdir()
+    (folder / "pythonw.exe").touch()
+    monkeypatch.setattr(autostart, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(autostart, "QSettings", registry)
+    monkeypatch.setattr("sys.executable", str(folder / running))
+    autostart.switch(True)
+    assert registry().setValue.call_args.args[1].startswith(f'"{folder / started}"')
+
+
+def test_start_at_login_is_not_throttled_on_macos(tmp_path, monkeypatch):
+    monkeypatch.setattr(autostart, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    autostart.switch(True)
+    agent = plistlib.loads((tmp_path / "Library/LaunchAgents/eyesign.plist").read_bytes())
+    assert agent["ProcessType"] == "Interactive" and agent["RunAtLoad"]

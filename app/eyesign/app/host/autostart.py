@@ -25,7 +25,7 @@ def switch(on: bool) -> None:
     if sys.platform == "win32":
         key = QSettings(_WINDOWS_KEY, QSettings.Format.NativeFormat)
         if on:
-            key.setValue("eyesign", subprocess.list2cmdline(launcher.command()))
+            key.setValue("eyesign", subprocess.list2cmdline(_without_console()))
         else:
             key.remove("eyesign")
     elif on:
@@ -34,6 +34,14 @@ def switch(on: bool) -> None:
             temporary.write_bytes(_entry())
     else:
         _path().unlink(missing_ok=True)
+
+
+def _without_console() -> list[str]:
+    """python.exe would open a console, and closing that would end the watching."""
+    program, *arguments = launcher.command()
+    windowed = Path(program).with_name("pythonw.exe")
+    swap = Path(program).name.lower() == "python.exe" and windowed.exists()
+    return [str(windowed) if swap else program, *arguments]
 
 
 def _path() -> Path:
@@ -45,8 +53,9 @@ def _path() -> Path:
 def _entry() -> bytes:
     if sys.platform == "darwin":
         agent = {"Label": "eyesign", "ProgramArguments": launcher.command(), "RunAtLoad": True}
-        # Without this, launchd would kill the supervisor along with a crashed watcher.
-        return plistlib.dumps(agent | {"AbandonProcessGroup": True})
+        # Without these, launchd would kill the supervisor along with a crashed watcher, and
+        # would throttle the processor and the disk.
+        return plistlib.dumps(agent | {"AbandonProcessGroup": True, "ProcessType": "Interactive"})
     # A desktop entry escapes twice: once for the argument, and once for the value that holds it.
     quoted = ['"' + re.sub(r'(["`$\\])', r"\\\1", part) + '"' for part in launcher.command()]
     line = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
-import wakepy
-
 from eyesign.app.host import battery
+from eyesign.app.host.awake import staying_awake
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.phone.unit import ParentUnit
@@ -52,9 +51,15 @@ class Host:
         self._stand(snapshot.is_watching)
         self.phones.update()
         self.warnings = [*self.phones.warnings(), *snapshot.warnings]
+        percent = battery.percent_left() if snapshot.is_watching else None
         if snapshot.is_watching:
             self._check_sound_and_sleep()
-        self.phones.urgent = urgent = list(self._urgent(snapshot.is_watching))
+        if percent is not None and percent > _LOW_BATTERY:
+            # Modern Standby heeds no request to stay awake for long while on battery.
+            self.warnings.append(
+                Notice("On battery, this computer may go to sleep. Plug it in, with the lid open.")
+            )
+        self.phones.urgent = urgent = list(self._urgent(percent))
         if urgent:
             self.warnings = urgent + self.warnings
             if now - self._warned >= _REMIND_S and not snapshot.sound_pause_left_s:
@@ -79,18 +84,17 @@ class Host:
                 Notice("eyesign cannot keep this computer awake. Turn off its sleep timer.")
             )
 
-    def _urgent(self, watching: bool) -> Iterator[Notice]:
+    def _urgent(self, percent: float | None) -> Iterator[Notice]:
         if self._monitor.is_stalled:
             yield Notice("eyesign has stopped working and is not watching.")
-        if watching and (percent := battery.percent_left()) is not None and percent <= _LOW_BATTERY:
+        if percent is not None and percent <= _LOW_BATTERY:
             left = {"percent": round(percent)}
             yield Notice("The battery is down to {percent}%. Plug the computer in.", left)
 
     def _stand(self, watching: bool) -> None:
         if watching and not self._awake:
             self._awake = ExitStack()
-            mode = self._awake.enter_context(wakepy.keep.running(on_fail="pass"))
-            self._may_sleep = not mode.active
+            self._may_sleep = not self._awake.enter_context(staying_awake())
         elif self._awake and not watching:
             self._awake.close()
             self._awake = None
