@@ -7,7 +7,7 @@ import urllib.request
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system import paths
+from eyesign.core.system import certificates, paths
 from eyesign.core.system.atomic import replacing
 
 URL = (
@@ -56,7 +56,8 @@ def ensure() -> None:
 
 def download(url: str, target: Path) -> None:
     try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response:
+        context = certificates.trusted()
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_S, context=context) as response:
             content = response.read(_SIZE + 1)
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except (OSError, http.client.HTTPException) as error:
