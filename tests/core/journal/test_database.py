@@ -16,6 +16,7 @@ from support import logs
 def test_the_journal_is_private_and_in_wal_mode(journal, home):
     logs.record(journal, 0, 10)
     assert journal.run("PRAGMA journal_mode")[0][0] == "wal"
+    assert journal.run("PRAGMA fullfsync")[0][0] == 1
     assert {path.stat().st_mode & 0o077 for path in home.iterdir()} == {0}
 
 

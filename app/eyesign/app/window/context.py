@@ -2,10 +2,11 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,10 +15,11 @@ from eyesign.app.qt import tr
 from eyesign.app.services import monitoring
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError
-from eyesign.core.journal import people
+from eyesign.core.journal import clips, people
 from eyesign.core.journal.database import Journal, JournalError
 
 T = TypeVar("T")
+_CLOSING_S = 10.0
 
 
 class AppContext(QObject):
@@ -25,6 +27,8 @@ class AppContext(QObject):
     """The journal's people or recordings are no longer what the pages last read."""
     queued = Signal()
     """Files have been put in the journal's queue for analysis."""
+    deleting = Signal()
+    """Pages must close their files, now or `in_background`, and leave them until `changed`."""
     noticed = Signal(str)
     restyled = Signal()
     file_saved = Signal(Path)
@@ -38,6 +42,7 @@ class AppContext(QObject):
         self._threads: list[threading.Thread] = []
         self._closed = False
         self._done.connect(self._finish)
+        self.in_background(clips.sweep, lambda _: None)
 
     @property
     def colours(self) -> colours.Colours:
@@ -109,6 +114,29 @@ class AppContext(QObject):
         thread = threading.Thread(target=run, name="background", daemon=True)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
         thread.start()
+
+    def with_files_closed(self, work: Callable[[Journal], T], then: Callable[[T], object]) -> None:
+        """For work that deletes or replaces files, which Windows refuses while they are open."""
+        self.deleting.emit()
+        readers = list(self._threads)
+
+        def run() -> T:
+            until = time.monotonic() + _CLOSING_S
+            for thread in readers:
+                thread.join(max(0, until - time.monotonic()))
+            with Journal() as journal:
+                return work(journal)
+
+        def finish(action: Callable[[Any], object], result: object) -> None:
+            action(result)
+            self.changed.emit()
+
+        self.in_background(run, partial(finish, then), partial(finish, self.noticed.emit))
+
+    def tell_if_left(self, left: list[Path]) -> None:
+        if left:
+            text = tr("These could not be deleted, and may be open in another program: {paths}")
+            self.noticed.emit(text.format(paths=", ".join(map(str, left))))
 
     def close(self) -> None:
         self._closed = True

@@ -1,13 +1,13 @@
 """Backs up and restores all that eyesign has stored."""
 
-import shutil
 import sqlite3
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
@@ -15,7 +15,7 @@ from eyesign.core.journal import clips, erase, moments
 from eyesign.core.journal.damage import check
 from eyesign.core.journal.database import Journal, JournalError, explained
 from eyesign.core.settings import settings_path
-from eyesign.core.system import paths
+from eyesign.core.system import paths, removal
 from eyesign.core.system.atomic import replacing
 
 _JOURNAL = "journal.sqlite"
@@ -27,15 +27,15 @@ def back_up(journal: Journal, target: Path) -> None:
     with (
         replacing(target) as temporary,
         zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive,
-        tempfile.TemporaryDirectory(dir=home) as scratch,
+        _scratch() as scratch,
     ):
-        journal.run("VACUUM INTO ?", str(Path(scratch) / _JOURNAL))
-        with Journal(Path(scratch) / _JOURNAL, reading=True) as copy:
+        journal.run("VACUUM INTO ?", str(scratch / _JOURNAL))
+        with Journal(scratch / _JOURNAL, reading=True) as copy:
             # In a backup they would outlive the days that the caregiver agreed to.
             if moments.sizes(copy):
                 moments.delete_unanswered(copy)
                 copy.run("VACUUM")
-        archive.write(Path(scratch) / _JOURNAL, _JOURNAL)
+        archive.write(scratch / _JOURNAL, _JOURNAL)
         if settings_path().exists():
             archive.write(settings_path(), settings_path().name)
         for clip in clips.everything():
@@ -49,11 +49,13 @@ def made_at(backup: Path) -> float:
 
 
 def restore(journal: Journal, backup: Path) -> Path:
-    """Replace what is stored with a backup. Returns the backup made of what was there."""
+    """Replace what is stored with a backup, wholly or not at all.
+
+    Returns the backup made of what was there.
+    """
     erase.check_idle(journal)
     home = paths.home()
-    with explained(), tempfile.TemporaryDirectory(dir=home) as scratch:
-        unpacked = Path(scratch)
+    with explained(), _scratch() as unpacked, _scratch() as replaced:
         with _opened(backup) as archive:
             archive.extractall(unpacked)
         with closing(sqlite3.connect(unpacked / _JOURNAL)) as source:
@@ -63,15 +65,40 @@ def restore(journal: Journal, backup: Path) -> Path:
                 raise EyesignError(f"{backup.name} cannot be restored: {error}.") from error
             kept = home / f"{erase.BEFORE_RESTORE}-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"
             back_up(journal, kept)
-            source.backup(journal.connection)
+            for part in unpacked.rglob("*"):
+                part.chmod(0o700 if part.is_dir() else 0o600)
+            # The files go first, since one may be open and only their moves can be taken back.
+            with ExitStack() as undo:
+                for path in (clips.folder(), settings_path()):
+                    restored = unpacked / path.name
+                    if restored.exists() or path == clips.folder():
+                        _move(path, replaced / path.name, undo)
+                        _move(restored, path, undo)
+                source.backup(journal.connection)
+                undo.pop_all()
         journal.migrate()
-        shutil.rmtree(clips.folder(), ignore_errors=True)
-        for path in (clips.folder(), settings_path()):
-            if (restored := unpacked / path.name).exists():
-                for part in [restored, *restored.rglob("*")]:
-                    part.chmod(0o700 if part.is_dir() else 0o600)
-                restored.replace(path)
     return kept
+
+
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    if source.exists():
+        try:
+            removal.patiently(partial(source.rename, target))
+        except PermissionError as error:
+            raise erase.InUseError(
+                "Nothing was restored, because a clip or the settings file is open in another "
+                "program. Close it and try again."
+            ) from error
+        undo.callback(removal.patiently, partial(target.rename, source))
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix=erase.SCRATCH, dir=paths.home()))
+    try:
+        yield folder
+    finally:
+        removal.remove([folder])
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from eyesign.core.journal import recordings
@@ -15,6 +16,7 @@ from eyesign.core.journal.database import (
 )
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.system.atomic import set_aside
+from eyesign.core.system.removal import patiently
 
 _COLUMNS = (
     "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
@@ -50,10 +52,11 @@ def start_afresh() -> str:
     """Set the journal aside, carry over the profiles and the present watch, and say so."""
     with explained():
         path = journal_path()
-        kept = set_aside(path)
+        # Another thread may be reading it, and Windows renames no open file.
+        kept = patiently(partial(set_aside, path))
         for suffix in ("-wal", "-shm"):
             if (side := Path(f"{path}{suffix}")).exists():
-                side.rename(f"{kept}{suffix}")
+                patiently(partial(side.rename, f"{kept}{suffix}"))
     profiles = "People's settings could not all be read from it: check them on the People page."
     with suppress(JournalError), Journal(kept, 0.5, reading=True) as old, Journal() as new:
         if all([_copied(old, new, "people"), _copied(old, new, "lessons")]):

@@ -44,6 +44,8 @@ class Journal:
         try:
             self.version = version_of(self.connection)
             """As it was found. 0 is an empty file."""
+            # On macOS a plain fsync leaves a commit in the drive's cache, for a power cut to lose.
+            self.run("PRAGMA fullfsync = ON")
             if not reading:
                 self.migrate()
             self.run("PRAGMA foreign_keys = ON")

@@ -1,16 +1,19 @@
-"""Deletes what eyesign has stored, unless it is still being written."""
+"""Deletes what eyesign has stored, unless it is still being written.
+
+A file may be open in another program, so each function that deletes files returns those left.
+"""
 
 import math
-import shutil
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import clips, moments, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.settings import settings_path
-from eyesign.core.system import paths
+from eyesign.core.system import paths, removal
 
 BEFORE_RESTORE = "before-restore"
+SCRATCH = "eyesign-scratch-"
 # The rest go with these.
 _TABLES = (
     "people",
@@ -36,22 +39,23 @@ def check_idle(journal: Journal, name: str | None = None, recording_id: str | No
             raise InUseError("Stop watching and analysing first.")
 
 
-def erase_person(journal: Journal, name: str) -> None:
+def erase_person(journal: Journal, name: str) -> list[Path]:
     """The person's profile, lessons, notes, log and clips. Their video files are not eyesign's."""
     with journal.transaction():
         check_idle(journal, name)
         theirs = [each for each in recordings.everything(journal) if each.person == name]
         journal.run("DELETE FROM people WHERE name = ?", name)
-    for recording in theirs:
-        shutil.rmtree(clips.folder() / recording.id, ignore_errors=True)
+    left = clips.discard({each.id for each in theirs})
     _compact(journal)
+    return left
 
 
-def erase_recording(journal: Journal, recording_id: str) -> None:
+def erase_recording(journal: Journal, recording_id: str) -> list[Path]:
     check_idle(journal, recording_id=recording_id)
     recordings.delete(journal, recording_id)
-    shutil.rmtree(clips.folder() / recording_id, ignore_errors=True)
+    left = clips.discard({recording_id})
     _empty_the_log(journal)
+    return left
 
 
 def erase_kept_moments(journal: Journal) -> None:
@@ -61,24 +65,27 @@ def erase_kept_moments(journal: Journal) -> None:
     _empty_the_log(journal)
 
 
-def erase_everything(journal: Journal) -> None:
+def erase_everything(journal: Journal) -> list[Path]:
     with journal.transaction():
         check_idle(journal)
         for table in _TABLES:
             journal.run(f"DELETE FROM {table}")
-    for folder in (clips.folder(), paths.phones()):
-        shutil.rmtree(folder, ignore_errors=True)
-    for path in [settings_path(), *leftovers()]:
-        path.unlink(missing_ok=True)
+    left = clips.discard({each.name for each in clips.folder().glob("*")})
+    left += removal.remove([paths.phones(), settings_path(), *leftovers()])
     # It is emptied and not removed, since it may be open.
     for log in paths.home().glob("eyesign.log*"):
-        log.write_bytes(b"")
+        try:
+            log.write_bytes(b"")
+        except OSError:
+            left.append(log)
     _compact(journal)
+    return left
 
 
 def leftovers() -> list[Path]:
-    """Old copies that eyesign kept for safety. They may hold anybody's data."""
-    return [*paths.home().glob(f"{BEFORE_RESTORE}-*.zip"), *paths.home().glob("*.damaged-*")]
+    """Old copies that eyesign kept for safety, or could not clear up. They may hold anybody."""
+    patterns = (f"{BEFORE_RESTORE}-*.zip", "*.damaged-*", f"{SCRATCH}*")
+    return [path for pattern in patterns for path in paths.home().glob(pattern)]
 
 
 def _compact(journal: Journal) -> None:

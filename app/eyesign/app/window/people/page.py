@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -14,7 +15,6 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.app.window.people.teach_panel import TeachPanel
 from eyesign.core.journal import erase, people
-from eyesign.core.journal.database import Journal
 from eyesign.core.types import Eyes, Person
 
 
@@ -46,6 +46,8 @@ class PeoplePage(QWidget):
         left = frame(column(button(tr("Add a person…"), self._add), (self.list, 1)), width=236)
         self.setLayout(row(left, (self._profile, 1), (self._nobody, 1), spacing=14))
         app.changed.connect(self._reload)
+        # A preview reads clips, and keeps pictures of the eyes in a file of its own.
+        app.deleting.connect(self._close_teaching)
 
     @property
     def _person(self) -> Person:
@@ -72,6 +74,9 @@ class PeoplePage(QWidget):
             self.eyes.setCurrentIndex(list(Eyes).index(self._person.eyes))
             self.rules.open(self._person)
         self.teaching.open(self._person.name if self._people else None)
+
+    def _close_teaching(self) -> None:
+        self.teaching.open(None)
 
     def _add(self) -> None:
         if name := dialogs.ask_name(self):
@@ -100,15 +105,12 @@ class PeoplePage(QWidget):
         )
         idle = app.attempt(partial(erase.check_idle, name=name))
         if idle and confirm(self, question.format(name=name), tr("Delete")):
-            app.in_background(partial(_erase, name), lambda _: self._erased(name))
+            work = partial(erase.erase_person, name=name)
+            app.with_files_closed(work, partial(self._erased, name))
 
-    def _erased(self, name: str) -> None:
+    def _erased(self, name: str, left: list[Path]) -> None:
         self._app.person_changed(name, None)
         if copies := erase.leftovers():
             text = tr("These older copies may still hold their data: {paths}")
             self._app.noticed.emit(text.format(paths=", ".join(map(str, copies))))
-
-
-def _erase(name: str) -> None:
-    with Journal() as journal:
-        erase.erase_person(journal, name)
+        self._app.tell_if_left(left)

@@ -116,5 +116,5 @@ class Details(QWidget):
             "Remove {name} from the log, with its verdicts and clips? Your video file stays."
         )
         if confirm(self, question.format(name=recording.name), tr("Remove")):
-            self._app.attempt(partial(erase.erase_recording, recording_id=recording.id))
-            self._app.changed.emit()
+            work = partial(erase.erase_recording, recording_id=recording.id)
+            self._app.with_files_closed(work, self._app.tell_if_left)

@@ -1,6 +1,7 @@
 """Decodes and fits the frames that the player asks for, newest request first."""
 
 import threading
+from collections import deque
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
@@ -38,6 +39,7 @@ class FrameLoader:
         self._app = app
         self._request: Request | None = None
         self._wake = threading.Event()
+        self._closings: deque[threading.Event] = deque()
         self._stopping = False
         self._resources = ExitStack()
         self._playback: Playback | None = None
@@ -53,6 +55,12 @@ class FrameLoader:
         self._request = request
         self._wake.set()
 
+    def close_file(self) -> threading.Event:
+        closed = threading.Event()
+        self._closings.append(closed)
+        self._wake.set()
+        return closed
+
     def stop(self) -> None:
         self._stopping = True
         self._wake.set()
@@ -61,14 +69,20 @@ class FrameLoader:
     def _run(self) -> None:
         with self._resources:
             self._resources.callback(self._close_playback)
+            served = None
             while self._wake.wait() and not self._stopping:
                 self._wake.clear()
-                request = self._request
-                assert request
-                try:
-                    self._serve(request)
-                except Exception as error:
-                    self.answer, self._opened = Answer(request, None, explain(error)), None
+                # Counted first, so that no request from before a closing is served after it.
+                closings = len(self._closings)
+                if (request := self._request) and request is not served:
+                    served = request
+                    try:
+                        self._serve(request)
+                    except Exception as error:
+                        self.answer, self._opened = Answer(request, None, explain(error)), None
+                for _ in range(closings):
+                    self._close_playback()
+                    self._closings.popleft().set()
 
     def _serve(self, request: Request) -> None:
         if (wanted := (request.recording, request.following)) != self._opened or not self._playback:

@@ -58,6 +58,7 @@ class ReviewPage(QWidget):
         self.episodes.edited.connect(self._show_events)
         self.episodes.add.clicked.connect(lambda: self.episodes.add_at(self.player.position_s))
         app.changed.connect(self._reload)
+        app.deleting.connect(self._close_recording)
         self._shortcuts = self._bind(
             {
                 "Left": partial(self.player.step, -1),
@@ -124,6 +125,10 @@ class ReviewPage(QWidget):
         self.details.open(recording)
         self.player.open(recording)
         self.episodes.open(recording, trace)
+
+    def _close_recording(self) -> None:
+        self._open(None)
+        self._app.in_background(partial(self.player.close_file().wait, 10), lambda _: None)
 
     def _show_notes(self) -> None:
         theirs: list[tuple[float, Note]] = []

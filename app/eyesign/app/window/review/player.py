@@ -1,5 +1,6 @@
 """The video player: play, step, loop and speed."""
 
+import threading
 import time
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -79,6 +80,10 @@ class Player(QWidget):
         # Steps that come faster than they are served add up.
         self.seek(self.position_s, frames + (self._request.frames if self._request else 0))
 
+    def close_file(self) -> threading.Event:
+        """Until the next seek. The event is set once it is closed."""
+        return self._loader.close_file()
+
     def stop(self) -> None:
         self._timer.stop()
         self._loader.stop()
@@ -90,6 +95,8 @@ class Player(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.playing.setChecked(False)
         self._timer.stop()
+        # While a video is open, Windows lets nobody move or delete it.
+        self.close_file()
 
     def _end_s(self, recording: Recording) -> float:
         """An episode across a recorder's cut plays on into the next file."""

@@ -1,6 +1,5 @@
 """Backing up, restoring and deleting everything."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -69,33 +68,31 @@ class DataCard(QWidget):
             "What was logged since then will no longer be shown."
         )
         if confirm(self, question.format(time=strings.date_and_time(made)), tr("Restore")):
-            done = tr("The backup was restored. What it replaced is kept as {path}")
-            self._replace(lambda journal: done.format(path=backup.restore(journal, path)))
+            self._app.with_files_closed(partial(backup.restore, backup=path), self._restored)
+
+    def _restored(self, kept: Path) -> None:
+        done = tr("The backup was restored. What it replaced is kept as {path}")
+        self._app.noticed.emit(self._reload() or done.format(path=kept))
 
     def _erase(self) -> None:
-        def work(journal: Journal) -> str:
-            erase.erase_everything(journal)
-            return tr("Everything was deleted.")
-
         question = tr(
             "Delete every person, the whole log, all clips and the settings? "
             "This cannot be undone. "
             "Your own video files, exports and backups stay."
         )
         if self._app.attempt(erase.check_idle) and confirm(self, question, tr("Delete")):
-            self._replace(work)
+            self._app.with_files_closed(erase.erase_everything, self._erased)
 
-    def _replace(self, work: Callable[[Journal], str]) -> None:
-        def run() -> str:
-            with Journal() as journal:
-                return work(journal)
+    def _erased(self, left: list[Path]) -> None:
+        notice = self._reload()
+        self._app.tell_if_left(left)
+        if not left:
+            self._app.noticed.emit(notice or tr("Everything was deleted."))
 
-        def done(outcome: str) -> None:
-            stored, notice = settings.load()
-            # The monitor holds this same object.
-            vars(self._app.settings).update(vars(stored), night=self._app.settings.night)
-            self._app.noticed.emit(notice or outcome)
-            self._app.changed.emit()
-            self.replaced.emit()
-
-        self._app.in_background(run, done)
+    def _reload(self) -> str | None:
+        """Returns what is wrong with the settings, if anything."""
+        stored, notice = settings.load()
+        # The monitor holds this same object.
+        vars(self._app.settings).update(vars(stored), night=self._app.settings.night)
+        self.replaced.emit()
+        return notice
