@@ -1,3 +1,5 @@
+import tempfile
+
 import pytest
 
 from eyesign.app.window.main_window import PEOPLE, REVIEW, SETTINGS
@@ -64,3 +66,16 @@ def test_review_shows_the_recording_again_if_it_could_not_be_removed(clip, user,
     user.click("Remove")
     user.wait(lambda: "Stop watching" in user.window.notices.notice.text())
     user.wait(lambda: user.window.open_page(REVIEW).player.view.shown and user.button("Remove"))
+
+
+def test_the_file_of_a_previews_pictures_goes_with_everything(user, journal, monkeypatch):
+    files, make = [], tempfile.TemporaryFile
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **o: files.append(make(**o)) or files[-1])
+    logs.record(journal, 1e9, 10)
+    user.wait(user.start().open_page(PEOPLE).teaching.sensitivity.slider.isEnabled)
+    assert not all(file.closed for file in files)
+    user.window.open_page(SETTINGS)
+    user.will_answer("Delete")
+    user.click("Delete everything")
+    user.wait(lambda: user.window.notices.notice.text() == "Everything was deleted.")
+    assert all(file.closed for file in files)
