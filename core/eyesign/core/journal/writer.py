@@ -59,6 +59,14 @@ class JournalWriter:
             self._replaced = True
         return self._replaced
 
+    def report_damage(self) -> None:
+        """For damage that a check has found, which no failing write may ever show."""
+        if not self._replaced and not self.replace_damaged():
+            self._tell(
+                "The journal is damaged, and could not be set aside. "
+                "Close any other program that has it open, and start eyesign again."
+            )
+
     def close(self) -> None:
         if self._journal:
             self._journal.close()

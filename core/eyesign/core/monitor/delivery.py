@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from urllib.parse import parse_qs
 
+from eyesign.core.system import certificates
+
 TIMEOUT_S = 5
 # Apprise takes these from the address only. Each gets through a phone's quiet hours, if any does.
 _WAKING = {"NotifyNtfy": "max", "NotifyGotify": "high", "NotifyPushover": "high"}
@@ -46,7 +48,7 @@ def beat(url: str) -> Outcome:
     if not url.lower().startswith(("http://", "https://")):
         return Outcome.FAILED
     try:
-        with urllib.request.urlopen(url, timeout=TIMEOUT_S):
+        with urllib.request.urlopen(url, timeout=TIMEOUT_S, context=certificates.trusted()):
             return Outcome.SENT
     except (OSError, ValueError, http.client.HTTPException):
         return Outcome.FAILED

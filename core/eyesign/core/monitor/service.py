@@ -266,7 +266,7 @@ class MonitorService:
     def _check_journal(self) -> None:
         with suppress(JournalError):
             if damage.is_damaged():
-                self._command(self._loop.writer.replace_damaged)
+                self._command(self._loop.writer.report_damage)
 
     def _watch(self, source: SourceConfig, aimed: bool = False) -> None:
         known = [id for id, other in self._sources.items() if other.address == source.address]
