@@ -12,6 +12,7 @@ from eyesign.core.detection.pipeline import FaceSampler, Pipeline
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.types import EventKind, Eyes, Face, FaceSample, GapReason, TrackedFace
 from eyesign.core.video.reader import VideoReader
+from eyesign.models.detectors import stillness
 from eyesign.models.detectors.folder import Model
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.network import NetworkDetector
@@ -175,3 +176,20 @@ def test_a_lesson_changes_scores_but_not_features_and_only_for_its_own_model(squ
     assert taught.score < 0.1 < 0.5 < plain.score
     assert np.array_equal(taught.features, plain.features)
     assert prediction(Lesson("another model", *lesson)).score == plain.score
+
+
+@pytest.mark.parametrize("onset_steps", [1, 6, 45])
+def test_sleep_spares_the_encoder_and_delays_no_squeeze(routine, squeeze, onset_steps, monkeypatch):
+    asleep, squeezed, rng = routine[ASLEEP], squeeze[5], np.random.default_rng(onset_steps)
+    night = []
+    for share in [*[0] * 41, *np.linspace(0, 1, onset_steps + 1), *[1] * 8]:
+        crop = (1 - share) * asleep.crop + share * squeezed.crop
+        shapes = (1 - share) * asleep.face.blendshapes + share * squeezed.face.blendshapes
+        noisy = cv2.convertScaleAbs(crop + rng.normal(0, 2, crop.shape))
+        night.append(TrackedFace(replace(asleep.face, blendshapes=shapes), noisy))
+    looks, encode = [], Model.encode
+    monkeypatch.setattr(Model, "encode", lambda *given: looks.append(1) or encode(*given))
+    assert spans(night[:40]) == [] and len(looks) == 10
+    found = spans(night)
+    monkeypatch.setattr(stillness, "_SAME", -1)
+    assert len(found) == 1 and found == spans(night)

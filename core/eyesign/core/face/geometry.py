@@ -64,32 +64,41 @@ def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True
     A `smooth` view is averaged as it is reduced, so that fine detail does not alias, and repeats
     the picture's edge. Any other is black out there, where streaks would hide faces from trackers.
     """
-    corners = mapped(np.array([(-1, -1), (size[0], -1), (-1, size[1]), size]), matrix)
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    bounds = np.array(image.shape[1::-1])
-    reduction = float(np.linalg.norm(matrix[:, 0]))
-    if smooth and reduction > 2.25 and bounds.min() >= 2:
+    # On so few numbers, NumPy would take longer than the warp.
+    to_x, to_y = matrix.tolist()
+    (left, right), (top, bottom) = _reach(to_x, size), _reach(to_y, size)
+    (height, width), reduction = image.shape[:2], math.hypot(to_x[0], to_y[0])
+    if smooth and reduction > 2.25 and min(height, width) >= 2:
         # Halving the part that is needed is far quicker than sampling it finely.
-        first = (low - 4).clip(0, bounds - 2).astype(int)
-        last = first + ((high + 6).clip(first + 2, bounds).astype(int) - first) // 2 * 2
-        part = image[first[1] : last[1], first[0] : last[0]]
-        half = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        to_half = np.column_stack([matrix[:, :2], matrix[:, 2] - first - 0.5]) / 2
-        return cut(cast(Image, half), to_half.astype(np.float32), size)
+        rows, columns = _even_part(top, bottom, height), _even_part(left, right, width)
+        half = cv2.resize(image[rows, columns], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        to_x[2] -= columns.start + 0.5
+        to_y[2] -= rows.start + 0.5
+        return cut(cast(Image, half), np.array([to_x, to_y], np.float32) / 2, size)
     fine = 2 if smooth and reduction > 1.25 else 1
-    finer = matrix.astype(np.float64)
-    finer[:, :2] /= fine
-    finer[:, 2] -= finer[:, :2].sum(axis=1) * (fine - 1) / 2
-    repeats = smooth and (low.min() < 0 or (high > bounds - 1).any())
+    finer = [(a / fine, b / fine, c - (a + b) / fine * (fine - 1) / 2) for a, b, c in (to_x, to_y)]
+    repeats = smooth and (min(left, top) < 0 or right > width - 1 or bottom > height - 1)
     view = cv2.warpAffine(
         image,
-        finer,
+        np.array(finer),
         (size[0] * fine, size[1] * fine),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         # Being ready to repeat the edge doubles the time.
         borderMode=cv2.BORDER_REPLICATE if repeats else cv2.BORDER_CONSTANT,
     )
     return cast(Image, view if fine == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA))
+
+
+def _reach(row: list[float], size: tuple[int, int]) -> tuple[float, float]:
+    """The least and the most that one row of a map gives, just outside a view."""
+    corners = [row[0] * x + row[1] * y + row[2] for x in (-1, size[0]) for y in (-1, size[1])]
+    return min(corners), max(corners)
+
+
+def _even_part(low: float, high: float, length: int) -> slice:
+    """An even number of a picture's rows or columns, with a margin around `low` to `high`."""
+    first = int(min(max(low - 4, 0), length - 2))
+    return slice(first, first + (int(min(max(high + 6, first + 2), length)) - first) // 2 * 2)
 
 
 def mapped(points: Floats, matrix: Floats) -> Floats:

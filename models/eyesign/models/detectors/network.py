@@ -116,6 +116,7 @@ class NetworkDetector:
         shapes = None if blendshapes is None else eye_shapes(blendshapes)[self._sides]
         step = _Step(self._picture_of(crop, glance), shapes)
         prediction = self._predict(step, glance)
+        # A face that may be near an episode gets every step's full attention.
         self._may_skip = prediction.score < self._alert_at * _CALM and self._model.format > 1
         return self._taught(prediction, step, self._lesson) if self._lesson else prediction
 

@@ -6,8 +6,8 @@ from eyesign.core.types import Floats
 
 # Cells are about as wide as an iris. Averaging over one leaves little of a camera's noise.
 _CELLS = (28, 16)
-# No cell may differ by more than this share of the contrast. On real clips, that moved no edge of an
-# episode, and no score by over 0.06.
+# No cell may differ by more than this share of the contrast. On real clips, that moved no edge of
+# an episode, and no score by over 0.06.
 _SAME = 0.08
 
 

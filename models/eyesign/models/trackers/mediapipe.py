@@ -1,5 +1,6 @@
 """MediaPipe's Face Landmarker, run on an upright view around one face."""
 
+import ctypes
 import io
 import math
 import os
@@ -26,6 +27,7 @@ sys.modules.update({name: ModuleType(name) for name in _UNUSED})
 try:
     import mediapipe as mp
     from mediapipe.tasks.python import BaseOptions, vision
+    from mediapipe.tasks.python.vision.face_landmarker import FaceLandmarkerResultC
 finally:
     for _name in _UNUSED:
         del sys.modules[_name]
@@ -138,16 +140,31 @@ class MediaPipeTracker:
 
     def _fit(self, view: Image, matrix: Floats) -> Face | None:
         self._clock_ms += _TICK_MS
-        result = self._landmarker.detect_for_video(
-            mp.Image(mp.ImageFormat.SRGB, view), self._clock_ms
-        )
-        self._holding = bool(result.face_landmarks)
-        if not self._holding:
+        found = detected(self._landmarker, view, self._clock_ms)
+        self._holding = found is not None
+        return found and Face(mapped(found.points * _SIZE[0] - 0.5, matrix), found.blendshapes)
+
+
+def detected(landmarker: vision.FaceLandmarker, view: Image, time_ms: int) -> Face | None:
+    """What `detect_for_video` finds, with points in fractions of the view.
+
+    That method spends a sixth of its time on making objects of 478 points, while no other thread
+    can run. So the library behind it is called, which is safe while its version is pinned.
+    """
+    picture, library = mp.Image(mp.ImageFormat.SRGB, view), landmarker._lib
+    result = FaceLandmarkerResultC()
+    library.MpFaceLandmarkerDetectForVideo(
+        landmarker._handle, picture._image_ptr, None, time_ms, ctypes.byref(result)
+    )
+    try:
+        if not result.face_landmarks_count:
             return None
-        mesh = result.face_landmarks[0]
-        points = np.array([(mesh[n].x, mesh[n].y) for n in IBUG], np.float32) * _SIZE[0] - 0.5
-        blendshapes = np.array([shape.score for shape in result.face_blendshapes[0]], np.float32)
-        return Face(mapped(points, matrix), blendshapes)
+        mesh, shapes = result.face_landmarks[0].landmarks, result.face_blendshapes[0]
+        points = [(mesh[n].x, mesh[n].y) for n in IBUG]
+        scores = [shape.score for shape in shapes.categories[: shapes.categories_count]]
+        return Face(np.array(points, np.float32), np.array(scores, np.float32))
+    finally:
+        library.MpFaceLandmarkerCloseResult(ctypes.byref(result))
 
 
 def _close(finder: vision.FaceDetector, landmarker: vision.FaceLandmarker) -> None:
