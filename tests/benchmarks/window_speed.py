@@ -103,6 +103,22 @@ def live(window, videos):
     wait(1)
 
 
+def hidden(window, video):
+    monitor = window.app.monitor
+    window.hide()
+    monitor.watch(sources.source_for(video))
+    wait(WARM_UP_S)
+    (id,) = monitor.sources
+    before_s, cpu_s = monitor.recent(id)[2], time.process_time()
+    wait(MEASURED_S)
+    cores = (time.process_time() - cpu_s) / MEASURED_S
+    rate_hz = (monitor.recent(id)[2] - before_s) / MEASURED_S * Model().rate_hz
+    print(f"1 asleep, window hidden: {cores:.2f} cores, steps/s {rate_hz:.1f}", flush=True)
+    monitor.remove_camera(id)
+    window.show()
+    wait(1)
+
+
 def year_of_nights():
     """Each of 12 hours, with 30 episodes and 100 unobserved stretches. The last has every step."""
     episodes = [(1400.0 * n + 50, 1400.0 * n + 51) for n in range(30)]
@@ -157,6 +173,7 @@ def main(options, home):
     with collected_here():
         for videos in ([video], [asleep], [video, asleep] * 2):
             live(window, [shutil.copy(v, f"{home}/{n}.mp4") for n, v in enumerate(videos)])
+        hidden(window, shutil.copy(asleep, f"{home}/hidden.mp4"))
         looking_back(window)
     window.quit()
 

@@ -11,6 +11,7 @@ from eyesign.models.landmarks.gp import Processes
 from eyesign.models.landmarks.live import LiveFitter
 from eyesign.models.landmarks.shapes import EYES, MOUTH, PAPER_49, eye_opening
 from eyesign.models.landmarks.still import StillFitter
+from eyesign.models.landmarks.thrifty import ThriftyFitter
 from support.photos import inner_error, lfpw_paths, photo_and_points
 
 
@@ -119,3 +120,20 @@ def test_any_picture_and_any_hint_give_finite_points():
         fit = live.fit(image, mapped(mean, matrix) + rng.uniform(-300, 500, 2).astype(np.float32))
         assert np.isfinite(fit.points).all()
         assert ((fit.doubt >= 0) & (fit.doubt <= 1)).all()
+
+
+def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(face):
+    thrifty = ThriftyFitter()
+    first = [thrifty.fit(*face, time_s) for time_s in (0, 1, 2)][-1]
+    image, true = moved(face, 2, (4, -3))
+    carried = thrifty.fit(image, true, 2.1)
+    assert carried.responses is first.responses
+    assert inner_error(carried.points, true) < inner_error(first.points, face[1]) + 0.005
+    picture, to_frame = carried.response_map()
+    xs, ys = np.rint(mapped(carried.points, cv2.invertAffineTransform(to_frame))).astype(int).T
+    assert np.median(picture[ys, xs]) > 0.5
+
+    cv2.fillConvexPoly(
+        image, true[36:42].astype(np.int32), image[*true[28, ::-1].astype(int)].tolist()
+    )
+    assert thrifty.fit(image, true, 2.2).responses is not first.responses

@@ -11,7 +11,7 @@ from eyesign.app.qt import tr
 from eyesign.core.types import Floats, Frame
 
 if TYPE_CHECKING:
-    from eyesign.models.landmarks.live import LiveFitter
+    from eyesign.models.landmarks.thrifty import ThriftyFitter
 
 # Runs of iBUG points: jaw, brows and nose are open lines; eyes and lips are closed.
 _OPEN = ((0, 17), (17, 22), (22, 27), (27, 31), (31, 36))
@@ -45,7 +45,7 @@ class OverlayFitter:
     """One thread owns it. It loads the bank when it is first needed."""
 
     def __init__(self) -> None:
-        self._fitter: LiveFitter | None = None
+        self._fitter: ThriftyFitter | None = None
 
     def reset(self) -> None:
         if self._fitter:
@@ -56,10 +56,10 @@ class OverlayFitter:
         if hint is None or mode == "off":
             self.reset()
             return Shown(frame)
-        from eyesign.models.landmarks.live import LiveFitter
+        from eyesign.models.landmarks.thrifty import ThriftyFitter
 
-        self._fitter = self._fitter or LiveFitter()
-        if (fit := self._fitter.fit(frame.image, hint)) is None:
+        self._fitter = self._fitter or ThriftyFitter()
+        if (fit := self._fitter.fit(frame.image, hint, frame.time_s)) is None:
             return Shown(frame)
         return Shown(
             frame, fit.points, fit.doubt, fit.response_map() if mode == "responses" else None
