@@ -14,7 +14,10 @@ from xml.etree.ElementTree import Element, SubElement
 ROOT = Path(__file__).resolve().parents[1]
 RESOURCES = ROOT / "app/eyesign/app/resources"
 # Core has no Qt. The window looks up its fixed messages as it shows them.
-CALLS = {"app": ("tr", "Notice"), "core": ("SourceError", "EditError", "InUseError", "Notice")}
+CALLS = {
+    "app": ("tr", "Notice"),
+    "core": ("SourceError", "LoginError", "NoOnvifError", "EditError", "InUseError", "Notice"),
+}
 
 
 def texts():

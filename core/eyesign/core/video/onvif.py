@@ -1,0 +1,242 @@
+"""Asks an ONVIF camera for its streams. It is slow to import, so import it where it is used.
+
+The library's `ONVIFCamera` is passed over for its `ONVIFService`: it would try a refused password
+twice, follow a camera to any other host, and clear this process's proxy settings.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlsplit
+
+import aiohttp
+from aiohttp import ClientHandlerType, ClientRequest, ClientResponse
+
+from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.video import addresses, devices
+from eyesign.core.video.devices import Device, Stream
+
+# Unless the root logger has a handler, this import makes every library log to the terminal.
+logging.root.addHandler(_placeholder := logging.NullHandler())
+try:
+    from onvif import SERVICES, ONVIFError, ONVIFService
+    from onvif.util import is_auth_error, normalize_url
+    from onvif.zeep_aiohttp import AIOHTTPTransport
+    from zeep.exceptions import Error, Fault, TransportError
+finally:
+    logging.root.removeHandler(_placeholder)
+
+ANSWER_S = 8.0
+_MAX_PROFILES = 128
+_RTSP = {"Stream": "RTP-Unicast", "Transport": {"Protocol": "RTSP"}}
+# What a reply raises if it is no SOAP, or lacks a part.
+_MALFORMED = (Error, ONVIFError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
+_UNREACHED = (aiohttp.ClientError, OSError)
+
+
+class NoOnvifError(SourceError):
+    """The host is there, but does not speak it. No login has been sent."""
+
+
+def streams_of(device: Device, user: str, password: str) -> list[Stream]:
+    """Their addresses hold the login. A password that is refused has been tried once."""
+    try:
+        found = asyncio.run(_ask(device, user, password))
+    except _UNREACHED:
+        raise SourceError("the camera does not answer") from None
+    except _MALFORMED:
+        found = []
+    if not found:
+        raise SourceError(
+            "the camera did not list its streams. Type a stream's address from its manual instead"
+        )
+    return [replace(each, url=addresses.with_login(each.url, user, password)) for each in found]
+
+
+class _Talk:
+    """With one port of one host."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.is_there = False
+        """Something is at the address, if only to refuse the connection."""
+        self.likeness = 0
+        """Some will not even tell the time without a login: 2 if SOAP says so, 1 if HTTP does."""
+        self.accepted = False
+        self._user = self._password = ""
+        self._digest: aiohttp.DigestAuthMiddleware | None = None
+        self._signing = False
+        self._ahead: timedelta | None = None
+        self._last: ClientResponse | None = None
+
+    async def greet(self) -> bool:
+        """Whether it speaks ONVIF. A login is signed with the camera's time, however wrong."""
+        try:
+            told = await self._send("devicemgmt", self.device.url, "GetSystemDateAndTime", {})
+        except (*_UNREACHED, *_MALFORMED) as error:
+            refused = isinstance(error.__cause__, ConnectionRefusedError)
+            self.is_there |= refused or isinstance(error, aiohttp.ClientResponseError)
+            in_soap = isinstance(error, Fault) and error.code is not None
+            self.likeness = 2 if in_soap else int(self._status == 401)
+            told = None
+        with suppress(*_MALFORMED):
+            stamp = self._last.headers["Date"] if self._last else ""
+            self._ahead = parsedate_to_datetime(stamp) - datetime.now(UTC)
+        with suppress(*_MALFORMED):
+            day, time = told.UTCDateTime.Date, told.UTCDateTime.Time
+            fields = (day.Year, day.Month, day.Day, time.Hour, time.Minute, time.Second)
+            self._ahead = datetime(*fields, tzinfo=UTC) - datetime.now(UTC)
+        return told is not None
+
+    def log_in_as(self, user: str, password: str) -> None:
+        self._user, self._password = user, password
+        if user and ":" not in user:
+            self._digest = aiohttp.DigestAuthMiddleware(user, password)
+
+    async def call(self, service: str, url: str, operation: str, **fields: object) -> Any:
+        """First with no login, so that the camera says which of ONVIF's two kinds it takes."""
+        try:
+            answer = await self._send(service, url, operation, fields)
+        except (Error, ONVIFError) as error:
+            if self._user and not self._gave_login:
+                self._signing = True
+                return await self.call(service, url, operation, **fields)
+            if self._status not in (401, 403) and not is_auth_error(error):
+                raise
+            if not self._user:
+                raise LoginError("the camera asks for a user name and password") from None
+            raise LoginError("the camera refused the user name or password") from None
+        self.accepted |= self._gave_login
+        return answer
+
+    @property
+    def _status(self) -> int | None:
+        return self._last.status if self._last else None
+
+    @property
+    def _gave_login(self) -> bool:
+        headers = self._last.request_info.headers if self._last else {}
+        return self._signing or "Authorization" in headers
+
+    async def _send(self, name: str, url: str, operation: str, fields: dict[str, object]) -> Any:
+        self._last = None
+        service = _service(name, url, self._user, self._password, self._ahead)
+        digest = [self._digest] if self._digest and not self._signing else []
+        try:
+            async with aiohttp.ClientSession(
+                # Cameras sign their own certificates.
+                connector=aiohttp.TCPConnector(ssl=False),
+                timeout=aiohttp.ClientTimeout(total=ANSWER_S),
+                middlewares=[*digest, self._watch],
+            ) as session:
+                service.transport = AIOHTTPTransport(session)
+                await service.setup()
+                prefix = "" if self._signing else "authless_"
+                return await getattr(service, prefix + operation)(fields)
+        finally:
+            await service.close()
+
+    async def _watch(self, request: ClientRequest, send: ClientHandlerType) -> ClientResponse:
+        """A redirection could carry the login elsewhere, and video would never end."""
+        response = self._last = await send(request)
+        self.is_there = True
+        endless = response.content_type.startswith(("multipart/x-mixed", "video/"))
+        if endless or 300 <= response.status < 400:
+            response.close()
+            raise TransportError(status_code=response.status)
+        return response
+
+
+async def _ask(device: Device, user: str, password: str) -> list[Stream]:
+    talk = await _reach(device)
+    talk.log_in_as(user, password)
+    able = await talk.call("devicemgmt", talk.device.url, "GetCapabilities", Category="Media")
+    media = _media_url(able.Media.XAddr, talk.device)
+    found: dict[str, Stream] = {}
+    channels: dict[str | None, int] = {}
+    for profile in (await talk.call("media", media, "GetProfiles"))[:_MAX_PROFILES]:
+        source, encoder = profile.VideoSourceConfiguration, profile.VideoEncoderConfiguration
+        if not source and not encoder:
+            continue
+        channel = channels.setdefault(source and source.SourceToken, len(channels) + 1)
+        try:
+            told = await talk.call(
+                "media", media, "GetStreamUri", StreamSetup=_RTSP, ProfileToken=profile.token
+            )
+        except Fault:
+            # A recorder lists its empty channels too. But a fault may also be a refusal.
+            if talk.accepted:
+                continue
+            raise
+        with suppress(*_MALFORMED):
+            url = _stream_url(told.Uri, device.host)
+            found.setdefault(url, Stream(url, *_described(encoder), channel))
+    return list(found.values())
+
+
+async def _reach(device: Device) -> _Talk:
+    """No login is sent until the port is known."""
+    ports = [device.port] if device.port else devices.USUAL_PORTS
+    talks = [_Talk(replace(device, port=port)) for port in ports]
+
+    async def greeted(talk: _Talk) -> _Talk | None:
+        return talk if await talk.greet() else None
+
+    # This reads the service's description, which each port would otherwise read for itself.
+    first = _service("devicemgmt", device.url, "", "", None)
+    await first.setup()
+    await first.close()
+    for greeting in asyncio.as_completed([greeted(talk) for talk in talks]):
+        if talk := await greeting:
+            return talk
+    if shy := [talk for talk in talks if talk.likeness]:
+        return max(shy, key=lambda talk: talk.likeness)
+    if any(talk.is_there for talk in talks):
+        raise NoOnvifError(
+            "something is at this address, but it does not answer to ONVIF. Many cameras are sold "
+            "with ONVIF off: switch it on in the camera's own app. If the app shows an ONVIF "
+            "port, add it to the address, as in 192.168.1.20:2020"
+        )
+    raise SourceError(
+        "nothing answers at this address. Check the number, and that the camera is switched on "
+        "and on the same network as this computer"
+    )
+
+
+def _service(name: str, url: str, user: str, password: str, ahead: timedelta | None) -> Any:
+    about = SERVICES[name]
+    wsdl, binding = files("onvif") / "wsdl" / about["wsdl"], f"{{{about['ns']}}}{about['binding']}"
+    return ONVIFService(
+        url, user, password, str(wsdl), no_cache=True, dt_diff=ahead, binding_name=binding
+    )
+
+
+def _media_url(claimed: str, device: Device) -> str:
+    """A camera may name the address that it had before, or the one behind its router."""
+    url = urlsplit(normalize_url(claimed.strip()))
+    if url.hostname == device.host.strip("[]") and url.scheme in ("http", "https"):
+        device = replace(device, scheme=url.scheme, port=url.port)
+    return replace(device, path="/" + url.path.removeprefix("/")).url
+
+
+def _stream_url(claimed: str, host: str) -> str:
+    url = urlsplit(normalize_url(claimed.strip()))
+    # A bare @ would be taken for the end of a login, and what follows it for the host.
+    path, query = (part.replace("@", "%40") for part in (url.path, url.query))
+    if url.scheme not in addresses.SCHEMES:
+        raise ValueError("not a stream")
+    return Device(host, url.port, url.scheme, f"{path}?{query}" if query else path).url
+
+
+def _described(encoder: Any) -> tuple[int, int, float]:
+    """Of H.265, this version of ONVIF tells nothing."""
+    width = height = rate_hz = 0
+    with suppress(*_MALFORMED):
+        width, height = int(encoder.Resolution.Width), int(encoder.Resolution.Height)
+        rate_hz = int(encoder.RateControl.FrameRateLimit)
+    return (width, height, rate_hz) if width > 0 and height > 0 else (0, 0, rate_hz)

@@ -1,0 +1,172 @@
+import socket
+import subprocess
+import sys
+from datetime import timedelta
+from functools import partial
+from urllib.parse import quote
+
+import pytest
+
+from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.video import devices, network_search, onvif
+from eyesign.core.video.devices import Device, Stream
+from support.onvif import PASSWORD, USER, Camera, Profile, answering, match
+from support.servers import inbox, reply, serving
+
+HERE = "127.0.0.1"
+LOGIN = f"{USER}:{quote(PASSWORD, safe='')}@"
+MAIN = Profile(f"rtsp://{HERE}:8554/main?a=1&b=2", (1920, 1080), 25)
+YEARS = timedelta(days=-9000)
+
+
+def streams_of(address, user=USER, password=PASSWORD):
+    return onvif.streams_of(devices.device_at(address), user, password)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (" 192.168.1.20 ", Device("192.168.1.20")),
+        ("１９２．１６８。１。２０：２０２０　", Device("192.168.1.20", 2020)),
+        ("192. 168. 001. 020 : 80", Device("192.168.1.20", 80)),
+        ("192.168.1.20:554", Device("192.168.1.20")),
+        ("HTTP://Cot.local/", Device("cot.local")),
+        ("https://[FE80::01]/onvif/device", Device("[fe80::1]", 443, "https", "/onvif/device")),
+        ("http://192.168.1.20/video", None),
+        ("rtsp://192.168.1.20", None),
+    ],
+)
+def test_an_address_is_read_as_people_type_it(typed, meant):
+    assert devices.device_at(devices.tidied(typed)) == meant
+
+
+@pytest.mark.parametrize(
+    "typed", ["192.168.1", "192.168.1.256", "192.168.1.20:99999", "a..b", "", "me:secret@cot/1"]
+)
+def test_a_mistyped_address_is_explained_and_not_repeated(typed):
+    with pytest.raises(SourceError, match=r"such as 192|up to 65535") as caught:
+        devices.device_at(devices.tidied(typed))
+    assert "secret" not in str(caught.value)
+
+
+def test_tidying_leaves_a_login_alone():
+    assert devices.tidied("rtsp://me:ｐ。%20@１０。０。０。２/1") == "rtsp://me:ｐ。%20@10.0.0.2/1"
+
+
+def test_a_search_lists_each_camera_once_where_its_answer_came_from(monkeypatch):
+    replies = [
+        b"\xff not XML",
+        match("http://127.0.0.1:port/onvif/device_service"),
+        match(f"http://{HERE}:5357/printer", scope="urn:printer"),
+        b'<!DOCTYPE a [<!ENTITY b "c">]>' + match(f"http://{HERE}:3/onvif/device_service"),
+        match(f"http://[::1]:9/onvif/a http://{HERE}:2020/onvif/b") + b"\0",
+        match("http://127.0.0.9/onvif/c", "<b>%E5%AF%9D%E5%AE%A4%0A%E2%80%AE" + "x" * 999),
+    ]
+    monkeypatch.setattr(network_search, "ROUND_S", 0.2)
+    with answering(replies) as port:
+        monkeypatch.setenv(network_search.TARGET_VARIABLE, str(port))
+        found = network_search.search([])
+    assert found == [
+        Device(HERE, 80, path="/onvif/c", name="<b>寝室 " + "x" * 54),
+        Device(HERE, 2020, path="/onvif/b", name="Cot camera C200"),
+    ]
+
+
+KINDS = [
+    {},
+    {"ahead": YEARS},
+    {"ahead": YEARS, "open_calls": ()},
+    {"open_calls": ("GetSystemDateAndTime", "GetCapabilities", "GetProfiles")},
+    {"digest": True},
+    {"digest": True, "open_calls": ()},
+]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_password_works_whatever_the_clock_and_a_wrong_one_is_tried_once(kind):
+    with Camera([MAIN, MAIN], **kind).running() as camera:
+        url = f"rtsp://{LOGIN}{HERE}:8554/main?a=1&b=2"
+        assert streams_of(camera.address) == [Stream(url, 1920, 1080, 25)]
+        with pytest.raises(LoginError, match="asks for a user name"):
+            streams_of(camera.address, "", "")
+        assert camera.refusals == 0
+        with pytest.raises(LoginError, match="refused"):
+            streams_of(camera.address, password="wrong")
+        assert camera.refusals == 1
+
+
+def test_a_camera_with_no_login_needs_none():
+    with Camera([MAIN], password=None).running() as camera:
+        assert [each.url for each in streams_of(camera.address, "", "")] == [MAIN.url]
+
+
+def test_a_recorders_channels_are_told_apart_and_what_is_no_stream_is_left_out():
+    profiles = [
+        Profile(None, source="empty"),
+        Profile(f"rtsp://{HERE}/2", None, source="second"),
+        Profile("file:///tmp/video.mp4", source="second"),
+        Profile(f"rtsp://{HERE}/3", source="third"),
+    ]
+    with Camera(profiles).running() as camera:
+        found = streams_of(camera.address)
+    assert [(each.url[-2:], each.width, each.channel) for each in found] == [
+        ("/2", 0, 2),
+        ("/3", 1280, 3),
+    ]
+
+
+def test_the_password_goes_to_no_other_host_that_a_camera_names():
+    with inbox() as (other, bodies):
+        elsewhere = other.replace(HERE, "localhost")
+        profile = Profile(f"rtsp://admin:old@{elsewhere}/a@b")
+        with Camera([profile], media_host=elsewhere).running() as camera:
+            assert streams_of(camera.address)[0].url == f"rtsp://{LOGIN}{other}/a%40b"
+
+        def redirect(request):
+            request.send_response(307)
+            request.send_header("Location", f"http://{other}/onvif/device_service")
+            request.end_headers()
+
+        with serving(redirect) as address, pytest.raises(onvif.NoOnvifError):
+            streams_of(address)
+    assert bodies == []
+
+
+def test_with_no_port_the_login_goes_only_to_the_one_that_speaks_onvif(monkeypatch):
+    asked = []
+
+    def web_page(request):
+        asked.append(request.rfile.read(int(request.headers["Content-Length"])))
+        reply(request, 401, b"<html>Sign in</html>")
+
+    with serving(web_page) as page, Camera([MAIN], open_calls=()).running() as camera:
+        monkeypatch.setattr(devices, "USUAL_PORTS", (int(page.partition(":")[2]), camera.port))
+        assert len(streams_of(HERE)) == 1
+    assert len(asked) == 1 and USER.encode() not in asked[0]
+
+
+@pytest.mark.parametrize("answer", [partial(reply, status=404), partial(reply, body=b"<a>Hi</a>")])
+def test_a_web_page_means_that_onvif_is_off(answer):
+    with serving(answer) as address, pytest.raises(SourceError, match="ONVIF off"):
+        streams_of(address)
+
+
+def test_a_closed_port_means_that_onvif_is_off_and_silence_that_nothing_is_there(monkeypatch):
+    with socket.socket() as port:
+        port.bind((HERE, 0))
+        address = f"{HERE}:{port.getsockname()[1]}"
+        with pytest.raises(SourceError, match="ONVIF off"):
+            streams_of(address)
+        port.listen()
+        monkeypatch.setattr(onvif, "ANSWER_S", 0.2)
+        with pytest.raises(SourceError, match="nothing answers"):
+            streams_of(address)
+
+
+def test_the_library_is_loaded_only_when_needed_and_leaves_logging_alone():
+    script = (
+        "import logging, sys, eyesign.app.services.finding; assert 'zeep' not in sys.modules;"
+        "import eyesign.core.video.onvif; assert not logging.root.handlers;"
+        "assert logging.root.level == logging.WARNING"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
