@@ -1,4 +1,5 @@
 import os
+import socket
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from eyesign.app.garbage import collected_here
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import MainWindow
+from eyesign.core.video import devices, network_search
 
 # It only keeps a broken test from hanging, and is no measure of speed.
 PATIENCE_MS = 180_000
+# Between tests too, a search must not reach the real network. With this it sends nothing.
+os.environ[network_search.TARGET_VARIABLE] = "none"
 
 
 class User:
@@ -75,6 +79,15 @@ class User:
 
         self._patch.setattr(QMessageBox, "exec", answer)
 
+    def add_stream(self, picker, address):
+        from eyesign.app.window.finder.dialog import CameraDialog
+
+        dict(picker.options())["Network camera…"]()
+        dialog = next(d for d in self.window.findChildren(CameraDialog) if d.isVisible())
+        dialog.address.setText(address)
+        self.click("Connect")
+        self.click("Watch this camera")
+
     def export(self, form, path):
         from eyesign.app.window.shell.export_dialog import ExportDialog
 
@@ -91,6 +104,17 @@ class User:
         if folder := os.environ.get("EYESIGN_SCREENSHOTS"):
             self.qtbot.wait(700)
             (widget or self.window).grab().save(str(Path(folder) / f"{name}.png"))
+
+
+@pytest.fixture(autouse=True)
+def silent_network(monkeypatch):
+    """Any search reaches this socket alone, and a typed host is asked on no port but a mock's."""
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(network_search.TARGET_VARIABLE, str(silent.getsockname()[1]))
+        monkeypatch.setattr(network_search, "ROUND_S", 0.1)
+        monkeypatch.setattr(devices, "USUAL_PORTS", ())
+        yield silent
 
 
 @pytest.fixture

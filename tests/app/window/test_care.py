@@ -44,8 +44,7 @@ def test_space_care_and_the_person_box_act_on_the_marked_bed(user, journal, monk
     monitor, page, side = window.app.monitor, window.watch, window.watch.side
     window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
     monitor.add_camera(SourceConfig(f"{RECORDER}/1", RECORDER, "Aiko", chosen="Cot"))
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (f"{RECORDER}/2", True))
-    dict(page.sources.picker.options())["Network camera…"]()
+    user.add_stream(page.sources.picker, f"{RECORDER}/2")
     naming = opened(user, NameDialog)
     for typed in ("cot", "Room <b>3 & 4"):
         assert naming.isVisible()

@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QInputDialog
 
 from eyesign.app.services import monitoring
 from eyesign.app.window.context import AppContext
@@ -15,17 +14,16 @@ from support.videos import there_and_back
 
 
 def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
-    user, calm, squeeze, journal, monkeypatch
+    user, calm, squeeze, journal
 ):
     window, interlude = user.start(), []
     with mjpeg_camera(there_and_back(calm, 88), interlude=interlude) as address:
-        monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"http://{address}/video", True))
         guide = window.show_guide()
         user.look("guide-language", guide)
         user.click("Next")
         user.look("guide-camera", guide)
         assert guide.focusWidget() is guide.sources.buttons[0]
-        next(b for b in guide.sources.buttons if b.text().startswith("Network")).click()
+        user.add_stream(guide.sources.picker, f"http://{address}/video")
         user.wait(lambda: guide.advice.text() == "The camera is well placed.")
         user.look("guide-placement", guide)
         user.click("Next")

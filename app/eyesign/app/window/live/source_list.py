@@ -10,8 +10,8 @@ from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_picker import SourcePicker
 
-# A network camera, a file and the demo are always on offer.
-_ALWAYS = 3
+# The search, a network camera, a file and the demo are always on offer.
+_ALWAYS = 4
 
 
 class SourceList(QWidget):

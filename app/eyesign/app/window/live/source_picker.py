@@ -1,10 +1,12 @@
-"""Offers the cameras by name, a network stream, a video file and the demo."""
+"""Offers the cameras by name, a network camera, a video file and the demo."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt, Signal
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from eyesign.app.qt import tr
@@ -12,10 +14,12 @@ from eyesign.app.services.monitoring import demo_source
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.name_dialog import NameDialog
-from eyesign.core.errors import SourceError
 from eyesign.core.monitor import recall
 from eyesign.core.settings import SourceConfig
 from eyesign.core.video import cameras, sources
+
+if TYPE_CHECKING:
+    from eyesign.app.window.finder.dialog import CameraDialog
 
 
 class SourcePicker(QWidget):
@@ -28,9 +32,9 @@ class SourcePicker(QWidget):
         self._app = app
         self.hide()
 
-    def options(self) -> list[tuple[str, Callable[[], None]]]:
+    def options(self) -> list[tuple[str, Callable[[], object]]]:
         plugged = [SourceConfig(camera.address, camera.name) for camera in cameras.cameras()]
-        streams = [known for known in self._app.settings.sources if "://" in known.address]
+        streams = list(self._known_streams().values())
         watched = [source.address for source in self._app.monitor.sources.values()]
         unused = [each for each in plugged + streams[-4:] if each.address not in watched]
         names = recall.names()
@@ -44,7 +48,8 @@ class SourcePicker(QWidget):
                 (called(c), partial(self._permitted, c))
                 for c in map(self._app.settings.recall, unused)
             ),
-            (tr("Network camera…"), self._ask_stream),
+            (tr("Search my network"), lambda: self._ask_camera().search()),
+            (tr("Network camera…"), self._ask_camera),
             (tr("Video file…"), self._ask_file),
             (tr("Demo video"), partial(self._pick, demo_source())),
         ]
@@ -79,13 +84,36 @@ class SourcePicker(QWidget):
         else:
             application.requestPermission(permission, self, answered)
 
-    def _ask_stream(self) -> None:
-        prompt = tr("The camera's address, such as rtsp://name:password@192.168.1.20/stream")
-        text, accepted = QInputDialog.getText(self.window(), tr("Network camera"), prompt)
-        if accepted and text.strip():
-            if "://" not in text:
-                raise SourceError(tr("The address should start with rtsp:// or http://"))
-            self._pick(sources.source_for(text))
+    def _ask_camera(self) -> "CameraDialog":
+        from eyesign.app.window.finder.dialog import CameraDialog
+
+        for earlier in self.window().findChildren(CameraDialog):
+            earlier.close()
+        dialog = CameraDialog(self.window(), self._app)
+        dialog.chosen.connect(self._pick_stream)
+        dialog.show()
+        dialog.activateWindow()
+        return dialog
+
+    def _pick_stream(self, address: str) -> None:
+        """With a new password it is the same bed, and keeps its person."""
+        monitor, source = self._app.monitor, sources.source_for(address)
+        if known := self._known_streams().get(sources.place_of(address)):
+            source = replace(known, address=address)
+        failing = [camera.id for camera in monitor.snapshot.cameras if camera.problem]
+        for id, watched in monitor.sources.items():
+            if sources.place_of(watched.address) == sources.place_of(address):
+                if id not in failing:
+                    source = watched
+                elif watched.address != address:
+                    monitor.remove_camera(id)
+                    source = replace(watched, address=address)
+        self._pick(source)
+
+    def _known_streams(self) -> dict[str, SourceConfig]:
+        """By place, each with the login that was used last."""
+        known = (each for each in self._app.settings.sources if "://" in each.address)
+        return {sources.place_of(each.address): each for each in known}
 
     def _ask_file(self) -> None:
         for path in dialogs.ask_videos(self.window()):

@@ -1,0 +1,1 @@
+"""The dialog that finds a network camera and logs in to it."""

@@ -1,0 +1,106 @@
+import socket
+from contextlib import ExitStack
+from dataclasses import replace
+
+import cv2
+import pytest
+from PySide6.QtCore import Qt
+
+from eyesign.app.services import viewfinder
+from eyesign.app.window.finder.dialog import CameraDialog
+from eyesign.core.settings import SourceConfig
+from eyesign.core.video import network_search
+from support.onvif import PASSWORD, USER, Camera, Profile, answering, match
+from support.servers import mjpeg_camera, reply, serving
+
+
+def opened(user, how):
+    user.start()
+    user.click(how)
+    return user.window.findChild(CameraDialog)
+
+
+def connect(user, dialog, password):
+    dialog.user.setText(USER)
+    dialog.password.setText(password)
+    user.qtbot.keyClick(dialog.password, Qt.Key.Key_Return)
+
+
+def test_a_found_camera_is_watched_in_the_smallest_stream_that_suits_the_face(
+    user, calm, monkeypatch, home
+):
+    monkeypatch.setattr(viewfinder, "_JUDGED_FRAMES", 2)
+    with ExitStack() as stack:
+        profiles = []
+        for scale in (1, 0.6, 0.15):
+            images = [cv2.resize(image, None, fx=scale, fy=scale) for image in calm[:8]]
+            address = stack.enter_context(mjpeg_camera(images))
+            profiles.append(Profile(f"http://{address}/video", images[0].shape[1::-1]))
+        camera = stack.enter_context(Camera(profiles).running())
+        found = match(f"http://{camera.address}/onvif/device_service", "<b>Cot")
+        port = stack.enter_context(answering([found]))
+        monkeypatch.setenv(network_search.TARGET_VARIABLE, str(port))
+        dialog = opened(user, "Search my network")
+        user.wait(dialog.found.count)
+        assert (dialog.found.item(0).text(), camera.calls) == ("127.0.0.1  <b>Cot C200", [])
+        dialog.found.setCurrentRow(0)
+        connect(user, dialog, "wrong")
+        user.wait(lambda: "refused the user name or password" in dialog.problem.text())
+        user.look("finder-refused", dialog)
+        assert not dialog.connect_button.isEnabled() and not dialog.watch.isEnabled()
+        connect(user, dialog, PASSWORD)
+        user.wait(lambda: dialog.picture.advice.text() == "The camera is well placed.")
+        user.look("finder-preview", dialog)
+        user.click("Watch this camera")
+        user.settle()
+        (source,) = user.window.app.monitor.sources.values()
+        assert source.address.endswith("@" + profiles[1].url.removeprefix("http://"))
+        assert camera.refusals == 1
+        user.close()
+    assert b"p%40ss" not in (home / "journal.sqlite").read_bytes()
+
+
+def test_nothing_is_sent_until_asked_and_an_empty_search_is_explained(user, silent_network):
+    dialog = opened(user, "Network camera")
+    user.settle()
+    with pytest.raises(BlockingIOError):
+        silent_network.setblocking(False)
+        silent_network.recv(9999, socket.MSG_PEEK)
+    dialog.search_button.click()
+    user.wait(lambda: "ONVIF switched off" in dialog.note.text())
+    assert b"Probe" in silent_network.recv(9999)
+    dialog.address.setText("１９２．１６８．１")
+    user.click("Connect")
+    user.wait(lambda: "four numbers" in dialog.problem.text())
+    user.look("finder-empty", dialog)
+
+
+def test_a_typed_stream_that_refuses_the_login_cannot_be_watched(user):
+    logins = []
+
+    def refuse(request):
+        logins.extend(request.headers.get_all("Authorization", []))
+        request.send_response(401)
+        request.send_header("WWW-Authenticate", 'Basic realm="cam"')
+        request.end_headers()
+
+    dialog = opened(user, "Network camera")
+    with serving(refuse) as address:
+        dialog.address.setText(f"http://{address}/video")
+        connect(user, dialog, "wrong")
+        user.wait(lambda: "refused" in dialog.problem.text())
+        user.qtbot.keyClick(dialog.password, Qt.Key.Key_Return)
+        user.settle()
+    assert len(logins) == 1 and not dialog.watch.isEnabled()
+
+
+def test_a_new_password_takes_over_the_bed_with_its_person(user):
+    monitor = user.start().app.monitor
+    with serving(lambda request: reply(request, 404)) as address:
+        old = SourceConfig(f"http://me:old@{address}/1", f"http://{address}", "Aiko")
+        monitor.add_camera(old)
+        user.wait(lambda: [camera for camera in monitor.snapshot.cameras if camera.problem])
+        user.add_stream(user.window.watch.sources.picker, new := old.address.replace("old", "new"))
+        user.settle()
+    assert list(monitor.sources.values()) == [replace(old, address=new)]
+    assert user.window.app.settings.watching == [new]
