@@ -58,12 +58,20 @@ def episodes(journal):
     return [event for event in found if not event.reason]
 
 
-def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user):
-    window = user.start()
-    guide = window.show_guide()
+def choose_japanese(guide):
     box = guide.language
     box.setCurrentIndex(box.findData("ja"))
     box.activated.emit(box.currentIndex())
+
+
+@pytest.mark.parametrize("came_back", [False, True])
+def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user, came_back):
+    window = user.start()
+    guide = window.show_guide()
+    if came_back:
+        dict(guide.sources.picker.options())["Demo video"]()
+        user.settle()
+    choose_japanese(guide)
     user.wait(lambda: window.reopening)
     # As Qt does when its loop ends.
     guide.close()
@@ -76,12 +84,16 @@ def test_choosing_again_never_stops_a_bed_that_was_already_watched(user):
     first, second = (SourceConfig(f"rtsp://127.0.0.1:1/{n}", "Recorder") for n in (1, 2))
     window.app.monitor.add_camera(first)
     user.settle()
-    picker = window.show_guide().sources.picker
+    guide = window.show_guide()
+    picker = guide.sources.picker
     for source in (first, second):
         window.app.monitor.add_camera(source)
         picker.picked.emit(source)
     user.settle()
+    choose_japanese(guide)
+    user.settle()
     assert list(window.app.monitor.sources.values()) == [first, second]
+    assert "next time" in guide.language_waits.text()
 
 
 class Cot:

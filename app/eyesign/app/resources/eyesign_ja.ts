@@ -35,6 +35,10 @@
       <translation>1. スマートフォンのカメラでコードを読み取ります。</translation>
     </message>
     <message>
+      <source>192.168.1.20, or rtsp://…</source>
+      <translation>192.168.1.20 または rtsp://…</translation>
+    </message>
+    <message>
       <source>2 weeks</source>
       <translation>2週間</translation>
     </message>
@@ -175,6 +179,10 @@
       <translation>もっと明るくしてください。</translation>
     </message>
     <message>
+      <source>Address</source>
+      <translation>アドレス</translation>
+    </message>
+    <message>
       <source>Add…</source>
       <translation>追加…</translation>
     </message>
@@ -263,6 +271,10 @@
       <translation>夜間は別のルールにする</translation>
     </message>
     <message>
+      <source>Asking the camera…</source>
+      <translation>カメラに問い合わせています…</translation>
+    </message>
+    <message>
       <source>At present, eyesign {effect}.</source>
       <translation>現在は、{effect}。</translation>
     </message>
@@ -323,6 +335,10 @@
       <translation>カメラが途切れました</translation>
     </message>
     <message>
+      <source>Cameras found</source>
+      <translation>見つかったカメラ</translation>
+    </message>
+    <message>
       <source>Cancel</source>
       <translation>キャンセル</translation>
     </message>
@@ -379,6 +395,14 @@
       <translation>変更：</translation>
     </message>
     <message>
+      <source>Channel</source>
+      <translation>チャンネル</translation>
+    </message>
+    <message>
+      <source>Channel {number}</source>
+      <translation>チャンネル {number}</translation>
+    </message>
+    <message>
       <source>Charts</source>
       <translation>グラフ</translation>
     </message>
@@ -423,6 +447,10 @@
       <translation>見守る人の顔をクリックするか、ベッドをドラッグで囲んでください。キー操作: 矢印、Shift でドラッグ、Enter。</translation>
     </message>
     <message>
+      <source>Click your camera, and type its user name and password.</source>
+      <translation>カメラをクリックして、そのユーザー名とパスワードを入力してください。</translation>
+    </message>
+    <message>
       <source>Clips</source>
       <translation>クリップ</translation>
     </message>
@@ -453,6 +481,10 @@
     <message>
       <source>Confirmed, per observed hour</source>
       <translation>確認済み（観察1時間あたり）</translation>
+    </message>
+    <message>
+      <source>Connect</source>
+      <translation>接続</translation>
     </message>
     <message>
       <source>Connecting…</source>
@@ -1023,6 +1055,10 @@
       <translation>探している例</translation>
     </message>
     <message>
+      <source>Looking for the face…</source>
+      <translation>顔を探しています…</translation>
+    </message>
+    <message>
       <source>Loop (L)</source>
       <translation>ループ (L)</translation>
     </message>
@@ -1167,6 +1203,18 @@
       <translation>ベッドなし</translation>
     </message>
     <message>
+      <source>No camera answered. That is common, and does not mean that yours is broken.
+
+Many cameras are sold with ONVIF switched off. Switch it on in the camera's own app, and search again.
+
+Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in its app or your router, and type it below.</source>
+      <translation>応答したカメラはありませんでした。よくあることで、故障とは限りません。
+
+多くのカメラは ONVIF がオフの状態で売られています。カメラのアプリでオンにして、もう一度検索してください。
+
+ゲスト用 Wi-Fi、VPN、ファイアウォールが原因のこともあります。カメラのアプリかルーターで IP アドレスを調べて、下に入力してください。</translation>
+    </message>
+    <message>
       <source>No camera was found. Plug one in, or choose below.</source>
       <translation>カメラが見つかりません。接続するか、下から選んでください。</translation>
     </message>
@@ -1197,6 +1245,10 @@
     <message>
       <source>No face in view</source>
       <translation>顔が映っていません</translation>
+    </message>
+    <message>
+      <source>No face is in view, so the size may not suit. You can aim the camera later.</source>
+      <translation>顔が映っていないため、映像のサイズが合わないかもしれません。カメラの向きは後でも変えられます。</translation>
     </message>
     <message>
       <source>No live picture</source>
@@ -1463,6 +1515,10 @@
       <translation>動画を開く</translation>
     </message>
     <message>
+      <source>Opening the picture…</source>
+      <translation>映像を開いています…</translation>
+    </message>
+    <message>
       <source>Or shift by (a minus makes it earlier)</source>
       <translation>または時刻をずらす（マイナスで早くなります）</translation>
     </message>
@@ -1505,6 +1561,10 @@
     <message>
       <source>Paired phones open {address}</source>
       <translation>登録したスマートフォンでは {address} を開きます</translation>
+    </message>
+    <message>
+      <source>Password</source>
+      <translation>パスワード</translation>
     </message>
     <message>
       <source>Pause</source>
@@ -1581,6 +1641,10 @@
     <message>
       <source>Pick a change to compare the nights before and after it.</source>
       <translation>変更を選ぶと、その前後の夜を比べます。</translation>
+    </message>
+    <message>
+      <source>Picture size</source>
+      <translation>映像のサイズ</translation>
     </message>
     <message>
       <source>Picture too poor</source>
@@ -1791,6 +1855,10 @@
       <translation>スコア</translation>
     </message>
     <message>
+      <source>Search my network</source>
+      <translation>ネットワークを検索</translation>
+    </message>
+    <message>
       <source>Searching…</source>
       <translation>探しています…</translation>
     </message>
@@ -1855,6 +1923,10 @@
       <translation>設定</translation>
     </message>
     <message>
+      <source>Several faces are in view. You can choose one once the camera is watched.</source>
+      <translation>複数の顔が映っています。見守りを始めた後で、どの顔かを選べます。</translation>
+    </message>
+    <message>
       <source>Show deleted notes</source>
       <translation>削除したメモも表示</translation>
     </message>
@@ -1873,6 +1945,10 @@
     <message>
       <source>Show the guide again</source>
       <translation>ガイドをもう一度見る</translation>
+    </message>
+    <message>
+      <source>Show the password</source>
+      <translation>パスワードを表示</translation>
     </message>
     <message>
       <source>Silence this for 3 min</source>
@@ -2023,6 +2099,10 @@
       <translation>吸引</translation>
     </message>
     <message>
+      <source>Switch the camera on, on the same network as this computer. Search for it, or type its IP address or its stream's address below.</source>
+      <translation>カメラの電源を入れ、このパソコンと同じネットワークにつないでください。検索するか、IP アドレスまたはストリームのアドレスを下に入力します。</translation>
+    </message>
+    <message>
       <source>Taken for the next chapter</source>
       <translation>次のチャプターとみなしました</translation>
     </message>
@@ -2091,10 +2171,6 @@
       <translation>今のがサイン</translation>
     </message>
     <message>
-      <source>The address should start with rtsp:// or http://</source>
-      <translation>アドレスは rtsp:// か http:// で始めてください</translation>
-    </message>
-    <message>
       <source>The alarm for one episode has not been answered.</source>
       <translation>エピソード 1 件のアラームがまだ確認されていません。</translation>
     </message>
@@ -2151,8 +2227,8 @@
       <translation>カメラの位置は良好です。</translation>
     </message>
     <message>
-      <source>The camera's address, such as rtsp://name:password@192.168.1.20/stream</source>
-      <translation>カメラのアドレス（例: rtsp://name:password@192.168.1.20/stream）</translation>
+      <source>The camera's picture will appear here.</source>
+      <translation>ここにカメラの映像が表示されます。</translation>
     </message>
     <message>
       <source>The clock time of one video is doubtful, so it may be from another time.</source>
@@ -2635,6 +2711,10 @@
       <translation>タイムライン</translation>
     </message>
     <message>
+      <source>To suit the face</source>
+      <translation>顔の大きさに合わせる</translation>
+    </message>
+    <message>
       <source>Tonight</source>
       <translation>今夜</translation>
     </message>
@@ -2699,8 +2779,16 @@
       <translation>ボタンの言葉を入力してください。空欄にするとボタンは消えます。これまでのメモは変わりません。</translation>
     </message>
     <message>
+      <source>Type them and connect again. They may differ from those of the maker's app: look there for a camera account or an ONVIF user. A camera may lock itself after a few wrong tries, so eyesign does not try again by itself.</source>
+      <translation>入力してから、もう一度接続してください。メーカーのアプリのログイン情報とは別のことがあります。アプリで「カメラのアカウント」や「ONVIF ユーザー」を探してください。何度か間違えるとカメラがロックされることがあるため、eyesign は自動では再試行しません。</translation>
+    </message>
+    <message>
       <source>Undo</source>
       <translation>元に戻す</translation>
+    </message>
+    <message>
+      <source>Unknown size</source>
+      <translation>サイズ不明</translation>
     </message>
     <message>
       <source>Unobserved stretches of 10 s or more</source>
@@ -2755,6 +2843,10 @@
       <translation>この感度を使う</translation>
     </message>
     <message>
+      <source>User name</source>
+      <translation>ユーザー名</translation>
+    </message>
+    <message>
       <source>Usual</source>
       <translation>標準</translation>
     </message>
@@ -2785,6 +2877,10 @@
     <message>
       <source>Watch</source>
       <translation>見守り</translation>
+    </message>
+    <message>
+      <source>Watch this camera</source>
+      <translation>このカメラで見守る</translation>
     </message>
     <message>
       <source>Watching</source>
@@ -2915,6 +3011,10 @@
       <translation>通知 {count} 件</translation>
     </message>
     <message>
+      <source>an IP address is four numbers up to 255 with dots between, such as 192.168.1.20</source>
+      <translation>IP アドレスは、192.168.1.20 のように 255 までの数字 4 つをドットで区切ったものです</translation>
+    </message>
+    <message>
       <source>at {time}</source>
       <translation>{time}</translation>
     </message>
@@ -3019,6 +3119,10 @@
       <translation>一部読めず</translation>
     </message>
     <message>
+      <source>nothing answers at this address. Check the number, and that the camera is switched on and on the same network as this computer</source>
+      <translation>このアドレスからは応答がありません。番号が正しいか、カメラの電源が入っていて、このパソコンと同じネットワークにつながっているかを確認してください</translation>
+    </message>
+    <message>
       <source>nothing observed</source>
       <translation>観察できず</translation>
     </message>
@@ -3031,12 +3135,20 @@
       <translation>秒</translation>
     </message>
     <message>
+      <source>something is at this address, but it does not answer to ONVIF. Many cameras are sold with ONVIF off: switch it on in the camera's own app. If the app shows an ONVIF port, add it to the address, as in 192.168.1.20:2020</source>
+      <translation>このアドレスに機器はありますが、ONVIF に応答しません。多くのカメラは ONVIF がオフの状態で売られています。カメラのアプリでオンにしてください。アプリに ONVIF のポートが表示されている場合は、192.168.1.20:2020 のようにアドレスに付けてください</translation>
+    </message>
+    <message>
       <source>spells of live watching with no moments kept: {count}</source>
       <translation>場面を保存していない見守り: {count}</translation>
     </message>
     <message>
       <source>the analysis stopped unexpectedly</source>
       <translation>解析が予期せず止まりました</translation>
+    </message>
+    <message>
+      <source>the camera asks for a user name and password</source>
+      <translation>このカメラにはユーザー名とパスワードが必要です</translation>
     </message>
     <message>
       <source>the camera cannot be opened: it is unplugged, another program is using it, or eyesign is not allowed to</source>
@@ -3049,6 +3161,10 @@
     <message>
       <source>the camera cannot be reached (no route to host)</source>
       <translation>カメラに接続できません（ネットワーク上に見つかりません）</translation>
+    </message>
+    <message>
+      <source>the camera did not list its streams. Type a stream's address from its manual instead</source>
+      <translation>カメラからストリームの一覧を取得できませんでした。代わりに、カメラの説明書にあるストリームのアドレスを入力してください</translation>
     </message>
     <message>
       <source>the camera does not answer</source>
@@ -3103,6 +3219,10 @@
       <translation>エピソードの一覧</translation>
     </message>
     <message>
+      <source>the port, after the colon, is a number up to 65535</source>
+      <translation>コロンの後のポート番号は 65535 までの数字です</translation>
+    </message>
+    <message>
       <source>the same</source>
       <translation>変化なし</translation>
     </message>
@@ -3127,8 +3247,16 @@
       <translation>このアドレスは静止画1枚だけを返します。カメラの動画用アドレスを使ってください</translation>
     </message>
     <message>
+      <source>this computer is on no network, or eyesign may not use it</source>
+      <translation>このパソコンがネットワークにつながっていないか、eyesign にネットワークの使用が許可されていません</translation>
+    </message>
+    <message>
       <source>this kind of file can only be read from its start</source>
       <translation>この種類のファイルは先頭からしか読めません</translation>
+    </message>
+    <message>
+      <source>type an IP address such as 192.168.1.20, or a stream's address that starts with rtsp:// or http://</source>
+      <translation>192.168.1.20 のような IP アドレスか、rtsp:// または http:// で始まるストリームのアドレスを入力してください</translation>
     </message>
     <message>
       <source>videos before the latest {hours} hours: {count}</source>
@@ -3185,6 +3313,10 @@
     <message>
       <source>{count} episodes</source>
       <translation>エピソード {count} 件</translation>
+    </message>
+    <message>
+      <source>{count} frames a second</source>
+      <translation>毎秒 {count} フレーム</translation>
     </message>
     <message>
       <source>{count} from {first} to {last}</source>

@@ -1,5 +1,6 @@
 """Finds a network camera or takes its address, logs in, and shows its picture."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -187,4 +188,4 @@ class CameraDialog(QDialog):
 
 def _sentence(error: Exception) -> str:
     text = tr(str(error)) if isinstance(error, SourceError) else explain(error)
-    return text[:1].upper() + text[1:] + ("." if text[-1:].isascii() and text[-1:] != "." else "")
+    return text[:1].upper() + text[1:] + "." * bool(re.search(r"[a-z)]$", text))

@@ -1,6 +1,7 @@
 """The first-run guide: language, camera, placement, sound, name, a trial, phone and clips."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QStackedLayout, QWidget
@@ -38,6 +39,8 @@ class Guide(QDialog):
         self._stages = {_PLACEMENT: column(), _TRIAL: column()}
         self.advice, self._device = label(role="heading", wrap=True), label(wrap=True)
         self.language, self.trial = language_box(app), Trial(app)
+        self.language.activated.connect(self._language_chosen)
+        self.language_waits = label(wrap=True)
         self.clips = QCheckBox(tr("Save a clip of each episode, with 5 s before and after"))
         self.clips.setChecked(app.settings.clips)
         self.clips.toggled.connect(self._keep_clips)
@@ -49,6 +52,7 @@ class Guide(QDialog):
             label(tr("No picture leaves this computer unless you set that up."), wrap=True),
             # In both languages, since the reader may know only the other one.
             row(label("Language · 言語", "heading"), self.language, None),
+            self.language_waits,
             None,
         )
         self._add(
@@ -113,6 +117,17 @@ class Guide(QDialog):
         self._steps.addWidget(
             frame(column(label(title, "title"), label(text, wrap=True), *parts, spacing=14))
         )
+
+    def _language_chosen(self) -> None:
+        """The window is opened anew in it. Only the guide's own camera may stop for that."""
+        watched, own = self._app.monitor.sources, {self._address} - self._watched_before
+        if any(source.address not in own for source in watched.values()):
+            self.language_waits.setText(
+                tr("The language changes the next time that eyesign starts.")
+            )
+        elif watched:
+            self._app.monitor.remove_camera(*watched)
+            self._app.once_settled(partial(self._app.set_language, self.language.currentData()))
 
     def _picked(self, source: SourceConfig) -> None:
         for id, earlier in self._app.monitor.sources.items():
