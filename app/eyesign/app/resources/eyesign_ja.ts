@@ -1215,10 +1215,6 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
 ゲスト用 Wi-Fi、VPN、ファイアウォールが原因のこともあります。カメラのアプリかルーターで IP アドレスを調べて、下に入力してください。</translation>
     </message>
     <message>
-      <source>No camera was found. Plug one in, or choose below.</source>
-      <translation>カメラが見つかりません。接続するか、下から選んでください。</translation>
-    </message>
-    <message>
       <source>No care notes on these days.</source>
       <translation>この期間にケアのメモはありません。</translation>
     </message>
@@ -1297,6 +1293,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>No video was kept of this moment.</source>
       <translation>この時点の映像は保存されていません。</translation>
+    </message>
+    <message>
+      <source>No webcam was found. Plug one in, or choose below.</source>
+      <translation>ウェブカメラが見つかりません。接続するか、下から選んでください。</translation>
     </message>
     <message>
       <source>Nobody was watched in this night.</source>
@@ -1689,6 +1689,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>Previous night</source>
       <translation>前の夜</translation>
+    </message>
+    <message>
+      <source>Put the camera where it will stay first, since the size is chosen for the face.</source>
+      <translation>先にカメラを使う場所に置いてください。顔の大きさに合った映像を選びます。</translation>
     </message>
     <message>
       <source>Put your own face where theirs will be, to see and hear what an alert is like.</source>
@@ -2100,7 +2104,7 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     </message>
     <message>
       <source>Switch the camera on, on the same network as this computer. Search for it, or type its IP address or its stream's address below.</source>
-      <translation>カメラの電源を入れ、このパソコンと同じネットワークにつないでください。検索するか、IP アドレスまたはストリームのアドレスを下に入力します。</translation>
+      <translation>カメラの電源を入れ、このコンピューターと同じネットワークにつないでください。検索するか、IP アドレスまたはストリームのアドレスを下に入力します。</translation>
     </message>
     <message>
       <source>Taken for the next chapter</source>
@@ -3120,7 +3124,7 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     </message>
     <message>
       <source>nothing answers at this address. Check the number, and that the camera is switched on and on the same network as this computer</source>
-      <translation>このアドレスからは応答がありません。番号が正しいか、カメラの電源が入っていて、このパソコンと同じネットワークにつながっているかを確認してください</translation>
+      <translation>このアドレスからは応答がありません。番号が正しいか、カメラの電源が入っていて、このコンピューターと同じネットワークにつながっているかを確認してください</translation>
     </message>
     <message>
       <source>nothing observed</source>
@@ -3248,7 +3252,7 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     </message>
     <message>
       <source>this computer is on no network, or eyesign may not use it</source>
-      <translation>このパソコンがネットワークにつながっていないか、eyesign にネットワークの使用が許可されていません</translation>
+      <translation>このコンピューターがネットワークにつながっていないか、eyesign にネットワークの使用が許可されていません</translation>
     </message>
     <message>
       <source>this kind of file can only be read from its start</source>

@@ -38,8 +38,13 @@ class Picture(QWidget):
         self.advice.setMinimumHeight(2 * self.advice.fontMetrics().lineSpacing() + 4)
         self.channel = choice(tr("Channel"), {}, self._change_channel)
         self.size_box = choice(tr("Picture size"), {}, self._change_size)
+        self._hint = label(
+            tr("Put the camera where it will stay first, since the size is chosen for the face."),
+            "faint",
+            wrap=True,
+        )
         choices = row(self.channel, (self.size_box, 1))
-        self.setLayout(column((self.view, 1), choices, self.advice))
+        self.setLayout(column((self.view, 1), choices, self._hint, self.advice))
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._refresh)
         self.open([])
@@ -66,7 +71,8 @@ class Picture(QWidget):
 
     def _change_channel(self) -> None:
         self.size_box.clear()
-        self.size_box.setVisible(len(self._choices()) > 1)
+        for each in (self.size_box, self._hint):
+            each.setVisible(len(self._choices()) > 1)
         self.view.present(None, caption=tr("The camera's picture will appear here."))
         self.advice.clear()
         self._change_size()

@@ -20,7 +20,7 @@ class SourceList(QWidget):
         self.picker = SourcePicker(self, app)
         self.buttons: list[QPushButton] = []
         self._none = label(
-            tr("No camera was found. Plug one in, or choose below."), "faint", wrap=True
+            tr("No webcam was found. Plug one in, or choose below."), "faint", wrap=True
         )
         self._column = column(self._none)
         self.setLayout(self._column)
