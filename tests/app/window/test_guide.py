@@ -79,6 +79,14 @@ def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user, c
     assert (stored.language, stored.guided, window.isVisible()) == ("ja", False, False)
 
 
+def test_closing_eyesign_does_not_skip_the_guide(user):
+    window = user.start()
+    guide = window.show_guide()
+    window.quit()
+    guide.close()
+    assert not settings.load()[0].guided
+
+
 def test_choosing_again_never_stops_a_bed_that_was_already_watched(user):
     window = user.start()
     first, second = (SourceConfig(f"rtsp://127.0.0.1:1/{n}", "Recorder") for n in (1, 2))

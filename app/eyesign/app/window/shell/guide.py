@@ -30,7 +30,7 @@ class Guide(QDialog):
         self, parent: QWidget, app: AppContext, speaker: Speaker, show_pairing: Callable[[], object]
     ) -> None:
         super().__init__(parent)
-        self._app, self._speaker = app, speaker
+        self._window, self._app, self._speaker = parent, app, speaker
         self._address: str | None = None
         self._watched_before = {source.address for source in app.monitor.sources.values()}
         self._tile: Tile | None = None
@@ -185,7 +185,8 @@ class Guide(QDialog):
     def _finish(self) -> None:
         self._timer.stop()
         self.trial.end()
-        self._app.settings.guided = True
+        # Whoever closes eyesign to go and see to the camera has not skipped the guide.
+        self._app.settings.guided |= self._window.isVisible()
         self._app.save_settings()
         if self._tile and (name := self.name.text().strip()):
             self._app.monitor.change_camera(self._tile.id, person=name)
