@@ -1,4 +1,3 @@
-import socket
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -36,6 +35,8 @@ def test_a_found_camera_is_watched_in_the_smallest_stream_that_suits_the_face(
             images = [cv2.resize(image, None, fx=scale, fy=scale) for image in calm[:8]]
             address = stack.enter_context(mjpeg_camera(images))
             profiles.append(Profile(f"http://{address}/video", images[0].shape[1::-1]))
+        switched_off = stack.enter_context(serving(lambda request: reply(request, 404)))
+        profiles.append(Profile(f"http://{switched_off}/video", (1920, 1080)))
         camera = stack.enter_context(Camera(profiles).running())
         found = match(f"http://{camera.address}/onvif/device_service", "<b>Cot")
         port = stack.enter_context(answering([found]))
@@ -43,6 +44,9 @@ def test_a_found_camera_is_watched_in_the_smallest_stream_that_suits_the_face(
         dialog = opened(user, "Search my network")
         user.wait(dialog.found.count)
         assert (dialog.found.item(0).text(), camera.calls) == ("127.0.0.1  <b>Cot C200", [])
+        user.focus(dialog.address)
+        user.qtbot.keyClick(dialog.address, Qt.Key.Key_Backtab)
+        assert dialog.found.hasFocus() and not dialog.address.text()
         dialog.found.setCurrentRow(0)
         connect(user, dialog, "wrong")
         user.wait(lambda: "refused the user name or password" in dialog.problem.text())
@@ -63,9 +67,9 @@ def test_a_found_camera_is_watched_in_the_smallest_stream_that_suits_the_face(
 def test_nothing_is_sent_until_asked_and_an_empty_search_is_explained(user, silent_network):
     dialog = opened(user, "Network camera")
     user.settle()
+    silent_network.setblocking(False)
     with pytest.raises(BlockingIOError):
-        silent_network.setblocking(False)
-        silent_network.recv(9999, socket.MSG_PEEK)
+        silent_network.recv(9999)
     dialog.search_button.click()
     user.wait(lambda: "ONVIF switched off" in dialog.note.text())
     assert b"Probe" in silent_network.recv(9999)

@@ -166,6 +166,11 @@ def test_an_alarm_just_before_the_trial_takes_hold_is_neither_answered_nor_erase
     assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
 
 
+def test_a_waiting_alarm_is_named_as_the_reason_why_no_trial_can_begin(cot):
+    cot.squeeze()
+    assert "Acknowledge" in cot.trial.outcome.text() and not cot.trial.begin.isEnabled()
+
+
 def test_a_trial_that_was_walked_away_from_leaves_its_alarm_and_its_log(cot, journal):
     cot.begin()
     cot.squeeze()

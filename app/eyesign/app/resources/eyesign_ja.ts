@@ -239,6 +239,10 @@
       <translation>この間のほかの変更：{changes}</translation>
     </message>
     <message>
+      <source>An alarm is waiting. Acknowledge it in the main window first.</source>
+      <translation>未確認のアラームがあります。先にメインウィンドウで「確認」を押してください。</translation>
+    </message>
+    <message>
       <source>An episode must end after it starts.</source>
       <translation>終了は開始より後にしてください。</translation>
     </message>

@@ -38,8 +38,8 @@ class CameraDialog(QDialog):
         self.search_button = button(tr("Search my network"), self.search)
         self.found = listing(tr("Cameras found"))
         self.found.setMinimumHeight(80)
-        self.found.currentRowChanged.connect(self._take_found)
-        self.found.itemClicked.connect(lambda item: self._take_found(self.found.row(item)))
+        # Not the current row, which Tab alone would change.
+        self.found.itemSelectionChanged.connect(self._take_found)
         self.found.itemClicked.connect(lambda: self.user.setFocus())
         self.note = label(
             tr(
@@ -49,6 +49,7 @@ class CameraDialog(QDialog):
             wrap=True,
         )
         self.address = QLineEdit(placeholderText=tr("192.168.1.20, or rtsp://…"))
+        self.address.textEdited.connect(self.found.clearSelection)
         self.user, self.password = QLineEdit(), QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.reveal = QCheckBox(tr("Show the password"))
         self.reveal.toggled.connect(self._reveal)
@@ -118,9 +119,9 @@ class CameraDialog(QDialog):
                 )
             )
 
-    def _take_found(self, index: int) -> None:
-        if index >= 0 and self.address.text() != str(self._devices[index]):
-            self.address.setText(str(self._devices[index]))
+    def _take_found(self) -> None:
+        for index in self.found.selectedIndexes():
+            self.address.setText(str(self._devices[index.row()]))
 
     def _reveal(self, shown: bool) -> None:
         modes = QLineEdit.EchoMode

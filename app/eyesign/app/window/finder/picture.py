@@ -30,6 +30,8 @@ class Picture(QWidget):
         self._app = app
         self._streams: list[Stream] = []
         self._at = 0
+        self._failed: set[str] = set()
+        self._let_in = False
         self._viewfinder: Viewfinder | None = None
         self._judged: TrackedFace | GapReason | None = None
         self.opening = False
@@ -57,6 +59,7 @@ class Picture(QWidget):
         """With none, it only lets go of the camera."""
         self._stop()
         self._streams, self._at = list(streams), 0
+        self._failed, self._let_in = set(), False
         numbers = sorted({each.channel for each in streams})
         refill(self.channel, {tr("Channel {number}").format(number=n): n for n in numbers}, None)
         self.channel.setVisible(len(numbers) > 1)
@@ -68,6 +71,9 @@ class Picture(QWidget):
 
     def _choices(self) -> list[Stream]:
         return [each for each in self._streams if each.channel == self.channel.currentData()]
+
+    def _working(self) -> list[Stream]:
+        return [each for each in self._choices() if each.url not in self._failed]
 
     def _change_channel(self) -> None:
         self.size_box.clear()
@@ -81,7 +87,7 @@ class Picture(QWidget):
         if (chosen := self.size_box.currentData()) is not None:
             self._show(self._streams[chosen])
         elif self._streams:
-            self._show(finding.first_choice(self._choices()))
+            self._show(finding.first_choice(self._working() or self._choices()))
 
     def _show(self, stream: Stream) -> None:
         self._stop()
@@ -100,7 +106,6 @@ class Picture(QWidget):
         self._viewfinder, self.opening = None, False
 
     def _set_opening(self, opening: bool, error: Exception | None = None) -> None:
-        """Until one stream has taken the password, no other is tried with it."""
         self.opening = opening
         options: dict[str, object] = {}
         for each in self._choices():
@@ -111,22 +116,18 @@ class Picture(QWidget):
         chosen = self.size_box.currentData()
         suited = tr("To suit the face")
         if self.stream and chosen is None:
-            suited += f": {_described(self.stream)}"
+            suited += f": {_size(self.stream)}"
         refill(self.size_box, {suited: None} | options, chosen)
+        # Until one stream has taken the password, no other is tried with it.
         for box in (self.channel, self.size_box):
-            box.setEnabled(not opening)
+            box.setEnabled(self._let_in or not opening)
         self.changed.emit(error)
 
     def _refresh(self) -> None:
         if not (viewfinder := self._viewfinder):
             return
         if error := viewfinder.error:
-            self._stop()
-            if isinstance(error, LoginError):
-                self.open([])
-            self.view.present(None, caption=strings.reason(GapReason.CAMERA_LOST))
-            self.advice.clear()
-            self._set_opening(False, error)
+            self._fail(error)
         elif frame := viewfinder.frame:
             if self.opening:
                 self._opened(frame)
@@ -135,28 +136,47 @@ class Picture(QWidget):
             if (seen := viewfinder.seen) and seen is not self._judged:
                 self._judge(seen)
 
+    def _fail(self, error: Exception) -> None:
+        never_opened = self.opening
+        self._stop()
+        if never_opened:
+            self._failed.add(self._streams[self._at].url)
+        if isinstance(error, LoginError):
+            self.open([])
+        elif never_opened and self._working() and self.size_box.currentData() is None:
+            # Cameras list streams that are switched off.
+            self._change_size()
+            return
+        self.view.present(None, caption=strings.reason(GapReason.CAMERA_LOST))
+        self.advice.clear()
+        self._set_opening(False, error)
+
     def _opened(self, frame: Frame) -> None:
         # What a camera says of its sizes is not always so.
         height, width = frame.image.shape[:2]
         self._streams[self._at] = replace(self._streams[self._at], width=width, height=height)
-        self._judged = None
+        self._failed.discard(self._streams[self._at].url)
+        self._judged, self._let_in = None, True
         self.advice.setText(tr("Looking for the face…"))
         self._set_opening(False)
 
     def _judge(self, seen: TrackedFace | GapReason) -> None:
         self._judged, shown = seen, self._streams[self._at]
         face = seen if isinstance(seen, TrackedFace) else None
-        best = finding.suiting(self._choices(), shown, face)
+        best = finding.suiting(self._working(), shown, face)
         if self.size_box.currentData() is None and best != shown:
             self._show(best)
         else:
             self.advice.setText(_advice(seen))
 
 
+def _size(stream: Stream) -> str:
+    return f"{stream.width}×{stream.height}" if stream.width else tr("Unknown size")
+
+
 def _described(stream: Stream) -> str:
-    size = f"{stream.width}×{stream.height}" if stream.width else tr("Unknown size")
     rate = tr("{count} frames a second").format(count=stream.rate_hz)
-    return f"{size} · {rate}" if stream.rate_hz else size
+    return f"{_size(stream)} · {rate}" if stream.rate_hz else _size(stream)
 
 
 def _advice(seen: TrackedFace | GapReason) -> str:

@@ -38,6 +38,9 @@ class Trial(QWidget):
         # An alarm that already waits is a real one, which the trial must not answer.
         self.begin.setEnabled(self._until is None and not camera.alerts and not camera.finished)
         if self._until is None:
+            first = tr("An alarm is waiting. Acknowledge it in the main window first.")
+            if self.outcome.text() in ("", first):
+                self.outcome.setText(first if camera.alerts else "")
             return
         now = self._app.monitor.clock.now()
         if not camera.episode:
