@@ -145,7 +145,23 @@ def test_with_no_port_the_login_goes_only_to_the_one_that_speaks_onvif(monkeypat
     assert len(asked) == 1 and USER.encode() not in asked[0]
 
 
-@pytest.mark.parametrize("answer", [partial(reply, status=404), partial(reply, body=b"<a>Hi</a>")])
+def locked_page(challenge, request):
+    request.rfile.read(int(request.headers["Content-Length"]))
+    request.send_response(404 if request.headers["Authorization"] else 401)
+    request.send_header("WWW-Authenticate", f'{challenge} realm="page", nonce="1"')
+    request.end_headers()
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        partial(reply, status=404),
+        partial(reply, body=b"<a>Hi</a>"),
+        partial(locked_page, "Basic"),
+        partial(locked_page, "Digest"),
+        lambda request: None,
+    ],
+)
 def test_a_web_page_means_that_onvif_is_off(answer):
     with serving(answer) as address, pytest.raises(SourceError, match="ONVIF off"):
         streams_of(address)

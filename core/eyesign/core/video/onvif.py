@@ -37,10 +37,16 @@ _RTSP = {"Stream": "RTP-Unicast", "Transport": {"Protocol": "RTSP"}}
 # What a reply raises if it is no SOAP, or lacks a part.
 _MALFORMED = (Error, ONVIFError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
 _UNREACHED = (aiohttp.ClientError, OSError)
+_REBUFFS = (
+    ConnectionRefusedError,
+    ConnectionResetError,
+    aiohttp.ClientResponseError,
+    aiohttp.ServerDisconnectedError,
+)
 
 
 class NoOnvifError(SourceError):
-    """The host is there, but does not speak it. No login has been sent."""
+    """The host is there, but does not speak it."""
 
 
 def streams_of(device: Device, user: str, password: str) -> list[Stream]:
@@ -79,10 +85,10 @@ class _Talk:
         try:
             told = await self._send("devicemgmt", self.device.url, "GetSystemDateAndTime", {})
         except (*_UNREACHED, *_MALFORMED) as error:
-            refused = isinstance(error.__cause__, ConnectionRefusedError)
-            self.is_there |= refused or isinstance(error, aiohttp.ClientResponseError)
+            self.is_there |= isinstance(error, _REBUFFS) or isinstance(error.__cause__, _REBUFFS)
             in_soap = isinstance(error, Fault) and error.code is not None
-            self.likeness = 2 if in_soap else int(self._status == 401)
+            challenges = self._last.headers.getall("WWW-Authenticate", []) if self._last else []
+            self.likeness = 2 if in_soap else int("digest" in str(challenges).lower())
             told = None
         with suppress(*_MALFORMED):
             stamp = self._last.headers["Date"] if self._last else ""
@@ -155,7 +161,13 @@ class _Talk:
 async def _ask(device: Device, user: str, password: str) -> list[Stream]:
     talk = await _reach(device)
     talk.log_in_as(user, password)
-    able = await talk.call("devicemgmt", talk.device.url, "GetCapabilities", Category="Media")
+    try:
+        able = await talk.call("devicemgmt", talk.device.url, "GetCapabilities", Category="Media")
+    except Error:
+        # It was only the camera's web page that wanted the login.
+        if talk.likeness == 1:
+            raise _switched_off() from None
+        raise
     media = _media_url(able.Media.XAddr, talk.device)
     found: dict[str, Stream] = {}
     channels: dict[str | None, int] = {}
@@ -197,14 +209,18 @@ async def _reach(device: Device) -> _Talk:
     if shy := [talk for talk in talks if talk.likeness]:
         return max(shy, key=lambda talk: talk.likeness)
     if any(talk.is_there for talk in talks):
-        raise NoOnvifError(
-            "something is at this address, but it does not answer to ONVIF. Many cameras are sold "
-            "with ONVIF off: switch it on in the camera's own app. If the app shows an ONVIF "
-            "port, add it to the address, as in 192.168.1.20:2020"
-        )
+        raise _switched_off()
     raise SourceError(
         "nothing answers at this address. Check the number, and that the camera is switched on "
         "and on the same network as this computer"
+    )
+
+
+def _switched_off() -> NoOnvifError:
+    return NoOnvifError(
+        "something is at this address, but it does not answer to ONVIF. Many cameras are sold "
+        "with ONVIF off: switch it on in the camera's own app. If the app shows an ONVIF "
+        "port, add it to the address, as in 192.168.1.20:2020"
     )
 
 

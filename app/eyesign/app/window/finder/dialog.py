@@ -40,7 +40,6 @@ class CameraDialog(QDialog):
         self.found.setMinimumHeight(80)
         # Not the current row, which Tab alone would change.
         self.found.itemSelectionChanged.connect(self._take_found)
-        self.found.itemClicked.connect(lambda: self.user.setFocus())
         self.note = label(
             tr(
                 "Switch the camera on, on the same network as this computer. "
@@ -51,6 +50,7 @@ class CameraDialog(QDialog):
         self.address = QLineEdit(placeholderText=tr("192.168.1.20, or rtsp://…"))
         self.address.textEdited.connect(self.found.clearSelection)
         self.user, self.password = QLineEdit(), QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.found.itemClicked.connect(lambda: self.user.setFocus())
         self.reveal = QCheckBox(tr("Show the password"))
         self.reveal.toggled.connect(self._reveal)
         self.connect_button = button(tr("Connect"), self._connect)
@@ -96,7 +96,11 @@ class CameraDialog(QDialog):
             except Exception as error:
                 return error
 
-        self._app.in_background(tried, lambda got: isValid(self) and self.isVisible() and then(got))
+        def done(outcome: T | Exception) -> None:
+            if isValid(self) and self.isVisible():
+                then(outcome)
+
+        self._app.in_background(tried, done)
 
     def _list(self, found: list[Device] | Exception) -> None:
         self.search_button.setEnabled(True)
