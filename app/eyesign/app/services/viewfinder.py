@@ -1,4 +1,4 @@
-"""Shows a stream and finds the face in it, without watching: no alarm, no log and no retry."""
+"""Shows a stream and finds the face in it, without watching: no alarm and no log."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from itertools import islice
 
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
+from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.face.geometry import pose_of
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason, SourceKind, TrackedFace
@@ -16,6 +17,7 @@ from eyesign.core.video import streams
 # Beds may be watched meanwhile, and they come first.
 _SHOWN_EVERY_S, _TRACKED_EVERY_S = 0.09, 0.2
 _JUDGED_FRAMES = 10
+_REOPEN_S = 1.0
 
 
 class Viewfinder:
@@ -45,16 +47,18 @@ class Viewfinder:
 
     def _capture(self) -> None:
         while not self._over.is_set():
+            before = self.frame
             try:
                 with closing(streams.stream_frames(self._url, Clock())) as frames:
                     for frame in frames:
                         if self._over.is_set():
                             return
                         self._keep(frame)
-                    return
-            except streams.LateError:
-                # Opening it again skips to the present.
-                continue
+            except SourceError as error:
+                # One that gave pictures, and then fell behind or broke off, is opened again.
+                if self.frame is before or isinstance(error, LoginError):
+                    raise
+            self._over.wait(_REOPEN_S)
 
     def _keep(self, frame: Frame) -> None:
         if not self.frame or abs(frame.time_s - self.frame.time_s) >= _SHOWN_EVERY_S:
