@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QInputDialog
 
 from eyesign.app.services import monitoring
 from eyesign.app.window.context import AppContext
@@ -15,17 +14,16 @@ from support.videos import there_and_back
 
 
 def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
-    user, calm, squeeze, journal, monkeypatch
+    user, calm, squeeze, journal
 ):
     window, interlude = user.start(), []
     with mjpeg_camera(there_and_back(calm, 88), interlude=interlude) as address:
-        monkeypatch.setattr(QInputDialog, "getText", lambda *_: (f"http://{address}/video", True))
         guide = window.show_guide()
         user.look("guide-language", guide)
         user.click("Next")
         user.look("guide-camera", guide)
         assert guide.focusWidget() is guide.sources.buttons[0]
-        next(b for b in guide.sources.buttons if b.text().startswith("Network")).click()
+        user.add_stream(guide.sources.picker, f"http://{address}/video")
         user.wait(lambda: guide.advice.text() == "The camera is well placed.")
         user.look("guide-placement", guide)
         user.click("Next")
@@ -60,12 +58,20 @@ def episodes(journal):
     return [event for event in found if not event.reason]
 
 
-def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user):
-    window = user.start()
-    guide = window.show_guide()
+def choose_japanese(guide):
     box = guide.language
     box.setCurrentIndex(box.findData("ja"))
     box.activated.emit(box.currentIndex())
+
+
+@pytest.mark.parametrize("came_back", [False, True])
+def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user, came_back):
+    window = user.start()
+    guide = window.show_guide()
+    if came_back:
+        dict(guide.sources.picker.options())["Demo video"]()
+        user.settle()
+    choose_japanese(guide)
     user.wait(lambda: window.reopening)
     # As Qt does when its loop ends.
     guide.close()
@@ -73,17 +79,29 @@ def test_choosing_a_language_reopens_the_window_with_the_guide_still_due(user):
     assert (stored.language, stored.guided, window.isVisible()) == ("ja", False, False)
 
 
+def test_closing_eyesign_does_not_skip_the_guide(user):
+    window = user.start()
+    guide = window.show_guide()
+    window.quit()
+    guide.close()
+    assert not settings.load()[0].guided
+
+
 def test_choosing_again_never_stops_a_bed_that_was_already_watched(user):
     window = user.start()
     first, second = (SourceConfig(f"rtsp://127.0.0.1:1/{n}", "Recorder") for n in (1, 2))
     window.app.monitor.add_camera(first)
     user.settle()
-    picker = window.show_guide().sources.picker
+    guide = window.show_guide()
+    picker = guide.sources.picker
     for source in (first, second):
         window.app.monitor.add_camera(source)
         picker.picked.emit(source)
     user.settle()
+    choose_japanese(guide)
+    user.settle()
     assert list(window.app.monitor.sources.values()) == [first, second]
+    assert "next time" in guide.language_waits.text()
 
 
 class Cot:
@@ -146,6 +164,11 @@ def test_an_alarm_just_before_the_trial_takes_hold_is_neither_answered_nor_erase
     cot.trial.refresh(cot.status)
     cot.end()
     assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
+
+
+def test_a_waiting_alarm_is_named_as_the_reason_why_no_trial_can_begin(cot):
+    cot.squeeze()
+    assert "Acknowledge" in cot.trial.outcome.text() and not cot.trial.begin.isEnabled()
 
 
 def test_a_trial_that_was_walked_away_from_leaves_its_alarm_and_its_log(cot, journal):

@@ -10,8 +10,8 @@ from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_picker import SourcePicker
 
-# A network camera, a file and the demo are always on offer.
-_ALWAYS = 3
+# The search, a network camera, a file and the demo are always on offer.
+_ALWAYS = 4
 
 
 class SourceList(QWidget):
@@ -20,7 +20,7 @@ class SourceList(QWidget):
         self.picker = SourcePicker(self, app)
         self.buttons: list[QPushButton] = []
         self._none = label(
-            tr("No camera was found. Plug one in, or choose below."), "faint", wrap=True
+            tr("No webcam was found. Plug one in, or choose below."), "faint", wrap=True
         )
         self._column = column(self._none)
         self.setLayout(self._column)

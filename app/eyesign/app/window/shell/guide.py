@@ -1,6 +1,7 @@
 """The first-run guide: language, camera, placement, sound, name, a trial, phone and clips."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QStackedLayout, QWidget
@@ -29,7 +30,7 @@ class Guide(QDialog):
         self, parent: QWidget, app: AppContext, speaker: Speaker, show_pairing: Callable[[], object]
     ) -> None:
         super().__init__(parent)
-        self._app, self._speaker = app, speaker
+        self._window, self._app, self._speaker = parent, app, speaker
         self._address: str | None = None
         self._watched_before = {source.address for source in app.monitor.sources.values()}
         self._tile: Tile | None = None
@@ -38,6 +39,8 @@ class Guide(QDialog):
         self._stages = {_PLACEMENT: column(), _TRIAL: column()}
         self.advice, self._device = label(role="heading", wrap=True), label(wrap=True)
         self.language, self.trial = language_box(app), Trial(app)
+        self.language.activated.connect(self._language_chosen)
+        self.language_waits = label(wrap=True)
         self.clips = QCheckBox(tr("Save a clip of each episode, with 5 s before and after"))
         self.clips.setChecked(app.settings.clips)
         self.clips.toggled.connect(self._keep_clips)
@@ -49,6 +52,7 @@ class Guide(QDialog):
             label(tr("No picture leaves this computer unless you set that up."), wrap=True),
             # In both languages, since the reader may know only the other one.
             row(label("Language · 言語", "heading"), self.language, None),
+            self.language_waits,
             None,
         )
         self._add(
@@ -114,6 +118,17 @@ class Guide(QDialog):
             frame(column(label(title, "title"), label(text, wrap=True), *parts, spacing=14))
         )
 
+    def _language_chosen(self) -> None:
+        """The window is opened anew in it. Only the guide's own camera may stop for that."""
+        watched, own = self._app.monitor.sources, {self._address} - self._watched_before
+        if any(source.address not in own for source in watched.values()):
+            self.language_waits.setText(
+                tr("The language changes the next time that eyesign starts.")
+            )
+        elif watched:
+            self._app.monitor.remove_camera(*watched)
+            self._app.once_settled(partial(self._app.set_language, self.language.currentData()))
+
     def _picked(self, source: SourceConfig) -> None:
         for id, earlier in self._app.monitor.sources.items():
             replaced = earlier.address == self._address != source.address
@@ -170,7 +185,8 @@ class Guide(QDialog):
     def _finish(self) -> None:
         self._timer.stop()
         self.trial.end()
-        self._app.settings.guided = True
+        # Whoever closes eyesign to go and see to the camera has not skipped the guide.
+        self._app.settings.guided |= self._window.isVisible()
         self._app.save_settings()
         if self._tile and (name := self.name.text().strip()):
             self._app.monitor.change_camera(self._tile.id, person=name)
