@@ -231,10 +231,6 @@
       <translation>すべての録画</translation>
     </message>
     <message>
-      <source>Allow eyesign to use the camera in the system's privacy settings.</source>
-      <translation>システムのプライバシー設定で、eyesign にカメラの使用を許可してください。</translation>
-    </message>
-    <message>
       <source>Also changed in this time: {changes}</source>
       <translation>この間のほかの変更：{changes}</translation>
     </message>
@@ -1455,6 +1451,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>Windows では、確認が出たら eyesign を許可し、ネットワークを「プライベート」にしてください。</translation>
     </message>
     <message>
+      <source>On battery, this computer may go to sleep. Plug it in, with the lid open.</source>
+      <translation>バッテリー駆動中はスリープすることがあります。電源につなぎ、ふたを開けたままにしてください。</translation>
+    </message>
+    <message>
       <source>On the computer: {warning}</source>
       <translation>コンピューター側: {warning}</translation>
     </message>
@@ -2567,6 +2567,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>次のケアメモは保存できなかったため、失われます:</translation>
     </message>
     <message>
+      <source>These could not be deleted, and may be open in another program: {paths}</source>
+      <translation>次のものは削除できませんでした。ほかのプログラムで開いている可能性があります: {paths}</translation>
+    </message>
+    <message>
       <source>These figures are of whole days, from midnight to midnight. The comparison below is of nights, so its totals are not the same.</source>
       <translation>上の数字は、0時から24時までの1日単位で数えています。下の比較は夜ごとに数えるため、合計は一致しません。</translation>
     </message>
@@ -3039,6 +3043,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>M/d (ddd)</translation>
     </message>
     <message>
+      <source>eyesign already has this camera open</source>
+      <translation>このカメラは eyesign がすでに使用しています</translation>
+    </message>
+    <message>
       <source>eyesign cannot keep this computer awake. Turn off its sleep timer.</source>
       <translation>eyesign はスリープを防げません。自動スリープをオフにしてください。</translation>
     </message>
@@ -3109,6 +3117,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>longest {length}</source>
       <translation>最長 {length}</translation>
+    </message>
+    <message>
+      <source>macOS has not allowed the camera: answer its question, or open System Settings, Privacy &amp; Security, Camera</source>
+      <translation>macOS がカメラの使用を許可していません。確認に答えるか、「システム設定」の「プライバシーとセキュリティ」で「カメラ」を開いてください</translation>
     </message>
     <message>
       <source>minutes</source>

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCameraPermission, QCoreApplication, QPermission, Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -44,10 +44,7 @@ class SourcePicker(QWidget):
             return " · ".join(filter(None, (name, source.person)))
 
         return [
-            *(
-                (called(c), partial(self._permitted, c))
-                for c in map(self._app.settings.recall, unused)
-            ),
+            *((called(c), partial(self._pick, c)) for c in map(self._app.settings.recall, unused)),
             (tr("Search my network"), lambda: self._ask_camera().search()),
             (tr("Network camera…"), self._ask_camera),
             (tr("Video file…"), self._ask_file),
@@ -65,24 +62,6 @@ class SourcePicker(QWidget):
             # The guide may have been closed while the models were loading.
             if source.address == address and not source.chosen and isValid(parent):
                 NameDialog(parent, self._app, source)
-
-    def _permitted(self, source: SourceConfig) -> None:
-        """macOS wants to be asked from the main thread. Other systems simply say yes."""
-
-        def answered(permission: QPermission) -> None:
-            if permission.status() is Qt.PermissionStatus.Denied:
-                self._app.noticed.emit(
-                    tr("Allow eyesign to use the camera in the system's privacy settings.")
-                )
-            self._pick(source)
-
-        application, permission = QCoreApplication.instance(), QCameraPermission()
-        assert application
-        asked = application.checkPermission(permission) is Qt.PermissionStatus.Granted
-        if asked or "://" in source.address:
-            self._pick(source)
-        else:
-            application.requestPermission(permission, self, answered)
 
     def _ask_camera(self) -> "CameraDialog":
         from eyesign.app.window.finder.dialog import CameraDialog
