@@ -1,10 +1,8 @@
 import itertools
-import threading
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 from functools import partial
 
-import av
 import pytest
 
 from eyesign.app.services.pipelines import pipeline_for
@@ -20,48 +18,14 @@ from eyesign.core.types import GapReason
 from eyesign.core.video.sources import source_for
 from eyesign.core.video.streams import Timing, stream_frames
 from support.running import eyesign, wait_until
-from support.servers import free_port, mpegts_camera, program, reply, running, serving
+from support.servers import free_port, mpegts_camera, reply, serving
+from support.streams import rtsp_camera
 from support.videos import numbered, write_video
 
 PASSWORD = "s3cr@t!"
 
 
-@pytest.fixture
-def mediamtx():
-    return program("mediamtx")
-
-
-@contextmanager
-def rtsp_camera(mediamtx, folder, port, images):
-    """A real RTSP server, fed these images round and round. It is killed at the end."""
-    others = "".join(f"{name}: no\n" for name in ("rtmp", "hls", "webrtc", "srt"))
-    (folder / "server.yml").write_text(
-        f"logLevel: error\n{others}rtspAddress: 127.0.0.1:{port}\nrtspTransports: [tcp]\n"
-        "authInternalUsers:\n- {user: any, permissions: [{action: publish}]}\n"
-        f"- {{user: nurse, pass: '{PASSWORD}', permissions: [{{action: read}}]}}\npaths:\n  cot:\n"
-    )
-
-    def publish():
-        url, options = f"rtsp://127.0.0.1:{port}/cot", {"rtsp_transport": "tcp"}
-        with (
-            suppress(av.FFmpegError),
-            av.open(url, "w", format="rtsp", container_options=options) as out,
-        ):
-            stream = out.add_stream(
-                "h264", 15, {"preset": "ultrafast", "tune": "zerolatency", "g": "15"}
-            )
-            stream.height, stream.width = images[0].shape[:2]
-            began = time.monotonic()
-            for n, image in zip(range(15 * 200), itertools.cycle(images[::2]), strict=False):
-                out.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
-                time.sleep(max(0, began + n / 15 - time.monotonic()))
-
-    with running([mediamtx, "server.yml"], port, cwd=folder):
-        threading.Thread(target=publish, daemon=True).start()
-        yield
-
-
-def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_path, home):
+def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home):
     monitor = MonitorService(Settings(), partial(pipeline_for, PipelineConfig()), Clock())
     port = free_port()
 
@@ -69,7 +33,7 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_p
         return sum(isinstance(event, Alert) for event in monitor.subscribe()())
 
     try:
-        with rtsp_camera(mediamtx, tmp_path, port, squeeze):
+        with rtsp_camera(tmp_path, port, squeeze, PASSWORD):
             monitor.watch(source_for(f"rtsp://nurse:{PASSWORD}@127.0.0.1:{port}/cot"))
             wait_until(alerts)
             with pytest.raises(SourceError, match="user name or password"):
@@ -78,7 +42,7 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(mediamtx, squeeze, tmp_p
         monitor.acknowledge(monitor.snapshot.cameras[0].id)
         wait_until(lambda: monitor.snapshot.cameras[0].state is State.CAMERA_LOST)
         before = alerts()
-        with rtsp_camera(mediamtx, tmp_path, port, squeeze):
+        with rtsp_camera(tmp_path, port, squeeze, PASSWORD):
             wait_until(lambda: alerts() > before)
     finally:
         monitor.stop()

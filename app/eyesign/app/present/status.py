@@ -13,6 +13,8 @@ def headline(camera: CameraSnapshot) -> str:
         return tr("The video cannot be played")
     if camera.state is State.CAMERA_LOST and cause_of(camera.reason) is Cause.COMPUTER:
         return tr("Not watching")
+    if camera.state is State.CAMERA_LOST and camera.retry_in_s is not None:
+        return tr("Password refused")
     if camera.state is State.FACE_NOT_VISIBLE and camera.reason is GapReason.WHICH_FACE:
         return tr("Which face?")
     if camera.state is State.WATCHING and camera.held:
@@ -29,19 +31,34 @@ def detail(camera: CameraSnapshot) -> str:
         return tr("Cannot tell who is who. Click the face to watch")
     if camera.problem:
         problem = tr(camera.problem)
-        return problem[0].upper() + problem[1:]
+        return " · ".join(filter(None, (problem[0].upper() + problem[1:], after_refusal(camera))))
     if remedy := strings.remedy(camera.reason):
         assert camera.reason
         return f"{strings.reason(camera.reason)} · {remedy}"
     return strings.reason(camera.reason) if camera.reason else rule(camera)
 
 
+def after_refusal(camera: CameraSnapshot) -> str:
+    """What to do about a refused password, and when eyesign next tries it."""
+    if camera.retry_in_s is None:
+        return ""
+    text = tr("Add it again with the right ones. Next try in {left}")
+    return text.format(left=strings.countdown(camera.retry_in_s))
+
+
+def delay(camera: CameraSnapshot) -> str:
+    if not camera.delay_s or camera.is_stale:
+        return ""
+    text = tr("Picture and alerts are about {seconds} s late (HLS)")
+    return text.format(seconds=camera.delay_s)
+
+
 def rule(camera: CameraSnapshot) -> str:
-    """The alarm rule in force and what it is holding back. Nothing if every squeeze sounds."""
+    """What holds alerts back: the alarm rule in force, and the stream's delay. Often nothing."""
     # Beside an alarm it would read as the cause, though a long squeeze sounds under any rule.
     if camera.finished or camera.alerts or camera.rule.kind is RuleKind.EVERY:
-        return ""
-    return " · ".join(filter(None, (_held(camera), what_sounds(camera.rule))))
+        return delay(camera)
+    return " · ".join(filter(None, (_held(camera), what_sounds(camera.rule), delay(camera))))
 
 
 def what_sounds(rule: Rule) -> str:

@@ -26,6 +26,10 @@ _POLL_S = 0.05
 # Once a phone has answered a video's last alarm, this is left for the tap on real or false.
 _VERDICT_S = 15.0
 _AWAITED = Notice("The video has ended. Its alarm waits to be acknowledged on a phone.")
+_REFUSED_ADVICE = (
+    "Correct the login in its address, with %25 for a % in the password. "
+    "It is tried less and less often, since cameras lock."
+)
 
 
 def watch_headless(options: monitoring.WatchOptions) -> int:
@@ -82,6 +86,7 @@ class _Lines:
         self._say, self._monitor = printer.say, monitor
         self._shown: dict[int, str] = {}
         self._rules: dict[int, str] = {}
+        self._delays: dict[int, str] = {}
         self._warned: list[Notice] = []
         self._advised: set[tuple[int, GapReason | None]] = set()
 
@@ -106,11 +111,16 @@ class _Lines:
         if rule != self._rules.get(camera.id, status.what_sounds(Rule())):
             self._rules[camera.id] = rule
             self._say(f"{self._name(camera.id, camera.title)}: {rule}.", error=True)
+        if (delay := status.delay(camera)) and delay != self._delays.get(camera.id):
+            self._delays[camera.id] = delay
+            self._say(f"{self._name(camera.id, camera.title)}: {delay}.", error=True)
         if (line := _describe(camera)) == self._shown.get(camera.id):
             return
         self._shown[camera.id], reason = line, camera.reason
         name = self._name(camera.id, camera.title)
         self._say(f"{name}: {line}")
+        if camera.problem and camera.problem in line and camera.retry_in_s is not None:
+            self._say(f"{name}: {_REFUSED_ADVICE}", error=True)
         advice = WHICH_FACE_ADVICE if reason is GapReason.WHICH_FACE else strings.remedy(reason)
         if advice and (camera.id, reason) not in self._advised:
             self._advised.add((camera.id, reason))

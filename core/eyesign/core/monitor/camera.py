@@ -175,6 +175,8 @@ class CameraMonitor:
             load=0.0 if self.finished else worker.load,
             finished=self.finished,
             named=bool(self.source.chosen),
+            delay_s=worker.delay_s,
+            retry_in_s=None if (retry_at := worker.retry_at) is None else max(0.0, retry_at - now),
             failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
         )
 

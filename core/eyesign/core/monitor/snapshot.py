@@ -89,6 +89,10 @@ class CameraSnapshot:
     """A file could not be read to its end, or a camera has never given a picture."""
     named: bool = False
     """The user chose its `name`."""
+    delay_s: int = 0
+    """Its stream holds pictures back by about this long, as HLS does, and so its alerts."""
+    retry_in_s: float | None = None
+    """It has refused its password, which is tried again in this long."""
 
     @property
     def title(self) -> str:

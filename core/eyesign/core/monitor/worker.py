@@ -10,11 +10,12 @@ from queue import Empty, Full, Queue
 from typing import TypeVar
 
 from eyesign.core.detection.pipeline import LONGEST_FRAME_S, Pipeline
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, LoginError
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason, SourceKind, Step, Target
 from eyesign.core.video import sources
-from eyesign.core.video.streams import LateError
+from eyesign.core.video.network.receiving import LateError
+from eyesign.core.video.streams import LONGEST_OPENING_S, StreamFrame
 
 STALE_S = 1.5
 """Without a new frame or step for this long, a camera is blind."""
@@ -26,6 +27,9 @@ _SETTLING_S = 1.5
 _SLOW_START_S = 30.0
 _STUCK_S = 8.0
 _RETRY_S = 1.0
+# Cameras lock after about five wrong passwords in half an hour. But one that is booting may refuse
+# the right password, so the first wait is short. The last is repeated.
+_REFUSED_WAITS_S = (30.0, 120.0, 480.0, 1800.0)
 # A thread that is stuck in a driver cannot be killed, only left behind. This many may be.
 _MAX_THREADS = 6
 _POLL_S = 0.1
@@ -41,12 +45,15 @@ class _ThreadState:
 
     active: float
     """When it last showed signs of life."""
+    start_s: float
+    """How long it may take to get ready."""
     ready: bool = False
     problem: str | None = None
     over: threading.Event = field(default_factory=threading.Event)
+    thread: threading.Thread = field(init=False)
 
     def is_stuck(self, now: float) -> bool:
-        return now - self.active > (_STUCK_S if self.ready else _SLOW_START_S)
+        return now - self.active > (_STUCK_S if self.ready else self.start_s)
 
 
 class CameraWorker:
@@ -65,6 +72,12 @@ class CameraWorker:
         """The share of the last few seconds that the worker spent working."""
         self.finished = False
         """A file has been scored to its end, or as far as it can be."""
+        self.delay_s = 0
+        """By how long its stream holds pictures back."""
+        self.retry_at: float | None = None
+        """When a refused password is next tried."""
+        self._refusals = 0
+        self._is_stream = sources.is_stream(address)
         self._address, self._clock = address, clock
         self._pipeline, self._target = pipeline, target
         self._frames: Queue[Frame | None] = Queue(4 if self.is_file else 1)
@@ -133,12 +146,16 @@ class CameraWorker:
         self._working.over.set()
 
     def join(self, timeout_s: float) -> None:
+        # A stream that is slow to open holds no device, and need not be waited for.
+        opening = self._is_stream and not self._capturing.ready
         for thread in self._threads:
-            thread.join(timeout_s)
+            if not (opening and thread is self._capturing.thread):
+                thread.join(timeout_s)
 
     def _start(self, job: Callable[[_ThreadState], None]) -> _ThreadState:
-        state = _ThreadState(self._clock.now())
-        thread = threading.Thread(
+        patient = self._is_stream and job == self._capture
+        state = _ThreadState(self._clock.now(), LONGEST_OPENING_S if patient else _SLOW_START_S)
+        state.thread = thread = threading.Thread(
             target=self._persist, args=(job, state), name="camera", daemon=True
         )
         self._threads.append(thread)
@@ -154,8 +171,12 @@ class CameraWorker:
                 # Opening it again, at once, skips to the present.
                 state.ready, state.active, self._skipped = False, self._clock.now(), True
                 continue
+            except LoginError as error:
+                self._wait_out_refusal(state, str(error))
+                continue
             except EyesignError as error:
                 state.problem = str(error)
+                self.retry_at = None if job == self._capture else self.retry_at
             except Exception as error:
                 log.exception("A camera's thread failed")
                 state.problem = f"something went wrong inside eyesign ({type(error).__name__})"
@@ -167,6 +188,15 @@ class CameraWorker:
                 return
             state.ready, state.active = False, self._clock.now()
             state.over.wait(_RETRY_S)
+
+    def _wait_out_refusal(self, state: _ThreadState, problem: str) -> None:
+        wait_s = _REFUSED_WAITS_S[min(self._refusals, len(_REFUSED_WAITS_S) - 1)]
+        self._refusals += 1
+        self.retry_at = retry_at = self._clock.now() + wait_s
+        # The watchdog would take this wait for a hang, and try the password on a new thread.
+        state.ready, state.active, state.problem = False, retry_at, problem
+        while self._clock.now() < retry_at and not state.over.wait(_POLL_S):
+            pass
 
     def _capture(self, state: _ThreadState) -> None:
         opened = self._clock.now()
@@ -186,6 +216,10 @@ class CameraWorker:
                     frame = replace(frame, hole=hole)
                 self._arrived = state.active = now
                 state.ready, state.problem = True, None
+                self.retry_at, self._refusals = None, 0
+                # The figure is shown, and must not flicker between two whole seconds.
+                if isinstance(captured, StreamFrame) and abs(captured.delay_s - self.delay_s) > 0.7:
+                    self.delay_s = round(captured.delay_s)
                 self._hand_over(frame, state)
                 if self._frozen and not self.is_file and state.active - opened > _STUCK_S:
                     return

@@ -1,23 +1,37 @@
 """A stream's address, and the login inside it."""
 
 import re
-from urllib.parse import quote, unquote
+from functools import partial
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 _HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
 _NO_PORT = re.compile(r"^([^:\[]*|\[.*\])(:(?!\d{1,5}$).*)")
 _SECRET = re.compile(r"(?:pass\w*|pwd|token|key)=([^&;/]+)", re.IGNORECASE)
 _AUTHORITY = re.compile("[/?#]")
+_escaped = partial(quote, errors="surrogateescape")
 
 
 def with_login(url: str, user: str, password: str) -> str:
     """The address with a login as typed in its boxes. An empty box keeps what the address has."""
     scheme, credentials, host, rest = _parts(url)
     old_user, _, old_password = credentials.partition(":")
-    user = quote(user, safe="") or quote(old_user, safe="%")
-    password = quote(password, safe="") or quote(old_password, safe="%")
+    user = _escaped(user, safe="") or _escaped(old_user, safe="%")
+    password = _escaped(password, safe="") or _escaped(old_password, safe="%")
     login = f"{user}:{password}@" if user or password else ""
     return f"{scheme}://{login}{host}{rest}"
+
+
+def login_of(url: str) -> tuple[bytes, bytes]:
+    """The user name and the password, as the camera knows them."""
+    user, _, password = _parts(with_login(url, "", ""))[1].partition(":")
+    return unquote_to_bytes(user), unquote_to_bytes(password)
+
+
+def bare(url: str) -> str:
+    """What is asked of the camera: all but the login."""
+    scheme, _, host, rest = _parts(url)
+    return f"{scheme}://{host}{rest}"
 
 
 def public_name(url: str) -> str:

@@ -38,6 +38,10 @@ def is_file(address: str) -> bool:
     return not address.startswith(cameras.PREFIX) and "://" not in address
 
 
+def is_stream(address: str) -> bool:
+    return not address.startswith(cameras.PREFIX) and "://" in address
+
+
 def place_of(address: str) -> str:
     """Stands for an address where no password may be stored. A new password is the same place."""
     plain = addresses.without_login(address) if "://" in address else address

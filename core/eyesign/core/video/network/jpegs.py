@@ -1,0 +1,139 @@
+"""Motion JPEG, and addresses that give one picture for each request.
+
+Cameras get boundaries, headers and lengths wrong, so none is read. A JPEG marks its own ends.
+"""
+
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.types import Image
+from eyesign.core.video.decoding import check_size
+from eyesign.core.video.network.receiving import READ_S, Pictures, Received, one_picture
+from eyesign.core.video.network.web import Body, Client
+
+_START, _PNG = b"\xff\xd8\xff", b"\x89PNG"
+_AFTER_TEXT = re.compile(rb"[\s -~]*" + _START)
+# Within a picture's data, 0xff is followed only by 0, a restart marker or another 0xff.
+_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
+_BEGIN, _END, _SIZES = 0xD8, 0xD9, (0xC0, 0xC1, 0xC2)
+_MOST_BYTES = 16 << 20
+_SNAPSHOT_S, _FILE_FRAME_S = 1 / 15, 1 / 25
+
+
+def is_pictures(body: Body) -> bool:
+    start = body.peek(512)
+    return body.is_multipart or start.startswith(_PNG) or bool(_AFTER_TEXT.match(start))
+
+
+def pictures(client: Client, body: Body) -> Pictures:
+    decode, count, last = _Decoder(), 0, b""
+    finite = body.length is not None and body.length < 1 << 30
+    for count, last in enumerate(_stills(body), 1):
+        body.gave_picture()
+        yield decode(last)
+        if finite and count > 1:
+            time.sleep(_FILE_FRAME_S)
+    if count == 1:
+        yield from map(decode, _snapshots(client, last))
+
+
+def split(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Each JPEG as soon as it is whole. One that lacks its end stops where the next begins."""
+    held, at = bytearray(), 0
+    for chunk in chunks:
+        held += chunk
+        while True:
+            if not at:
+                if (start := held.find(_START)) < 0:
+                    del held[:-2]
+                    break
+                del held[:start]
+                at = 2
+            if not (marker := _MARKER.search(held, at)):
+                at = max(at, len(held) - 1)
+                break
+            at, kind = marker.start(), held[marker.end() - 1]
+            if kind in (_BEGIN, _END):
+                end, at = at + 2 * (kind == _END), 0
+                yield bytes(held[:end])
+                del held[:end]
+            elif len(held) < at + 9:
+                break
+            else:
+                if kind in _SIZES:
+                    check_size(_number(held, at + 7), _number(held, at + 5))
+                # A segment is stepped over whole, since it may hold a thumbnail.
+                at += 2 + _number(held, at + 2)
+        if len(held) > _MOST_BYTES:
+            held, at = bytearray(), 0
+    if at:
+        yield bytes(held)
+
+
+def _number(data: bytes | bytearray, at: int, size: int = 2) -> int:
+    return int.from_bytes(data[at : at + size])
+
+
+def _stills(body: Body) -> Iterator[bytes]:
+    if not body.peek(4).startswith(_PNG):
+        return split(iter(body.read, b""))
+    data = body.whole(_MOST_BYTES)
+    check_size(_number(data, 16, 4), _number(data, 20, 4))
+    return iter([data])
+
+
+def _snapshots(client: Client, last: bytes) -> Iterator[bytes]:
+    """A picture that comes again is no new frame, or a stalled camera would seem to be watched."""
+    changed = time.monotonic()
+    failure, unchanged = None, one_picture
+    while (asked := time.monotonic()) < changed + READ_S:
+        try:
+            body = client.get(client.url, 2 * READ_S)
+            new, failure = next(_stills(body), last), None
+            if body.length is not None:
+                body.whole(_MOST_BYTES)
+        except LoginError:
+            raise
+        except (SourceError, OSError) as error:
+            # A small camera turns a request away now and then.
+            new, failure = last, error
+        if new != last:
+            yield new
+            last, changed, unchanged = new, time.monotonic(), _stopped
+        time.sleep(max(0, asked + _SNAPSHOT_S - time.monotonic()))
+    raise failure or unchanged()
+
+
+def _stopped() -> SourceError:
+    return SourceError("the camera's picture has stopped changing")
+
+
+class _Decoder:
+    def __init__(self) -> None:
+        self._reformatter = VideoReformatter()
+        self._codecs = {name: av.CodecContext.create(name, "r") for name in ("mjpeg", "png")}
+        for codec in self._codecs.values():
+            # Otherwise the missing part of a cut picture is filled from an older one.
+            codec.options, codec.thread_count = {"err_detect": "explode"}, 1
+
+    def __call__(self, data: bytes) -> Received:
+        codec = self._codecs["png" if data.startswith(_PNG) else "mjpeg"]
+        assert isinstance(codec, av.VideoCodecContext)
+        with suppress(av.FFmpegError):
+            packet = av.Packet(data)
+            # Otherwise FFmpeg adds a PNG to the one before it.
+            packet.is_keyframe = True
+            for picture in codec.decode(packet):
+                return Received(picture, self._convert)
+        return Received(None, self._convert)
+
+    def _convert(self, picture: av.VideoFrame) -> Image:
+        rgb = self._reformatter.reformat(picture, format="rgb24", threads=1)
+        return np.ascontiguousarray(rgb.to_ndarray(), np.uint8)

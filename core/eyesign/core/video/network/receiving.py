@@ -1,0 +1,131 @@
+"""What every kind of stream shares: its time limits, its decoding and its failures."""
+
+import errno
+import math
+import time
+from collections.abc import Callable, Generator, Iterable
+from typing import NamedTuple
+
+import av
+
+from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.system.clock import Clock
+from eyesign.core.types import Image
+from eyesign.core.video.decoding import MAX_PIXELS, Converter, check_size
+
+OPEN_S = 15.0
+"""For each stage of opening. A camera may have to wake, and then wait for a keyframe."""
+READ_S = 3.0
+"""For silence, once pictures have come."""
+LATE_S = 1.0
+"""A frame that is this late by the stream's own clock is not judged."""
+DRIFT = 0.002
+"""A camera's clock may run slow by this share, as when 29.97 frames a second are stamped as 30."""
+# These formats have no timestamps, and FFmpeg makes them up.
+_UNSTAMPED = ("jpeg", "h264", "hevc")
+
+
+class LateError(SourceError):
+    """The stream has fallen behind the present."""
+
+
+class Received(NamedTuple):
+    picture: av.VideoFrame | None
+    """None for one that could not be decoded."""
+    convert: Callable[[av.VideoFrame], Image]
+    stamp_s: float | None = None
+    """By the stream's own clock, if it has one."""
+    delay_s: float = 0.0
+    """How long ago it was filmed, where the format holds pictures back."""
+
+
+Pictures = Generator[Received, None, None]
+
+
+def open_bytes(file: object) -> av.container.InputContainer:
+    # Data from the network may not make FFmpeg open anything, such as this computer's files.
+    options = {"protocol_whitelist": "none", "analyzeduration": "500000"}
+    container = av.open(file, "r", options=options, metadata_errors="ignore")
+    assert isinstance(container, av.container.InputContainer)
+    return container
+
+
+def video_of(container: av.container.InputContainer) -> av.VideoStream:
+    if not container.streams.video or not (stream := container.streams.video[0]).codec_context:
+        raise SourceError("the stream holds no video")
+    check_size(stream.width, stream.height)
+    stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}
+    return stream
+
+
+def decoded(stream: av.VideoStream, packets: Iterable["av.Packet[av.VideoStream]"]) -> Pictures:
+    convert, waiting_since = Converter(stream), time.monotonic()
+    for packet in packets:
+        try:
+            pictures = stream.decode(packet)
+        except av.InvalidDataError:
+            pictures = []
+        for picture in pictures:
+            check_size(picture.width, picture.height)
+            yield Received(picture, convert, None if picture.pts is None else picture.time)
+            waiting_since = time.monotonic()
+        if time.monotonic() - waiting_since > OPEN_S:
+            raise no_video()
+
+
+def played(container: av.container.InputContainer, clock: Clock, finite: bool = False) -> Pictures:
+    """A `finite` one, such as a file on a web server, would otherwise arrive all at once."""
+    stream, began = video_of(container), math.inf
+    stamped = not any(name in container.format.name for name in _UNSTAMPED)
+    finite = finite or bool(container.duration)
+    for each in decoded(stream, container.demux(stream)):
+        if finite and each.stamp_s is not None:
+            began = clock.now() - each.stamp_s if began == math.inf else began
+            time.sleep(min(max(0, began + each.stamp_s - clock.now()), LATE_S))
+        yield each if stamped else each._replace(stamp_s=None)
+
+
+def late() -> LateError:
+    return LateError("the video arrives late")
+
+
+def refused() -> LoginError:
+    return LoginError("the camera refused the user name or password")
+
+
+def not_found() -> SourceError:
+    return SourceError("the camera has no stream at this address")
+
+
+def no_answer() -> SourceError:
+    return SourceError("the camera does not answer")
+
+
+def no_video() -> SourceError:
+    return SourceError("this address does not give video")
+
+
+def one_picture() -> SourceError:
+    return SourceError("this address gives one picture: use the camera's video address")
+
+
+def ended() -> SourceError:
+    return SourceError("the stream ended")
+
+
+def explained(error: av.FFmpegError | OSError) -> SourceError:
+    """In other words than the error's own, which may hold the address and so the password."""
+    if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
+        return refused()
+    if isinstance(error, av.HTTPNotFoundError):
+        return not_found()
+    if isinstance(error, av.ExitError | TimeoutError | ConnectionResetError | BrokenPipeError):
+        return no_answer()
+    if isinstance(error, av.InvalidDataError | av.EOFError | ValueError):
+        return no_video()
+    if isinstance(error, ConnectionRefusedError):
+        return SourceError("the camera cannot be reached (connection refused)")
+    if error.errno == errno.EHOSTUNREACH:
+        return SourceError("the camera cannot be reached (no route to host)")
+    # Only fixed texts are translated, so the two usual causes stand apart.
+    return SourceError(f"the camera cannot be reached ({(error.strerror or '').lower()})")

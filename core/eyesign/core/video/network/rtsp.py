@@ -1,0 +1,105 @@
+"""Opens an RTSP camera in whichever way it accepts."""
+
+from contextlib import closing, nullcontext
+from typing import NamedTuple
+
+import av
+
+from eyesign.core.errors import SourceError
+from eyesign.core.system.clock import Clock
+from eyesign.core.video import addresses
+from eyesign.core.video.network import receiving
+from eyesign.core.video.network.line import Line, endpoint, escaped
+from eyesign.core.video.network.logins import Login, challenges
+from eyesign.core.video.network.receiving import OPEN_S, READ_S, Pictures
+from eyesign.core.video.network.relay import Message, relayed
+
+_OPTIONS = {
+    "allowed_media_types": "video",
+    "analyzeduration": "500000",
+    # A camera's description may not make eyesign read this computer's files.
+    "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,tcp,tls,crypto",
+    # Cameras sign their own certificates, which FFmpeg 9 would refuse.
+    "tls_verify": "0",
+    # A keyframe arrives in one burst, and UDP drops what does not fit.
+    "buffer_size": str(4 << 20),
+}
+# FFmpeg cuts an escaped `user:password` off here, without a word.
+_LONGEST_LOGIN = 127
+
+
+class _Way(NamedTuple):
+    transport: str
+    relayed: bool
+
+
+# By address, so that a lost camera is found again at the first try.
+_worked: dict[str, _Way] = {}
+
+
+def pictures(url: str, clock: Clock) -> Pictures:
+    endpoint(addresses.bare(url))
+    too_long = len(url) - len(addresses.bare(url)) - 1 > _LONGEST_LOGIN
+    way, tried = _worked.get(url, _Way("tcp", too_long)), set[_Way]()
+    while True:
+        tried.add(way)
+        with closing(_read(url, way, clock)) as opened:
+            try:
+                first = next(opened)
+            except (av.FFmpegError, SourceError) as error:
+                if (other := _other_way(url, way, error, tried)) is None:
+                    raise
+                way = other
+                continue
+            _worked[url] = way
+            yield first
+            yield from opened
+
+
+def _read(url: str, way: _Way, clock: Clock) -> Pictures:
+    options = _OPTIONS | {"rtsp_transport": way.transport}
+    with (
+        relayed(url) if way.relayed else nullcontext(url) as address,
+        av.open(
+            address, options=options, timeout=(OPEN_S, READ_S), metadata_errors="ignore"
+        ) as container,
+    ):
+        yield from receiving.played(container, clock)
+    raise receiving.ended()
+
+
+def _other_way(url: str, way: _Way, error: Exception, tried: set[_Way]) -> _Way | None:
+    if isinstance(error, av.HTTPUnauthorizedError):
+        return way._replace(relayed=True) if not way.relayed and _needs_relay(url) else None
+    if isinstance(error, av.HTTPForbiddenError | av.HTTPNotFoundError | ConnectionRefusedError):
+        return None
+    other = way._replace(transport="udp" if way.transport == "tcp" else "tcp")
+    # UDP loses packets, so a camera that has served TCP is not left on it by a stumble as it boots.
+    served_tcp = url in _worked and _worked[url].transport == "tcp"
+    if other in tried or served_tcp or url.startswith("rtsps:"):
+        return None
+    if isinstance(error, av.ExitError):
+        # It is worth a second long wait only if the video was silent, and not the camera.
+        _ask(url, "OPTIONS", READ_S)
+    return other
+
+
+def _needs_relay(url: str) -> bool:
+    """FFmpeg takes the last Digest challenge. Unless that is MD5, it has not tried the password."""
+    if not any(addresses.login_of(url)):
+        return False
+    try:
+        offered = challenges(_ask(url, "DESCRIBE", OPEN_S).values("WWW-Authenticate"))
+    except (SourceError, OSError):
+        return False
+    Login(url).learn(offered)
+    digests = [each for each in offered if each["scheme"] == "digest"]
+    return bool(digests) and digests[-1].get("algorithm", "MD5") not in ("MD5", "MD5-sess")
+
+
+def _ask(url: str, method: str, wait_s: float) -> Message:
+    """With no login, so the camera counts no failed try."""
+    request = Message([f"{method} {escaped(addresses.bare(url))} RTSP/1.0", "CSeq: 1"])
+    with closing(Line(addresses.bare(url), wait_s)) as line:
+        line.socket.sendall(request.encode("Accept: application/sdp\r\n"))
+        return Message.read(line.reader())

@@ -1,0 +1,193 @@
+"""Fetches from a camera's web server, with its login, redirects and cookies.
+
+requests is not used: it reads a redirect's or a challenge's body whole, however long, and sets no
+limit on the time that a reply takes.
+"""
+
+import io
+import os
+import socket
+from contextlib import suppress
+from http.client import HTTPException, HTTPResponse, IncompleteRead
+from http.cookiejar import CookieJar
+from types import SimpleNamespace
+from typing import cast
+from urllib.parse import urljoin, urlsplit
+from urllib.request import Request
+
+from eyesign.core.errors import SourceError
+from eyesign.core.video import addresses
+from eyesign.core.video.network import receiving
+from eyesign.core.video.network.line import Line, endpoint, escaped
+from eyesign.core.video.network.logins import Login, challenges
+from eyesign.core.video.network.receiving import OPEN_S, READ_S
+
+_REDIRECTS, _MOST_REDIRECTS = (301, 302, 303, 307, 308), 5
+_CHUNK = 1 << 16
+_HEADERS = "User-Agent: eyesign\r\nAccept: */*\r\nCache-Control: no-cache\r\nPragma: no-cache\r\n"
+
+
+class Body:
+    """One reply's content. It must be read before the client's next request."""
+
+    def __init__(self, url: str, response: HTTPResponse, line: Line) -> None:
+        self.url, self.headers = url, response.headers
+        self.is_partial = response.status == 206
+        self.is_multipart = "multipart" in self.headers.get("Content-Type", "").lower()
+        if self.is_multipart:
+            # Some cameras state a length for a stream that has no end.
+            response.length, response.will_close = None, True
+        self.length = response.length
+        self._response, self._line, self._ahead = response, line, b""
+
+    def peek(self, size: int) -> bytes:
+        while len(self._ahead) < size and (data := self._next(_CHUNK)):
+            self._ahead += data
+        return self._ahead[:size]
+
+    def read(self, size: int = _CHUNK) -> bytes:
+        """Whatever has come, without waiting for `size` bytes. Nothing at the end."""
+        data, self._ahead = self._ahead[:size], self._ahead[size:]
+        return data or self._next(size)
+
+    def whole(self, most: int | None = None) -> bytes:
+        data = io.BytesIO()
+        while data.write(self.read()):
+            if most and data.tell() > most:
+                raise receiving.no_video()
+        if self._response.length:
+            raise receiving.ended()
+        return data.getvalue()
+
+    def gave_picture(self) -> None:
+        """A stream has no end, so its limits count from its latest picture."""
+        self._line.allow(READ_S, OPEN_S)
+
+    def _next(self, size: int) -> bytes:
+        try:
+            return self._response.read1(size)
+        except IncompleteRead:
+            return b""
+        except (HTTPException, ValueError):
+            raise receiving.no_video() from None
+
+
+class Client:
+    """For one camera and one thread. The login goes to that camera's host alone."""
+
+    def __init__(self, url: str) -> None:
+        self.url = addresses.bare(url)
+        self._login, self._cookies = Login(url), CookieJar()
+        self._line: Line | None = None
+        self._response: HTTPResponse | None = None
+
+    def get(self, url: str, wait_s: float = OPEN_S, span: str = "") -> Body:
+        """`span` is a range of bytes, such as `0-99`."""
+        challenged = False
+        for _ in range(_MOST_REDIRECTS + 2):
+            response, line = self._exchange(url, wait_s, span)
+            if response.status == 401 and not challenged and self._is_camera(url):
+                self._login.learn(challenges(response.headers.get_all("WWW-Authenticate", [])))
+                challenged = True
+            elif response.status in _REDIRECTS and (place := response.headers["Location"]):
+                url, challenged = joined(url, place), False
+            elif response.status in (401, 403):
+                raise receiving.refused()
+            elif response.status in (404, 410):
+                raise receiving.not_found()
+            elif response.status // 100 != 2:
+                raise SourceError(f"the camera cannot be reached (HTTP error {response.status})")
+            else:
+                return Body(url, response, line)
+        raise receiving.no_video()
+
+    def close(self) -> None:
+        if self._line:
+            self._line.close()
+        self._line = self._response = None
+
+    def _is_camera(self, url: str) -> bool:
+        (scheme, host, _), (own_scheme, own_host, _) = endpoint(url), endpoint(self.url)
+        return host == own_host and scheme in (own_scheme, "https")
+
+    def _exchange(self, url: str, wait_s: float, span: str) -> tuple[HTTPResponse, Line]:
+        last, line = self._response, self._line
+        finished = last and not last.will_close and (last.isclosed() or last.length == 0)
+        if line and finished and line.endpoint == endpoint(url):
+            # The camera may have closed it meanwhile.
+            with suppress(ConnectionError):
+                return self._ask(line, url, wait_s, span), line
+        self.close()
+        self._line = line = Line(url, wait_s)
+        return self._ask(line, url, wait_s, span), line
+
+    def _ask(self, line: Line, url: str, wait_s: float, span: str) -> HTTPResponse:
+        parts, self._response = urlsplit(url), None
+        target = escaped((parts.path or "/") + (f"?{parts.query}" if parts.query else ""))
+        head = f"GET {target} HTTP/1.1\r\nHost: {escaped(parts.netloc)}\r\n{_HEADERS}"
+        head += self._login.header("GET", target) if self._is_camera(url) else ""
+        head += f"Range: bytes={span}\r\n" if span else ""
+        self._cookies.add_cookie_header(request := Request(url))
+        head += f"Cookie: {cookie}\r\n" if (cookie := request.get_header("Cookie")) else ""
+        line.allow(wait_s)
+        line.socket.sendall(f"{head}\r\n".encode("latin-1"))
+        self._response = response = _response_from(line.reader())
+        self._cookies.extract_cookies(response, request)
+        # A picture may take as long again as the reply's head.
+        line.allow(wait_s)
+        return response
+
+
+class RemoteFile:
+    """A file on a web server, for FFmpeg. An MP4's index may lie at its end."""
+
+    def __init__(self, client: Client, body: Body) -> None:
+        self._client, self.body, self._size = client, body, body.length or 0
+        self._seekable = bool(body.length) and body.headers.get("Accept-Ranges") == "bytes"
+        self._position = self._body_position = 0
+
+    def seekable(self) -> bool:
+        return self._seekable
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int) -> int:
+        origins = {os.SEEK_CUR: self._position, os.SEEK_END: self._size}
+        self._position = origins.get(whence, 0) + offset
+        return self._position
+
+    def read(self, size: int) -> bytes:
+        if self._position != self._body_position:
+            if self._position >= self._size:
+                return b""
+            self.body = self._client.get(self.body.url, span=f"{self._position}-")
+            if self._position and not self.body.is_partial:
+                raise receiving.no_video()
+        data = self.body.read(size)
+        self._position = self._body_position = self._position + len(data)
+        return data
+
+
+def joined(base: str, reference: str) -> str:
+    """Where a redirect or a playlist points, which may only be the web."""
+    with suppress(ValueError):
+        if (url := urljoin(base, reference.strip())).startswith(("http://", "https://")):
+            return url
+    raise receiving.no_video()
+
+
+def _response_from(reader: io.BufferedReader) -> HTTPResponse:
+    if not (start := reader.peek(1)[:5]):
+        raise ConnectionResetError
+    source = SimpleNamespace(makefile=lambda _: reader)
+    response = HTTPResponse(cast(socket.socket, source), method="GET")
+    if not b"HTTP/".startswith(start):
+        # The plainest cameras send their pictures with no head at all, as HTTP 0.9 did.
+        response.fp = io.BufferedReader(io.BytesIO(b"HTTP/1.0 200 OK\r\n\r\n"))
+    try:
+        response.begin()
+    except HTTPException:
+        raise receiving.no_video() from None
+    response.fp = reader
+    return response

@@ -1,0 +1,107 @@
+import itertools
+from contextlib import closing
+from functools import partial
+
+import pytest
+
+from eyesign.core.errors import SourceError
+from eyesign.core.system.clock import Clock
+from eyesign.core.video.addresses import with_login
+from eyesign.core.video.network import hls
+from eyesign.core.video.network.playlists import Part, Segment
+from eyesign.core.video.network.receiving import LateError
+from eyesign.core.video.streams import stream_frames
+from support.bedside import HandClock
+from support.servers import free_port, reply, serving
+from support.streams import AWKWARD, Lock, first_frames, hls_camera, numbers_from, rtsp_camera
+from support.videos import number_in, numbered, write_video
+
+
+def test_live_segments_play_unbroken_and_their_delay_is_not_overstated():
+    with hls_camera(numbered(240), guard=Lock(AWKWARD, "MD5").guarding) as camera:
+        frames = first_frames(with_login(camera.url, "nurse", AWKWARD), 14)
+    numbers = [number_in(frame.image) for frame in frames]
+    # The first 18 were listed before it looked.
+    assert numbers[0] >= 18 and numbers == list(range(numbers[0], numbers[0] + 14))
+    for frame, number in zip(frames, numbers, strict=True):
+        assert 1.3 < frame.delay_s < frame.time_s - (camera.filmed + number / 15) + 0.05
+
+
+def test_a_real_servers_low_latency_hls_is_read(tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    settings = {"hls": True, "hlsAddress": address, "hlsSegmentDuration": "400ms"}
+    with rtsp_camera(tmp_path, free_port(), numbered(1000), AWKWARD, 6, **settings):
+        numbers = numbers_from(with_login(f"http://{address}/cot/index.m3u8", "nurse", AWKWARD), 8)
+    assert numbers == list(range(numbers[0], numbers[0] + 16, 2))
+
+
+@pytest.mark.parametrize(("ending", "cause"), [("", "stopped"), ("#EXT-X-ENDLIST", "ended")])
+def test_what_a_stopped_camera_left_behind_is_never_played(ending, cause, monkeypatch):
+    monkeypatch.setattr(hls, "READ_S", 0)
+    with hls_camera(numbered(6), each=2) as camera, pytest.raises(SourceError, match=cause):
+        camera.most, camera.ending = 3, ending
+        first_frames(camera.url, 1)
+
+
+def test_a_recording_in_ranges_of_one_file_plays_with_no_delay(tmp_path):
+    muxing = {"hls_playlist_type": "vod", "hls_flags": "single_file", "hls_segment_type": "fmp4"}
+    muxing |= {"hls_time": "0.1"}
+    write_video(tmp_path / "a.m3u8", numbered(9), options={"g": "3"}, muxing=muxing)
+
+    def answer(request):
+        data = (tmp_path / request.path[1:]).read_bytes()
+        if not (span := request.headers["Range"]):
+            return reply(request, body=data)
+        start, end = map(int, span.removeprefix("bytes=").split("-"))
+        return reply(request, 206, data[start : end + 1])
+
+    with (
+        serving(answer) as address,
+        closing(stream_frames(f"http://{address}/a.m3u8", Clock())) as frames,
+    ):
+        played = [(number_in(f.image), f.delay_s) for f in itertools.islice(frames, 9)]
+    assert played == [(n, 0) for n in range(9)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ('#EXT-X-KEY:METHOD=AES-128,URI="key"', "encrypted"),
+        ("#EXTINF:60,\na.ts", "over 20 s behind"),
+        ("#EXTINF:nan,\na.ts", "does not give video"),
+        ("#EXT-X-PLAYLIST-TYPE:VOD\n#EXTINF:1,\nfile:///a.ts", "does not give video"),
+        ("#EXT-X-PLAYLIST-TYPE:VOD\n#EXTINF:1,\nitself", "does not give video"),
+        ("#EXT-X-STREAM-INF:BANDWIDTH=1\nitself", "does not give video"),
+    ],
+)
+def test_a_playlist_that_cannot_be_watched_is_named(lines, cause):
+    with (
+        serving(partial(reply, body=f"#EXTM3U\n{lines}".encode())) as address,
+        pytest.raises(SourceError, match=cause),
+    ):
+        first_frames(f"http://{address}/")
+
+
+def delays(count, every_s, fetch_s=0.1):
+    """Of 2 s segments that appear at this interval, and the time lost between them."""
+    clock, segment = HandClock(), Segment(Part("a.ts"), 2.0, False, None)
+    player, began, fetched, until = hls._Player(clock), clock.time, 0, None
+    for n in range(count):
+        listed = began + n * every_s + n % 3 * 0.1
+        fetched = max(fetched, listed) + fetch_s
+        clock.time = max(fetched, until or 0)
+        start, pace, delay_s = player.plan(hls._Fetched(segment, b"", listed, 3.0), 2.0)
+        yield delay_s, start - (until or start)
+        until = start + 2 * pace
+
+
+@pytest.mark.parametrize("every_s", [1.99, 2, 2 * 30 / 29.97])
+def test_the_delay_holds_through_a_night_on_a_fast_or_slow_clock(every_s):
+    assert all(abs(d - 3) < 0.3 and not lost_s for d, lost_s in delays(6 * 3600, every_s))
+
+
+@pytest.mark.parametrize(("every_s", "fetch_s"), [(2.2, 0.1), (2, 2.2), (2.01, 0.1)])
+def test_a_starved_camera_or_network_is_late_before_the_delay_has_grown_far(every_s, fetch_s):
+    with pytest.raises(LateError):
+        for delay_s, _ in delays(1000, every_s, fetch_s):
+            assert delay_s < 4.01

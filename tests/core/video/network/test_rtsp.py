@@ -1,0 +1,131 @@
+import socket
+import time
+from contextlib import closing
+
+import pytest
+
+from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.system.clock import Clock
+from eyesign.core.video.addresses import with_login
+from eyesign.core.video.network import rtsp
+from eyesign.core.video.network.relay import relayed
+from eyesign.core.video.streams import stream_frames
+from support.servers import free_port
+from support.streams import AWKWARD, Lock, first_frames, gate, numbers_from, rtsp_camera
+from support.videos import numbered
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """The port of one that takes both TCP and UDP, with no login."""
+    port, rtp = free_port(), free_port() // 2 * 2
+    udp = {"rtpAddress": f"127.0.0.1:{rtp}", "rtcpAddress": f"127.0.0.1:{rtp + 1}"}
+    folder, transports = tmp_path_factory.mktemp("rtsp"), ["tcp", "udp"]
+    with rtsp_camera(folder, port, numbered(1000), None, 2, rtspTransports=transports, **udp):
+        yield port
+
+
+@pytest.fixture(autouse=True)
+def _brief_analysis(monkeypatch):
+    monkeypatch.setitem(rtsp._OPTIONS, "fpsprobesize", "0")
+
+
+def plays(url):
+    first, second = numbers_from(url, 2)
+    return second == first + 2
+
+
+def transports(requests):
+    return ["tcp" if "/TCP" in each else "udp" for each in requests if each.startswith("SETUP")]
+
+
+def test_a_real_server_takes_any_password_as_typed(tmp_path):
+    # This server's RTSP takes no password with a colon. The gate's does.
+    password = AWKWARD.replace(":", "")
+    with rtsp_camera(tmp_path, port := free_port(), numbered(1000), password, 2):
+        assert plays(with_login(f"rtsp://127.0.0.1:{port}/cot", "nurse", password))
+
+
+@pytest.mark.parametrize(
+    ("offered", "password"),
+    [
+        (["MD5"], AWKWARD),
+        (["SHA-256"], AWKWARD),
+        (["MD5", "SHA-256", "Basic"], AWKWARD),
+        (["Basic"], "長い" * 10),
+    ],
+)
+def test_each_login_opens_and_a_wrong_password_costs_one_try(server, offered, password):
+    lock = Lock(password, *offered)
+    with gate(server, lock.refusal) as (address, _):
+        assert plays(with_login(f"rtsp://{address}/cot", "nurse", password))
+        assert lock.failures == 0
+        with pytest.raises(LoginError):
+            first_frames(with_login(f"rtsp://{address}/cot", "nurse", password + "x"))
+        assert lock.failures == 1
+
+
+def test_an_unknown_login_is_not_called_a_wrong_password(server):
+    with (
+        gate(server, Lock("secret", "SHA3-256").refusal) as (address, _),
+        pytest.raises(SourceError, match="unknown kind of login"),
+    ):
+        first_frames(f"rtsp://nurse:secret@{address}/cot")
+
+
+@pytest.mark.parametrize("status", ["461 Unsupported Transport", "500 Internal Server Error"])
+def test_udp_is_tried_when_tcp_is_refused_and_first_from_then_on(server, status):
+    lock = Lock("secret", "SHA-256" if "500" in status else "MD5")
+
+    def refusal(request):
+        return lock.refusal(request) or ("/TCP" in request and status)
+
+    with gate(server, refusal) as (address, requests):
+        assert all(plays(f"rtsp://nurse:secret@{address}/cot") for _ in range(2))
+    assert transports(requests) == ["tcp", "udp", "udp"]
+
+
+def test_udp_is_tried_when_tcp_stays_silent(server, monkeypatch):
+    def refusal(request):
+        # Only the wait that is meant to run out is shortened.
+        silent = request.startswith("PLAY") and transports(requests) == ["tcp"]
+        if silent:
+            monkeypatch.undo()
+        return silent and "200 OK"
+
+    monkeypatch.setattr(rtsp, "OPEN_S", 1.0)
+    monkeypatch.setattr(rtsp, "READ_S", 0.1)
+    with gate(server, refusal) as (address, requests):
+        assert plays(f"rtsp://{address}/cot")
+    assert transports(requests)[-1] == "udp"
+
+
+def test_a_camera_that_has_served_tcp_is_not_moved_to_udp_by_a_stumble(server):
+    booting = []
+    with gate(server, lambda request: booting and booting.pop()) as (address, requests):
+        assert plays(f"rtsp://{address}/cot")
+        booting.append("503 Service Unavailable")
+        with pytest.raises(SourceError):
+            first_frames(f"rtsp://{address}/cot")
+    assert transports(requests) == ["tcp"]
+
+
+def test_a_slow_camera_is_given_time_to_open(server):
+    def waking(request):
+        time.sleep(4.2 * request.startswith("DESCRIBE"))
+
+    with (
+        gate(server, waking) as (address, requests),
+        closing(stream_frames(f"rtsp://{address}/cot", Clock())) as frames,
+    ):
+        assert next(frames).image.size and transports(requests) == ["tcp"]
+
+
+def test_the_relay_lends_the_login_to_nobody_else(server):
+    with (
+        gate(server, lambda _: None) as (address, requests),
+        relayed(f"rtsp://nurse:secret@{address}/cot") as url,
+        socket.create_connection(("127.0.0.1", int(url.split("/")[2].split(":")[1]))) as other,
+    ):
+        other.sendall(f"DESCRIBE rtsp://{address}/cot RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
+        assert other.recv(100) == b"" and requests == []
