@@ -42,7 +42,7 @@ def after_refusal(camera: CameraSnapshot) -> str:
     """What to do about a refused password, and when eyesign next tries it."""
     if camera.retry_in_s is None:
         return ""
-    text = tr("Add it again with the right ones. Next try in {left}")
+    text = tr("Stop it, and add it again with the right ones. Next try in {left}")
     return text.format(left=strings.countdown(camera.retry_in_s))
 
 
