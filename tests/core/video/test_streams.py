@@ -15,6 +15,7 @@ from eyesign.core.monitor.states import State
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import GapReason
+from eyesign.core.video.network import jpegs, web
 from eyesign.core.video.sources import source_for
 from eyesign.core.video.streams import Timing, stream_frames
 from support.running import eyesign, wait_until
@@ -60,7 +61,10 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home)
         (partial(reply, body=jpeg(numbered(1)[0])), "gives one picture"),
     ],
 )
-def test_a_bad_server_is_given_up_on_with_the_cause(answer, cause):
+def test_a_bad_server_is_given_up_on_with_the_cause(answer, cause, monkeypatch):
+    monkeypatch.setattr(jpegs, "READ_S", 0.5)
+    if cause == "does not answer":
+        monkeypatch.setattr(web, "OPEN_S", 0.3)
     with serving(answer) as address, pytest.raises(SourceError, match=cause) as caught:
         next(stream_frames(f"http://nurse:secret@{address}/video", Clock()))
     assert "secret" not in str(caught.value)

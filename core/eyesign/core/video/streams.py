@@ -79,7 +79,8 @@ def _web_pictures(url: str, clock: Clock) -> Pictures:
         elif jpegs.is_pictures(body):
             yield from jpegs.pictures(client, body)
         else:
-            container = opened.enter_context(receiving.open_bytes(file := RemoteFile(client, body)))
+            file = opened.enter_context(RemoteFile(client, body))
+            container = opened.enter_context(receiving.open_bytes(file))
             for each in receiving.played(container, clock, finite=bool(body.length)):
                 file.body.gave_picture()
                 yield each

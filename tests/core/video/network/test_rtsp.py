@@ -87,13 +87,15 @@ def test_udp_is_tried_when_tcp_is_refused_and_first_from_then_on(server, status)
 
 def test_udp_is_tried_when_tcp_stays_silent(server, monkeypatch):
     def refusal(request):
-        # Only the wait that is meant to run out is shortened.
-        silent = request.startswith("PLAY") and transports(requests) == ["tcp"]
-        if silent:
-            monkeypatch.undo()
-        return silent and "200 OK"
+        return request.startswith("PLAY") and transports(requests)[-1] == "tcp" and "200 OK"
 
-    monkeypatch.setattr(rtsp, "OPEN_S", 1.0)
+    def other_way(*arguments):
+        # Only the wait that is meant to run out is shortened.
+        monkeypatch.undo()
+        return rtsp._other_way(*arguments)
+
+    monkeypatch.setattr(rtsp, "_other_way", other_way)
+    monkeypatch.setattr(rtsp, "OPEN_S", 0.3)
     monkeypatch.setattr(rtsp, "READ_S", 0.1)
     with gate(server, refusal) as (address, requests):
         assert plays(f"rtsp://{address}/cot")
@@ -108,6 +110,16 @@ def test_a_camera_that_has_served_tcp_is_not_moved_to_udp_by_a_stumble(server):
         with pytest.raises(SourceError):
             first_frames(f"rtsp://{address}/cot")
     assert transports(requests) == ["tcp"]
+
+
+def test_a_silent_camera_is_named(monkeypatch):
+    monkeypatch.setattr(rtsp, "OPEN_S", 0.2)
+    monkeypatch.setattr(rtsp, "READ_S", 0.1)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(SourceError, match="does not answer"),
+    ):
+        first_frames(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/cot")
 
 
 def test_a_slow_camera_is_given_time_to_open(server):

@@ -12,7 +12,7 @@ from eyesign.core.types import GapReason
 from eyesign.core.video.addresses import login_of, with_login
 from eyesign.core.video.network import jpegs, line, logins, web
 from support.servers import free_port, reply, serving
-from support.streams import AWKWARD, Lock, first_frames, numbers_from
+from support.streams import AWKWARD, Lock, first_frames, numbers_from, segment_of
 from support.videos import numbered, write_video
 
 
@@ -118,6 +118,30 @@ def test_snapshots_outlast_a_busy_reply_and_end_when_the_picture_stands(monkeypa
 
     with serving(answer) as address, pytest.raises(SourceError, match="stopped changing"):
         first_frames(f"http://{address}/snapshot", 3)
+
+
+def test_a_snapshot_with_no_length_and_no_end_is_read(monkeypatch):
+    monkeypatch.setattr(web, "READ_S", 0.1)
+    remaining = iter(PICTURES)
+
+    def answer(request):
+        request.wfile.write(OK + b"\r\n" + next(remaining))
+        request.rfile.read()
+
+    with serving(answer) as address:
+        assert numbers_from(f"http://{address}/snapshot", 3) == [0, 1, 2]
+
+
+def test_a_stream_that_stalls_is_given_up_on_with_no_traceback(monkeypatch, capfd):
+    monkeypatch.setattr(web, "READ_S", 0.1)
+
+    def answer(request):
+        request.wfile.write(OK + b"\r\n" + segment_of(numbered(90)))
+        request.rfile.read()
+
+    with serving(answer) as address, pytest.raises(SourceError, match="does not answer"):
+        first_frames(f"http://{address}/video", 100)
+    assert not capfd.readouterr().err
 
 
 @pytest.mark.parametrize("offered", [["Basic"], ["MD5"], ["Basic", "SHA-256", "MD5"]])
@@ -230,7 +254,7 @@ ENDLESS = {
 def test_an_endless_or_huge_reply_is_given_up_on(what, monkeypatch):
     monkeypatch.setattr(line, "_MOST_BYTES", 6 << 20)
     if "dripping" in what:
-        monkeypatch.setattr(web.Client.get, "__defaults__", (0.2, ""))
+        monkeypatch.setattr(web, "OPEN_S", 0.2)
     answer, cause = ENDLESS[what]
     with serving(answer) as address, pytest.raises(SourceError, match=cause):
         first_frames(f"http://{address}/")

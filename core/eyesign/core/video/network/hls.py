@@ -98,7 +98,7 @@ def _segments(
         elif playlist.has_ended or playlist.is_recording:
             raise receiving.ended()
         elif listed - grew > 2 * longest_s + READ_S:
-            raise SourceError("the camera's picture has stopped changing")
+            raise receiving.stopped()
         elif not over.wait(_POLL_S):
             playlist, listed = playlists.read(client.get(playlist.url)), clock.now()
 

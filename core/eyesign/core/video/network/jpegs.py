@@ -15,7 +15,7 @@ from av.video.reformatter import VideoReformatter
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.types import Image
 from eyesign.core.video.decoding import check_size
-from eyesign.core.video.network.receiving import READ_S, Pictures, Received, one_picture
+from eyesign.core.video.network.receiving import READ_S, Pictures, Received, one_picture, stopped
 from eyesign.core.video.network.web import Body, Client
 
 _START, _PNG = b"\xff\xd8\xff", b"\x89PNG"
@@ -34,12 +34,18 @@ def is_pictures(body: Body) -> bool:
 
 def pictures(client: Client, body: Body) -> Pictures:
     decode, count, last = _Decoder(), 0, b""
-    finite = body.length is not None and body.length < 1 << 30
-    for count, last in enumerate(_stills(body), 1):
-        body.gave_picture()
-        yield decode(last)
-        if finite and count > 1:
-            time.sleep(_FILE_FRAME_S)
+    try:
+        for count, last in enumerate(_stills(body), 1):
+            # A stream's first picture may be an old one, sent while the camera wakes.
+            if count > 1 or not body.is_multipart:
+                body.gave_picture()
+            yield decode(last)
+            if body.is_file and count > 1:
+                time.sleep(_FILE_FRAME_S)
+    except TimeoutError:
+        # Some send a snapshot with no length, and then leave the connection open.
+        if count != 1 or body.is_multipart:
+            raise
     if count == 1:
         yield from map(decode, _snapshots(client, last))
 
@@ -106,13 +112,9 @@ def _snapshots(client: Client, last: bytes) -> Iterator[bytes]:
             new, failure = last, error
         if new != last:
             yield new
-            last, changed, unchanged = new, time.monotonic(), _stopped
+            last, changed, unchanged = new, time.monotonic(), stopped
         time.sleep(max(0, asked + _SNAPSHOT_S - time.monotonic()))
     raise failure or unchanged()
-
-
-def _stopped() -> SourceError:
-    return SourceError("the camera's picture has stopped changing")
 
 
 class _Decoder:

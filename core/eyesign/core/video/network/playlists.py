@@ -1,5 +1,6 @@
 """Reads an HLS playlist (RFC 8216)."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -85,7 +86,7 @@ def _parsed(url: str, text: str) -> Playlist:
             playlist.variants[line] = int(_attribute(variant, "RESOLUTION").partition("x")[2] or 0)
         else:
             length = tags.pop("#EXTINF", "").partition(",")[0]
-            if not float(length) >= 0:
+            if not 0 <= float(length) < math.inf:
                 raise ValueError(length)
             span, offset = _span(tags.pop("#EXT-X-BYTERANGE", ""), offset)
             segment = Segment(Part(line, span), float(length), "." not in length, head)

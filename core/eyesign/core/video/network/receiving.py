@@ -97,8 +97,8 @@ def not_found() -> SourceError:
     return SourceError("the camera has no stream at this address")
 
 
-def no_answer() -> SourceError:
-    return SourceError("the camera does not answer")
+def stopped() -> SourceError:
+    return SourceError("the camera's picture has stopped changing")
 
 
 def no_video() -> SourceError:
@@ -119,12 +119,12 @@ def explained(error: av.FFmpegError | OSError) -> SourceError:
         return refused()
     if isinstance(error, av.HTTPNotFoundError):
         return not_found()
-    if isinstance(error, av.ExitError | TimeoutError | ConnectionResetError | BrokenPipeError):
-        return no_answer()
-    if isinstance(error, av.InvalidDataError | av.EOFError | ValueError):
-        return no_video()
     if isinstance(error, ConnectionRefusedError):
         return SourceError("the camera cannot be reached (connection refused)")
+    if isinstance(error, av.ExitError | TimeoutError | ConnectionError):
+        return SourceError("the camera does not answer")
+    if isinstance(error, av.InvalidDataError | av.EOFError | ValueError):
+        return no_video()
     if error.errno == errno.EHOSTUNREACH:
         return SourceError("the camera cannot be reached (no route to host)")
     # Only fixed texts are translated, so the two usual causes stand apart.

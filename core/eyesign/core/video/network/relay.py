@@ -78,8 +78,8 @@ class _Relay:
 
     def run(self) -> None:
         with self._listener:
-            player: socket.socket = self._listener.accept()[0]
-        with player, player.makefile("rb", _MOST_BYTES) as reader:
+            player = self._listener.accept()[0]
+        with player, _reader(player) as reader:
             player.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if self.url.encode() not in reader.peek(1):
                 return
@@ -95,7 +95,7 @@ class _Relay:
 
     def _answer(self, player: socket.socket) -> None:
         try:
-            with self._camera.makefile("rb", _MOST_BYTES) as reader:
+            with _reader(self._camera) as reader:
                 for item in _traffic(reader):
                     if isinstance(item, bytes):
                         player.sendall(item)
@@ -128,6 +128,10 @@ class _Relay:
             if name != "www-authenticate":
                 lines.append(line)
         return Message(lines, reply.body)
+
+
+def _reader(connection: socket.socket) -> io.BufferedReader:
+    return io.BufferedReader(connection.makefile("rb", 0), _MOST_BYTES)
 
 
 def _traffic(reader: io.BufferedReader) -> Iterator[Message | bytes]:

@@ -1,5 +1,6 @@
 """Opens an RTSP camera in whichever way it accepts."""
 
+import time
 from contextlib import closing, nullcontext
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def pictures(url: str, clock: Clock) -> Pictures:
         with closing(_read(url, way, clock)) as opened:
             try:
                 first = next(opened)
-            except (av.FFmpegError, SourceError) as error:
+            except (av.FFmpegError, SourceError, TimeoutError) as error:
                 if (other := _other_way(url, way, error, tried)) is None:
                     raise
                 way = other
@@ -57,15 +58,23 @@ def pictures(url: str, clock: Clock) -> Pictures:
 
 
 def _read(url: str, way: _Way, clock: Clock) -> Pictures:
-    options = _OPTIONS | {"rtsp_transport": way.transport}
     with (
         relayed(url) if way.relayed else nullcontext(url) as address,
-        av.open(
-            address, options=options, timeout=(OPEN_S, READ_S), metadata_errors="ignore"
-        ) as container,
+        _opened(address, way.transport) as container,
     ):
         yield from receiving.played(container, clock)
     raise receiving.ended()
+
+
+def _opened(address: str, transport: str) -> av.container.InputContainer:
+    options, began = _OPTIONS | {"rtsp_transport": transport}, time.monotonic()
+    try:
+        return av.open(address, options=options, timeout=(OPEN_S, READ_S), metadata_errors="ignore")
+    except av.InvalidDataError:
+        # FFmpeg takes a reply that never came for a wrong one.
+        if time.monotonic() - began >= OPEN_S:
+            raise TimeoutError from None
+        raise
 
 
 def _other_way(url: str, way: _Way, error: Exception, tried: set[_Way]) -> _Way | None:
@@ -78,7 +87,7 @@ def _other_way(url: str, way: _Way, error: Exception, tried: set[_Way]) -> _Way 
     served_tcp = url in _worked and _worked[url].transport == "tcp"
     if other in tried or served_tcp or url.startswith("rtsps:"):
         return None
-    if isinstance(error, av.ExitError):
+    if isinstance(error, av.ExitError | TimeoutError):
         # It is worth a second long wait only if the video was silent, and not the camera.
         _ask(url, "OPTIONS", READ_S)
     return other

@@ -11,7 +11,7 @@ from contextlib import suppress
 from http.client import HTTPException, HTTPResponse, IncompleteRead
 from http.cookiejar import CookieJar
 from types import SimpleNamespace
-from typing import cast
+from typing import Self, cast
 from urllib.parse import urljoin, urlsplit
 from urllib.request import Request
 
@@ -38,6 +38,7 @@ class Body:
             # Some cameras state a length for a stream that has no end.
             response.length, response.will_close = None, True
         self.length = response.length
+        self.is_file = bool(self.length) and "Last-Modified" in self.headers
         self._response, self._line, self._ahead = response, line, b""
 
     def peek(self, size: int) -> bytes:
@@ -81,11 +82,11 @@ class Client:
         self._line: Line | None = None
         self._response: HTTPResponse | None = None
 
-    def get(self, url: str, wait_s: float = OPEN_S, span: str = "") -> Body:
+    def get(self, url: str, wait_s: float | None = None, span: str = "") -> Body:
         """`span` is a range of bytes, such as `0-99`."""
         challenged = False
         for _ in range(_MOST_REDIRECTS + 2):
-            response, line = self._exchange(url, wait_s, span)
+            response, line = self._exchange(url, wait_s or OPEN_S, span)
             if response.status == 401 and not challenged and self._is_camera(url):
                 self._login.learn(challenges(response.headers.get_all("WWW-Authenticate", [])))
                 challenged = True
@@ -139,12 +140,24 @@ class Client:
 
 
 class RemoteFile:
-    """A file on a web server, for FFmpeg. An MP4's index may lie at its end."""
+    """A reply as a file for FFmpeg, which seeks if an MP4's index lies at its end.
+
+    A failure reads as the end, and is raised on leaving the `with`. FFmpeg would read on after an
+    error, and PyAV would print a traceback for each.
+    """
 
     def __init__(self, client: Client, body: Body) -> None:
         self._client, self.body, self._size = client, body, body.length or 0
         self._seekable = bool(body.length) and body.headers.get("Accept-Ranges") == "bytes"
         self._position = self._body_position = 0
+        self._failure: SourceError | OSError | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if self._failure and kind is not GeneratorExit:
+            raise self._failure
 
     def seekable(self) -> bool:
         return self._seekable
@@ -158,6 +171,13 @@ class RemoteFile:
         return self._position
 
     def read(self, size: int) -> bytes:
+        try:
+            return b"" if self._failure else self._read(size)
+        except (SourceError, OSError) as error:
+            self._failure = error
+            return b""
+
+    def _read(self, size: int) -> bytes:
         if self._position != self._body_position:
             if self._position >= self._size:
                 return b""
