@@ -1571,6 +1571,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>パスワード</translation>
     </message>
     <message>
+      <source>Password refused</source>
+      <translation>パスワードが拒否されました</translation>
+    </message>
+    <message>
       <source>Pause</source>
       <translation>一時停止</translation>
     </message>
@@ -1645,6 +1649,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>Pick a change to compare the nights before and after it.</source>
       <translation>変更を選ぶと、その前後の夜を比べます。</translation>
+    </message>
+    <message>
+      <source>Picture and alerts are about {seconds} s late (HLS)</source>
+      <translation>映像とアラートは約 {seconds} 秒遅れます（HLS）</translation>
     </message>
     <message>
       <source>Picture size</source>
@@ -2065,6 +2073,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>Stop and close</source>
       <translation>停止して閉じる</translation>
+    </message>
+    <message>
+      <source>Stop it, and add it again with the right ones. Next try in {left}</source>
+      <translation>停止してから、正しいユーザー名とパスワードで追加し直してください。次の試行まで {left}</translation>
     </message>
     <message>
       <source>Stop listening</source>
@@ -3163,12 +3175,20 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>場面を保存していない見守り: {count}</translation>
     </message>
     <message>
+      <source>the address has no valid host or port</source>
+      <translation>アドレスのホストまたはポートが正しくありません</translation>
+    </message>
+    <message>
       <source>the analysis stopped unexpectedly</source>
       <translation>解析が予期せず止まりました</translation>
     </message>
     <message>
       <source>the camera asks for a user name and password</source>
       <translation>このカメラにはユーザー名とパスワードが必要です</translation>
+    </message>
+    <message>
+      <source>the camera asks for an unknown kind of login: set it to Digest</source>
+      <translation>カメラが未対応の認証方式を求めています。Digest に設定してください</translation>
     </message>
     <message>
       <source>the camera cannot be opened: it is unplugged, another program is using it, or eyesign is not allowed to</source>
@@ -3205,6 +3225,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>the camera stopped sending pictures</source>
       <translation>カメラからの映像が止まりました</translation>
+    </message>
+    <message>
+      <source>the camera's picture has stopped changing</source>
+      <translation>カメラの映像が更新されなくなりました</translation>
     </message>
     <message>
       <source>the care notes' times and words</source>
@@ -3273,6 +3297,14 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>this kind of file can only be read from its start</source>
       <translation>この種類のファイルは先頭からしか読めません</translation>
+    </message>
+    <message>
+      <source>this stream is encrypted: use the camera's RTSP address</source>
+      <translation>このストリームは暗号化されています。カメラの RTSP アドレスを使ってください</translation>
+    </message>
+    <message>
+      <source>this stream is over 20 s behind: use the camera's RTSP address</source>
+      <translation>このストリームは 20 秒以上遅れています。カメラの RTSP アドレスを使ってください</translation>
     </message>
     <message>
       <source>type an IP address such as 192.168.1.20, or a stream's address that starts with rtsp:// or http://</source>
