@@ -105,3 +105,19 @@ def test_a_squeeze_that_is_stronger_than_every_false_alert_is_kept(episodes, fal
     )
     later = episodes(strong, True, 3) + episodes(false, False, 3)
     assert effect(later, lesson, at(0.5)) == Effect(kept, 3, 3, 3)
+
+
+def test_faint_false_alerts_do_not_silence_a_mild_squeeze(episodes):
+    false, mild = (np.append(logit, SQUEEZE[1:]) for logit in (1.2, 2.8))
+    lesson = teach(episodes(false, False, 5), NO_CALM, None, at(0.5)).lesson
+    later = episodes(mild, True, 3) + episodes(false, False, 3)
+    assert effect(later, lesson, at(0.5)) == Effect(3, 3, 3, 3)
+
+
+def test_one_plain_squeeze_that_was_called_false_is_named_and_not_taught(episodes):
+    strong = np.append(6, SQUEEZE[1:])
+    examples = episodes(FROWN, False, 9) + episodes(strong, False, 1)
+    proposal = teach(examples, NO_CALM, None, at(0.5))
+    assert (proposal.refusal, proposal.odd) == (None, (9,))
+    later = episodes(strong, True, 3) + episodes(FROWN, False, 3)
+    assert effect(later, proposal.lesson, at(0.5)) == Effect(3, 3, 3, 3)

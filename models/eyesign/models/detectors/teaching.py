@@ -15,6 +15,7 @@ from eyesign.models.detectors.process import fitted_weights, spaced
 from eyesign.models.detectors.sign import Flaw, UsualFace, gentle_closure
 from eyesign.models.detectors.signals import both_shut, expit
 
+# Fewer would remove false alerts too, but then one wrong verdict could silence real squeezes.
 FEWEST_EXAMPLES = 5
 FEWEST_SIGNS = 2
 """So many examples of a sign that the detector misses are enough by themselves."""
@@ -25,6 +26,8 @@ _SLEEP_TOLERANCE = 0.02
 # A squeeze with this logit is never silenced, so long as it is this much stronger than what any
 # false alert held. Nobody may have confirmed one, and then nothing else would protect it.
 _UNMISTAKABLE, _STRONGER = 5.0, 0.5
+# Nor is a milder one, if it is this much stronger.
+_FAR_STRONGER = 1.0
 # Up to this share of the examples may be mistakes. More, and it is the sign that cannot be learned.
 _MOST_ODD = 1 / 3
 # A verdict is outvoted by this many times as many opposite ones within this distance.
@@ -167,7 +170,7 @@ class _Teacher:
             self.common_flaw = causes.most_common(1)[0][0] if many else Flaw.ALONE
         # An outvoted verdict is named, but taught: it may be the one squeeze among near misses,
         # and if it is a mistake, the others outweigh it.
-        self._left_out = set(flaws)
+        self._left_out = set(flaws) | _too_strong(examples, layout)
         self.odd = self._left_out | self._outvoted([n for n in examples if n not in flaws])
 
     def learn(self, numbers: Collection[int]) -> Lesson:
@@ -236,6 +239,23 @@ def _judged(example: Example, layout: FeatureLayout) -> bool:
     return bool((layout.logits(example.features) != SHUT_GATE_LOGIT).mean() > 0.5)
 
 
+def _held(features: Floats, layout: FeatureLayout) -> float:
+    """The highest logit that it reaches on enough steps to alert."""
+    return float(np.sort(layout.logits(features))[-_STEPS_PER_EXAMPLE:][0])
+
+
+def _too_strong(examples: dict[int, Example], layout: FeatureLayout) -> set[int]:
+    """An unmistakable squeeze that was called false, if no other verdict bears on such squeezes.
+
+    It may be a slip of the hand, and teaching it would silence them all.
+    """
+    held = {n: _held(each.features, layout) for n, each in examples.items()}
+    strong = {n for n in held if held[n] > _UNMISTAKABLE and not examples[n].real}
+    others = [held[n] for n in held if n not in strong]
+    alone = len(strong) == 1 and max(others, default=0) < _UNMISTAKABLE - _STRONGER
+    return strong if alone else set()
+
+
 def _telling_steps(features: Floats, layout: FeatureLayout) -> Floats:
     """A few steps from the half that looks most like a squeeze: its edges may be anything."""
     order = np.argsort(-layout.logits(features))[: max(_STEPS_PER_EXAMPLE, len(features) // 2)]
@@ -258,9 +278,15 @@ def _correction(examples: Sequence[Example], calm: Floats, pipeline: Pipeline) -
     weights = fitted_weights(
         covariance(supports, supports, layout), margins, real, np.ones(len(real))
     )
-    false = [np.sort(layout.logits(each.features)) for each in examples if not each.real]
-    held = [float(logits[-_STEPS_PER_EXAMPLE:][0]) + _STRONGER for logits in false]
-    return Lesson(pipeline.model, supports, weights, ceiling=max([_UNMISTAKABLE, *held]))
+    false = [_held(each.features, layout) for each in examples if not each.real]
+    return Lesson(pipeline.model, supports, weights, ceiling=_ceiling(false))
+
+
+def _ceiling(false: list[float]) -> float:
+    """The highest logit that may be lowered, given those that the false alerts held."""
+    if not false:
+        return _UNMISTAKABLE
+    return max(max(false) + _STRONGER, min(max(false) + _FAR_STRONGER, _UNMISTAKABLE))
 
 
 def _scores(features: Floats, lesson: Lesson | None, layout: FeatureLayout) -> Floats:
