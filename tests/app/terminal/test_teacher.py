@@ -79,6 +79,14 @@ def test_labels_that_cannot_be_used_change_no_verdict(
     assert verdicts(journal) == [None, None]
 
 
+def test_labels_where_no_eyes_were_seen_are_said_to_teach_nothing(bundle, tmp_path):
+    signs.film(tmp_path / "a.mp4", numbered(20))
+    rows = "a.mp4,,,0.1,0.5,closure\na.mp4,,,0.8,1.2,closure\n"
+    (labels := tmp_path / "labels.csv").write_text(HEAD + rows)
+    status, said = run("teach", labels, "--person", "Aiko")
+    assert status == 1 and "not seen in 2 of 2 episodes" in said, said
+
+
 def test_wrong_usage_and_an_unknown_person(journal, bundle):
     for arguments in ([], ["--person", " "], ["--person", "Aiko", "--split", "dev"]):
         assert run("teach", *arguments)[0] == 2

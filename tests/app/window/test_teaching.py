@@ -54,6 +54,7 @@ def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
     wait(lambda: not panel.previewing.is_running)
     assert panel.teach.isEnabled(), panel.refusal.text()
     assert "teaching, eyesign keeps 3 of 4" in panel.lesson_effect.text()
+    qtbot.waitUntil(lambda: panel.teach.y() > panel.lesson_effect.y())
     [odd] = panel.odd.rows
     assert not odd.findChild(EyesLabel).pixmap().isNull()
     next(b for b in odd.findChildren(QPushButton) if "unsure" in b.text()).click()
@@ -84,3 +85,11 @@ def test_each_refusal_has_words_of_its_own():
     usable = Preview([], 0, nothing, nothing, None)
     refused = [replace(usable, finds_none=True), *(replace(usable, refusal=r) for r in Refusal)]
     assert len({words.refusal(each) for each in (usable, *refused)}) == len(refused) + 1
+
+
+@pytest.mark.parametrize(("run", "stored"), [(0, 0), (1, 0), (0, 1)])
+def test_a_lesson_that_no_real_episode_has_checked_says_so(run, stored):
+    changes = (Change(Effect(n, n, 0, 5), Effect(n, n, 5, 5)) for n in (run, stored))
+    preview = Preview([], 10 + run + stored, *changes, None)
+    for lines in (words.of_lesson(preview), words.of_upgrade(preview)):
+        assert ("mild squeeze" in " ".join(lines)) == (run + stored == 0)

@@ -31,6 +31,8 @@ class Preview:
     held_out: Effect | None = None
     """Each example as judged by a lesson that was not taught it."""
     odd: tuple[Case, ...] = ()
+    unseen: int = 0
+    """Verdicts that were run, but in which the eyes were not seen."""
     finds_none: bool = False
     """It was learned, but the pipeline alerts on none of the confirmed episodes with it."""
 

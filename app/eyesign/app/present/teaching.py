@@ -29,7 +29,8 @@ def effect(which: Effect) -> str:
 def of_lesson(preview: Preview) -> list[str]:
     """Without the refusal."""
     taught, now = tr("With this teaching, eyesign {effect}."), tr("At present, eyesign {effect}.")
-    return [*_counts(preview, taught, now), *_held_out(preview), *_unmarked(preview)]
+    counts = _counts(preview, taught, now)
+    return [*counts, *_held_out(preview), *_unchecked(preview), *_unmarked(preview)]
 
 
 def of_sensitivity(preview: Preview) -> list[str]:
@@ -48,7 +49,8 @@ def of_upgrade(preview: Preview) -> list[str]:
     taught, now = tr("Taught again, it {effect}."), tr("Untaught, the new detector {effect}.")
     lines = list(_counts(preview, taught, now))[::-1]
     if preview.is_usable:
-        return [*lines, *_held_out(preview), *_unmarked(preview), *ground(preview)]
+        checks = [*_held_out(preview), *_unchecked(preview), *_unmarked(preview)]
+        return [*lines, *checks, *ground(preview)]
     why = refusal(preview)
     if preview.refusal is Refusal.TOO_FEW:
         why = tr("There is too little video to teach it from.")
@@ -132,6 +134,9 @@ def ground(preview: Preview) -> list[str]:
             "their video is gone, or the eyes were not seen in it."
         )
         lines.append(gone.format(missing=preview.untried, count=preview.verdicts))
+    if preview.unseen:
+        unseen = tr("The eyes were not seen in {unseen} of {count} episodes, which teach nothing.")
+        lines.append(unseen.format(unseen=preview.unseen, count=preview.verdicts))
     return lines
 
 
@@ -178,6 +183,15 @@ def _held_out(preview: Preview) -> Iterator[str]:
             "That is the better guide to new nights."
         )
         yield text.format(effect=effect(preview.held_out))
+
+
+def _unchecked(preview: Preview) -> Iterator[str]:
+    tried = (preview.run.before, preview.stored.before)
+    if preview.is_usable and not any(each.confirmed for each in tried):
+        yield tr(
+            "No real episode was there to check. This teaching may also silence a mild squeeze "
+            "that looks like the false ones, so confirm some real ones first if you can."
+        )
 
 
 def _unmarked(preview: Preview) -> Iterator[str]:

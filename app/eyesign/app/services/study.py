@@ -88,6 +88,7 @@ class Study:
             lesson=lesson,
             held_out=proposal.effect if proposal.lesson else None,
             odd=odd,
+            unseen=len(material.cases) - len(taught) - preview.untried,
             finds_none=bool(
                 after
                 and after.confirmed

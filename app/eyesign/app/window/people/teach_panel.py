@@ -47,7 +47,8 @@ class TeachPanel(QWidget):
         )
         outcome = (self.lesson_effect, self._refused, self.odd, self.ground, self.previewing)
         buttons = row(self.preview, self.teach, self.similar, self.go_back, None)
-        lesson = (label(about, "faint", wrap=True), buttons, self._taught, self._again, *outcome)
+        # On a small screen, Teach must not be in view while what it would do is not.
+        lesson = (label(about, "faint", wrap=True), self._taught, *outcome, self._again, buttons)
         cards = (self.upgrade, card(tr("Teach"), *lesson), self.sensitivity)
         self.setLayout(column(*cards, spacing=10))
         self._clear()
