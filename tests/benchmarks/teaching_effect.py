@@ -1,5 +1,6 @@
 """Do five verdicts halve the errors on a rendered person's other episodes?"""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -95,11 +96,34 @@ def report(name, people, detector):
     )
 
 
+def removing(people, detector, confirmed):
+    """Five verdicts on alerts, of which so many are real and the rest false."""
+    rng, pipeline, counts = np.random.default_rng(0), Pipeline.of(detector), Counter()
+    for episodes, calm in people:
+        alerts = [each for each in episodes if effect([each], None, pipeline).errors != each.real]
+        real, false = ([each for each in alerts if each.real is kind] for kind in (True, False))
+        if len(real) <= confirmed or len(false) <= FEWEST_EXAMPLES:
+            continue
+        counts["people"] += 1
+        for _ in range(10):
+            rng.shuffle(real)
+            rng.shuffle(false)
+            denied = FEWEST_EXAMPLES - confirmed
+            proposal = teach(real[:confirmed] + false[:denied], calm, None, pipeline)
+            lesson = None if proposal.refusal else proposal.lesson
+            after = effect(real[confirmed:] + false[denied:], lesson, pipeline)
+            counts.update(vars(after) | {"refused": bool(proposal.refusal)})
+    print(f"Five verdicts on alerts, {confirmed} of them real: {dict(counts)}")
+
+
 def main():
     options = arguments(__doc__).parse_args()
     detector = NetworkDetector(options.model, GateKind.OFF)
     rig, rng = Rig(options.data / "rigs"), np.random.default_rng(0)
-    report("Rendered", [rendered_person(rig, rng, detector) for _ in range(PEOPLE)], detector)
+    people = [rendered_person(rig, rng, detector) for _ in range(PEOPLE)]
+    report("Rendered", people, detector)
+    for confirmed in (0, 2):
+        removing(people, detector, confirmed)
 
 
 if __name__ == "__main__":

@@ -212,18 +212,40 @@ def signs(footage):
 
 def false_alerts(footage):
     cases = footage.repeated("false")
+    squeezes = defaultdict(list)
+    for mark in footage.labelled("closure"):
+        if touches(mark.span, footage.clip(mark.video).episodes):
+            squeezes[footage.about[mark.video]["person"], "squeeze"].append(mark)
 
     def trial(confirming):
         def run(person, marks, n):
-            real = [m for m in footage.labelled("closure") if m.video in footage.videos(person)]
+            real = squeezes.get((person, "squeeze"), [])
             return footage.trial(person, others(marks, n) + real * confirming, marks[n])
 
         return run
+
+    def lost(person, taught, real):
+        proposal = footage.teach(footage.videos(person), taught)
+        examples = [footage.clip(mark.video).example(mark.span) for mark in real]
+        lesson = None if proposal.refusal else proposal.lesson
+        after = teaching.effect(examples, lesson, footage.pipeline)
+        return Counter({"trials": 1, "squeezes": len(real), "lost": len(real) - after.kept})
+
+    def on_strangers(person, marks, n):
+        """These people's own squeezes are all strong, and so say nothing of mild ones."""
+        real = [m for (who, _), each in squeezes.items() if who != person for m in each]
+        return lost(person, others(marks, n), real)
+
+    def by_mistake(person, marks, n):
+        return lost(person, [replace(marks[n], label="false")], others(marks, n))
 
     leave_one_out(footage, "False alerts", cases, trial(True))
     with patch.object(teaching, "FEWEST_EXAMPLES", 1):
         leave_one_out(footage, "With no least number", cases, trial(True), True)
         leave_one_out(footage, "And no squeeze confirmed", cases, trial(False), True)
+        leave_one_out(footage, "Those lessons on strangers' squeezes", cases, on_strangers)
+        several = {key: marks for key, marks in squeezes.items() if len(marks) > 1}
+        leave_one_out(footage, "One real squeeze called false", several, by_mistake)
 
 
 def no_sign(footage):

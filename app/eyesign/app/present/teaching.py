@@ -190,7 +190,7 @@ def _unchecked(preview: Preview) -> Iterator[str]:
     if preview.is_usable and not any(each.confirmed for each in tried):
         yield tr(
             "No real episode was there to check. This teaching may also silence a mild squeeze "
-            "that looks like the false ones, so confirm some real ones first if you can."
+            "that looks like the false ones, so confirm two real ones first if you can."
         )
 
 

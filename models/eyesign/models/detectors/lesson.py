@@ -1,8 +1,8 @@
 """What one person has taught one model, and its stored form.
 
 A lesson has two parts. A Gaussian-process correction to the network's logit acts near the closures
-that it was taught and fades elsewhere, so five false alerts do not dull the alerts on real
-squeezes. A `Sign`, if there is one, alerts on a look that the network ignores.
+that it was taught and fades elsewhere, and lowers no squeeze that is well above every false alert.
+A `Sign`, if there is one, alerts on a look that the network ignores.
 """
 
 import json
