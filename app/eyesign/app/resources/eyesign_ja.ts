@@ -568,7 +568,7 @@
     </message>
     <message>
       <source>During</source>
-      <translation>閉眼中</translation>
+      <translation>最中</translation>
     </message>
     <message>
       <source>Each answer is saved, and brings the next most alike. Stop whenever you like.</source>
@@ -1281,6 +1281,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>No program on this computer opens {path}</source>
       <translation>{path} を開けるプログラムがこのコンピューターにありません</translation>
+    </message>
+    <message>
+      <source>No real episode was there to check. This teaching may also silence a mild squeeze that looks like the false ones, so confirm two real ones first if you can.</source>
+      <translation>確認に使える本物のエピソードがありませんでした。この学習により、誤りのエピソードに似た弱い閉眼も通知されなくなるおそれがあります。できれば先に2件を「本物」と判定してください。</translation>
     </message>
     <message>
       <source>No room for {count} more</source>
@@ -2309,6 +2313,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>The eyes just before and during an episode</source>
       <translation>エピソードの直前と最中の目</translation>
+    </message>
+    <message>
+      <source>The eyes were not seen in {unseen} of {count} episodes, which teach nothing.</source>
+      <translation>{count} 件のうち {unseen} 件は目が映っていなかったため、学習に使えません。</translation>
     </message>
     <message>
       <source>The face was seen for only {seen} of the last {seconds} s.</source>
