@@ -1,5 +1,7 @@
+import itertools
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import pytest
@@ -7,10 +9,13 @@ from PySide6.QtCore import Qt
 
 from eyesign.app.services import viewfinder
 from eyesign.app.window.finder.dialog import CameraDialog
+from eyesign.core.journal.evidence import jpeg
 from eyesign.core.settings import SourceConfig
 from eyesign.core.video import network_search
 from support.onvif import PASSWORD, USER, Camera, Profile, answering, match
 from support.servers import mjpeg_camera, reply, serving
+from support.streams import Lock
+from support.videos import numbered
 
 
 def opened(user, how):
@@ -98,13 +103,37 @@ def test_a_typed_stream_that_refuses_the_login_cannot_be_watched(user):
     assert len(logins) == 1 and not dialog.watch.isEnabled()
 
 
-def test_a_new_password_takes_over_the_bed_with_its_person(user):
+@pytest.mark.parametrize("playing", [False, True])
+def test_a_new_password_takes_over_the_bed_with_its_person(user, calm, playing):
     monitor = user.start().app.monitor
-    with serving(lambda request: reply(request, 404)) as address:
+    with mjpeg_camera(calm[:8]) if playing else serving(partial(reply, status=404)) as address:
         old = SourceConfig(f"http://me:old@{address}/1", f"http://{address}", "Aiko")
+        new = old.address.replace("old", "new")
+        user.window.app.settings.sources = [replace(old, address=new, person="Long gone")]
         monitor.add_camera(old)
-        user.wait(lambda: [camera for camera in monitor.snapshot.cameras if camera.problem])
-        user.add_stream(user.window.watch.sources.picker, new := old.address.replace("old", "new"))
+        user.wait(lambda: [c for c in monitor.snapshot.cameras if c.problem or not c.failed])
+        user.add_stream(user.window.watch.sources.picker, new)
         user.settle()
     assert list(monitor.sources.values()) == [replace(old, address=new)]
     assert user.window.app.settings.watching == [new]
+
+
+@pytest.mark.parametrize(("password", "query"), [("new", ""), ("old", ""), ("old", "?pwd=new")])
+def test_a_refused_bed_is_mended_from_its_tile(user, password, query):
+    monitor, lock = user.start().app.monitor, Lock("locked for now", "Basic")
+    pictures = itertools.cycle(map(jpeg, numbered(2)))
+    with serving(lock.guarding(lambda request: reply(request, body=next(pictures)))) as address:
+        old = SourceConfig(f"http://nurse:old@{address}/1", f"http://{address}", "Aiko")
+        monitor.add_camera(replace(old, chosen="Cot"))
+        user.click("Type the password again")
+        (refused,), lock.password = monitor.sources, password
+        dialog = user.window.findChild(CameraDialog)
+        assert (dialog.user.text(), dialog.password.text()) == ("nurse", "")
+        dialog.address.setText(dialog.address.text() + query)
+        connect(user, dialog, password)
+        user.click("Watch this camera")
+        user.settle()
+        ((id, source),) = monitor.sources.items()
+        assert source == replace(old, address=f"http://nurse:{password}@{address}/1{query}")
+        assert id != refused and source.chosen == "Cot"
+        assert not user.button("Type the password again")

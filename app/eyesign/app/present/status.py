@@ -31,19 +31,17 @@ def detail(camera: CameraSnapshot) -> str:
         return tr("Cannot tell who is who. Click the face to watch")
     if camera.problem:
         problem = tr(camera.problem)
-        return " · ".join(filter(None, (problem[0].upper() + problem[1:], after_refusal(camera))))
+        return " · ".join(filter(None, (problem[0].upper() + problem[1:], _next_try(camera))))
     if remedy := strings.remedy(camera.reason):
         assert camera.reason
         return f"{strings.reason(camera.reason)} · {remedy}"
     return strings.reason(camera.reason) if camera.reason else rule(camera)
 
 
-def after_refusal(camera: CameraSnapshot) -> str:
-    """What to do about a refused password, and when eyesign next tries it."""
+def _next_try(camera: CameraSnapshot) -> str:
     if camera.retry_in_s is None:
         return ""
-    text = tr("Stop it, and add it again with the right ones. Next try in {left}")
-    return text.format(left=strings.countdown(camera.retry_in_s))
+    return tr("Next try in {left}").format(left=strings.countdown(camera.retry_in_s))
 
 
 def delay(camera: CameraSnapshot) -> str:

@@ -1167,6 +1167,10 @@
       <translation>次の夜</translation>
     </message>
     <message>
+      <source>Next try in {left}</source>
+      <translation>次の試行まで {left}</translation>
+    </message>
+    <message>
       <source>Night view</source>
       <translation>夜間表示</translation>
     </message>
@@ -2075,10 +2079,6 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>停止して閉じる</translation>
     </message>
     <message>
-      <source>Stop it, and add it again with the right ones. Next try in {left}</source>
-      <translation>停止してから、正しいユーザー名とパスワードで追加し直してください。次の試行まで {left}</translation>
-    </message>
-    <message>
       <source>Stop listening</source>
       <translation>受信をやめる</translation>
     </message>
@@ -2797,6 +2797,14 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
     <message>
       <source>Type a note, then Enter</source>
       <translation>メモを入力して Enter</translation>
+    </message>
+    <message>
+      <source>Type the camera's user name and password, and press Connect.</source>
+      <translation>カメラのユーザー名とパスワードを入力して、「接続」を押してください。</translation>
+    </message>
+    <message>
+      <source>Type the password again…</source>
+      <translation>パスワードを入力し直す…</translation>
     </message>
     <message>
       <source>Type the words for each button, or empty a box. Earlier notes stay as they are.</source>

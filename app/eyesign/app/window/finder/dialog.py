@@ -17,7 +17,7 @@ from eyesign.app.window.common.widgets import button, label, listing, named, rel
 from eyesign.app.window.context import AppContext, explain
 from eyesign.app.window.finder.picture import Picture
 from eyesign.core.errors import LoginError, SourceError
-from eyesign.core.video import network_search
+from eyesign.core.video import addresses, network_search
 from eyesign.core.video.devices import Device, Stream
 
 T = TypeVar("T")
@@ -71,6 +71,14 @@ class CameraDialog(QDialog):
         self.search_button.setEnabled(False)
         self.note.setText(tr("Searching…"))
         self._in_background(lambda: network_search.search(on_networks()), self._list)
+
+    def fill_in(self, url: str) -> None:
+        """All but the password."""
+        self.address.setText(addresses.bare(url))
+        self.address.setCursorPosition(0)
+        self.user.setText(addresses.login_of(url)[0].decode(errors="replace"))
+        self.note.setText(tr("Type the camera's user name and password, and press Connect."))
+        (self.password if self.user.text() else self.user).setFocus()
 
     def _lay_out(self) -> None:
         form = QFormLayout()

@@ -119,6 +119,7 @@ class WatchPage(QWidget):
                 self.tiles[id] = Tile(self._app, id)
                 self.tiles[id].chosen.connect(self._select)
                 self.tiles[id].targeted.connect(lambda: self.side.choosing.setChecked(False))
+                self.tiles[id].login_wanted.connect(self.sources.picker.ask_login)
                 self._mark_if_added(id)
             self._grid.addWidget(self.tiles[id], *divmod(index, 2))
         self._grid.setColumnStretch(0, 1)

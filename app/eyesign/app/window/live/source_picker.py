@@ -46,13 +46,18 @@ class SourcePicker(QWidget):
         return [
             *((called(c), partial(self._pick, c)) for c in map(self._app.settings.recall, unused)),
             (tr("Search my network"), lambda: self._ask_camera().search()),
-            (tr("Network camera…"), self._ask_camera),
+            (tr("Network camera…"), lambda: self._ask_camera()),
             (tr("Video file…"), self._ask_file),
             (tr("Demo video"), partial(self._pick, demo_source())),
         ]
 
+    def ask_login(self, id: int) -> None:
+        """For a camera that has refused its password."""
+        if source := self._app.monitor.sources.get(id):
+            self._ask_camera(source).fill_in(source.address)
+
     def _pick(self, source: SourceConfig) -> None:
-        self._app.monitor.add_camera(self._app.settings.recall(source))
+        self._app.monitor.add_camera(source)
         self.picked.emit(source)
         if not sources.is_file(source.address):
             self._app.once_settled(partial(self._ask_name, source.address, self.window()))
@@ -63,31 +68,32 @@ class SourcePicker(QWidget):
             if source.address == address and not source.chosen and isValid(parent):
                 NameDialog(parent, self._app, source)
 
-    def _ask_camera(self) -> "CameraDialog":
+    def _ask_camera(self, mended: SourceConfig | None = None) -> "CameraDialog":
         from eyesign.app.window.finder.dialog import CameraDialog
 
         for earlier in self.window().findChildren(CameraDialog):
             earlier.close()
         dialog = CameraDialog(self.window(), self._app)
-        dialog.chosen.connect(self._pick_stream)
+        dialog.chosen.connect(partial(self._pick_stream, mended))
         dialog.show()
         dialog.activateWindow()
         return dialog
 
-    def _pick_stream(self, address: str) -> None:
+    def _pick_stream(self, mended: SourceConfig | None, address: str) -> None:
         """With a new password it is the same bed, and keeps its person."""
         monitor, source = self._app.monitor, sources.source_for(address)
-        if known := self._known_streams().get(sources.place_of(address)):
-            source = replace(known, address=address)
+        places = {sources.place_of(each.address): id for id, each in monitor.sources.items()}
+        id = places.get(place := sources.place_of(address))
+        if id is None and mended:
+            # A password that stands in the path or the query makes it another place.
+            id = places.get(sources.place_of(mended.address))
+        known = self._known_streams().get(place, source) if id is None else monitor.sources[id]
         failing = [camera.id for camera in monitor.snapshot.cameras if camera.problem]
-        for id, watched in monitor.sources.items():
-            if sources.place_of(watched.address) == sources.place_of(address):
-                if id not in failing:
-                    source = watched
-                elif watched.address != address:
-                    monitor.remove_camera(id)
-                    source = replace(watched, address=address)
-        self._pick(source)
+        # One that still plays on its old password would be refused when it next opens. One that is
+        # waiting to try the same password again need wait no longer.
+        if id is not None and (known.address != address or id in failing):
+            monitor.remove_camera(id)
+        self._pick(replace(known, address=address, name=source.name))
 
     def _known_streams(self) -> dict[str, SourceConfig]:
         """By place, each with the login that was used last."""
@@ -96,4 +102,4 @@ class SourcePicker(QWidget):
 
     def _ask_file(self) -> None:
         for path in dialogs.ask_videos(self.window()):
-            self._pick(sources.source_for(str(path)))
+            self._pick(self._app.settings.recall(sources.source_for(str(path))))

@@ -10,7 +10,7 @@ from eyesign.app.window.common.layout import column, frame, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import label
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.elided import Elided
 from eyesign.core.monitor.snapshot import CameraSnapshot
@@ -24,6 +24,7 @@ MARK = "▶"
 class Tile(QFrame):
     chosen = Signal(object)
     targeted = Signal()
+    login_wanted = Signal(int)
 
     def __init__(self, app: AppContext, id: int) -> None:
         super().__init__()
@@ -40,7 +41,11 @@ class Tile(QFrame):
         self._name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.rule = label(wrap=True)
         named = row(self._icon, self.state, (self._name, 1))
-        self._bar = frame(column(named, self.rule, spacing=2), margin=4)
+        self.login = button(tr("Type the password again…"), lambda: self.login_wanted.emit(id))
+        # The space bar must stay with the alarm.
+        self.login.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._bar = frame(column(named, self.rule, self.login, spacing=2), margin=4)
+        self.login.hide()
         self._bar.setObjectName("bar")
         self.setLayout(column(self.view, self._bar, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -71,6 +76,7 @@ class Tile(QFrame):
         self.mark.setVisible(outlined)
         self.rule.setText("" if stalled else status.rule(camera))
         self.rule.setVisible(bool(self.rule.text()))
+        self.login.setVisible(camera.retry_in_s is not None)
         self.setAccessibleName(f"{camera.label}: {self.state.text()}")
         background, ink = self._app.colours.of_state(state)
         if (state, background, outlined) != self._styled_for:

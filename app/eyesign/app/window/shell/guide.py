@@ -163,6 +163,7 @@ class Guide(QDialog):
                 if self._tile:
                     self._tile.deleteLater()
                 self._tile = Tile(self._app, camera.id)
+                self._tile.login_wanted.connect(self.sources.picker.ask_login)
             stage = self._stages[_TRIAL if self._steps.currentIndex() == _TRIAL else _PLACEMENT]
             if stage.indexOf(self._tile) < 0:
                 stage.addWidget(self._tile)
