@@ -1,11 +1,17 @@
+from contextlib import nullcontext
+from functools import partial
+
 import numpy as np
 import pytest
 
 from eyesign.app.services import finding
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Face, TrackedFace
+from eyesign.core.video import devices
 from eyesign.core.video.devices import Stream
-from support.servers import reply, serving
+from eyesign.core.video.network import line
+from support.servers import mjpeg_camera, reply, serving
+from support.videos import numbered
 
 UHD, FULL, HD, SMALL = (Stream(str(h), h * 16 // 9, h, 15) for h in (2160, 1080, 720, 360))
 
@@ -49,3 +55,13 @@ def test_a_typed_stream_takes_its_login_from_the_boxes():
 def test_a_web_address_with_a_port_and_no_onvif_is_taken_for_a_stream():
     with serving(lambda request: reply(request, 405)) as address:
         assert finding.streams_at(f"http://{address}", "", "") == [Stream(f"http://{address}")]
+
+
+@pytest.mark.parametrize("video", [True, False])
+def test_a_web_address_with_no_port_is_a_stream_only_if_it_gives_video(video, monkeypatch):
+    with mjpeg_camera(numbered(8)) if video else serving(partial(reply, body=b"<p>")) as address:
+        port = int(address.partition(":")[2])
+        monkeypatch.setattr(devices, "USUAL_PORTS", (port,))
+        monkeypatch.setitem(line._PORTS, "http", port)
+        with nullcontext() if video else pytest.raises(SourceError, match="ONVIF off"):
+            assert finding.streams_at("http://127.0.0.1/", "", "") == [Stream("http://127.0.0.1/")]

@@ -1,8 +1,11 @@
 """From what a user typed or picked to a camera's streams, and the one that suits the face."""
 
+from contextlib import closing, suppress
 from dataclasses import replace
 
+from eyesign.core.errors import SourceError
 from eyesign.core.face.quality import Advice, advice_for
+from eyesign.core.system.clock import Clock
 from eyesign.core.types import TrackedFace
 from eyesign.core.video import addresses, devices, sources
 from eyesign.core.video.devices import Device, Stream
@@ -22,10 +25,18 @@ def streams_at(typed: str, user: str, password: str, found: Device | None = None
         try:
             return onvif.streams_of(device, user, password)
         except onvif.NoOnvifError:
-            # Some cameras give their video at http://host:port itself.
-            if not ("://" in address and device.port and device.path == devices.SERVICE):
+            if "://" not in address or device.path != devices.SERVICE:
+                raise
+            # Some cameras give their video there. With no port it is more often their web page.
+            if not (device.port or _gives_video(addresses.with_login(address, user, password))):
                 raise
     return [Stream(addresses.with_login(sources.source_for(address).address, user, password))]
+
+
+def _gives_video(url: str) -> bool:
+    with suppress(SourceError), closing(sources.open_frames(url, Clock())) as frames:
+        return bool(next(frames))
+    return False
 
 
 def first_choice(streams: list[Stream]) -> Stream:
