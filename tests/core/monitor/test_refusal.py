@@ -35,6 +35,18 @@ def test_a_refused_password_sounds_and_is_tried_four_times_in_half_an_hour(bedsi
         wait_until(lambda: "no stream" in camera().problem and camera().retry_in_s is None)
 
 
+def test_an_address_with_no_password_cannot_lock_and_is_tried_twice_a_minute(bedside):
+    def left_s():
+        bedside.sync()
+        return bedside.monitor.snapshot.cameras[0].retry_in_s
+
+    with serving(lambda request: reply(request, 403)) as address:
+        bedside.monitor.watch(source_for(f"http://{address}/video"))
+        for _ in range(2):
+            assert wait_until(left_s) == 30
+            bedside.idle(30, step_s=3)
+
+
 def test_stopping_does_not_wait_for_a_stream_to_open(bundle):
     asked, over = threading.Event(), threading.Event()
 

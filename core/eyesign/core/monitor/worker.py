@@ -13,7 +13,7 @@ from eyesign.core.detection.pipeline import LONGEST_FRAME_S, Pipeline
 from eyesign.core.errors import EyesignError, LoginError
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason, SourceKind, Step, Target
-from eyesign.core.video import sources
+from eyesign.core.video import addresses, sources
 from eyesign.core.video.network.receiving import LateError
 from eyesign.core.video.streams import LONGEST_OPENING_S, StreamFrame
 
@@ -191,7 +191,8 @@ class CameraWorker:
 
     def _wait_out_refusal(self, state: _ThreadState, problem: str) -> None:
         wait_s = _REFUSED_WAITS_S[min(self._refusals, len(_REFUSED_WAITS_S) - 1)]
-        self._refusals += 1
+        # With no password to get wrong, nothing locks. The camera may only be busy.
+        self._refusals += any(addresses.login_of(self._address)) or "=" in self._address
         self.retry_at = retry_at = self._clock.now() + wait_s
         # The watchdog would take this wait for a hang, and try the password on a new thread.
         state.ready, state.active, state.problem = False, retry_at, problem

@@ -43,6 +43,20 @@ def test_what_a_stopped_camera_left_behind_is_never_played(ending, cause, monkey
         first_frames(camera.url, 1)
 
 
+def test_a_session_that_runs_out_is_not_called_a_wrong_password():
+    def expiring(answer):
+        return lambda request: reply(request, 403) if expired else answer(request)
+
+    expired = False
+    with hls_camera(numbered(60), guard=expiring) as camera:
+        frames = stream_frames(camera.url, Clock())
+        expired = bool(next(frames))
+        with pytest.raises(SourceError, match="ended"):
+            list(frames)
+        with pytest.raises(SourceError, match="refused"):
+            first_frames(camera.url)
+
+
 def test_a_recording_in_ranges_of_one_file_plays_with_no_delay(tmp_path):
     muxing = {"hls_playlist_type": "vod", "hls_flags": "single_file", "hls_segment_type": "fmp4"}
     muxing |= {"hls_time": "0.1"}

@@ -42,6 +42,8 @@ BENT = {
     "no end to the head": (MULTIPART, PART.__mod__),
     "bare line feeds": (MULTIPART.replace(b"\r", b"") + b"\n", lambda p: b"--cut\n\n" + p),
     "a wrong type": (OK + b"Content-Type: text/html\r\n\r\n", PART.__mod__),
+    "no status code": (MULTIPART.replace(b"200 ", b"") + b"\r\n", PART.__mod__),
+    "an unknown version": (MULTIPART.replace(b"1.0", b"2.0") + b"\r\n", PART.__mod__),
     "no head": (b"", PART.__mod__),
     "chunks": (
         MULTIPART + b"Transfer-Encoding: chunked\r\n\r\n",
@@ -101,7 +103,7 @@ def test_a_cut_picture_is_not_judged_and_a_new_size_is_followed(ending):
     assert [len(frames[n].image) for n in (0, 1, 3)] == [16, 64, 16]
 
 
-@pytest.mark.parametrize("kind", [".jpg", ".png"])
+@pytest.mark.parametrize("kind", [".jpg", ".png", ".webp", ".bmp", ".gif"])
 def test_a_snapshot_address_is_polled_and_a_repeat_is_no_frame(kind):
     sent = [encoded(numbered(3)[n], kind) for n in (0, 0, 1, 2)]
     with serving(snapshots(sent)) as address:
@@ -118,6 +120,30 @@ def test_snapshots_outlast_a_busy_reply_and_end_when_the_picture_stands(monkeypa
 
     with serving(answer) as address, pytest.raises(SourceError, match="stopped changing"):
         first_frames(f"http://{address}/snapshot", 3)
+
+
+@pytest.mark.parametrize("pictures", [0, 3])
+def test_a_page_that_refuses_the_password_in_the_query_is_not_asked_again(pictures):
+    page = b'[{"cmd": "Snap", "error": {"detail": "login failed"}}]'
+    replies = iter([*PICTURES[:pictures], page, page, b"left over"])
+    with serving(snapshots(replies)) as address:
+        with pytest.raises(LoginError):
+            first_frames(f"http://{address}/api?user=me&password=wrong", 9)
+        with pytest.raises(SourceError, match="video"):
+            first_frames(f"http://{address}/api")
+    assert list(replies) == [b"left over"]
+
+
+def test_the_headers_after_a_bent_one_are_heeded():
+    bent, answer = b"Server : cam\r\nhello\r\n", snapshots()
+
+    def challenge(request):
+        if request.headers["Authorization"]:
+            return answer(request)
+        return request.wfile.write(b"HTTP/1.1 401\r\n%bWWW-Authenticate:\r\n Basic\r\n\r\n" % bent)
+
+    with serving(challenge) as address:
+        assert numbers_from(f"http://nurse:right@{address}/", 2) == [0, 1]
 
 
 def test_a_snapshot_with_no_length_and_no_end_is_read(monkeypatch):

@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 from queue import Full, Queue
 from typing import NamedTuple
 
-from eyesign.core.errors import SourceError
+from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
 from eyesign.core.video.network import playlists, receiving
 from eyesign.core.video.network.playlists import Part, Playlist, Segment
@@ -58,10 +58,12 @@ def pictures(client: Client, body: Body, clock: Clock) -> Pictures:
 
     threading.Thread(target=fetch, name="hls", daemon=True).start()
     try:
-        player = _Player(clock)
+        player, played = _Player(clock), False
         while not isinstance(item := queue.get(), Exception):
             yield from player.play(item)
-        raise item
+            played = True
+        # A session or a token may have run out. Opening it afresh tells that from a new password.
+        raise receiving.ended() if played and isinstance(item, LoginError) else item
     finally:
         over.set()
 

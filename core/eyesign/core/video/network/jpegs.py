@@ -14,11 +14,18 @@ from av.video.reformatter import VideoReformatter
 
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.types import Image
-from eyesign.core.video.decoding import check_size
+from eyesign.core.video.decoding import MAX_PIXELS, check_size
 from eyesign.core.video.network.receiving import READ_S, Pictures, Received, one_picture, stopped
 from eyesign.core.video.network.web import Body, Client
 
 _START, _PNG = b"\xff\xd8\xff", b"\x89PNG"
+# A reply holds only one of these, so its end is the picture's.
+_WHOLE = {
+    "png": re.compile(_PNG),
+    "webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+    "bmp": re.compile(rb"BM....\0\0\0\0", re.DOTALL),
+    "gif": re.compile(rb"GIF8"),
+}
 _AFTER_TEXT = re.compile(rb"[\s -~]*" + _START)
 # Within a picture's data, 0xff is followed only by 0, a restart marker or another 0xff.
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
@@ -29,7 +36,7 @@ _SNAPSHOT_S, _FILE_FRAME_S = 1 / 15, 1 / 25
 
 def is_pictures(body: Body) -> bool:
     start = body.peek(512)
-    return body.is_multipart or start.startswith(_PNG) or bool(_AFTER_TEXT.match(start))
+    return body.is_multipart or _codec_of(start) in _WHOLE or bool(_AFTER_TEXT.match(start))
 
 
 def pictures(client: Client, body: Body) -> Pictures:
@@ -87,11 +94,15 @@ def _number(data: bytes | bytearray, at: int, size: int = 2) -> int:
     return int.from_bytes(data[at : at + size])
 
 
+def _codec_of(data: bytes) -> str:
+    return next((name for name, start in _WHOLE.items() if start.match(data)), "mjpeg")
+
+
 def _stills(body: Body) -> Iterator[bytes]:
-    if not body.peek(4).startswith(_PNG):
+    if _codec_of(body.peek(12)) not in _WHOLE:
         return split(iter(body.read, b""))
-    data = body.whole(_MOST_BYTES)
-    check_size(_number(data, 16, 4), _number(data, 20, 4))
+    if (data := body.whole(_MOST_BYTES)).startswith(_PNG):
+        check_size(_number(data, 16, 4), _number(data, 20, 4))
     return iter([data])
 
 
@@ -120,13 +131,14 @@ def _snapshots(client: Client, last: bytes) -> Iterator[bytes]:
 class _Decoder:
     def __init__(self) -> None:
         self._reformatter = VideoReformatter()
-        self._codecs = {name: av.CodecContext.create(name, "r") for name in ("mjpeg", "png")}
+        self._codecs = {name: av.CodecContext.create(name, "r") for name in ("mjpeg", *_WHOLE)}
         for codec in self._codecs.values():
             # Otherwise the missing part of a cut picture is filled from an older one.
-            codec.options, codec.thread_count = {"err_detect": "explode"}, 1
+            codec.options = {"err_detect": "explode", "max_pixels": str(2 * MAX_PIXELS)}
+            codec.thread_count = 1
 
     def __call__(self, data: bytes) -> Received:
-        codec = self._codecs["png" if data.startswith(_PNG) else "mjpeg"]
+        codec = self._codecs[_codec_of(data)]
         assert isinstance(codec, av.VideoCodecContext)
         with suppress(av.FFmpegError):
             packet = av.Packet(data)

@@ -6,10 +6,12 @@ limit on the time that a reply takes.
 
 import io
 import os
+import re
 import socket
 from contextlib import suppress
 from http.client import HTTPException, HTTPResponse, IncompleteRead
 from http.cookiejar import CookieJar
+from itertools import islice
 from types import SimpleNamespace
 from typing import Self, cast
 from urllib.parse import urljoin, urlsplit
@@ -24,7 +26,12 @@ from eyesign.core.video.network.receiving import OPEN_S, READ_S
 
 _REDIRECTS, _MOST_REDIRECTS = (301, 302, 303, 307, 308), 5
 _CHUNK = 1 << 16
-_HEADERS = "User-Agent: eyesign\r\nAccept: */*\r\nCache-Control: no-cache\r\nPragma: no-cache\r\n"
+_HEADERS = (
+    "User-Agent: eyesign\r\nAccept: */*\r\nAccept-Encoding: identity\r\n"
+    "Cache-Control: no-cache\r\nPragma: no-cache\r\n"
+)
+_HEADER, _MOST_HEADERS = re.compile(rb"([\w-]+)\s*:\s*(.*)"), 100
+_ABOUT_LOGIN = re.compile(rb"log.?in|auth|passw|denied", re.IGNORECASE)
 
 
 class Body:
@@ -98,14 +105,22 @@ class Client:
                 raise receiving.not_found()
             elif response.status // 100 != 2:
                 raise SourceError(f"the camera cannot be reached (HTTP error {response.status})")
+            elif self._turns_away(body := Body(url, response, line)):
+                raise receiving.refused()
             else:
-                return Body(url, response, line)
+                return body
         raise receiving.no_video()
 
     def close(self) -> None:
         if self._line:
             self._line.close()
         self._line = self._response = None
+
+    def _turns_away(self, body: Body) -> bool:
+        """A password in the path or the query is often refused in a page, under status 200."""
+        if not addresses.passwords(self.url) or body.is_multipart or body.is_partial:
+            return False
+        return body.peek(1) in (b"<", b"[", b"{") and bool(_ABOUT_LOGIN.search(body.peek(1024)))
 
     def _is_camera(self, url: str) -> bool:
         (scheme, host, _), (own_scheme, own_host, _) = endpoint(url), endpoint(self.url)
@@ -198,16 +213,31 @@ def joined(base: str, reference: str) -> str:
 
 
 def _response_from(reader: io.BufferedReader) -> HTTPResponse:
-    if not (start := reader.peek(1)[:5]):
-        raise ConnectionResetError
-    source = SimpleNamespace(makefile=lambda _: reader)
+    while (head := _tidied_head(reader)).startswith(b"HTTP/1.1 100"):
+        pass
+    source = SimpleNamespace(makefile=lambda _: io.BytesIO(head))
     response = HTTPResponse(cast(socket.socket, source), method="GET")
-    if not b"HTTP/".startswith(start):
-        # The plainest cameras send their pictures with no head at all, as HTTP 0.9 did.
-        response.fp = io.BufferedReader(io.BytesIO(b"HTTP/1.0 200 OK\r\n\r\n"))
     try:
         response.begin()
     except HTTPException:
         raise receiving.no_video() from None
     response.fp = reader
     return response
+
+
+def _tidied_head(reader: io.BufferedReader) -> bytes:
+    """As a browser takes it. Python would drop every header after a bent one, a challenge too."""
+    if not (start := reader.peek(1)[:5]):
+        raise ConnectionResetError
+    if not b"HTTP/".startswith(start):
+        # The plainest cameras send their pictures with no head at all, as HTTP 0.9 did.
+        return b"HTTP/1.0 200\r\n"
+    first = reader.readline(_CHUNK)
+    old, code = first.startswith(b"HTTP/1.0"), re.search(rb"\s(\d{3})", first)
+    lines = [b"HTTP/1.%d %b" % (not old, code[1] if code else b"200")]
+    for line in islice(iter(lambda: reader.readline(_CHUNK).rstrip(), b""), _MOST_HEADERS):
+        if header := _HEADER.fullmatch(line):
+            lines.append(b"%b: %b" % header.groups())
+        elif line[:1].isspace():
+            lines[-1] += line
+    return b"\r\n".join([*lines, b""])
