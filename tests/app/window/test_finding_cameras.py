@@ -1,4 +1,5 @@
 import itertools
+import threading
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -101,6 +102,24 @@ def test_a_typed_stream_that_refuses_the_login_cannot_be_watched(user):
         user.qtbot.keyClick(dialog.password, Qt.Key.Key_Return)
         user.settle()
     assert len(logins) == 1 and not dialog.watch.isEnabled()
+
+
+def test_a_preview_that_stalls_says_so(user, monkeypatch):
+    monkeypatch.setattr(viewfinder, "_STALLED_S", 0.2)
+    pictures, over = [*map(jpeg, numbered(9))], threading.Event()
+
+    def answer(request):
+        request.wfile.write(b"".join(pictures))
+        pictures.clear()
+        over.wait(60)
+
+    dialog = opened(user, "Network camera")
+    with serving(answer) as address:
+        dialog.address.setText(f"http://{address}/video")
+        user.click("Connect")
+        user.wait(lambda: dialog.watch.isEnabled() and not dialog.picture.advice.text())
+        assert dialog.picture.view.caption and not dialog.problem.text()
+        over.set()
 
 
 @pytest.mark.parametrize("playing", [False, True])

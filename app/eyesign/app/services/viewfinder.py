@@ -17,7 +17,7 @@ from eyesign.core.video import streams
 # Beds may be watched meanwhile, and they come first.
 _SHOWN_EVERY_S, _TRACKED_EVERY_S = 0.09, 0.2
 _JUDGED_FRAMES = 10
-_REOPEN_S = 1.0
+_REOPEN_S, _STALLED_S = 1.0, 3.0
 
 
 class Viewfinder:
@@ -34,6 +34,11 @@ class Viewfinder:
             threading.Thread(
                 target=self._run, args=(job,), name="viewfinder", daemon=daemon
             ).start()
+
+    @property
+    def has_stalled(self) -> bool:
+        """`frame` is no longer the present, though the stream has not yet been given up on."""
+        return self.frame is not None and Clock().now() - self.frame.time_s > _STALLED_S
 
     def stop(self) -> None:
         self._over.set()

@@ -131,7 +131,10 @@ class Picture(QWidget):
         elif frame := viewfinder.frame:
             if self.opening:
                 self._opened(frame)
-            if not self.view.shown or self.view.shown.frame is not frame:
+            if viewfinder.has_stalled:
+                self.view.present(self.view.shown, True, strings.reason(GapReason.CAMERA_LOST))
+                self.advice.clear()
+            elif not self.view.shown or self.view.shown.frame is not frame:
                 self.view.present(Shown(frame))
             if (seen := viewfinder.seen) and seen is not self._judged:
                 self._judge(seen)
