@@ -40,7 +40,9 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         seen, acted = lambda: "saw it" in guide.trial.outcome.text(), (calm + squeeze)[::2]
         user.wait(lambda: not interlude and (seen() or interlude.extend(acted)))
         user.look("guide-trial", guide)
+        user.wait(window.watch.side.events.count)
         user.click("Next")
+        user.wait(lambda: not window.watch.side.events.count())
         guide.clips.click()
         user.look("guide-clips", guide)
         user.click("Finish")

@@ -29,6 +29,8 @@ class AppContext(QObject):
     """Files have been put in the journal's queue for analysis."""
     deleting = Signal()
     """Pages must close their files, now or `in_background`, and leave them until `changed`."""
+    tried = Signal(str)
+    """This recording was the guide's trial, and its squeezes were nobody's sign."""
     noticed = Signal(str)
     restyled = Signal()
     file_saved = Signal(Path)

@@ -15,6 +15,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.notes.note_dialog import edit_note
 from eyesign.core.journal.notes import Note
 from eyesign.core.monitor.signs import Mark
+from eyesign.core.monitor.snapshot import Alert, HeldBack
 
 _LISTED = 200
 LISTED_S = 24 * 3600
@@ -27,6 +28,7 @@ class _Entry:
     who: str
     icon: QIcon | None = None
     note: Note | None = None
+    recording: str = ""
 
 
 class Activity(QWidget):
@@ -45,9 +47,11 @@ class Activity(QWidget):
         heading = label(tr("Alerts and notes"), "heading")
         self.setLayout(column(row(heading, None, self.edit), (self.list, 1), spacing=4))
         self._offer_edit()
+        app.tried.connect(self._forget)
 
-    def add_squeeze(self, text: str, moment: float, who: str, eyes: bytes | None) -> None:
-        self._squeezes.append(_Entry(moment, text, who, untinted(eyes_picture(eyes))))
+    def add_squeeze(self, text: str, who: str, squeeze: Alert | HeldBack) -> None:
+        icon = untinted(eyes_picture(squeeze.eyes))
+        self._squeezes.append(_Entry(squeeze.moment, text, who, icon, recording=squeeze.episode[0]))
         self._fill()
 
     def show_marks(self, marks: list[Mark]) -> None:
@@ -70,6 +74,10 @@ class Activity(QWidget):
     @property
     def _selected(self) -> Note | None:
         return self._shown[index].note if (index := self.list.currentRow()) >= 0 else None
+
+    def _forget(self, recording: str) -> None:
+        self._squeezes = deque((e for e in self._squeezes if e.recording != recording), _LISTED)
+        self._fill()
 
     def _fill(self) -> None:
         before = self._selected

@@ -142,7 +142,7 @@ class SidePanel(QWidget):
     def _list(self, text: str, squeeze: Alert | HeldBack) -> None:
         cameras = self._app.monitor.snapshot.cameras
         who = next((c.label for c in cameras if c.id == squeeze.camera_id), squeeze.title)
-        self.activity.add_squeeze(text, squeeze.moment, who, squeeze.eyes)
+        self.activity.add_squeeze(text, who, squeeze)
 
     def _give_keyboard_back(self, control: QPushButton | QComboBox) -> None:
         """If it kept the keyboard after use, a stray key would work it again."""

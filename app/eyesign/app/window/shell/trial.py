@@ -65,6 +65,7 @@ class Trial(QWidget):
         for id in tried:
             forget = partial(erase.erase_recording, recording_id=id)
             self._app.once_settled(partial(self._app.attempt, forget))
+            self._app.once_settled(partial(self._app.tried.emit, id))
         self.outcome.setText(
             tr("It works. The trial is not kept in the log.")
             if tried
