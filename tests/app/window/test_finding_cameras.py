@@ -155,4 +155,7 @@ def test_a_refused_bed_is_mended_from_its_tile(user, password, query):
         ((id, source),) = monitor.sources.items()
         assert source == replace(old, address=f"http://nurse:{password}@{address}/1{query}")
         assert id != refused and source.chosen == "Cot"
+        assert [each.address for each in user.window.app.settings.sources[bool(query) :]] == [
+            source.address
+        ]
         assert not user.button("Type the password again")

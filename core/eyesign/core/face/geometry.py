@@ -74,7 +74,7 @@ def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True
         half = cv2.resize(image[rows, columns], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         to_x[2] -= columns.start + 0.5
         to_y[2] -= rows.start + 0.5
-        return cut(cast(Image, half), np.array([to_x, to_y], np.float32) / 2, size)
+        return cut(cast(Image, half), np.divide([to_x, to_y], 2, dtype=np.float32), size)
     fine = 2 if smooth and reduction > 1.25 else 1
     finer = [(a / fine, b / fine, c - (a + b) / fine * (fine - 1) / 2) for a, b, c in (to_x, to_y)]
     repeats = smooth and (min(left, top) < 0 or right > width - 1 or bottom > height - 1)

@@ -380,6 +380,12 @@ class MonitorService:
     def _remember(self, address: str) -> None:
         for source in self._sources.values():
             if source.address == address and not is_file(address):
+                # An earlier password of this camera is of no more use, and should not be kept.
+                self.settings.sources = [
+                    each
+                    for each in self.settings.sources
+                    if place_of(each.address) != place_of(address)
+                ]
                 self.settings.remember(source)
                 stored.save(self.settings)
 
