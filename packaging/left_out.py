@@ -1,0 +1,60 @@
+"""What the packages bring and eyesign never loads. Both builds leave it out."""
+
+import re
+
+MODULES = [
+    # For training and `--tracker fan`.
+    *("torch", "onnx", "numba", "face_alignment"),
+    # MediaPipe asks for these, and they for the rest. eyesign shows it empty modules instead.
+    *("matplotlib", "mpl_toolkits", "pylab", "contourpy", "cycler", "fontTools", "kiwisolver"),
+    *("PIL", "pyparsing", "sounddevice", "_sounddevice", "_sounddevice_data"),
+    *(f"onnxruntime.{name}" for name in ("quantization", "tools", "transformers")),
+    *(f"pyqtgraph.{name}" for name in ("examples", "opengl")),
+    # eyesign calls linalg, optimize and special, which import none of these.
+    *(f"scipy.{name}" for name in ("cluster", "datasets", "fftpack", "integrate", "interpolate")),
+    *(f"scipy.{name}" for name in ("io", "ndimage", "odr", "signal", "stats")),
+    *("ensurepip", "idlelib", "lib2to3", "pydoc_data", "tkinter", "_tkinter", "turtledemo", "venv"),
+    *("pip", "setuptools", "_distutils_hack", "pkg_resources", "wheel"),
+]
+
+# Qt is mostly unused, so it is listed by what stays. pyqtgraph imports OpenGL, and draws without it.
+_QT_MODULES = "Core|Gui|Multimedia|Network|OpenGL|OpenGLWidgets|Svg|Widgets"
+_QT_LIBRARIES = f"{_QT_MODULES}|Concurrent|DBus|WaylandClient|WlShellIntegration|XcbQpa"
+_QT_PLUGINS = [
+    "iconengines/",
+    "imageformats/(lib)?q(ico|jpeg|svg)",
+    "permissions/",
+    "platforminputcontexts/lib(compose|ibus)",
+    "platforms/(lib)?q(cocoa|offscreen|wayland|windows|xcb)",
+    "platformthemes/libqxdgdesktopportal",
+    "wayland-(decoration-client|shell-integration)/",
+]
+_QT_KEPT = [
+    r"[^/]+\.py$",
+    r"support/",
+    r"(lib)?pyside6\.abi3\.",
+    rf"Qt({_QT_MODULES})\.",
+    rf"(Qt/lib/)?(lib)?Qt6?({_QT_LIBRARIES})\.",
+    r"Qt/lib/libicu",
+    rf"(Qt/)?plugins/({'|'.join(_QT_PLUGINS)})",
+    r"(Qt/)?translations/qtbase_",
+]
+_FILES = [
+    *(rf"{name.replace('.', '/')}[./]" for name in MODULES),
+    # Sound needs none of Qt's media plugins, and so not its FFmpeg.
+    rf"PySide6/(?!{'|'.join(_QT_KEPT)})",
+    # Whichever C++ runtime loads first serves every library, so only the newest may be there.
+    r"shiboken6/(concrt|msvcp|vc)[^/]*\.dll",
+    # PyAV reads all video. OpenCV only opens webcams, and shows no window.
+    r"cv2/(opencv_videoio_ffmpeg|qt/|data/haarcascade_(?!frontalface_alt2))",
+    # This is for programs in C. The Python module has a copy inside it.
+    r"onnxruntime/capi/(lib)?onnxruntime\.",
+    r"(.*/)?(tests|__pycache__)/",
+    r".*\.(a|c|cpp|h|lib|pdb|pxd|pyx)$",
+]
+_PATTERN = re.compile("|".join(_FILES))
+
+
+def is_left_out(path):
+    """The path starts where imports do, as `cv2/data/x.xml` does."""
+    return bool(_PATTERN.match(str(path).replace("\\", "/")))
