@@ -1,0 +1,241 @@
+"""Takes dist/eyesign-setup.exe through a caregiver's use of it, under Wine."""
+
+import csv
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import pefile
+import psutil
+from PIL import ImageGrab
+
+from windows import wine
+from windows.build import ROOT, SETUP, WORK, size_of
+
+DEMO = ROOT / "models/eyesign/models/demo.mp4"
+PICTURES = WORK / "screenshots"
+KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion"
+_WINDOWED = 2
+
+
+def wait_until(condition, timeout_s=300):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.2)
+    return result
+
+
+def start(*command):
+    """With no streams, as from the Start menu."""
+    assert status("start", *command) == 0
+
+
+def status(*command):
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    return subprocess.run(["wine", *command], timeout=900, **quiet).returncode
+
+
+def windows():
+    command = ["xdotool", "search", "--onlyvisible", "--name", "^eyesign$"]
+    return subprocess.run(command, capture_output=True).stdout.split()
+
+
+def screenshot(name):
+    ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).save(PICTURES / f"{name}.png")
+
+
+def processes(guards):
+    """Of this trial's eyesign: the supervisors, or the others."""
+    found = set()
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            line = process.cmdline()
+            named = any(part.endswith("eyesign-window.exe") for part in line[:1])
+            if named and ("guard" in line) == guards:
+                own = process.environ().get("WINEPREFIX") == os.environ["WINEPREFIX"]
+                found |= {process} if own else set()
+    return found
+
+
+@contextmanager
+def camera():
+    """Plays the sample round and round as Motion JPEG, on the loopback address."""
+    video, pictures = cv2.VideoCapture(str(DEMO)), []
+    while (frame := video.read()[1]) is not None:
+        pictures.append(cv2.imencode(".jpg", frame)[1].tobytes())
+
+    class Camera(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            with suppress(OSError):
+                for picture in pictures[::2] * 100:
+                    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
+                    self.wfile.write(head % len(picture) + picture + b"\r\n")
+                    time.sleep(2 / video.get(cv2.CAP_PROP_FPS))
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/video"
+        server.shutdown()
+
+
+class Trial:
+    def __init__(self, drive, address):
+        self.drive, self.address = drive, address
+        self.user = drive / "users" / wine.USER
+        self.folder = self.user / "AppData/Local/Programs/eyesign"
+        self.app = self.folder / "app"
+        self.journal = self.user / "AppData/Local/eyesign/journal.sqlite"
+        self.menu = self.user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/eyesign.lnk"
+        self.window = rf"C:\users\{wine.USER}\AppData\Local\Programs\eyesign\app\eyesign-window.exe"
+
+    def eyesign(self, *arguments):
+        command = ["wine", self.app / "eyesign.exe", *arguments]
+        done = subprocess.run(command, cwd=self.user, input="", capture_output=True, text=True)
+        assert done.returncode == 0 and "Traceback" not in done.stderr, done.stdout + done.stderr
+        return done.stdout
+
+    def episodes(self):
+        """Each one's recording and start. It reads a copy, to stay out of the way of Wine's locks."""
+        for path in WORK.glob("journal.sqlite*"):
+            path.unlink()
+        with suppress(OSError, sqlite3.Error):
+            for path in self.journal.parent.glob("journal.sqlite*"):
+                shutil.copy(path, WORK)
+            with closing(sqlite3.connect(WORK / "journal.sqlite")) as copy:
+                query = "SELECT recording, start_s FROM events WHERE kind = 'closure'"
+                return set(copy.execute(query))
+        return set()
+
+    @contextmanager
+    def then_alerting(self):
+        """Afterwards a new spell of watching finds a squeeze, in a window and with a supervisor."""
+        known = {recording for recording, _ in self.episodes()}
+        yield
+        wait_until(lambda: {recording for recording, _ in self.episodes()} - known)
+        wait_until(lambda: windows() and processes(guards=True))
+        assert len(processes(guards=False)) == 1
+
+    def install(self):
+        assert status(SETUP, "/S") == 0
+        assert "eyesign-window.exe" in self.menu.read_bytes().decode("latin-1").replace("\0", "")
+        assert status("reg", "query", rf"{KEY}\Uninstall\eyesign") == 0
+        assert pefile.PE(self.app / "eyesign-window.exe").OPTIONAL_HEADER.Subsystem == _WINDOWED
+        notices = (self.app / "THIRD-PARTY-LICENCES.txt").read_text("utf-8")
+        assert "GNU GENERAL PUBLIC" in notices and "MICROSOFT VISUAL C++" in notices
+        assert (self.app / "msvcp140.dll").exists()
+        sizes = SETUP.stat().st_size / 1e6, size_of(self.folder) / 1e6
+        print("The installer is {:.0f} MB, and the installed app {:.0f} MB.".format(*sizes))
+        assert sizes[0] < 450 and sizes[1] < 550
+
+    def open_from_the_menu(self):
+        start("/unix", self.menu)
+        wait_until(lambda: windows() and processes(guards=True))
+        time.sleep(3)
+        screenshot("guide")
+        subprocess.run(["wineserver", "--kill"], check=True)
+
+    def demo(self):
+        with self.then_alerting():
+            start(self.window, "demo")
+        screenshot("demo")
+        subprocess.run(["wineserver", "--kill"], check=True)
+
+    def doctor(self):
+        print(self.eyesign("doctor"), end="")
+
+    def analyse(self):
+        shutil.copy(DEMO, self.user / "昨夜 の動画.mp4")
+        self.eyesign("analyze", "昨夜 の動画.mp4", "--person", "愛子", "--out", "結果")
+        self.eyesign("analyze", "昨夜 の動画.mp4", "--tracker", "local-gp", "--person", "愛子")
+
+    def export(self):
+        for kind in ("csv", "xlsx", "pdf", "visit"):
+            name = f"記録 {kind}.{kind.replace('visit', 'pdf')}"
+            self.eyesign("export", "--format", kind, "--person", "愛子", "--out", name)
+            shutil.copy(self.user / name, PICTURES)
+        with (self.user / "記録 csv.csv").open(encoding="utf-8-sig") as file:
+            found = [row["person"] for row in csv.DictReader(file) if row["kind"] == "closure"]
+        assert found == ["愛子"] * 2
+
+    def kill(self):
+        with self.then_alerting():
+            start(self.window, "watch", self.address, "--person", "愛子")
+        with self.then_alerting():
+            [watcher] = processes(guards=False)
+            watcher.kill()
+        screenshot("restarted")
+
+    def fail_to_upgrade(self):
+        """A new version that cannot run must leave the old one watching."""
+        watchers = processes(guards=False)
+        library = self.drive / "windows/system32/icuuc.dll"
+        hidden = library.rename(library.with_suffix(".hidden"))
+        assert status(SETUP, "/S") != 0
+        hidden.rename(library)
+        assert processes(guards=False) == watchers
+        assert {path.name for path in self.folder.iterdir()} == {"app", "uninstall.exe"}
+
+    def upgrade(self):
+        (self.app / "of-an-older-version.txt").touch()
+        old, episodes = processes(guards=False) | processes(guards=True), self.episodes()
+        with self.then_alerting():
+            assert status(SETUP, "/S") == 0
+        screenshot("upgraded")
+        assert not any(process.is_running() for process in old)
+        assert {path.name for path in self.folder.iterdir()} == {"app", "uninstall.exe"}
+        assert not (self.app / "of-an-older-version.txt").exists()
+        assert episodes and episodes < self.episodes()
+
+    def uninstall(self):
+        at_login = [rf"{KEY}\Run", "/v", "eyesign"]
+        assert status("reg", "add", *at_login, "/d", self.window, "/f") == 0
+        episodes = self.episodes()
+        # It returns at once, and goes on from a copy of itself.
+        assert status(self.folder / "uninstall.exe", "/S") == 0
+        wait_until(lambda: status("reg", "query", rf"{KEY}\Uninstall\eyesign") != 0)
+        assert not self.folder.exists() and not self.menu.exists()
+        assert status("reg", "query", *at_login) != 0
+        assert not processes(guards=False) and not processes(guards=True)
+        assert episodes and episodes <= self.episodes()
+
+
+def main():
+    if not SETUP.exists():
+        sys.exit("There is no installer yet. Run `python3 packaging/run.py build --windows`.")
+    shutil.rmtree(PICTURES, ignore_errors=True)
+    PICTURES.mkdir(parents=True)
+    with wine.computer("trial") as (drive, _), camera() as address:
+        trial = Trial(drive, address)
+        # Nothing may be downloaded, and the face model must be the installer's own.
+        os.environ["EYESIGN_MODELS"] = wine.windows_path(
+            trial.app / "Lib/site-packages/eyesign/models/weights"
+        )
+        steps = [trial.install, trial.open_from_the_menu, trial.demo, trial.doctor, trial.analyse]
+        steps += [trial.export, trial.kill, trial.fail_to_upgrade, trial.upgrade, trial.uninstall]
+        for step in steps:
+            began = time.monotonic()
+            try:
+                step()
+            except Exception:
+                screenshot("failure")
+                raise
+            print(f"ok {step.__name__}, in {time.monotonic() - began:.0f} s", flush=True)
+    print(f"Look at the pictures and reports in {PICTURES}.")
+
+
+if __name__ == "__main__":
+    main()

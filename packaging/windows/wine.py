@@ -1,0 +1,62 @@
+"""A new Windows computer under Wine, on a virtual screen. What Wine lacks is added here alone."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from windows.build import PYTHON, WORK, from_conda, run
+
+USER = "山田 花子"
+# Wine's ucrtbase lacks crealf, which NumPy calls, and Wine 8 aborts when Python asks WMI anything.
+_OVERRIDES = "ucrtbase=n,b;wbemprox=;mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe="
+# Wine 8 has no bcryptprimitives.dll, which extensions written in Rust load.
+_RANDOM = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+@contextmanager
+def computer(name):
+    """Yields its drive C, and a folder with a Python for it. `wine` runs there until the end."""
+    prefix, python = WORK / name / "prefix", WORK / name / "python"
+    shutil.rmtree(prefix.parent, ignore_errors=True)
+    prefix.mkdir(parents=True)
+    from_conda(python, f"python={PYTHON}", "icu")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
+        # The user's own journal and screen must stay out of reach.
+        for variable in ("EYESIGN_HOME", "PYTHONPATH", "QT_QPA_PLATFORM", "WAYLAND_DISPLAY"):
+            os.environ.pop(variable, None)
+        os.environ.update(
+            DISPLAY=f":{int(screen.stdout.readline())}",
+            HOME=str(prefix.parent),
+            LC_ALL="C.UTF-8",
+            USER=USER,
+            WINEDEBUG="-all",
+            WINEDLLOVERRIDES=_OVERRIDES,
+            WINEPREFIX=str(prefix),
+        )
+        try:
+            run("wineboot", "--init", stderr=subprocess.DEVNULL)
+            run("wine", "winecfg", "-v", "win10", stderr=subprocess.DEVNULL)
+            run("wineserver", "--wait")
+            _add_what_windows_has(prefix / "drive_c/windows", python)
+            yield prefix / "drive_c", python
+        finally:
+            subprocess.run(["wineserver", "--kill"])
+            screen.terminate()
+
+
+def _add_what_windows_has(windows, conda):
+    system = windows / "system32"
+    for library in (conda / "ucrtbase.dll", *conda.glob("Library/bin/icu*.dll")):
+        shutil.copy(library, system)
+    (system / "random.def").write_text(_RANDOM)
+    linker = ["x86_64-w64-mingw32-ld", "--shared", "-e", "0"]
+    run(*linker, "random.def", "-o", "bcryptprimitives.dll", cwd=system)
+    for font in Path("/usr/share/fonts").rglob("NotoSansCJK-Regular.ttc"):
+        shutil.copy(font, windows / "Fonts")
