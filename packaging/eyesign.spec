@@ -1,5 +1,4 @@
 # PyInstaller's recipe for the stand-alone app. `python3 packaging/run.py build` runs it.
-import re
 import shutil
 import sys
 from importlib import metadata
@@ -11,50 +10,19 @@ from PyInstaller.utils.hooks import (
     collect_submodules,
     copy_metadata,
 )
-from PySide6.QtGui import QImageReader
-from PySide6.QtCore import QSize
 
-from eyesign.core.errors import EyesignError
-from eyesign.models.trackers import bundle
+sys.path.insert(0, SPECPATH)
+import extras
+import left_out
+from slim import slim
 
 HERE = Path(SPECPATH)
 ROOT, WORK = HERE.parent, Path(workpath)
 WORK.mkdir(parents=True, exist_ok=True)
 
 
-def icon():
-    reader = QImageReader(str(ROOT / "app/eyesign/app/resources/eyesign.svg"))
-    reader.setScaledSize(QSize(512, 512))
-    assert reader.read().save(str(WORK / "eyesign.png"))
-    return WORK / "eyesign.png"
-
-
-def licences():
-    """Every licence and notice that the installed packages carry, in one file."""
-    parts = [(HERE / "licences.txt").read_text(encoding="utf-8")]
-    for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
-        about = package.metadata
-        terms = about.get("License-Expression") or about.get("License") or ""
-        parts.append(f"{'=' * 79}\n{package.name} {package.version}\n{terms}\n")
-        for file in package.files or []:
-            if re.search("licen[cs]e|notice|copying", str(file), re.I) and ".py" not in file.suffix:
-                parts.append(file.read_binary().decode("utf-8", "replace"))
-    # Qt's and FFmpeg's wheels name these licences without including them.
-    parts += [path.read_text() for path in Path("/usr/share/common-licenses").glob("*GPL-[23]")]
-    (WORK / "THIRD-PARTY-LICENCES.txt").write_text("\n".join(parts), encoding="utf-8")
-    return WORK / "THIRD-PARTY-LICENCES.txt"
-
-
-def face_model():
-    try:
-        bundle.read()
-    except EyesignError:
-        print("Google's face model is not at hand. The app will offer to download it.")
-        return []
-    return [(str(bundle.path()), "eyesign/models/weights")]
-
-
-ICON, LICENCES = icon(), licences()
+ICON, LICENCES = extras.icon(WORK), extras.licences(WORK, metadata.distributions())
+FACE_MODEL = extras.face_model()
 analysis = Analysis(
     [str(ROOT / "app/eyesign/app/__main__.py")],
     pathex=[str(ROOT / folder) for folder in ("app", "core", "models")],
@@ -64,10 +32,12 @@ analysis = Analysis(
         (str(ROOT / "models/eyesign/models/weights"), "eyesign/models/weights"),
         (str(ROOT / "models/eyesign/models/demo.mp4"), "eyesign/models"),
         (str(LICENCES), "."),
-        *face_model(),
+        *([(str(FACE_MODEL), "eyesign/models/weights")] if FACE_MODEL else []),
         *collect_data_files("cv2", includes=["data/haarcascade_frontalface_alt2.xml"]),
         # Apprise finds its services by listing their source files.
         *collect_data_files("apprise", include_py_files=True),
+        # The descriptions of ONVIF's services.
+        *collect_data_files("onvif"),
         *copy_metadata("eyesign"),
     ],
     # These are loaded by name, so PyInstaller cannot see that they are needed.
@@ -77,11 +47,19 @@ analysis = Analysis(
         *collect_submodules("apprise"),
         *collect_submodules("wakepy"),
     ],
-    excludes=[
-        *("torch", "onnx", "numba", "face_alignment", "matplotlib", "sounddevice", "tkinter"),
-        *("PySide6.QtQml", "PySide6.QtQuick"),
-    ],
+    excludes=[*left_out.MODULES, "PySide6.QtQml", "PySide6.QtQuick"],
 )
+
+
+def used(files):
+    """Each is a name, a source and a kind. A link's source is the name that it points to."""
+    return [
+        (name, source, kind)
+        for name, source, kind in files
+        if not left_out.is_left_out(name) and not (kind == "SYMLINK" and left_out.is_left_out(source))
+    ]
+
+
 archive = PYZ(analysis.pure)
 
 
@@ -101,13 +79,14 @@ def program(name, console):
 programs = [program("eyesign", console=sys.platform != "darwin")]
 if sys.platform == "win32":
     programs.append(program("eyesign-window", console=False))
-folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="eyesign")
+folder = COLLECT(*programs, used(analysis.binaries), used(analysis.datas), name="eyesign")
 
-extras = [ROOT / "LICENSE", LICENCES]
+beside = [ROOT / "LICENSE", LICENCES]
 if sys.platform == "linux":
-    extras += [ICON, HERE / "eyesign.desktop", HERE / "add-to-menu.sh"]
-for extra in extras:
-    shutil.copy(extra, Path(DISTPATH) / "eyesign")
+    slim(Path(DISTPATH) / "eyesign/_internal")
+    beside += [ICON, HERE / "eyesign.desktop", HERE / "add-to-menu.sh"]
+for path in beside:
+    shutil.copy(path, Path(DISTPATH) / "eyesign")
 
 if sys.platform == "darwin":
     BUNDLE(

@@ -1,6 +1,10 @@
 """What the packages bring and eyesign never loads. Both builds leave it out."""
 
 import re
+from pathlib import Path
+
+_RESOURCES = Path(__file__).parents[1] / "app/eyesign/app/resources"
+_LANGUAGES = ["en", *(path.stem.removeprefix("eyesign_") for path in _RESOURCES.glob("*.qm"))]
 
 MODULES = [
     # For training and `--tracker fan`.
@@ -17,7 +21,7 @@ MODULES = [
     *("pip", "setuptools", "_distutils_hack", "pkg_resources", "wheel"),
 ]
 
-# Qt is mostly unused, so it is listed by what stays. pyqtgraph imports OpenGL, and draws without it.
+# Qt is mostly unused, so it is listed by what stays. pyqtgraph imports the OpenGL modules.
 _QT_MODULES = "Core|Gui|Multimedia|Network|OpenGL|OpenGLWidgets|Svg|Widgets"
 _QT_LIBRARIES = f"{_QT_MODULES}|Concurrent|DBus|WaylandClient|WlShellIntegration|XcbQpa"
 _QT_PLUGINS = [
@@ -37,7 +41,7 @@ _QT_KEPT = [
     rf"(Qt/lib/)?(lib)?Qt6?({_QT_LIBRARIES})\.",
     r"Qt/lib/libicu",
     rf"(Qt/)?plugins/({'|'.join(_QT_PLUGINS)})",
-    r"(Qt/)?translations/qtbase_",
+    rf"(Qt/)?translations/qtbase_({'|'.join(_LANGUAGES)})",
 ]
 _FILES = [
     *(rf"{name.replace('.', '/')}[./]" for name in MODULES),
@@ -50,7 +54,8 @@ _FILES = [
     # This is for programs in C. The Python module has a copy inside it.
     r"onnxruntime/capi/(lib)?onnxruntime\.",
     r"(.*/)?(tests|__pycache__)/",
-    r".*\.(a|c|cpp|h|lib|pdb|pxd|pyx)$",
+    r".*\.(a|c|cpp|h|lib|pdb|pxd|pyi|pyx)$",
+    r"pyside6[^/]*/RECORD",
 ]
 _PATTERN = re.compile("|".join(_FILES))
 

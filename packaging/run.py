@@ -172,10 +172,17 @@ def environment(name, extras, *options):
         steps = [[sys.executable, "-m", "venv", folder], [*pip, "-e", f".{extras}"]]
         if "fan" in extras:
             steps.append([*pip, "--no-deps", "face-alignment>=1.5"])
+        if "app" in extras:
+            # MediaPipe asks for the OpenCV with windows and extra modules, and uses neither.
+            both = ["opencv-contrib-python", "opencv-python-headless"]
+            steps.append([programs / "python", "-m", "pip", "uninstall", "-q", "-y", *both])
+            steps.append([*pip, "--no-deps", both[1]])
         for step in steps:
             try:
                 if not succeeds(*step, cwd=ROOT, stdout=sys.stderr):
-                    sys.exit("Setting up failed; the cause is above. Check the internet connection.")
+                    sys.exit(
+                        "Setting up failed; the cause is above. Check the internet connection."
+                    )
             finally:
                 link_sources(folder)
         stamp.touch()
@@ -234,6 +241,7 @@ def building_environment():
 
 
 def build():
+    prepare_linux(programs={"strip": ("binutils", "binutils")})
     pyinstaller = building_environment() / "pyinstaller"
     return succeeds(pyinstaller, "--noconfirm", "packaging/eyesign.spec", cwd=ROOT)
 
@@ -273,9 +281,9 @@ def main(arguments):
         sys.exit(not for_windows("trial", INSTALLER_PROGRAMS | WINE_PROGRAMS))
     if arguments[:2] == ["wine", "test"]:
         sys.exit(not for_windows("suite", INSTALLER_PROGRAMS | WINE_PROGRAMS, arguments[2:]))
-    prepare_linux()
     if arguments == ["build"]:
         sys.exit(not build())
+    prepare_linux()
     run(arguments)
 
 

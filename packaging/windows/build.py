@@ -1,4 +1,4 @@
-"""Makes dist/eyesign-setup.exe from conda-forge's Python and the Windows wheels, running neither."""
+"""Makes dist/eyesign-setup.exe from conda-forge's Python and the Windows wheels."""
 
 import json
 import re
@@ -114,7 +114,11 @@ def assemble():
     for folder in (APP, wheels):
         shutil.rmtree(folder, ignore_errors=True)
     from_conda(conda, f"python={PYTHON}")
-    install_wheels(wheels, own_wheel())
+    # The same smaller OpenCV as in the other builds.
+    (WORK / "excluded.txt").write_text("opencv-contrib-python")
+    install_wheels(
+        wheels, own_wheel(), "opencv-python-headless", "--excludes", WORK / "excluded.txt"
+    )
     packages = APP / "Lib" / "site-packages"
     copy_used(conda / "Lib", APP / "Lib", but="site-packages/|test/")
     copy_used(conda / "DLLs", APP / "DLLs", but="_test|_ctypes_test|_msi|xxlimited")

@@ -1,8 +1,8 @@
 """The installer's steps that need Python.
 
-    check        Exits with 1 and prints the cause if this copy cannot run on this computer.
-    find FOLDER  Exits with 0 if a program in the folder is running.
-    stop FOLDER  Ends those programs.
+check        Exits with 1 and prints the cause if this copy cannot run on this computer.
+find FOLDER  Exits with 0 if a program in the folder is running.
+stop FOLDER  Ends those programs.
 """
 
 import importlib
@@ -45,7 +45,7 @@ def find(folder):
 
 
 def stop(folder):
-    """The watcher and its supervisor each replace the other, so it looks again until none is left."""
+    """The watcher and its supervisor each replace the other, so it looks until none is left."""
     for _ in range(50):
         if not (found := running(folder)):
             return True

@@ -15,7 +15,6 @@ import cv2
 import pefile
 import psutil
 from PIL import ImageGrab
-
 from windows import wine
 from windows.build import ROOT, SETUP, WORK, size_of
 
@@ -109,7 +108,7 @@ class Trial:
         return done.stdout
 
     def episodes(self):
-        """Each one's recording and start. It reads a copy, to stay out of the way of Wine's locks."""
+        """Each one's recording and start. It reads a copy, to keep clear of Wine's locks."""
         for path in WORK.glob("journal.sqlite*"):
             path.unlink()
         with suppress(OSError, sqlite3.Error):
@@ -137,9 +136,6 @@ class Trial:
         notices = (self.app / "THIRD-PARTY-LICENCES.txt").read_text("utf-8")
         assert "GNU GENERAL PUBLIC" in notices and "MICROSOFT VISUAL C++" in notices
         assert (self.app / "msvcp140.dll").exists()
-        sizes = SETUP.stat().st_size / 1e6, size_of(self.folder) / 1e6
-        print("The installer is {:.0f} MB, and the installed app {:.0f} MB.".format(*sizes))
-        assert sizes[0] < 450 and sizes[1] < 550
 
     def open_from_the_menu(self):
         start("/unix", self.menu)
@@ -178,6 +174,7 @@ class Trial:
             [watcher] = processes(guards=False)
             watcher.kill()
         screenshot("restarted")
+        self.used_size = size_of(self.folder)
 
     def fail_to_upgrade(self):
         """A new version that cannot run must leave the old one watching."""
@@ -212,6 +209,12 @@ class Trial:
         assert not processes(guards=False) and not processes(guards=True)
         assert episodes and episodes <= self.episodes()
 
+    def measure(self):
+        """After use, since Python compiles more modules as it meets them."""
+        sizes = SETUP.stat().st_size / 1e6, self.used_size / 1e6
+        print("The installer is {:.0f} MB, and the installed app {:.0f} MB.".format(*sizes))
+        assert sizes[0] < 450 and sizes[1] < 550
+
 
 def main():
     if not SETUP.exists():
@@ -226,7 +229,7 @@ def main():
         )
         steps = [trial.install, trial.open_from_the_menu, trial.demo, trial.doctor, trial.analyse]
         steps += [trial.export, trial.kill, trial.fail_to_upgrade, trial.upgrade, trial.uninstall]
-        for step in steps:
+        for step in (*steps, trial.measure):
             began = time.monotonic()
             try:
                 step()

@@ -137,7 +137,8 @@ def _took_over(watcher: "subprocess.Popen[bytes]") -> bool:
     for _ in range(10 * 4 * HUNG_S):
         if watcher.poll() is not None:
             return watcher.returncode == 0
-        with suppress(psutil.Error):
+        # On Windows, asking about a process that is just ending can raise a plain OSError.
+        with suppress(psutil.Error, OSError):
             children = psutil.Process(watcher.pid).children(recursive=True)
             if any("guard" in child.cmdline() for child in children):
                 return True

@@ -1,0 +1,93 @@
+"""Makes the Linux app smaller once PyInstaller has written it.
+
+Each wheel brings its own copy of the libraries that it links to, and some keep their debugging
+symbols. This leaves one copy of the large ones, and removes those that nothing then needs.
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+_PATCHELF = Path(sys.executable).with_name("patchelf")
+# auditwheel puts a hash in the name of each library that it copies into a wheel.
+_COPIED = re.compile(r"(.+)-[0-9a-f]{8}(\.so\.\d+).*")
+
+
+def _output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+def _is_elf(path):
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def _needs(binary):
+    return _output(_PATCHELF, "--print-needed", binary).split()
+
+
+def _usual_name(name):
+    """`libavutil-431feb49.so.60.26.102` is a `libavutil.so.60`, and any other can stand for it."""
+    return _COPIED.sub(r"\1\2", name)
+
+
+def _relink(binary, others):
+    by_usual_name = {_usual_name(other.name): other.name for other in others}
+    changes = [
+        part
+        for name in _needs(binary)
+        if (other := by_usual_name.get(_usual_name(name), name)) != name
+        for part in ("--replace-needed", name, other)
+    ]
+    if changes:
+        _output(_PATCHELF, *changes, binary)
+
+
+def _share_openblas(binary, library):
+    """SciPy's OpenBLAS has the same functions as OpenCV's, each with `scipy_` before its name."""
+
+    def symbols(path, which):
+        return {line.split()[-1] for line in _output("nm", "-D", which, path).splitlines()}
+
+    offered = symbols(library, "--defined-only")
+    called = [name for name in symbols(binary, "--undefined-only") if f"scipy_{name}" in offered]
+    renaming = "".join(f"{name} scipy_{name}\n" for name in called)
+    [own] = [name for name in _needs(binary) if "openblas" in name]
+    _output(_PATCHELF, "--rename-dynamic-symbols", "/dev/stdin", binary, input=renaming)
+    _output(_PATCHELF, "--replace-needed", own, library.name, binary)
+
+
+def _remove_unneeded(folder, binaries):
+    """Extensions and plugins are opened by name, and other libraries by what needs them."""
+    libraries = [
+        path for path in binaries if path.parent == folder or path.parent.suffix == ".libs"
+    ]
+    libraries = [path for path in libraries if re.match("lib(?!python)", path.name)]
+    needed = [path for path in binaries if path not in libraries]
+    for binary in needed:
+        names = _needs(binary)
+        needed += [path for path in libraries if path.name in names and path not in needed]
+    for path in set(libraries) - set(needed):
+        path.unlink()
+    for path in folder.iterdir():
+        if not path.exists():
+            path.unlink()
+
+
+def slim(folder):
+    """`folder` is the app's `_internal`, where every library or a link to it is found."""
+    binaries = [path for path in folder.rglob("*.so*") if _is_elf(path)]
+    for binary in binaries:
+        # strip misaligns some of the libraries that auditwheel has copied, such as OpenBLAS.
+        if binary.parent.suffix != ".libs":
+            _output("strip", binary)
+    [opencv] = folder.glob("cv2/cv2*.so")
+    _relink(opencv, folder.glob("av.libs/*"))
+    _share_openblas(opencv, *folder.glob("scipy.libs/*openblas*"))
+    # PyAV's copies of these are padded to 6 MB each. Qt needs the system's anyway.
+    system = [Path("libxcb.so.1"), *folder.glob("libxcb-*.so.?")]
+    _relink(*folder.glob("av.libs/libavdevice*"), system)
+    _remove_unneeded(folder, binaries)
