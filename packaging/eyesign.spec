@@ -31,7 +31,8 @@ analysis = Analysis(
         (str(ROOT / "app/eyesign/app/resources"), "eyesign/app/resources"),
         (str(ROOT / "models/eyesign/models/weights"), "eyesign/models/weights"),
         (str(ROOT / "models/eyesign/models/demo.mp4"), "eyesign/models"),
-        (str(LICENCES), "."),
+        # The macOS bundle takes nothing from beside the program.
+        *([(str(LICENCES), ".")] if sys.platform == "darwin" else []),
         *([(str(FACE_MODEL), "eyesign/models/weights")] if FACE_MODEL else []),
         *collect_data_files("cv2", includes=["data/haarcascade_frontalface_alt2.xml"]),
         # Apprise finds its services by listing their source files.

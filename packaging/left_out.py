@@ -14,6 +14,7 @@ MODULES = [
     *("PIL", "pyparsing", "sounddevice", "_sounddevice", "_sounddevice_data"),
     *(f"onnxruntime.{name}" for name in ("quantization", "tools", "transformers")),
     *(f"pyqtgraph.{name}" for name in ("examples", "opengl")),
+    *(f"lxml.{name}" for name in ("html", "includes", "isoschematron", "objectify")),
     # eyesign calls linalg, optimize and special, which import none of these.
     *(f"scipy.{name}" for name in ("cluster", "datasets", "fftpack", "integrate", "interpolate")),
     *(f"scipy.{name}" for name in ("io", "ndimage", "odr", "signal", "stats")),

@@ -55,7 +55,12 @@ INSTALLER_PROGRAMS = {
     "x86_64-w64-mingw32-gcc": ("gcc-mingw-w64-x86-64-win32", "mingw64-gcc"),
 }
 WINE_PROGRAMS = {
-    "wine": ("wine wine64 fonts-noto-cjk", "wine google-noto-sans-cjk-fonts"),
+    "wine": (
+        "wine wine64 locales fonts-noto-cjk",
+        "wine glibc-locale-source google-noto-sans-cjk-fonts",
+    ),
+    "parec": TEST_PROGRAMS["parec"],
+    "pulseaudio": TEST_PROGRAMS["pulseaudio"],
     "xdotool": ("xdotool", "xdotool"),
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb"),
 }

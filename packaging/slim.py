@@ -46,18 +46,16 @@ def _relink(binary, others):
         _output(_PATCHELF, *changes, binary)
 
 
-def _share_openblas(binary, library):
-    """SciPy's OpenBLAS has the same functions as OpenCV's, each with `scipy_` before its name."""
+def _symbols(binary, which):
+    return {line.split()[-1] for line in _output("nm", "-D", which, binary).splitlines()}
 
-    def symbols(path, which):
-        return {line.split()[-1] for line in _output("nm", "-D", which, path).splitlines()}
 
-    offered = symbols(library, "--defined-only")
-    called = [name for name in symbols(binary, "--undefined-only") if f"scipy_{name}" in offered]
-    renaming = "".join(f"{name} scipy_{name}\n" for name in called)
-    [own] = [name for name in _needs(binary) if "openblas" in name]
+def _redirect(binary, library, name_for):
+    """Have the binary call another function in place of each of that library's."""
+    called = _symbols(binary, "--undefined-only") & _symbols(library, "--defined-only")
+    renaming = "".join(f"{name} {name_for(name)}\n" for name in called)
     _output(_PATCHELF, "--rename-dynamic-symbols", "/dev/stdin", binary, input=renaming)
-    _output(_PATCHELF, "--replace-needed", own, library.name, binary)
+    _output(_PATCHELF, "--remove-needed", library.name, binary)
 
 
 def _remove_unneeded(folder, binaries):
@@ -86,7 +84,14 @@ def slim(folder):
             _output("strip", binary)
     [opencv] = folder.glob("cv2/cv2*.so")
     _relink(opencv, folder.glob("av.libs/*"))
-    _share_openblas(opencv, *folder.glob("scipy.libs/*openblas*"))
+    # SciPy's OpenBLAS has the same functions as OpenCV's, each with a prefix.
+    [own], [shared] = folder.glob("opencv*.libs/*openblas*"), folder.glob("scipy.libs/*openblas*")
+    _redirect(opencv, own, lambda name: f"scipy_{name}")
+    _output(_PATCHELF, "--add-needed", shared.name, opencv)
+    # eyesign writes only H.264. FFmpeg reads H.265 and AV1 without these two encoders.
+    [codecs] = folder.glob("av.libs/libavcodec*")
+    for encoder in (*folder.glob("av.libs/libx265*"), *folder.glob("av.libs/libSvtAv1Enc*")):
+        _redirect(codecs, encoder, lambda _: "abort")
     # PyAV's copies of these are padded to 6 MB each. Qt needs the system's anyway.
     system = [Path("libxcb.so.1"), *folder.glob("libxcb-*.so.?")]
     _relink(*folder.glob("av.libs/libavdevice*"), system)

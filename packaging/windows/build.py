@@ -104,7 +104,11 @@ def add_launchers(conda):
     Image.open(extras.icon(WORK)).save(WORK / "eyesign.ico")
     windres = shutil.which("x86_64-w64-mingw32-windres") or "windres"
     run(windres, "-I", HERE, HERE / "launcher.rc", "launcher.o", cwd=WORK)
-    parts = [HERE / "launcher.c", WORK / "launcher.o", conda / "python3.dll"]
+    parts = [
+        HERE / "launcher.c",
+        WORK / "launcher.o",
+        conda / f"python{PYTHON.replace('.', '')}.dll",
+    ]
     for name, kind in (("eyesign.exe", "-mconsole"), ("eyesign-window.exe", "-mwindows")):
         run("x86_64-w64-mingw32-gcc", "-Os", "-s", "-municode", kind, *parts, "-o", APP / name)
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int Py_Main(int count, wchar_t **arguments);
+__declspec(dllimport) int Py_Main(int count, wchar_t **arguments);
 
 int wmain(int count, wchar_t **given)
 {

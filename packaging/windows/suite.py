@@ -15,7 +15,7 @@ _WITHOUT_COPY_FILE = "import _winapi; del _winapi.CopyFile2"
 def main(options):
     wheel = own_wheel()
     models = os.environ.get("EYESIGN_MODELS") or ROOT.parent / "shared" / "models"
-    with wine.computer("suite") as (_, python):
+    with wine.computer("suite", "en_US") as (_, python):
         install_wheels(python / "Lib/site-packages", f"{wheel}[dev]")
         # The tests are of the source tree. Only the wheel's record of itself stays.
         shutil.rmtree(python / "Lib/site-packages/eyesign")

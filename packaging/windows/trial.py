@@ -6,10 +6,12 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import cv2
 import pefile
@@ -91,6 +93,30 @@ def camera():
         server.shutdown()
 
 
+@contextmanager
+def loudspeaker():
+    """A sound server of the trial's own, whose output can be recorded."""
+    with tempfile.TemporaryDirectory() as folder:
+        modules = [
+            f"--load=module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
+            "--load=module-null-sink sink_name=speaker",
+        ]
+        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *modules]
+        own = os.environ | {"HOME": folder, "XDG_RUNTIME_DIR": folder}
+        with subprocess.Popen(command, env=own, stderr=subprocess.DEVNULL) as server:
+            try:
+                wait_until(Path(folder, "socket").exists)
+                os.environ["PULSE_SERVER"] = f"unix:{folder}/socket"
+                yield
+            finally:
+                server.terminate()
+
+
+def is_sounding():
+    command = ["timeout", "3", "parec", "--latency-msec=100", "-d", "speaker.monitor"]
+    return any(subprocess.run(command, capture_output=True).stdout)
+
+
 class Trial:
     def __init__(self, drive, address):
         self.drive, self.address = drive, address
@@ -148,6 +174,7 @@ class Trial:
         with self.then_alerting():
             start(self.window, "demo")
         screenshot("demo")
+        wait_until(is_sounding)
         subprocess.run(["wineserver", "--kill"], check=True)
 
     def doctor(self):
@@ -221,7 +248,8 @@ def main():
         sys.exit("There is no installer yet. Run `python3 packaging/run.py build --windows`.")
     shutil.rmtree(PICTURES, ignore_errors=True)
     PICTURES.mkdir(parents=True)
-    with wine.computer("trial") as (drive, _), camera() as address:
+    # Wine writes a shortcut's target in the language's own code page, which must hold the name.
+    with loudspeaker(), wine.computer("trial", "ja_JP") as (drive, _), camera() as address:
         trial = Trial(drive, address)
         # Nothing may be downloaded, and the face model must be the installer's own.
         os.environ["EYESIGN_MODELS"] = wine.windows_path(

@@ -10,9 +10,14 @@ from windows.build import PYTHON, WORK, from_conda, run
 
 USER = "山田 花子"
 # Wine's ucrtbase lacks crealf, which NumPy calls, and Wine 8 aborts when Python asks WMI anything.
-_OVERRIDES = "ucrtbase=n,b;wbemprox=;mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe="
-# Wine 8 has no bcryptprimitives.dll, which extensions written in Rust load.
-_RANDOM = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+_OVERRIDES = "ucrtbase,mscms=n,b;wbemprox,mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+_COLOURS = "OpenColorProfileW WcsCreateIccProfile GetColorProfileFromHandle CloseColorProfile"
+# What Wine 8 lacks, as each DLL's exports. Extensions in Rust need the first. Qt asks
+# the second for the screen's colour profile, and goes on if it is given nothing.
+_STAND_INS = {
+    "bcryptprimitives": ["ProcessPrng = advapi32.SystemFunction036"],
+    "mscms": [f"{name} = nothing" for name in _COLOURS.split()],
+}
 
 
 def windows_path(path):
@@ -20,12 +25,13 @@ def windows_path(path):
 
 
 @contextmanager
-def computer(name):
+def computer(name, language):
     """Yields its drive C, and a folder with a Python for it. `wine` runs there until the end."""
     prefix, python = WORK / name / "prefix", WORK / name / "python"
     shutil.rmtree(prefix.parent, ignore_errors=True)
     prefix.mkdir(parents=True)
     from_conda(python, f"python={PYTHON}", "icu")
+    run("localedef", "-i", language, "-f", "UTF-8", prefix.parent / f"{language}.UTF-8")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
         # The user's own journal and screen must stay out of reach.
@@ -34,7 +40,8 @@ def computer(name):
         os.environ.update(
             DISPLAY=f":{int(screen.stdout.readline())}",
             HOME=str(prefix.parent),
-            LC_ALL="C.UTF-8",
+            LC_ALL=f"{language}.UTF-8",
+            LOCPATH=str(prefix.parent),
             USER=USER,
             WINEDEBUG="-all",
             WINEDLLOVERRIDES=_OVERRIDES,
@@ -55,8 +62,10 @@ def _add_what_windows_has(windows, conda):
     system = windows / "system32"
     for library in (conda / "ucrtbase.dll", *conda.glob("Library/bin/icu*.dll")):
         shutil.copy(library, system)
-    (system / "random.def").write_text(_RANDOM)
-    linker = ["x86_64-w64-mingw32-ld", "--shared", "-e", "0"]
-    run(*linker, "random.def", "-o", "bcryptprimitives.dll", cwd=system)
+    (system / "nothing.c").write_text("void *nothing(void) { return 0; }")
+    for name, exports in _STAND_INS.items():
+        (system / f"{name}.def").write_text("\n".join(["EXPORTS", *exports, ""]))
+        parts = ["nothing.c", f"{name}.def"]
+        run("x86_64-w64-mingw32-gcc", "-shared", *parts, "-o", f"{name}.dll", cwd=system)
     for font in Path("/usr/share/fonts").rglob("NotoSansCJK-Regular.ttc"):
         shutil.copy(font, windows / "Fonts")
