@@ -12,6 +12,9 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Set before anything is imported: with EYESIGN_MODELS set, nothing is ever downloaded.
 os.environ.setdefault("EYESIGN_MODELS", str(SHARED / "models"))
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":
+    # There, the offscreen platform finds no fonts by itself.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Keeps tests from asking the desktop not to sleep.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"

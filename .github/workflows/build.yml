@@ -37,3 +37,26 @@ jobs:
         with:
           name: eyesign-${{ matrix.os }}
           path: eyesign.tar.gz
+
+  installer:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: python3 packaging/run.py build --windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: eyesign-setup
+          path: dist/eyesign-setup.exe
+
+  install:
+    needs: installer
+    runs-on: windows-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: eyesign-setup
+      - run: exit (Start-Process ./eyesign-setup.exe /S -Wait -PassThru).ExitCode
+      - run: '& "$env:LOCALAPPDATA/Programs/eyesign/app/eyesign.exe" doctor'

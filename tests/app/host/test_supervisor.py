@@ -20,7 +20,12 @@ from support.servers import inbox, mjpeg_camera
 
 
 def processes_of(url):
-    return [p for p in psutil.process_iter(["cmdline"]) if url in (p.info["cmdline"] or [])]
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            process.info = {"cmdline": process.cmdline()}
+            found += [process] if url in process.info["cmdline"] else []
+    return found
 
 
 def guards_of(url):
@@ -67,6 +72,8 @@ def test_a_lost_guard_is_replaced_and_a_stop_on_purpose_restarts_nothing(calm):
         first.kill()
         wait_until(lambda: [other for other in guards_of(url) if other.pid != first.pid])
         assert any("watching" in line for line in watcher.stdout)
+        if os.name != "posix":
+            pytest.skip("only Unix can ask another process to stop")
         watcher.terminate()
         assert watcher.wait(60) == 0
         wait_until(lambda: not processes_of(url))
