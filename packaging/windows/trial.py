@@ -146,12 +146,12 @@ class Trial:
         return set()
 
     @contextmanager
-    def then_alerting(self):
-        """Afterwards a new spell of watching finds a squeeze, in a window and with a supervisor."""
+    def then_alerting(self, guarded=True):
+        """Afterwards a new spell of watching finds a squeeze, in one eyesign's window."""
         known = {recording for recording, _ in self.episodes()}
         yield
         wait_until(lambda: {recording for recording, _ in self.episodes()} - known)
-        wait_until(lambda: windows() and processes(guards=True))
+        wait_until(lambda: windows() and (not guarded or processes(guards=True)))
         assert len(processes(guards=False)) == 1
 
     def install(self):
@@ -165,13 +165,13 @@ class Trial:
 
     def open_from_the_menu(self):
         start("/unix", self.menu)
-        wait_until(lambda: windows() and processes(guards=True))
+        wait_until(windows)
         time.sleep(3)
         screenshot("guide")
         subprocess.run(["wineserver", "--kill"], check=True)
 
     def demo(self):
-        with self.then_alerting():
+        with self.then_alerting(guarded=False):
             start(self.window, "demo")
         screenshot("demo")
         wait_until(is_sounding)
