@@ -54,6 +54,8 @@ _FILES = [
     r"cv2/(opencv_videoio_ffmpeg|qt/|data/haarcascade_(?!frontalface_alt2))",
     # This is for programs in C. The Python module has a copy inside it.
     r"onnxruntime/capi/(lib)?onnxruntime\.",
+    # Apprise's own messages in other languages, and pyqtgraph's mascot.
+    r"apprise/i18n/|pyqtgraph/icons/peegee/",
     r"(.*/)?(tests|__pycache__)/",
     r".*\.(a|c|cpp|h|lib|pdb|pxd|pyi|pyx)$",
     r"pyside6[^/]*/RECORD",

@@ -88,11 +88,15 @@ def slim(folder):
     [own], [shared] = folder.glob("opencv*.libs/*openblas*"), folder.glob("scipy.libs/*openblas*")
     _redirect(opencv, own, lambda name: f"scipy_{name}")
     _output(_PATCHELF, "--add-needed", shared.name, opencv)
-    # eyesign writes only H.264. FFmpeg reads H.265 and AV1 without these two encoders.
-    [codecs] = folder.glob("av.libs/libavcodec*")
-    for encoder in (*folder.glob("av.libs/libx265*"), *folder.glob("av.libs/libSvtAv1Enc*")):
-        _redirect(codecs, encoder, lambda _: "abort")
-    # PyAV's copies of these are padded to 6 MB each. Qt needs the system's anyway.
-    system = [Path("libxcb.so.1"), *folder.glob("libxcb-*.so.?")]
-    _relink(*folder.glob("av.libs/libavdevice*"), system)
+    # eyesign writes only H.264. x265 must stay even so, since importing PyAV calls it.
+    [codecs], [encoder] = folder.glob("av.libs/libavcodec*"), folder.glob("av.libs/libSvtAv1Enc*")
+    _redirect(codecs, encoder, lambda _: "abort")
+    # PyAV's copies of these are padded to megabytes. Qt needs the system's anyway.
+    system = [Path("libxcb.so.1"), Path("libdrm.so.2"), *folder.glob("libxcb-*.so.?")]
+    for library in folder.glob("av.libs/libav*"):
+        _relink(library, system)
     _remove_unneeded(folder, binaries)
+    [fortran] = folder.glob("numpy.libs/libgfortran*")
+    for copy in list(folder.glob("scipy.libs/libgfortran*")):
+        copy.unlink()
+        copy.symlink_to(Path("..", fortran.relative_to(folder)))

@@ -173,8 +173,8 @@ class Trial:
     def demo(self):
         with self.then_alerting(guarded=False):
             start(self.window, "demo")
-        screenshot("demo")
         wait_until(is_sounding)
+        screenshot("demo")
         subprocess.run(["wineserver", "--kill"], check=True)
 
     def doctor(self):
@@ -249,7 +249,8 @@ def main():
     shutil.rmtree(PICTURES, ignore_errors=True)
     PICTURES.mkdir(parents=True)
     # Wine writes a shortcut's target in the language's own code page, which must hold the name.
-    with loudspeaker(), wine.computer("trial", "ja_JP") as (drive, _), camera() as address:
+    with loudspeaker(), wine.computer("trial", "ja_JP") as (drive, python), camera() as address:
+        wine.connect_loudspeakers(python)
         trial = Trial(drive, address)
         # Nothing may be downloaded, and the face model must be the installer's own.
         os.environ["EYESIGN_MODELS"] = wine.windows_path(

@@ -18,6 +18,17 @@ _STAND_INS = {
     "bcryptprimitives": ["ProcessPrng = advapi32.SystemFunction036"],
     "mscms": [f"{name} = nothing" for name in _COLOURS.split()],
 }
+# Qt passes over a loudspeaker that has no container ID, and Wine 8 gives none.
+_NAME_LOUDSPEAKERS = r"""
+import ctypes, winreg as r
+ctypes.windll.winmm.waveOutGetNumDevs()
+path = r"Software\Microsoft\Windows\CurrentVersion\MMDevices\Audio\Render"
+outputs = r.OpenKey(r.HKEY_LOCAL_MACHINE, path)
+for number in range(r.QueryInfoKey(outputs)[0]):
+    key = r.CreateKey(outputs, r.EnumKey(outputs, number) + r"\Properties")
+    built_in = "{00000000-0000-0000-FFFF-FFFFFFFFFFFF}"
+    r.SetValueEx(key, "{8C7ED206-3F8A-4827-B3AB-AE9E1FAEFC6C},2", 0, r.REG_SZ, built_in)
+"""
 
 
 def windows_path(path):
@@ -56,6 +67,11 @@ def computer(name, language):
         finally:
             subprocess.run(["wineserver", "--kill"])
             screen.terminate()
+
+
+def connect_loudspeakers(python):
+    pipes = {"input": _NAME_LOUDSPEAKERS.encode(), "capture_output": True}
+    subprocess.run(["wine", python / "python.exe"], check=True, **pipes)
 
 
 def _add_what_windows_has(windows, conda):
