@@ -31,11 +31,18 @@ def check():
     return True
 
 
+def program_of(process):
+    try:
+        return process.exe()
+    except (psutil.AccessDenied, OSError):
+        return (process.cmdline() or [""])[0]
+
+
 def running(folder):
     found = []
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if process.pid != os.getpid() and Path(process.exe()).is_relative_to(folder):
+            if process.pid != os.getpid() and Path(program_of(process)).is_relative_to(folder):
                 found.append(process)
     return found
 

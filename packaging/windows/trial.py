@@ -1,6 +1,7 @@
 """Takes dist/eyesign-setup.exe through a caregiver's use of it, under Wine."""
 
 import csv
+import json
 import os
 import shutil
 import sqlite3
@@ -195,8 +196,12 @@ class Trial:
         assert found == ["愛子"] * 2
 
     def kill(self):
+        # As if the camera had been chosen in the window.
+        source = {"address": self.address, "name": "Cot", "person": "愛子"}
+        chosen = {"version": 1, "channels": [source], "watching": [self.address]}
+        self.journal.with_name("settings.json").write_text(json.dumps(chosen))
         with self.then_alerting():
-            start(self.window, "watch", self.address, "--person", "愛子")
+            start("/unix", self.menu)
         with self.then_alerting():
             [watcher] = processes(guards=False)
             watcher.kill()
@@ -218,8 +223,8 @@ class Trial:
         old, episodes = processes(guards=False) | processes(guards=True), self.episodes()
         with self.then_alerting():
             assert status(SETUP, "/S") == 0
+            assert not old & (processes(guards=False) | processes(guards=True))
         screenshot("upgraded")
-        assert not any(process.is_running() for process in old)
         assert {path.name for path in self.folder.iterdir()} == {"app", "uninstall.exe"}
         assert not (self.app / "of-an-older-version.txt").exists()
         assert episodes and episodes < self.episodes()
