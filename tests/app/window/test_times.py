@@ -1,4 +1,5 @@
 from datetime import datetime
+from pathlib import Path
 
 from PySide6.QtCore import QDateTime
 
@@ -14,7 +15,7 @@ COPIED = {"time_source": TimeSource.FILE_DATE, "time_doubt": TimeDoubt.FILE_DATE
 def test_copied_files_are_marked_and_then_set_and_shifted_together(user, journal):
     copied, evening = datetime(2025, 3, 9, 10).timestamp(), datetime(2025, 3, 1, 22).timestamp()
     for n, episode in ((1, (59, 60)), (2, (0, 1))):
-        about = {"name": f"{n}.mp4", "path": f"/videos/{n}.mp4", **COPIED}
+        about = {"name": f"{n}.mp4", "path": str(Path(f"/videos/{n}.mp4")), **COPIED}
         logs.record(journal, copied - n, 60, [episode], **about)
     page = user.start().open_page(REVIEW)
     listed = page.recordings.list

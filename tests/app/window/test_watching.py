@@ -1,3 +1,4 @@
+import os
 import threading
 from contextlib import closing
 from types import SimpleNamespace
@@ -50,14 +51,16 @@ def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkey
     window, heard = user.start(), []
     monkeypatch.setattr(window.host.speaker, "play", heard.extend)
     user.look("start")
-    user.will_pick(write_video(tmp_path / "<b>cot.mp4", calm + squeeze + calm))
+    # Windows allows no such mark in a file's name.
+    name = "<b>cot" if os.name == "posix" else "&amp;cot"
+    user.will_pick(write_video(tmp_path / f"{name}.mp4", calm + squeeze + calm))
     user.click("Video file")
     user.wait(lambda: window.banner.state is State.ALERT)
     side = window.watch.side
     assert heard[0] is Tone.CHIME and not side.events.item(0).icon().isNull()
     assert (
         window.banner.text.textFormat() is Qt.TextFormat.PlainText
-        and "<b>cot" in window.banner.text.text()
+        and name in window.banner.text.text()
     )
     user.look("alert")
     user.focus(side.note)

@@ -313,7 +313,7 @@ def test_a_clip_has_five_seconds_either_side_and_survives_a_crash(
     wait_until(lambda: start_s + last_s(path) > episode.end_s + 4.8)
     bedside.close()
     assert start_s + last_s(path) == pytest.approx(episode.end_s + 5, abs=0.2)
-    assert path.stat().st_mode & 0o077 == 0
+    assert os.name != "posix" or path.stat().st_mode & 0o077 == 0
     clips.prune(path.stat().st_mtime, days=1, gigabytes=1)
     assert path.exists()
     clips.prune(path.stat().st_mtime, days=1, gigabytes=1e-6)

@@ -8,7 +8,8 @@ from eyesign.core.errors import EyesignError
 
 
 def local(moment: float) -> datetime:
-    return datetime.fromtimestamp(moment).astimezone()
+    # Without UTC, Python looks a day further back, and Windows knows no time before 1970.
+    return datetime.fromtimestamp(moment, UTC).astimezone()
 
 
 def as_utc(clock: datetime) -> datetime:
