@@ -56,8 +56,8 @@ INSTALLER_PROGRAMS = {
 }
 WINE_PROGRAMS = {
     "wine": (
-        "wine wine64 locales fonts-dejavu-core fonts-noto-cjk",
-        "wine glibc-locale-source dejavu-sans-fonts google-noto-sans-cjk-fonts",
+        "wine wine64 locales fonts-dejavu-core fonts-ipafont-gothic",
+        "wine glibc-locale-source dejavu-sans-fonts ipa-pgothic-fonts",
     ),
     "parec": TEST_PROGRAMS["parec"],
     "pulseaudio": TEST_PROGRAMS["pulseaudio"],

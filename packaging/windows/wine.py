@@ -83,6 +83,6 @@ def _add_what_windows_has(windows, conda):
         (system / f"{name}.def").write_text("\n".join(["EXPORTS", *exports, ""]))
         parts = ["nothing.c", f"{name}.def"]
         run("x86_64-w64-mingw32-gcc", "-shared", *parts, "-o", f"{name}.dll", cwd=system)
-    for name in ("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc"):
+    for name in ("DejaVuSans.ttf", "ipagp.ttf"):
         for font in Path("/usr/share/fonts").rglob(name):
             shutil.copy(font, windows / "Fonts")

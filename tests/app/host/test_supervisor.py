@@ -48,7 +48,8 @@ def watching(images, **options):
             for process in guards_of(url) + processes_of(url):
                 with suppress(psutil.Error):
                     process.kill()
-            watcher.communicate()
+            watcher.wait()
+            watcher.stdout.close()
 
 
 def test_after_kill_9_watching_restarts_and_nothing_that_was_shown_is_lost(squeeze):

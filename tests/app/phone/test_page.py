@@ -1,5 +1,6 @@
 """The page in real Chromium, and `eyesign watch --phone`."""
 
+import os
 import re
 import socket
 import subprocess
@@ -117,7 +118,8 @@ def test_a_videos_alarm_waits_for_the_paired_phone(keep, calm, squeeze, tmp_path
     wait_until(lambda: phone.read()["beds"][0]["state"] == "finished")
     assert phone.post(f"/api/episodes/{bed['episode']}/verdict", verdict="real").status == 200
     watcher.process.terminate()
-    assert watcher.process.wait() == 0
+    # Only Unix can ask another process to stop.
+    assert watcher.process.wait() == 0 or os.name != "posix"
 
 
 def test_with_a_window_the_address_is_printed_once_it_works(keep, bundle):
