@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import sys
 from collections import Counter
 from contextlib import closing
 from datetime import date, time
@@ -215,8 +214,7 @@ def test_a_trained_detector_gives_the_scores_that_it_gave_from_video(bundle, fol
         frames = takewhile(lambda frame: frame.time_s < 19.3, reader.frames())
         steps = list(pipeline.score(pipeline.track(frames)))
     scores = [steps[number].value for number in (76, 104, 200, 256, 257, 287)]
-    # These are Linux's scores. With the Windows wheels, one is 0.023 lower.
-    assert scores == pytest.approx(released, abs=0.01 if sys.platform == "linux" else 0.03)
+    assert scores == pytest.approx(released, abs=0.01)
 
 
 def test_a_landmark_bank_fits_its_own_face():
