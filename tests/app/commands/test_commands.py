@@ -100,7 +100,9 @@ def test_without_googles_bundle_the_built_in_tracker_runs_and_says_so(tmp_path):
 
 def test_watching_names_sources_that_never_work(bundle, tmp_path):
     stream = f"rtsp://nurse:secret@127.0.0.1:{free_port()}/cot"
-    done = eyesign("watch", tmp_path / "gone.mp4", stream, "--headless", "--duration", 4)
+    # Windows is slow to refuse a connection.
+    seconds = 4 if os.name == "posix" else 30
+    done = eyesign("watch", tmp_path / "gone.mp4", stream, "--headless", "--duration", seconds)
     assert done.returncode == 1 and "secret" not in done.stdout + done.stderr
     assert "gone.mp4: cannot be opened" in done.stderr and "cannot be reached" in done.stderr
 

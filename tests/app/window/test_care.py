@@ -57,6 +57,8 @@ def test_space_care_and_the_person_box_act_on_the_marked_bed(user, journal, monk
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Ben", True))
     pick(side.person, "Add a person…")
     user.settle()
+    # Windows is slow to refuse a connection, and a new cause would raise the alarm again.
+    user.wait(lambda: all(camera.problem for camera in monitor.snapshot.cameras))
     window.app.settings.camera_grace_s = 0
     user.wait(lambda: all(camera.fault for camera in monitor.snapshot.cameras))
     user.focus(page.tiles[2])
