@@ -8,6 +8,7 @@ import sys
 from windows import wine
 from windows.build import ROOT, install_wheels, own_wheel
 
+_NEED_TORCH = ("training", "models/trackers/test_fan.py")
 # Wine 8 aborts in this function, and shutil can do without it.
 _WITHOUT_COPY_FILE = "import _winapi; del _winapi.CopyFile2"
 
@@ -27,7 +28,8 @@ def main(options):
         sources = [wine.windows_path(ROOT / name) for name in ("app", "core", "models")]
         lines = [*sources, _WITHOUT_COPY_FILE]
         (python / "Lib/site-packages/eyesign.pth").write_text("\n".join(lines), "utf-8")
-        command = ["wine", python / "python.exe", "-m", "pytest", "-q", *options]
+        ignored = [f"--ignore=tests/{path}" for path in _NEED_TORCH]
+        command = ["wine", python / "python.exe", "-m", "pytest", "-q", *ignored, *options]
         # Python under Wine can write to a pipe, but not to a Unix file.
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.STDOUT, **pipes) as tests:

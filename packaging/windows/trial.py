@@ -235,8 +235,9 @@ class Trial:
         episodes = self.episodes()
         # It returns at once, and goes on from a copy of itself.
         assert status(self.folder / "uninstall.exe", "/S") == 0
+        wait_until(lambda: not self.folder.exists())
         wait_until(lambda: status("reg", "query", rf"{KEY}\Uninstall\eyesign") != 0)
-        assert not self.folder.exists() and not self.menu.exists()
+        assert not self.menu.exists()
         assert status("reg", "query", *at_login) != 0
         assert not processes(guards=False) and not processes(guards=True)
         assert episodes and episodes <= self.episodes()
