@@ -20,6 +20,7 @@ def main():
     except BaseException as stop:
         # With no console, a failure to open the window would show as nothing at all.
         cause = stop.__context__ if isinstance(stop, SystemExit) else stop
-        if by_hand and str(cause or ""):
+        # Typer ends every command with an exception that has an exit code, even when all is well.
+        if by_hand and cause and not hasattr(cause, "exit_code"):
             ctypes.windll.user32.MessageBoxW(None, str(cause), "eyesign", _ERROR_ICON)
         raise
