@@ -184,6 +184,7 @@ Section
     WriteRegDWORD HKCU "${OWN_KEY}" EstimatedSize ${SIZE_KB}
     WriteRegDWORD HKCU "${OWN_KEY}" NoModify 1
     WriteRegDWORD HKCU "${OWN_KEY}" NoRepair 1
+    SetDetailsPrint none
     RMDir /r "$INSTDIR\old"
 SectionEnd
 
@@ -211,6 +212,8 @@ Section Uninstall
     ${EndIf}
     DeleteRegValue HKCU "${WINDOWS_KEY}\Run" eyesign
     Delete "$SMPROGRAMS\eyesign.lnk"
+    SetDetailsPrint none
     RMDir /r "$INSTDIR"
+    SetDetailsPrint both
     DeleteRegKey HKCU "${OWN_KEY}"
 SectionEnd
