@@ -155,12 +155,18 @@ def test_start_at_login_is_a_desktop_entry(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("running", "started"), [("python.exe", "pythonw.exe"), ("eyesign.exe", "eyesign.exe")]
+    ("running", "started"),
+    [
+        ("python.exe", "pythonw.exe"),
+        ("eyesign.exe", "eyesign-window.exe"),
+        ("eyesign-window.exe", "eyesign-window.exe"),
+    ],
 )
 def test_start_at_login_opens_no_console_on_windows(running, started, tmp_path, monkeypatch):
     folder, registry = tmp_path / "山田 花子", Mock()
     folder.mkdir()
-    (folder / "pythonw.exe").touch()
+    for name in ("pythonw.exe", "eyesign-window.exe"):
+        (folder / name).touch()
     monkeypatch.setattr(autostart, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(autostart, "QSettings", registry)
     monkeypatch.setattr("sys.executable", str(folder / running))

@@ -37,11 +37,12 @@ def switch(on: bool) -> None:
 
 
 def _without_console() -> list[str]:
-    """python.exe would open a console, and closing that would end the watching."""
+    """A program that prints would open a console, and closing that would end the watching."""
     program, *arguments = launcher.command()
-    windowed = Path(program).with_name("pythonw.exe")
-    swap = Path(program).name.lower() == "python.exe" and windowed.exists()
-    return [str(windowed) if swap else program, *arguments]
+    twins = {"python.exe": "pythonw.exe", "eyesign.exe": "eyesign-window.exe"}
+    path = Path(program)
+    windowed = path.with_name(twins.get(path.name.lower(), path.name))
+    return [str(windowed if windowed.exists() else path), *arguments]
 
 
 def _path() -> Path:

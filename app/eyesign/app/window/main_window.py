@@ -222,7 +222,8 @@ class MainWindow(QWidget):
         self.notices.warn(warnings, answerable=bool(self.host.phones.dropped))
         self.phones.refresh()
         if self.app.options.is_overdue:
-            self.quit()
+            # If start-up outlasted --duration, no event loop is running yet that closing could end.
+            QTimer.singleShot(0, self, self.quit)
 
     def _set_night(self) -> None:
         self.app.settings.night = self.night.isChecked()
