@@ -42,18 +42,23 @@ class ThriftyFitter:
 def _moved(fit: Fit, view: View, image: Image) -> Fit | None:
     """The fit that `view` was made of, on another picture, unless the face has changed."""
     canvas = registered(image, view.to_image)
+    if _looks_like(view, canvas):
+        return fit
     shape = carried(view.canvas, view.shape, canvas, view.shape)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     back = cv2.warpAffine(canvas, similarity(view.shape, shape), (CANVAS, CANVAS), flags=flags)
-    x, y, width, height = cv2.boundingRect(view.shape[PAPER_49].clip(0, CANVAS - 1))
-    inner = slice(y, y + height), slice(x, x + width)
-    before, now = (_patches(each)[inner] for each in (view.canvas, np.asarray(back, np.uint8)))
-    if cv2.norm(before, now, cv2.NORM_INF) > _SAME * np.ptp(before):
+    if not _looks_like(view, np.asarray(back, np.uint8)):
         return None
     points = mapped(shape, view.to_image)
     to_frame = similarity(fit.points, points) @ np.vstack([fit.to_frame, (0, 0, 1)])
     return Fit(points, fit.doubt, fit.responses, to_frame.astype(np.float32))
 
 
-def _patches(canvas: Grey) -> Floats:
-    return np.asarray(cv2.boxFilter(canvas, cv2.CV_32F, (_PATCH, _PATCH)), np.float32)
+def _looks_like(view: View, canvas: Grey) -> bool:
+    x, y, width, height = cv2.boundingRect(view.shape[PAPER_49].clip(0, CANVAS - 1))
+    before, now = (
+        cv2.boxFilter(each[y : y + height, x : x + width], cv2.CV_32F, (_PATCH, _PATCH))
+        for each in (view.canvas, canvas)
+    )
+    darkest, brightest, _, _ = cv2.minMaxLoc(before)
+    return cv2.norm(before, now, cv2.NORM_INF) <= _SAME * (brightest - darkest)

@@ -1,10 +1,11 @@
 """Fits the local-GP landmarks to a frame that is about to be shown, and draws them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from eyesign.app.qt import tr
@@ -20,6 +21,7 @@ _SEGMENTS = [(n, n + 1) for start, end in _OPEN + _CLOSED for n in range(start, 
     (end - 1, start) for start, end in _CLOSED
 ]
 _SURE, _DOUBTFUL = (150, 255, 225), (190, 170, 255)
+_SHADES = 6
 
 
 def modes() -> dict[str, object]:
@@ -77,10 +79,15 @@ def draw(painter: QPainter, shown: Shown, to_view: QTransform, mode: str) -> Non
     doubts = shown.doubt.tolist()
     across = points[45] - points[36]
     size = min(2.6, max(1.0, (across.x() ** 2 + across.y() ** 2) ** 0.5 / 70))
+    # Changing the pen takes longer than drawing, so lines of like doubt go together.
+    lines = defaultdict[float, list[QLineF]](list)
     for a, b in _SEGMENTS if mode == "contours" else ():
-        doubt = max(doubts[a], doubts[b])
+        lines[round(max(doubts[a], doubts[b]) * _SHADES) / _SHADES].append(
+            QLineF(points[a], points[b])
+        )
+    for doubt, alike in lines.items():
         painter.setPen(QPen(_colour(doubt, 0.85 - 0.7 * doubt), size * 0.7))
-        painter.drawLine(points[a], points[b])
+        painter.drawLines(alike)
     for point, doubt in zip(points, doubts, strict=True):
         if doubt >= 0.5:
             painter.setPen(QPen(_colour(doubt, 0.9), 1))

@@ -6,7 +6,7 @@ import time
 from eyesign.app.window.common.overlay import OverlayFitter, Shown
 from eyesign.app.window.context import AppContext, explain
 
-_POLL_S = 0.004
+_POLL_S = 0.01
 OVERLOADED = 0.9
 _REST_S = 20.0
 # If the latest fit is older than this, plain frames are shown, so that the picture stays live.

@@ -23,10 +23,10 @@ from eyesign.core.monitor.camera import PLOTTED_S
 from eyesign.core.monitor.snapshot import MonitorSnapshot
 from eyesign.core.settings import MAX_CAMERAS
 
-_FRAME_MS = 8
+_FRAME_MS = 11
 # Tiles that are not selected are redrawn 15 times a second, which spares time for detection.
-_OTHERS_EVERY = 8
-_PLOT_EVERY_S = 0.12
+_OTHERS_EVERY = 6
+_PLOT_EVERY_S = 0.18
 
 
 class WatchPage(QWidget):
