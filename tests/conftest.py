@@ -16,6 +16,8 @@ if os.name == "nt":
     # There, the offscreen platform finds no fonts by itself.
     os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# No test may search a real network.
+os.environ["EYESIGN_SEARCH_PORT"] = "none"
 # Keeps tests from asking the desktop not to sleep.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 # Tests run side by side, one to a core.

@@ -175,3 +175,7 @@ def test_two_faces_are_answered_with_area_once_for_each_person(calm, squeeze, tm
     assert "--area" in eyesign("watch", video, "--headless").stderr
     assert "1 episode" in eyesign("analyze", video, "--area", 0.5, 0, 1, 1).stdout
     assert "ALERT" in eyesign("watch", video, "--headless", "--person", "Aiko").stdout
+
+
+def test_a_window_whose_time_is_up_before_it_opens_still_ends(bundle):
+    assert eyesign("demo", "--duration", 0.001).returncode == 0

@@ -14,8 +14,6 @@ from eyesign.core.video import devices, network_search
 
 # It only keeps a broken test from hanging, and is no measure of speed.
 PATIENCE_MS = 180_000
-# Between tests too, a search must not reach the real network. With this it sends nothing.
-os.environ[network_search.TARGET_VARIABLE] = "none"
 
 
 class User:
