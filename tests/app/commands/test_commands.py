@@ -177,5 +177,5 @@ def test_two_faces_are_answered_with_area_once_for_each_person(calm, squeeze, tm
     assert "ALERT" in eyesign("watch", video, "--headless", "--person", "Aiko").stdout
 
 
-def test_a_window_whose_time_is_up_before_it_opens_still_ends(bundle):
-    assert eyesign("demo", "--duration", 0.001).returncode == 0
+def test_a_window_whose_time_is_up_before_it_opens_still_ends(squeeze_video):
+    assert eyesign("watch", squeeze_video, "--duration", 0).returncode == 0
