@@ -45,11 +45,12 @@ def computer(name, language):
     run("localedef", "-i", language, "-f", "UTF-8", prefix.parent / f"{language}.UTF-8")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
-        # The user's own journal and screen must stay out of reach.
+        # The user's own journal, screen and network must stay out of reach.
         for variable in ("EYESIGN_HOME", "PYTHONPATH", "QT_QPA_PLATFORM", "WAYLAND_DISPLAY"):
             os.environ.pop(variable, None)
         os.environ.update(
             DISPLAY=f":{int(screen.stdout.readline())}",
+            EYESIGN_SEARCH_PORT="none",
             HOME=str(prefix.parent),
             LC_ALL=f"{language}.UTF-8",
             LOCPATH=str(prefix.parent),

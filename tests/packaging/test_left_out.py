@@ -7,31 +7,37 @@ from pathlib import Path
 
 import pytest
 
+from support.onvif import Camera, Profile
+
 PACKAGING = Path(__file__).parents[2] / "packaging"
 LEFT_OUT = runpy.run_path(str(PACKAGING / "left_out.py"))
 is_left_out = LEFT_OUT["is_left_out"]
-# The installer's own check, where nothing that is left out can be imported.
+# The installer's own check and a talk with a camera, where nothing that is left out can be imported.
 SCRIPT = """
 import json, runpy, sys
 class Absent:
     def find_spec(self, name, *_):
-        if name in sys.argv[2:]:
+        if name in sys.argv[3:]:
             raise ModuleNotFoundError(name, name=name)
 sys.meta_path.insert(0, Absent())
 assert runpy.run_path(sys.argv[1])["check"]()
 import eyesign.training.landmarks.building, scipy.optimize, scipy.special
+from eyesign.app.services import finding
+assert finding.streams_at(sys.argv[2], "", "")
 print(json.dumps([getattr(each, "__file__", None) or "" for each in list(sys.modules.values())]))
 """
 
 
 def test_nothing_that_eyesign_imports_is_left_out():
-    command = [sys.executable, "-c", SCRIPT, PACKAGING / "windows/steps.py", *LEFT_OUT["MODULES"]]
-    done = subprocess.run(command, capture_output=True, text=True)
+    with Camera([Profile("rtsp://127.0.0.1/cot")], password=None).running() as camera:
+        arguments = [PACKAGING / "windows/steps.py", camera.address, *LEFT_OUT["MODULES"]]
+        command = [sys.executable, "-c", SCRIPT, *arguments]
+        done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     packages = sysconfig.get_path("purelib")
     files = [Path(file) for file in json.loads(done.stdout)]
     used = [file.relative_to(packages) for file in files if file.is_relative_to(packages)]
-    assert {"PySide6", "cv2", "mediapipe", "onnxruntime"} <= {file.parts[0] for file in used}
+    assert {"PySide6", "cv2", "mediapipe", "onnxruntime", "zeep"} <= {file.parts[0] for file in used}
     # pyqtgraph takes QtTest only if it is there, and setuptools hooks itself into every start.
     optional = ("QtTest", "_distutils_hack")
     missed = [str(file) for file in used if is_left_out(file)]
@@ -47,6 +53,7 @@ def test_nothing_that_eyesign_imports_is_left_out():
         ("PySide6/translations/qtbase_ja.qm", False),
         ("cv2/data/haarcascade_frontalface_alt2.xml", False),
         ("onvif/wsdl/devicemgmt.wsdl", False),
+        ("certifi/cacert.pem", False),
         ("onnxruntime/capi/onnxruntime_pybind11_state.pyd", False),
         (r"PySide6\Qt6WebEngineCore.dll", True),
         ("PySide6/msvcp140.dll", True),
