@@ -52,7 +52,6 @@ class Ward:
     def __init__(self, awake, squeeze):
         self.faults, self.squeezes, self.open = {}, 0, True
         self.awake, self._squeeze, self._pending = awake + awake[::-1], squeeze[::2], iter(())
-        self._noise = np.random.default_rng(0).integers(4, size=(7, *awake[0].shape), dtype="u1")
 
     def squeeze(self):
         self.squeezes, self._pending = self.squeezes + 1, iter(self._squeeze)
@@ -88,7 +87,8 @@ class Ward:
             image = image // 40
         elif fault == "glimpses" and n % 150 > 37:
             image = np.full_like(image, 140)
-        return image ^ self._noise[n % len(self._noise)]
+        # Noise that came round again would make a plain picture a frozen one.
+        return image ^ np.random.default_rng(n).integers(4, size=image.shape, dtype="u1")
 
 
 class Onlooker:
