@@ -12,7 +12,7 @@ from support.onvif import Camera, Profile
 PACKAGING = Path(__file__).parents[2] / "packaging"
 LEFT_OUT = runpy.run_path(str(PACKAGING / "left_out.py"))
 is_left_out = LEFT_OUT["is_left_out"]
-# The installer's own check and a talk with a camera, where nothing that is left out can be imported.
+# The installer's check and a talk with a camera, where nothing that is left out can be imported.
 SCRIPT = """
 import json, runpy, sys
 class Absent:
@@ -37,7 +37,8 @@ def test_nothing_that_eyesign_imports_is_left_out():
     packages = sysconfig.get_path("purelib")
     files = [Path(file) for file in json.loads(done.stdout)]
     used = [file.relative_to(packages) for file in files if file.is_relative_to(packages)]
-    assert {"PySide6", "cv2", "mediapipe", "onnxruntime", "zeep"} <= {file.parts[0] for file in used}
+    names = {file.parts[0] for file in used}
+    assert {"PySide6", "cv2", "mediapipe", "onnxruntime", "zeep"} <= names
     # pyqtgraph takes QtTest only if it is there, and setuptools hooks itself into every start.
     optional = ("QtTest", "_distutils_hack")
     missed = [str(file) for file in used if is_left_out(file)]
