@@ -119,7 +119,10 @@ def choice(name: str, options: dict[str, object], action: Callable[[], object]) 
     """`action` runs when the user picks, and not when the program does."""
     made = named(_ChoiceBox(), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(min(16, max(map(len, options), default=12)))
+    # Qt allows each letter the width of an X, and one of Japanese is wider.
+    width = made.fontMetrics().horizontalAdvance
+    lengths = (max(len(text[:16]), width(text[:16]) // width("X")) for text in options)
+    made.setMinimumContentsLength(max(lengths, default=12))
     refill(made, options, None)
     made.activated.connect(lambda: action())
     return made
