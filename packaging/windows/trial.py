@@ -132,6 +132,8 @@ class Trial:
         command = ["wine", self.app / "eyesign.exe", *arguments]
         done = subprocess.run(command, cwd=self.user, input="", capture_output=True, text=True)
         assert done.returncode == 0 and "Traceback" not in done.stderr, done.stdout + done.stderr
+        # This build's libraries may be newer than the ones that the tests ran with.
+        assert "Warning: " not in done.stderr, done.stderr
         return done.stdout
 
     def episodes(self):

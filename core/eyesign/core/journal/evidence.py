@@ -70,7 +70,7 @@ def features_of(prediction: Prediction) -> Floats | None:
 
 def pack(predictions: Iterable[Prediction | None]) -> bytes | None:
     """The score and features of each prediction that has any."""
-    rows = [np.append(p.score, f) for p in predictions if p and (f := features_of(p)) is not None]
+    rows = [np.hstack([p.score, f]) for p in predictions if p and (f := features_of(p)) is not None]
     buffer = io.BytesIO()
     np.save(buffer, np.array(rows, np.float16))
     return buffer.getvalue() if rows else None
