@@ -6,6 +6,7 @@ for that action, and `relaxed` is a blink or eyes that are gently shut.
 """
 
 import csv
+import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,6 +16,8 @@ from unittest.mock import patch
 import numpy as np
 from dev_footage import arguments
 from kept import tracked
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.face import quality
