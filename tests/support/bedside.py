@@ -14,7 +14,8 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.service import MonitorService, ProfileError
+from eyesign.core.monitor.profiles import ProfileError
+from eyesign.core.monitor.service import MonitorService
 from eyesign.core.settings import Settings, SourceConfig
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import cameras

@@ -4,7 +4,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal, JournalError
-from eyesign.core.monitor.service import ProfileError
+from eyesign.core.monitor.profiles import ProfileError
 from eyesign.models import loading
 
 

@@ -23,7 +23,7 @@ from eyesign.core.journal.damage import set_aside_if_damaged
 from eyesign.core.journal.database import Journal, JournalError
 from eyesign.core.journal.job_queue import Job
 from eyesign.core.journal.recordings import Recording
-from eyesign.core.monitor.service import ProfileError
+from eyesign.core.monitor.profiles import ProfileError
 from eyesign.core.monitor.snapshot import previous_model_notice
 from eyesign.core.review.analysis import analyse
 from eyesign.core.review.retiming import starting_at

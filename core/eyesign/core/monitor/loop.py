@@ -51,17 +51,17 @@ def attempt(command: Command, publish: Publish) -> None:
 
 
 class AlarmLoop:
-    """Other threads may read it, but change it only by putting its methods in `commands`."""
+    """Other threads may read it, but change it only by passing its methods to `ask`."""
 
     def __init__(self, settings: Settings, publish: Publish, clock: Clock, latching: bool) -> None:
         self.snapshot = MonitorSnapshot(clock.now())
-        self.commands: SimpleQueue[Command] = SimpleQueue()
+        self._commands: SimpleQueue[Command] = SimpleQueue()
         self.cameras: dict[int, CameraMonitor] = {}
         self.writer = JournalWriter(lambda news: publish(Notice(news)))
         # Any command makes the loop write at once.
-        self.signs = Signs(self.cameras, partial(self.commands.put, lambda: None))
+        self.signs = Signs(self.cameras, partial(self.ask, lambda: None))
         self.standing: tuple[Notice, ...] = ()
-        """Warnings from the service, which may replace them from its own thread."""
+        """Warnings from the roster, which may replace them from its own thread."""
         self.latching = latching
         """Somebody can answer an alarm, so it waits for them. Any thread may set it."""
         self.failed = False
@@ -74,6 +74,9 @@ class AlarmLoop:
         self._written = self._sound_paused_until = -math.inf
         self._sound_pause_began = 0.0
         self._stopping = False
+
+    def ask(self, method: Callable[..., object], *arguments: object) -> None:
+        self._commands.put(partial(method, *arguments))
 
     def watch(self, id: int, source: SourceConfig, pipeline: Pipeline) -> None:
         sieve = self._sieves.of(pipeline.person)
@@ -124,7 +127,7 @@ class AlarmLoop:
             while not self._stopping:
                 command = None
                 with suppress(Empty):
-                    command = self.commands.get(timeout=_TICK_S)
+                    command = self._commands.get(timeout=_TICK_S)
                     attempt(command, self._publish)
                 now = self._clock.now()
                 woke, ticked = now - ticked > _SLEPT_S, now

@@ -2,10 +2,19 @@
 
 from dataclasses import dataclass
 
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import people, recordings
 from eyesign.core.journal.database import Journal, JournalError
 
 _WAIT_S = 0.1
+
+
+class ProfileError(JournalError):
+    """A person's settings cannot be read. `stand_in` has the usual ones."""
+
+    def __init__(self, cause: str, stand_in: Pipeline) -> None:
+        super().__init__(f"The settings of {stand_in.person.name} cannot be read. {cause}")
+        self.stand_in = stand_in
 
 
 @dataclass(frozen=True)
