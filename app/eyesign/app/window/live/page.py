@@ -113,6 +113,7 @@ class WatchPage(QWidget):
         for id, tile in list(self.tiles.items()):
             self._grid.removeWidget(tile)
             if id not in ids:
+                tile.hide()
                 self.tiles.pop(id).deleteLater()
         for index, id in enumerate(ids):
             if id not in self.tiles:
