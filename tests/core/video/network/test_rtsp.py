@@ -104,7 +104,12 @@ def test_udp_is_tried_when_tcp_stays_silent(server, monkeypatch):
 
 def test_a_camera_that_has_served_tcp_is_not_moved_to_udp_by_a_stumble(server):
     booting = []
-    with gate(server, lambda request: booting and booting.pop()) as (address, requests):
+
+    def refusal(request):
+        # The first session's TEARDOWN may still be on its way, and must not use up the stumble.
+        return request.startswith("OPTIONS") and booting and booting.pop()
+
+    with gate(server, refusal) as (address, requests):
         assert plays(f"rtsp://{address}/cot")
         booting.append("503 Service Unavailable")
         with pytest.raises(SourceError):
