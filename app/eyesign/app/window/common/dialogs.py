@@ -3,12 +3,22 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QInputDialog, QPushButton, QWidget
 
 from eyesign.app.present import status
 from eyesign.app.qt import LANGUAGES, tr
 from eyesign.app.services import people
-from eyesign.app.window.common.widgets import Cell, choice, column, confirm, refill, remark, tell
+from eyesign.app.window.common.widgets import (
+    Cell,
+    button,
+    choice,
+    column,
+    confirm,
+    refill,
+    remark,
+    row,
+    tell,
+)
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.video.discovery import SUFFIXES
@@ -37,6 +47,11 @@ class Dialog(QDialog):
     def lay_out(self, *parts: Cell, spacing: int = 10) -> None:
         self.setLayout(layout := column(self.alarm, *parts, spacing=spacing))
         layout.setContentsMargins(18, 16, 18, 14)
+
+    def cancel_or(self, first: QPushButton, *left: QWidget) -> Cell:
+        """Return the last row of a dialog: any others, Cancel, and the button for Enter."""
+        first.setDefault(True)
+        return row(*left, None, button(tr("Cancel"), self.reject), first)
 
     def appear(self, width: int = 0, height: int = 0, alone: bool = False) -> None:
         """Show it, at this size or more. With `alone`, any other of its kind is closed."""

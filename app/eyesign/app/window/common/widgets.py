@@ -21,14 +21,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
+    QFormLayout,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QListWidget,
     QMenu,
     QMessageBox,
+    QScrollArea,
     QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
@@ -203,6 +208,19 @@ def named(widget: Named, name: str) -> Named:
     return widget
 
 
+def entry(name: str, text: str = "", hint: str = "", longest: int = 32767) -> QLineEdit:
+    """Make a box for a line of text. `hint` shows while it is empty."""
+    return named(QLineEdit(text, placeholderText=hint, maxLength=longest), name)
+
+
+def tick_box(text: str, action: Callable[[bool], object] = bool, on: bool = False) -> QCheckBox:
+    """Make a check box whose `action` runs when the user changes it, but not the program."""
+    made = named(QCheckBox(text.replace("&", "&&")), text)
+    made.setChecked(on)
+    made.clicked.connect(lambda: action(made.isChecked()))
+    return made
+
+
 def choice(
     name: str, options: dict[str, object], action: Callable[[], object] = lambda: None
 ) -> QComboBox:
@@ -244,6 +262,11 @@ def tell(widget: QLabel, *lines: str) -> None:
     widget.setVisible(any(lines))
 
 
+def show_if(wanted: object, *widgets: QWidget) -> None:
+    for each in widgets:
+        each.setVisible(bool(wanted))
+
+
 def bind(
     owner: QWidget, actions: Mapping[str, Callable[[], object]], once: Iterable[str]
 ) -> list[QShortcut]:
@@ -273,6 +296,28 @@ def row(*parts: Cell, spacing: int = 8) -> QHBoxLayout:
 
 def column(*parts: Cell, spacing: int = 8) -> QVBoxLayout:
     return _fill(QVBoxLayout(), parts, spacing)
+
+
+def grid(*rows: Iterable[QWidget]) -> QGridLayout:
+    made = QGridLayout()
+    for y, cells in enumerate(rows):
+        for x, cell in enumerate(cells):
+            made.addWidget(cell, y, x)
+    return made
+
+
+def form(*fields: QWidget) -> QFormLayout:
+    """Lay out fields one to a row, each after the name that it has for screen readers."""
+    made = QFormLayout()
+    for field in fields:
+        made.addRow(label(field.accessibleName()), field)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setWidget(content)
+    return made
 
 
 def frame(layout: QLayout, role: str = "", margin: int = 0, width: int | None = None) -> QFrame:
