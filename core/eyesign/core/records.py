@@ -242,6 +242,10 @@ class Episode:
     rows: list[Row]
 
     @property
+    def who(self) -> Who:
+        return self.rows[0][0].who
+
+    @property
     def verdict(self) -> Verdict | None:
         return standing(event.verdict for _, event in self.rows)
 
@@ -249,6 +253,11 @@ class Episode:
     def watched(self) -> list[Row]:
         """The rows that could raise an alarm: those that the detector found live."""
         return [(r, event) for r, event in self.rows if r.live and event.detected_s is not None]
+
+    @property
+    def sounded(self) -> list[Row]:
+        """The rows that raised an alarm: those watched that no alarm rule held back."""
+        return [(r, event) for r, event in self.watched if not event.held_back]
 
     @property
     def answered(self) -> ReviewedEvent | None:
@@ -287,6 +296,10 @@ class Fault:
     recording: Recording
     gap: ReviewedEvent
     """The part of it that sounded, with the reason and the answer."""
+
+    @property
+    def who(self) -> Who:
+        return self.recording.who
 
 
 class Care(StrEnum):
@@ -329,6 +342,14 @@ class Note:
         here = self.person is not None or self.bed in (None, recording.name)
         timely = recording.started <= self.moment <= recording.ended
         return timely and here and self.person == recording.person
+
+
+Happening = Episode | Fault | Note
+"""An entry of tonight's list."""
+
+
+def moment_of(what: Happening) -> float:
+    return what.moment if isinstance(what, Note) else what.start
 
 
 @dataclass(frozen=True)

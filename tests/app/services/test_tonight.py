@@ -46,7 +46,7 @@ def test_tonight_outlasts_a_restart_with_its_faults_and_names(start, squeeze, ca
 
     monitor = start(4.2).monitor
     listed, hours, now = tonight.read(monitor), monitor.settings.hours, monitor.clock.wall()
-    note, fault, episode = (entry.what for entry in listed.entries)
+    note, fault, episode = listed.entries
     assert (type(note), type(fault), type(episode)) == (Note, Fault, Episode)
     assert (note.on_duty, fault.gap.on_duty, episode.clearest.on_duty) == ("Ito", "Ito", "Sato")
     assert (fault.gap.reason, fault.gap.acknowledged_by) == (GapReason.CAMERA_LOST, "Desk")

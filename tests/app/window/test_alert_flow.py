@@ -252,7 +252,7 @@ def test_tonights_list_outlasts_a_restart_with_its_faults_and_shows_the_newest(u
     lost = Camera("camera:gone", "Cot", "Aiko")
     monitor = user.start().app.monitor
     monitor.add_camera(lost)
-    user.wait(lambda: any(isinstance(e.what, Fault) for e in tonight.read(monitor).entries))
+    user.wait(lambda: any(isinstance(e, Fault) for e in tonight.read(monitor).entries))
     monitor.remove_camera(1)
     user.close()
     settings.save(Settings(camera_grace_s=600))

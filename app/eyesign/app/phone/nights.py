@@ -11,7 +11,7 @@ from eyesign.app.qt import tr
 from eyesign.app.services import episodes, nights, notes, tonight
 from eyesign.core.errors import EyesignError
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.records import Episode, Fault, Note, Verdict, Who
+from eyesign.core.records import Episode, Happening, Note, Verdict, Who, moment_of
 from eyesign.core.stats.night import Night
 from eyesign.core.system.intervals import DAY, Hours
 
@@ -33,7 +33,7 @@ def so_far(monitor: MonitorService) -> Json:
         "totals": [night_words.total(who, n, read.outside[who]) for who, n in read.counts.items()],
         "on_duty": notes.on_duty(monitor) or "",
         "staff": notes.staff(monitor),
-        "entries": [_entry(*each) for each in read.entries],
+        "entries": [_entry(each) for each in read.entries],
     }
 
 
@@ -72,15 +72,20 @@ def _watched(hours: Hours, day: date, now: float) -> list[Who]:
     return nights.watched(hours.on(day))
 
 
-def _entry(moment: float, who: Who, what: Episode | Fault | Note) -> Json:
-    name, time = night_words.name(who), strings.time_of_day(moment)
-    said = {"time": time, "name": name, "text": night_words.entry(what)}
-    if isinstance(what, Note):
-        return said | {"key": what.id, "note": asdict(what)}
-    if isinstance(what, Fault):
-        return said | {"key": f"{what.gap.id} {moment}"}
-    id = episodes.id_of(*(what.watched or [row for row in what.rows if row[0].live])[0])
-    return said | {"key": id, "id": id, "verdict": what.verdict}
+def _entry(what: Happening) -> Json:
+    entry: Json = {
+        "key": tonight.key_of(what),
+        "time": strings.time_of_day(moment_of(what)),
+        "name": night_words.name(what.who),
+        "heading": night_words.when_and_who(what),
+        "text": night_words.entry(what),
+        "judged": night_words.verdict_or_question(what),
+    }
+    if isinstance(what, Episode):
+        entry |= {"id": entry["key"], "verdict": what.verdict}
+    elif isinstance(what, Note):
+        entry["note"] = asdict(what)
+    return entry
 
 
 def _described(night: Night) -> Json:

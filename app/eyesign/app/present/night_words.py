@@ -5,7 +5,18 @@ from collections import Counter
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.core.records import Care, Episode, Fault, Fired, Note, Untaught, Verdict, Who
+from eyesign.core.records import (
+    Care,
+    Episode,
+    Fault,
+    Fired,
+    Happening,
+    Note,
+    Untaught,
+    Verdict,
+    Who,
+    moment_of,
+)
 from eyesign.core.stats.counting import Count, Gap, signs_among
 from eyesign.core.stats.night import FEWEST_NIGHTS, Alarms, Cluster, Night, Standing
 from eyesign.core.system import dates
@@ -111,7 +122,7 @@ def alarm(which: Episode) -> str:
         return tr("Teaching held this back, so it did not sound. Was it a real one?")
     if answered := which.answered:
         return strings.answer(answered)
-    if any(not event.held_back for _, event in which.watched):
+    if which.sounded:
         return tr("The alarm was not answered")
     return tr("Held back by the alarm rule") if which.watched else ""
 
@@ -121,20 +132,33 @@ def care(note: Note) -> str:
     return strings.signed(" · ".join(filter(None, parts)), note.on_duty)
 
 
-def fault(which: Fault) -> str:
-    """Say why a camera could not see, for how long, and what became of its alarm."""
-    answer = strings.answer(which.gap) or tr("The alarm was not answered")
-    return f"{reason(which.gap.reason)} · {_length(which.end - which.start)} · {answer}"
-
-
-def entry(what: Episode | Fault | Note) -> str:
-    """Word a line of tonight's list, without its time, its person or its verdict."""
+def entry(what: Happening, brief: bool = False) -> str:
+    """Say what an entry of tonight's list is. `brief` omits an episode's length and answer."""
     if isinstance(what, Note):
         return strings.note(what)
     if isinstance(what, Fault):
-        return fault(what)
-    parts = (strings.duration(what.end - what.start), alarm(what) or tr("Marked as the sign"))
-    return " · ".join((strings.fired(what.sign), *parts) if what.watched else parts)
+        answer = strings.answer(what.gap) or tr("The alarm was not answered")
+        return f"{reason(what.gap.reason)} · {_length(what.end - what.start)} · {answer}"
+    sign, details = strings.fired(what.sign), [strings.duration(what.end - what.start)]
+    if what.sounded:
+        details.append(alarm(what))
+    elif what.watched:
+        sign = tr("{sign}, held back").format(sign=sign)
+    else:
+        sign = tr("Marked as the sign")
+    return sign if brief else " · ".join([sign, *details])
+
+
+def when_and_who(what: Happening) -> str:
+    whose = strings.whose(what) if isinstance(what, Note) else name(what.who)
+    return f"{strings.time_of_day(moment_of(what))} · {whose}"
+
+
+def verdict_or_question(what: Happening) -> str:
+    """Give an episode's verdict, or ask for one. Other entries have none."""
+    if not isinstance(what, Episode):
+        return ""
+    return strings.verdict(what.verdict) if what.verdict else tr("Was it real?")
 
 
 def total(who: Who, count: Count, outside: Count) -> str:

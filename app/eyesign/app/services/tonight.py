@@ -2,24 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from eyesign.app.services import storage
+from eyesign.app.services import episodes, storage
 from eyesign.core.journal import recordings
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.records import Episode, Fault, Note, Who, everybody_in
+from eyesign.core.records import Fault, Happening, Note, Who, everybody_in, moment_of
 from eyesign.core.stats.counting import Count, PersonLog
 from eyesign.core.system.intervals import Shift
 
 HOURS = 16
 """The list goes back this long, or to the start of the night if that is earlier."""
 _LISTED = 200
-
-
-class Happening(NamedTuple):
-    moment: float
-    who: Who
-    what: Episode | Fault | Note
 
 
 @dataclass(frozen=True)
@@ -43,14 +36,22 @@ def read(monitor: MonitorService) -> Tonight:
         live = [each for each in recordings.between(journal, since, math.inf) if each.live]
         spans = [(since, now + 1)]
         logs = {who: PersonLog.read(journal, who, spans) for who in everybody_in(live, [])}
-    entries = [Happening(n.moment, n.who, n) for n in monitor.notes_between(since, math.inf)]
-    for who, log in logs.items():
-        seen = [e for e in log.listed(since, math.inf) if any(r.live for r, _ in e.rows)]
-        entries += [Happening(each.start, who, each) for each in seen]
-        entries += [Happening(each.start, who, each) for each in log.faults(since, math.inf)]
+    entries: list[Happening] = [*monitor.notes_between(since, math.inf)]
+    for log in logs.values():
+        entries += [e for e in log.listed(since, math.inf) if any(r.live for r, _ in e.rows)]
+        entries += log.faults(since, math.inf)
     return Tonight(
         shift,
         {who: log.count((shift.start, until)) for who, log in logs.items()},
         {who: log.count((since, shift.start), (until, now)) for who, log in logs.items()},
-        sorted(entries, key=lambda entry: -entry.moment)[:_LISTED],
+        sorted(entries, key=moment_of, reverse=True)[:_LISTED],
     )
+
+
+def key_of(what: Happening) -> str:
+    """Name an entry, so that a screen finds it again in the next reading. It is an episode's id."""
+    if isinstance(what, Note):
+        return what.id
+    if isinstance(what, Fault):
+        return f"{what.gap.id} {what.start}"
+    return episodes.id_of(*(what.watched or [row for row in what.rows if row[0].live])[0])

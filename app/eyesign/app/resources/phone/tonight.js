@@ -1,6 +1,6 @@
 // Who is on duty, and tonight's list. A tap opens an episode for its verdict, or a note for deleting.
 
-import { judgeAlarm, showVerdicts, verdictWord } from "./alarms.js";
+import { judgeAlarm, showVerdicts } from "./alarms.js";
 import { Reading, tell } from "./link.js";
 import { onTap, reveal } from "./taps.js";
 import { edit, fill, find, findAll, show, showEyes, toast, tr, write } from "./view.js";
@@ -34,9 +34,9 @@ function showDuty({ on_duty, staff }) {
 function showEntry(item, entry) {
   const [head, more] = item.children;
   const isOpen = opened === entry.key;
-  write(find("strong", head), [entry.time, entry.name].filter(Boolean).join(" · "));
+  write(find("strong", head), entry.heading);
   write(find("span", head), entry.text);
-  write(find("em", head), entry.id && (verdictWord(entry.verdict) ?? tr("Was it real?")));
+  write(find("em", head), entry.judged);
   find("em", head).className = entry.verdict ?? "unjudged";
   head.disabled = !entry.id && !entry.note;
   head.ariaExpanded = isOpen;

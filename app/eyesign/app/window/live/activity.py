@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from eyesign.app.present import night_words, status, strings
+from eyesign.app.present import night_words, status
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes, tonight
 from eyesign.app.window.common.pictures import eyes_picture, untinted
@@ -15,7 +15,7 @@ from eyesign.app.window.common.widgets import Listing, timer
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import JournalError
-from eyesign.core.records import Episode, Fault, Note
+from eyesign.core.records import Episode, Happening, Note
 
 # Phones give verdicts without telling the window.
 _REREAD_MS = 15_000
@@ -25,7 +25,7 @@ _REREAD_MS = 15_000
 class _Line:
     key: object
     text: str
-    what: Episode | Fault | Note | None = None
+    what: Happening | None = None
     eyes: bytes | None = None
 
 
@@ -56,7 +56,7 @@ class Activity(Listing[_Line]):
         self.reload()
 
     @property
-    def _pointed_at(self) -> Episode | Fault | Note | None:
+    def _pointed_at(self) -> Happening | None:
         """What the current row is about, unless the rows have only just come or moved."""
         return self.current.what if self.current and self._sight.is_read() else None
 
@@ -84,7 +84,7 @@ class Activity(Listing[_Line]):
 
     def _ask(self) -> None:
         if isinstance(episode := self._pointed_at, Episode):
-            self.opened.emit(night_words.name(episode.rows[0][0].who), episode)
+            self.opened.emit(night_words.name(episode.who), episode)
 
     def _activate(self) -> None:
         if isinstance(note := self._pointed_at, Note):
@@ -92,17 +92,11 @@ class Activity(Listing[_Line]):
         self._ask()
 
 
-def _line(entry: tonight.Happening, eyes: dict[object, bytes | None]) -> _Line:
-    what, title, time = entry.what, night_words.name(entry.who), strings.time_of_day(entry.moment)
-    if isinstance(what, Note):
-        return _Line(what.id, f"{strings.note(what)}\n{time} · {strings.whose(what)}", what)
-    if isinstance(what, Fault):
-        return _Line((title, time), f"{night_words.fault(what)}\n{time} · {title}", what)
-    key, sign = episodes.id_of(*what.rows[0]), strings.fired(what.sign)
-    if not what.watched:
-        sign = tr("Marked as the sign")
-    elif all(event.held_back for _, event in what.watched):
-        sign = tr("{sign}, held back").format(sign=sign)
-    verdict = strings.verdict(what.verdict) if what.verdict else tr("Was it real?")
-    picture = eyes.get(key) or episodes.eyes_of(what.clearest)[1]
-    return _Line(key, f"{sign}\n{verdict}\n{time} · {title}", what, picture)
+def _line(what: Happening, eyes: dict[object, bytes | None]) -> _Line:
+    key, picture = tonight.key_of(what), None
+    if isinstance(what, Episode):
+        picture = eyes.get(key) or episodes.eyes_of(what.clearest)[1]
+    said = night_words.entry(what, brief=True), night_words.verdict_or_question(what)
+    return _Line(
+        key, "\n".join([*filter(None, said), night_words.when_and_who(what)]), what, picture
+    )
