@@ -21,13 +21,12 @@ from eyesign.core.analysis.analysis import Progress, StillCopyingError, analyse
 from eyesign.core.analysis.retiming import starting_at
 from eyesign.core.analysis.sequence import Sequence
 from eyesign.core.config import PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.detection.pipeline import Pipeline, ProfileError
 from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.exports.results import result_paths, write_results
 from eyesign.core.journal import events, job_queue, people, places, recordings
 from eyesign.core.journal.damage import repair_if_damaged
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.roster import ProfileError
 from eyesign.core.monitor.snapshot import stale_notice
 from eyesign.core.records import Job, Recording, ReviewedEvent
 from eyesign.core.types import Target

@@ -1,11 +1,10 @@
 """Gives each person their own pipeline, with the profile and lesson that the journal has."""
 
 from eyesign.core.config import PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.detection.pipeline import LessonError, Pipeline, ProfileError
 from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.roster import LessonError, ProfileError
 from eyesign.models import loading
 
 

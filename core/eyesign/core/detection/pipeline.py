@@ -11,7 +11,7 @@ from typing import Self, cast
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.episodes import EventFinder
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.face import quality
 from eyesign.core.face.change import alike
 from eyesign.core.face.following import FaceFollower
@@ -243,3 +243,15 @@ class Pipeline:
 
 PipelineLoader = Callable[[str | None], Pipeline]
 """Gives the pipeline for the person of this name."""
+
+
+class ProfileError(JournalError):
+    """A person's settings cannot be read. `stand_in` has the usual ones."""
+
+    def __init__(self, cause: str, stand_in: Pipeline) -> None:
+        super().__init__(f"The settings of {stand_in.person.name} cannot be read. {cause}")
+        self.stand_in = stand_in
+
+
+class LessonError(ProfileError):
+    """What a person taught cannot be read. `stand_in` has the rest of their settings."""

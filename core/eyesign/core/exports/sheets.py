@@ -4,6 +4,7 @@ The XLSX is written here because the libraries take minutes over a year's log, a
 in the system's temporary folder.
 """
 
+import html
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +12,6 @@ from datetime import datetime, timedelta
 from itertools import chain, count, islice
 from string import ascii_uppercase
 from typing import IO, TypeVar
-from xml.sax.saxutils import escape
 
 T = TypeVar("T")
 Cell = str | float | None
@@ -109,7 +109,8 @@ def _xlsx_cell(cell: Cell) -> str:
         return "/>" if cell in (None, "") else f"><v>{cell:.16g}</v></c>"
     if _ORDINARY.fullmatch(cell) and cell[-1] != " " and len(cell) <= _CELL_TEXT:
         return f' t="inlineStr"><is><t>{cell}</t></is></c>'
-    text = _ESCAPE_LIKE.sub("_x005F_", escape(plain_text(cell[:_CELL_TEXT]), {"\r": "&#13;"}))
+    text = html.escape(plain_text(cell[:_CELL_TEXT]), quote=False).replace("\r", "&#13;")
+    text = _ESCAPE_LIKE.sub("_x005F_", text)
     return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 from eyesign.core import settings as stored
 from eyesign.core.detection.alarm_rules import MINUTES
-from eyesign.core.detection.pipeline import Pipeline, PipelineLoader
+from eyesign.core.detection.pipeline import LessonError, Pipeline, PipelineLoader, ProfileError
 from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.journal import events, notes, people, places, recordings
 from eyesign.core.journal.database import Journal
@@ -28,18 +28,6 @@ T = TypeVar("T")
 # Reading waits for no writer, only for a program that has locked the whole file.
 _WAIT_S = 0.1
 _CATCH_UP_S = 2.0
-
-
-class ProfileError(JournalError):
-    """A person's settings cannot be read. `stand_in` has the usual ones."""
-
-    def __init__(self, cause: str, stand_in: Pipeline) -> None:
-        super().__init__(f"The settings of {stand_in.person.name} cannot be read. {cause}")
-        self.stand_in = stand_in
-
-
-class LessonError(ProfileError):
-    """What a person taught cannot be read. `stand_in` has the rest of their settings."""
 
 
 def look_up(read: Callable[[Journal], T]) -> T | None:
