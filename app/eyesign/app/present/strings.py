@@ -14,6 +14,20 @@ from eyesign.core.system.times import TimeDoubt, TimeSource
 from eyesign.core.types import GapReason, TaughtSign
 
 
+def dotted(*parts: str | None) -> str:
+    """Join the parts that are not empty with dots."""
+    return " · ".join(filter(None, parts))
+
+
+def counted(count: int, one: str, many: str) -> str:
+    """Return the words for one, those for `{count}` of them, or nothing for none."""
+    return {0: "", 1: one}.get(count, many.format(count=count))
+
+
+def short(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[:letters].rstrip()}…"
+
+
 def limits() -> str:
     return tr(
         "eyesign tells you when someone squeezes both eyes shut. It cannot tell why: you decide "

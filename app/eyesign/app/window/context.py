@@ -21,7 +21,7 @@ from eyesign.core.errors import EyesignError, JournalError
 T = TypeVar("T")
 Failed = Callable[[str], object] | None
 """Is told why something failed. With None, the window's notices are."""
-_CLOSING_S = 10.0
+_CLOSING_S, _LONGEST_REST_S = 10.0, 2.0
 
 
 class AppContext(QObject):
@@ -152,21 +152,49 @@ class Latest:
     """Runs work in the background, and delivers only the outcome of what was asked last."""
 
     def __init__(self, app: AppContext, owner: QObject) -> None:
-        self._app, self._owner, self._turn = app, owner, 0
+        self._app, self._owner, self._cancelled = app, owner, threading.Event()
+        self.is_running = False
+        self.share = 0.0
+        """How much of the work of `run_long` is done."""
 
     def run(
         self, work: Callable[[], T], then: Callable[[T], object], failed: Failed = None
     ) -> None:
+        self.run_long(lambda _: work(), then, failed)
+
+    def run_long(
+        self,
+        work: Callable[[Callable[[float], None]], T],
+        then: Callable[[T], object],
+        failed: Failed = None,
+        rest: Callable[[], float] = lambda: 0.0,
+    ) -> None:
+        """Run work that calls its argument with the share that is done.
+
+        That call raises once the work is cancelled. Otherwise it waits for `rest()` seconds for
+        each second of work, to leave the processor to the cameras.
+        """
+
+        def progress(share: float) -> None:
+            nonlocal resumed
+            if cancelled.wait(min(_LONGEST_REST_S, (time.monotonic() - resumed) * rest())):
+                raise EyesignError("The work was stopped.")
+            self.share, resumed = share, time.monotonic()
+
         def deliver(action: Callable[[Any], object], outcome: object) -> None:
-            if turn == self._turn:
+            if not cancelled.is_set():
+                self.is_running = False
                 action(outcome)
 
-        self._turn = turn = self._turn + 1
-        failed = failed or self._app.noticed.emit
-        self._app.in_background(work, partial(deliver, then), partial(deliver, failed), self._owner)
+        self.cancel()
+        self._cancelled = cancelled = threading.Event()
+        self.share, self.is_running, resumed = 0.0, True, time.monotonic()
+        outcomes = partial(deliver, then), partial(deliver, failed or self._app.noticed.emit)
+        self._app.in_background(partial(work, progress), *outcomes, self._owner)
 
     def cancel(self) -> None:
-        self._turn += 1
+        self.is_running = False
+        self._cancelled.set()
 
 
 def explain(error: BaseException) -> str:
