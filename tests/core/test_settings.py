@@ -72,6 +72,13 @@ def test_a_wrong_value_is_mended_by_choosing_another():
     assert settings.load() == (Settings(face_grace_s=90), None)
 
 
+def test_a_wrong_value_is_mended_by_choosing_its_stand_in():
+    settings.settings_path().write_text('{"clips": true, "clip_days": "30"}')
+    loaded = settings.load()[0]
+    loaded.change(clip_days=30)
+    assert loaded.may_prune and settings.load() == (Settings(clips=True), None)
+
+
 def test_no_garbling_of_the_file_raises():
     settings.save(Settings([Camera("rtsp://cot", "Cot", "Aiko")], ["rtsp://cot"]))
     whole, chance = settings.settings_path().read_bytes(), random.Random(0)

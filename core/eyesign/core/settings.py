@@ -14,8 +14,7 @@ import msgspec
 from msgspec import Meta
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing, set_aside
+from eyesign.core.system import atomic, paths
 from eyesign.core.system.intervals import Hours
 from eyesign.core.types import Target, same_person
 
@@ -163,6 +162,13 @@ class Settings:
             self.unreadable or "phone_pictures" in self._stand_ins()
         )
 
+    def change(self, **values: object) -> None:
+        """Set these and save. Each replaces any wrong value that the file has for it."""
+        for name, value in values.items():
+            setattr(self, name, value)
+        self.ignored = {key: both for key, both in self.ignored.items() if key not in values}
+        save(self)
+
     def remember(self, camera: Camera) -> None:
         # The journal has the name, which may pass to another bed while this one is not watched.
         camera = replace(camera, chosen="", twin=False)
@@ -214,16 +220,16 @@ def save(settings: Settings) -> None:
             f"This change lasts only until eyesign is closed, because {path} cannot be read. "
             "Mend the file, or replace it on the Settings page."
         )
-    with _saving, replacing(path) as temporary:
+    with _saving:
         content = _stored(settings)
         settings.ignored = {k: v for k, v in settings.ignored.items() if content.get(k) == v[1]}
         content |= {key: written for key, (written, _) in settings.ignored.items()}
-        temporary.write_text(json.dumps(content, indent=2), "utf-8")
+        atomic.write(path, json.dumps(content, indent=2).encode())
 
 
 def replace_unreadable(settings: Settings) -> Path:
     """Save these in place of a file that cannot be read, and return where that is kept."""
-    kept = set_aside(settings_path())
+    kept = atomic.set_aside(settings_path())
     settings.unreadable = False
     save(settings)
     return kept

@@ -15,7 +15,6 @@ from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import colours, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import monitoring, people, storage
-from eyesign.core import settings
 from eyesign.core.errors import EyesignError, JournalError
 
 T = TypeVar("T")
@@ -73,9 +72,7 @@ class AppContext(QObject):
         return {strings.person(name): name for name in [None, *names]}
 
     def save_settings(self, **changes: object) -> None:
-        for name, value in changes.items():
-            setattr(self.settings, name, value)
-        self.attempt(partial(settings.save, self.settings))
+        self.attempt(partial(self.settings.change, **changes))
 
     def set_language(self, code: str) -> None:
         """Save the language, and reopen the window in it unless that would interrupt watching."""

@@ -33,6 +33,11 @@ def replacing(path: Path) -> Iterator[Path]:
         raise EyesignError(f"Cannot write {path}: {error.strerror or error}") from error
 
 
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """Yield a file that replaces `path`. It has no name till it is done, so a kill leaves none."""
