@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Image = NDArray[np.uint8]
 """Height x width x 3, RGB, C-contiguous, upright, with square pixels."""
 Grey = NDArray[np.uint8]
-"""Height x width, and otherwise as `Image`."""
+"""Height x width, upright, with square pixels. Its rows may be padded."""
 Floats = NDArray[np.float32]
 Trace = NDArray[np.void]
 """A row for each step, with the fields `time_s`, `face`, `gate`, `blink` and `score`."""
@@ -184,6 +184,8 @@ class Frame:
     """It was filmed at least this long before its time, as in HLS."""
     brightness: Callable[[], Grey] | None = None
     """Gives `grey` without the colours, if the source can."""
+    levels: tuple[int, int] = (0, 255)
+    """Black and white in `grey`. Most video leaves a margin, which is not worth removing whole."""
 
     @classmethod
     def of(cls, image: Image, time_s: float = 0.0) -> Self:
@@ -197,6 +199,12 @@ class Frame:
     def grey(self) -> Grey:
         """What finding, following and scoring read. Only the mesh and screens need colour."""
         return self.brightness() if self.brightness else greyed(self.image)
+
+    def stretched(self, part: Grey) -> Grey:
+        """Return a part of `grey` with black at 0 and white at 255."""
+        black, white = self.levels
+        gain = 255 / (white - black)
+        return np.asarray(cv2.addWeighted(part, gain, part, 0, -black * gain), np.uint8)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def test_a_squeeze_and_a_blank_view_are_a_change(eyes):
 def test_a_lamp_beside_a_dim_face_hides_no_squeeze(eyes):
     calm, squeezed = (each // 5 + 15 for each in eyes)
     calm[:14, -12:] = squeezed[:14, -12:] = 250
-    assert Reference(calm).change(squeezed) > 0.12
+    assert Reference.of_eyes(calm).change(squeezed) > 0.12
 
 
 def test_a_change_is_where_it_happened(eyes):

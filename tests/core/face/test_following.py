@@ -10,7 +10,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.face.quality import Advice, advice_for
-from eyesign.core.types import Area, CropShape, Frame, GapReason, Target, TrackedFace
+from eyesign.core.types import Area, CropShape, Frame, GapReason, Target, TrackedFace, greyed
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_pipeline
@@ -186,7 +186,7 @@ def test_the_placement_check_says_what_to_change(calm, data):
     def advice(image):
         face = FaceFollower(tracker).locate(Frame.of(image))
         return advice_for(
-            TrackedFace(face, eye_crop(image, pose_of(face.points), CropShape((84, 48))))
+            TrackedFace(face, eye_crop(greyed(image), pose_of(face.points), CropShape((84, 48))))
         )
 
     assert advice(calm[0]) == []

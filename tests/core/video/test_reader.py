@@ -225,7 +225,7 @@ def test_playback_lands_on_the_exact_frame(suffix, tmp_path):
 
 
 @pytest.mark.parametrize("rates", [[30], [60], [24], [10, 30, 60]])
-def test_skipping_frames_never_loses_one_that_a_step_looks_at(rates, tmp_path):
+def test_skipping_frames_leaves_no_step_without_one(rates, tmp_path):
     times = np.cumsum(1 / np.random.default_rng(0).choice(rates, 200)).tolist()
     coding = {"bf": "3", "b_strategy": "0", "sc_threshold": "0"}
     path = write_video(tmp_path / "video.mp4", numbered(200), times, options=coding)
@@ -234,10 +234,20 @@ def test_skipping_frames_never_loses_one_that_a_step_looks_at(rates, tmp_path):
     def read(slot_of):
         with VideoReader(path) as reader:
             frames = list(reader.frames(None, slot_of))
-        return len(frames), {step_of(f.time_s): number_in(f.image) for f in reversed(frames)}
+        return {number_in(frame.image): frame.time_s for frame in frames}
 
-    (every, plain), (fewer, sparing) = read(None), read(step_of)
-    assert sparing == plain and fewer < every == 200
+    plain, sparing = read(None), read(step_of)
+    assert sparing.items() < plain.items() and len(plain) == 200
+    assert set(map(step_of, sparing.values())) == set(map(step_of, plain.values()))
+
+
+@pytest.mark.parametrize("offset_s", [0, 1 / 30])
+def test_one_frame_is_decoded_for_each_step_wherever_its_edges_fall(offset_s, tmp_path):
+    coding = {"bf": "3", "b_strategy": "0", "sc_threshold": "0"}
+    path = write_video(tmp_path / "video.mp4", numbered(201), options=coding)
+    with VideoReader(path) as reader:
+        frames = list(reader.frames(None, lambda time_s: step_due(time_s + offset_s, 15)))
+    assert 101 <= len(frames) <= 105
 
 
 @pytest.mark.posix

@@ -135,20 +135,11 @@ def _steps(
     """Run frames through the pipeline. Decoding, tracking and scoring each have a thread."""
     ahead = max(2, min(32, _PIXELS_AHEAD // max(1, pixels)))
     with (
-        _prefetched(_converted(frames, pipeline.rate_hz), ahead) as pictures,
+        _prefetched(frames, ahead) as pictures,
         closing(pipeline.track(pictures, target)) as tracked,
         _prefetched(tracked, 16) as samples,
     ):
         yield from pipeline.score(samples)
-
-
-def _converted(frames: Iterable[Frame], rate_hz: float) -> Iterator[Frame]:
-    """Convert, on this thread, just the frames that a step will look at."""
-    served = -1
-    for frame in frames:
-        if (due := step_due(frame.time_s, rate_hz)) > served:
-            served, _ = due, frame.grey
-        yield frame
 
 
 @contextmanager

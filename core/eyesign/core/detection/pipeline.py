@@ -13,7 +13,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.face import quality
-from eyesign.core.face.change import alike
+from eyesign.core.face.change import Calm
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
 from eyesign.core.types import (
@@ -101,12 +101,12 @@ class FaceSampler:
             self._freeze.aim(pose)
         frozen = self._freeze.is_frozen(frame)
         if isinstance(face, GapReason):
-            return quality.why_faceless(frame.grey, GapReason.FROZEN if frozen else face)
+            return quality.why_faceless(frame, GapReason.FROZEN if frozen else face)
         assert pose
         if frozen:
             return GapReason.FROZEN
         if not self._last or self._last.face is not face or frame.time_s - self._cut_s >= _CUT_S:
-            self._last = TrackedFace(face, eye_crop(frame.grey, pose, self._crop))
+            self._last = TrackedFace(face, frame.stretched(eye_crop(frame.grey, pose, self._crop)))
             self._cut_s = frame.time_s
         return self._last
 
@@ -186,9 +186,9 @@ class Pipeline:
         picture, calm = quality.PictureCheck(), None
         for sample in samples:
             time_s, seen = sample.time_s, sample.seen
-            if calm and isinstance(seen, TrackedFace) and alike(calm, seen):
-                seen = calm
-            calm = None
+            last, calm = calm, None
+            if last and isinstance(seen, TrackedFace) and last.stands_for(seen):
+                seen = last.tracked
             if isinstance(seen, TrackedFace) and picture.too_poor(seen):
                 seen = GapReason.POOR_PICTURE
             if isinstance(seen, GapReason):
@@ -204,7 +204,7 @@ class Pipeline:
                 not prediction.reason
                 and max(prediction.score, prediction.untaught) < _CALM * self.threshold
             ):
-                calm = seen
+                calm = last if last and last.tracked is seen else Calm(seen)
             yield Step(time_s, prediction.reason or prediction, seen)
 
     def event_finder(self) -> EventFinder:

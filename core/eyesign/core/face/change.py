@@ -1,6 +1,8 @@
 """The one test of whether a picture has changed."""
 
+import math
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -14,25 +16,39 @@ UNCHANGED = 0.06
 _FLAT = 8.0
 # A cell is about as wide as an iris.
 _EYES, _EYE_CELLS = CropShape((56, 32), (1.5, 0.9), 0.01), (28, 16)
-# The eyes' contrast is at most this many times the step from their darkest cell to their middle
-# one. More is a lamp or a white pillow beside a dim face, against which a squeeze seems slight.
+# More is a lamp or a white pillow beside a dim face, against which a squeeze would seem slight.
 _GLARE = 3.0
+_RIDGE, _SOFTENING = 1e-3 * np.eye(4), cv2.getGaussianKernel(3, 0.6, cv2.CV_32F)
+
+
+def median(values: Floats) -> float:
+    """Return the middle value. On so few, `np.median` spends five times as long on checks."""
+    ordered = np.sort(values, axis=None)
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
 class Reference:
     """A view of something, to compare later views of it with.
 
-    It is averaged into `cells`, across and down, which leaves little of a camera's noise.
+    It is averaged into `cells`, across and down, which leaves little of a camera's noise. Its
+    contrast counts as at most `glare` times the step from its darkest cell to its middle one.
     """
 
-    def __init__(self, view: Grey, cells: tuple[int, int] = _EYE_CELLS) -> None:
+    def __init__(self, view: Grey, cells: tuple[int, int], glare: float = math.inf) -> None:
         self._size = cells
         then = self._cells(view)
         slopes = [cv2.Sobel(then, cv2.CV_32F, dx, 1 - dx) for dx in (0, 1)]
-        self._causes = np.reshape([then - then.mean(), np.ones_like(then), *slopes], (4, -1))
-        self._inverse = np.linalg.inv(self._causes @ self._causes.T + 1e-3 * np.eye(4))
-        most = _GLARE * (np.median(then) - then.min()) if cells == _EYE_CELLS else np.inf
-        self._contrast = max(float(min(np.ptp(then), most)), _FLAT)
+        causes = np.array([then - cv2.mean(then)[0], np.ones_like(then), *slopes])
+        self._causes = causes.reshape(4, -1)
+        inverse = cv2.invert(self._causes @ self._causes.T + _RIDGE)[1]
+        self._explain = inverse.astype(np.float32) @ self._causes
+        darkest, brightest, *_ = cv2.minMaxLoc(then)
+        most = glare * max(median(then) - darkest, 1e-3)
+        self._contrast = max(min(brightest - darkest, most), _FLAT)
+
+    @classmethod
+    def of_eyes(cls, view: Grey) -> Self:
+        return cls(view, _EYE_CELLS, _GLARE)
 
     def changes(self, view: Grey) -> Floats:
         """Return how far each cell differs, as a share of the contrast.
@@ -40,20 +56,20 @@ class Reference:
         What a change of light or a shift by part of a cell would explain does not count.
         """
         now = self._cells(view)
-        shares = self._inverse @ (self._causes @ now.ravel())
+        shares = self._explain @ now.ravel()
         # A view that has gone blank is not the same one in less light.
         shares[0] = max(shares[0], 0.7)
-        rest = now - (shares @ self._causes).reshape(now.shape)
-        return np.asarray(np.abs(rest) / self._contrast, np.float32)
+        explained = (shares @ self._causes).reshape(now.shape)
+        return np.asarray(cv2.absdiff(now, explained) / self._contrast, np.float32)
 
     def change(self, view: Grey) -> float:
         """Return the greatest of `changes`."""
-        return float(self.changes(view).max())
+        return cv2.norm(self.changes(view), cv2.NORM_INF)
 
     def _cells(self, view: Grey) -> Floats:
         cells = cv2.resize(view.astype(np.float32), self._size, interpolation=cv2.INTER_AREA)
         # Softened, or a sharp edge that shifts could not be told from one that changes.
-        return np.asarray(cv2.GaussianBlur(cells, (3, 3), 0.6), np.float32)
+        return np.asarray(cv2.sepFilter2D(cells, -1, _SOFTENING, _SOFTENING), np.float32)
 
 
 class EyeView:
@@ -65,15 +81,24 @@ class EyeView:
 
     @cached_property
     def reference(self) -> Reference:
-        return Reference(self.pixels)
+        return Reference.of_eyes(self.pixels)
 
     def change_in(self, grey: Grey) -> float:
         """Return how far the same place in a later picture differs."""
         return self.reference.change(eye_crop(grey, self.pose, _EYES))
 
 
-def alike(one: TrackedFace, other: TrackedFace) -> bool:
-    """Return whether the eyes have neither moved nor changed from one crop to the other."""
-    if one is other or not np.array_equal(one.face.points, other.face.points):
-        return one is other
-    return Reference(one.crop).change(other.crop) < UNCHANGED
+class Calm:
+    """Eyes that scored as calm, which stand for later ones that have neither moved nor changed."""
+
+    def __init__(self, tracked: TrackedFace) -> None:
+        self.tracked = self._alike = tracked
+
+    @cached_property
+    def _reference(self) -> Reference:
+        return Reference.of_eyes(self.tracked.crop)
+
+    def stands_for(self, later: TrackedFace) -> bool:
+        if later is not self._alike and np.array_equal(later.face.points, self.tracked.face.points):
+            self._alike = later if self._reference.change(later.crop) < UNCHANGED else self._alike
+        return later is self._alike

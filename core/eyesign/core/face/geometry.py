@@ -115,13 +115,13 @@ def view_matrix(
 
     The view has `size` pixels, covers `spans`, and is centred `drop` spans below the eye line.
     """
-    cos, sin = math.cos(pose.angle), math.sin(pose.angle)
-    turn = np.array([[cos, -sin], [sin, cos]]) * pose.span
-    linear = turn * (np.array(spans) / size)
-    centre = np.array([pose.x, pose.y]) + turn[:, 1] * drop
-    return np.column_stack([linear, centre - linear @ ((np.array(size) - 1) / 2)]).astype(
-        np.float32
-    )
+    # On so few numbers, NumPy's arithmetic would take longer than the warp.
+    turn = cmath.rect(pose.span, pose.angle)
+    across, down = turn * spans[0] / size[0], turn * 1j * spans[1] / size[1]
+    centre = complex(pose.x, pose.y) + turn * 1j * drop
+    corner = centre - (across * (size[0] - 1) + down * (size[1] - 1)) / 2
+    rows = [[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]]
+    return np.array(rows, np.float32)
 
 
 def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True) -> Image:
@@ -130,7 +130,6 @@ def cut(image: Image, matrix: Floats, size: tuple[int, int], smooth: bool = True
     A `smooth` view is averaged as it is reduced, so that fine detail does not alias, and repeats
     the picture's edge. Any other is black out there, where streaks would hide faces from trackers.
     """
-    # On so few numbers, NumPy would take longer than the warp.
     to_x, to_y = matrix.tolist()
     (left, right), (top, bottom) = _reach(to_x, size), _reach(to_y, size)
     (height, width), reduction = image.shape[:2], math.hypot(to_x[0], to_y[0])

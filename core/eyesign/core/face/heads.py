@@ -8,7 +8,7 @@ import numpy as np
 from eyesign.core.face.change import UNCHANGED, EyeView, Reference
 from eyesign.core.face.geometry import agree, middle, pose_of, spans_between
 from eyesign.core.face.selection import STARING_S, Hints
-from eyesign.core.face.tracks import SAME_LOOK, Track, look_of
+from eyesign.core.face.tracks import SAME_LOOK, Track, appearance_of
 from eyesign.core.types import Area, FacePose, Floats, Frame, Grey, Head, Tracker
 
 # Confidences: to begin the only track or resume one, to begin a further one, to keep one, and to
@@ -98,7 +98,7 @@ class Heads:
             moved = bool(changes.max() > max(_MOVED, _ABOVE_NOISE * np.median(changes)))
         track.see(head, time_s, moved)
         if time_s - track.looked_s >= _SOON_S:
-            track.remember(look_of(grey, head.pose))
+            track.remember(appearance_of(grey, head.pose))
 
     def _search(self, frame: Frame) -> None:
         heads = [track.head for track in self._tracks if track.seen_s == self._time_s]
@@ -145,7 +145,7 @@ class Heads:
                     holder.see(head, self._time_s)
                     holder.eyes = None
             elif self._is_real(frame, head):
-                look = look_of(frame.grey, head.pose)
+                look = appearance_of(frame.grey, head.pose)
                 first = not any(track.present(self._time_s) for track in self._in_area())
                 if lost := self._lost_one_like(head, look):
                     lost.resume(head, self._time_s, look)

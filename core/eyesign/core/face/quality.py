@@ -6,8 +6,9 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from eyesign.core.face.change import median
 from eyesign.core.face.geometry import pose_of, turn_of
-from eyesign.core.types import Floats, GapReason, Grey, TrackedFace
+from eyesign.core.types import Floats, Frame, GapReason, TrackedFace
 
 # Where the detector begins to miss squeezes or imagine them: see tests/benchmarks/poor_pictures.py.
 _MIN_SPAN, _MIN_CONTRAST, _MIN_CONTRAST_TO_NOISE = 17, 9, 8
@@ -29,10 +30,10 @@ class Advice(Enum):
     FROM_THE_FRONT = auto()
 
 
-def why_faceless(grey: Grey, reason: GapReason) -> GapReason:
+def why_faceless(frame: Frame, reason: GapReason) -> GapReason:
     """Blame the picture, if it is too dark for a face to be found."""
     # Not the very brightest, because a dead camera may still print the time in one corner.
-    brightness = np.percentile(grey[::16, ::16], 99)
+    brightness = np.percentile(frame.stretched(frame.grey[::16, ::16]), 99)
     if brightness > _DARK:
         return reason
     return GapReason.BLACK if brightness <= _BLACK else GapReason.POOR_PICTURE
@@ -72,17 +73,19 @@ def _headroom(tracked: TrackedFace) -> float:
     grey = tracked.crop.astype(np.float32)
     pixel = grey.shape[1] / _WIDTH
     soft, softer, softest = (cv2.GaussianBlur(grey, (0, 0), n * pixel) for n in (1, 2, 4))
-    contrast, noise = _contrast(grey), float(np.median(np.abs(grey - soft)[::3, ::3]))
-    fine, coarse = (float(band[4:-4, 4:-4].var()) for band in (soft - softer, softer - softest))
+    contrast, noise = _contrast(grey), median(np.abs(grey - soft)[::3, ::3])
+    bands = (soft - softer, softer - softest)
+    fine, coarse = (cv2.meanStdDev(band[4:-4, 4:-4])[1].item() ** 2 for band in bands)
     sharpness = math.sqrt(max(0, fine - (_NOISE_IN_DETAIL * noise) ** 2) / (coarse + 1e-6))
     return min(
         pose_of(tracked.face.points).span / _MIN_SPAN,
         contrast / max(_MIN_CONTRAST, _MIN_CONTRAST_TO_NOISE * noise),
         sharpness / _MIN_SHARPNESS,
-        float(np.mean(grey < _WHITE)) / _MIN_UNBLEACHED,
+        int(np.count_nonzero(tracked.crop < _WHITE)) / grey.size / _MIN_UNBLEACHED,
     )
 
 
 def _contrast(grey: Floats) -> float:
     """Grey levels between the darkest and brightest parts, with the noise averaged away."""
-    return float(np.ptp(cv2.resize(grey, (16, 8), interpolation=cv2.INTER_AREA)))
+    darkest, brightest, *_ = cv2.minMaxLoc(cv2.resize(grey, (16, 8), interpolation=cv2.INTER_AREA))
+    return brightest - darkest

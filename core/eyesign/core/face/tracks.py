@@ -156,7 +156,7 @@ class Track:
             self.looks.append(look)
 
 
-def look_of(grey: Grey, pose: FacePose) -> Floats:
+def appearance_of(grey: Grey, pose: FacePose) -> Floats:
     """Return a unit vector of a face's mid-sized detail: enough to tell two people apart."""
     view = cut(grey, view_matrix(pose, _LOOK_SIZE, (1.8, 2.1), 0.2), _LOOK_SIZE)
     light = np.log(view.astype(np.float32) + 8)

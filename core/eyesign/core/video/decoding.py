@@ -18,7 +18,7 @@ from eyesign.core.types import Frame, GapReason, Grey, Image
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 # The first plane of these is 8-bit brightness. Black is 16 and white 235, unless the range is full.
 _PLANAR = {f"yuv{full}{parts}p" for full in ("", "j") for parts in (420, 422, 444)}
-_BLACK, _GAIN = 16, 255 / 219
+_VIDEO_LEVELS, _FULL_LEVELS = (16, 235), (0, 255)
 _PIXELS_A_THREAD, _MOST_THREADS = 1_500_000, 4
 
 
@@ -49,19 +49,26 @@ class Converter:
         self._reformatter, self._reformatting = VideoReformatter(), threading.Lock()
 
     def __call__(self, picture: av.VideoFrame, time_s: float, fault: GapReason | None) -> Frame:
-        grey = partial(self._grey, picture) if picture.format.name in _PLANAR else None
-        return Frame(time_s, partial(self._rgb, picture), fault, picture.key_frame, brightness=grey)
+        kind = picture.format.name
+        narrow = kind in _PLANAR and "j" not in kind and picture.color_range != ColorRange.JPEG
+        return Frame(
+            time_s,
+            partial(self._rgb, picture),
+            fault,
+            picture.key_frame,
+            brightness=partial(self._grey, picture) if kind in _PLANAR else None,
+            levels=_VIDEO_LEVELS if narrow else _FULL_LEVELS,
+        )
 
     def _rgb(self, picture: av.VideoFrame) -> Image:
         with self._reformatting:
             rgb = self._reformatter.reformat(picture, format="rgb24", threads=1)
-        return self._upright(rgb.to_ndarray(), picture)
+        # FFmpeg pads rows, and MediaPipe silently finds no face in such an array.
+        return np.ascontiguousarray(self._upright(rgb.to_ndarray(), picture))
 
     def _grey(self, picture: av.VideoFrame) -> Grey:
         plane = picture.planes[0]
         grey: Any = np.asarray(plane).reshape(-1, plane.line_size)[:, : plane.width]
-        if picture.color_range != ColorRange.JPEG and "j" not in picture.format.name:
-            grey = cv2.addWeighted(grey, _GAIN, grey, 0, -_BLACK * _GAIN)
         return self._upright(grey, picture)
 
     def _upright(self, pixels: Any, picture: av.VideoFrame) -> Image:
@@ -73,5 +80,4 @@ class Converter:
             pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC)
         if (turn := _TURNS.get(round(picture.rotation / 90) * 90 % 360)) is not None:
             pixels = cv2.rotate(pixels, turn)
-        # FFmpeg pads rows, and MediaPipe silently finds no face in such an array.
-        return np.ascontiguousarray(pixels)
+        return np.asarray(pixels)

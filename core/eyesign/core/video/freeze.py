@@ -22,6 +22,8 @@ _FRESH_SHARE, _SETTLING_KEYS = 0.3, 8
 _RARE_KEYS_S, _NOISY_SHARE, _REFINING_S = 5.0, 0.05, 1.0
 # The region reaches this far from between the eyes, and is moved when they are this far off.
 _REACH_SPANS, _STRAY_SPANS = 0.7, 0.35
+# Of a large face, at most this many pixels are read across the eyes.
+_MOST_SAMPLES = 100
 _WHOLE = (slice(None, None, 7), slice(None, None, 7))
 
 
@@ -100,9 +102,9 @@ class FreezeCheck:
 def _region_of(pose: FacePose | None) -> tuple[slice, slice]:
     if pose is None:
         return _WHOLE
-    reach = _REACH_SPANS * pose.span
+    reach, stride = _REACH_SPANS * pose.span, math.ceil(pose.span / _MOST_SAMPLES)
     rows, columns = (
-        slice(max(0, int(c - reach)), max(1, int(c + reach))) for c in (pose.y, pose.x)
+        slice(max(0, int(c - reach)), max(1, int(c + reach)), stride) for c in (pose.y, pose.x)
     )
     return rows, columns
 

@@ -18,6 +18,7 @@ from eyesign.core.video.decoding import Converter, blank, check_size, share_deco
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5
 _FASTEST_USUAL_FPS = 61
+_MOST_REORDERED = 16
 _NO_TIMESTAMPS = cast(int, av.format.Flags.no_timestamps.value)
 # A stream that claims more is giving the rate of its clock, not of its frames.
 MAX_FPS = 240
@@ -63,7 +64,6 @@ class VideoReader:
         self._origin_s: float | None = None
         self._landing = False
         self._bytes_read = 0
-        self._recent_s: deque[float] = deque(maxlen=4)
         self._last_s: float | None = None
 
     def __enter__(self) -> Self:
@@ -145,7 +145,7 @@ class VideoReader:
     ) -> Iterator[Frame]:
         """Yield every frame to the end, from the last keyframe at or before `start_s`.
 
-        With `slot_of`, only the first frame of each slot of time is sure to come.
+        With `slot_of`, only one frame of each slot of time is sure to come.
         Raises `CutShortError` after the last frame of an incomplete file.
         """
         packets = self._packets()
@@ -154,19 +154,23 @@ class VideoReader:
         elif start_s is not None:
             self._seek(start_s)
         damaged, decoded, reached_s = False, False, 0.0
+        served: deque[int] = deque(maxlen=_MOST_REORDERED)
         for packet in packets:
             if packet.pts is not None and packet.time_base and not self.is_raw:
                 ticks = packet.pts + (packet.duration or 0)
-                reached_s = max(reached_s, float(ticks * packet.time_base))
+                reached_s = max(reached_s, ticks * float(packet.time_base))
             # A seek may land between keyframes, where nothing can be decoded.
             self._landing = self._landing and not (
                 packet.stream is self._stream and packet.is_keyframe
             )
             if packet.stream is not self._stream or self._landing:
                 continue
-            if slot_of:
-                spare = self._is_spare(packet, slot_of)
-                self._stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+            # Frames that others are predicted from are stored first, so they serve their slots.
+            time_s = self._skippable_s(packet)
+            slot = slot_of(time_s) if slot_of and time_s is not None else None
+            self._stream.codec_context.skip_frame = "NONREF" if slot in served else "DEFAULT"
+            if slot is not None:
+                served.append(slot)
             try:
                 pictures = self._stream.decode(packet)
             except av.FFmpegError:
@@ -209,17 +213,15 @@ class VideoReader:
             return max(self.duration_s or 0, self.end_s * size / self._bytes_read)
         return self.duration_s or 0
 
-    def _is_spare(self, packet: "av.Packet[Any]", slot_of: Callable[[float], int]) -> bool:
-        """Return whether it can go undecoded, as an earlier frame of its slot was read."""
+    def _skippable_s(self, packet: "av.Packet[Any]") -> float | None:
+        """Return its picture's time, if FFmpeg can be trusted to skip only what nothing needs."""
         # Other codecs may predict from a frame that they mark as disposable.
         sure = self._stream.codec_context.name == "h264" and self._container.format.name != "avi"
-        sure = sure and not self.is_raw
-        if not sure or packet.pts is None or not packet.time_base or self._origin_s is None:
-            return False
-        time_s = self._stamp_s(packet.pts * packet.time_base) - self._origin_s
-        spare = any(t < time_s and slot_of(t) == slot_of(time_s) for t in self._recent_s)
-        self._recent_s.append(time_s)
-        return spare
+        if not sure or self.is_raw or packet.pts is None or not packet.time_base:
+            return None
+        if self._origin_s is None:
+            return None
+        return self._stamp_s(packet.pts * packet.time_base) - self._origin_s
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
         try:

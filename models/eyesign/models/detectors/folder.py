@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -92,8 +93,7 @@ class Model:
     def __init__(self, folder: Path = SHIPPED) -> None:
         try:
             manifest = _manifest_in(folder)
-            checksums = zip(_GRAPHS, msgspec.structs.astuple(manifest.sha256), strict=True)
-            graphs = [_checked(folder / name, sha256) for name, sha256 in checksums]
+            self.identity, graphs = _checked(folder, msgspec.structs.astuple(manifest.sha256))
         except OSError as error:
             raise EyesignError(
                 f"Cannot read the model {error.filename}: {error.strerror}"
@@ -105,7 +105,6 @@ class Model:
         """How many logits stronger than the sleeping look a squeeze must be."""
         self.reads_blendshapes = manifest.format < 3
         """Its head and its lessons were given the tracker's, and not the encoder's imitation."""
-        self.identity = f"network {hashlib.sha256(b''.join(graphs)).hexdigest()[:12]}"
         self.variation: Floats | None = None
         """The covariance of looks over pose and light. Without it, lessons quieten less."""
         with suppress(OSError, ValueError, EOFError):
@@ -127,8 +126,13 @@ class Model:
         return float(self._head.run(None, feed)[0][0])
 
 
-def _checked(path: Path, sha256: str) -> bytes:
-    graph = path.read_bytes()
-    if hashlib.sha256(graph).hexdigest() != sha256:
-        raise EyesignError(f"{path} is damaged: its checksum is not the one in {_MANIFEST}.")
-    return graph
+@lru_cache(CURRENT + 1)
+def _checked(folder: Path, checksums: tuple[str, ...]) -> tuple[str, list[bytes]]:
+    """Return a model's identity and its graphs, which a batch of files reads only once."""
+    graphs = [(folder / name).read_bytes() for name in _GRAPHS]
+    for name, graph, sha256 in zip(_GRAPHS, graphs, checksums, strict=True):
+        if hashlib.sha256(graph).hexdigest() != sha256:
+            raise EyesignError(
+                f"{folder / name} is damaged: its checksum is not the one in {_MANIFEST}."
+            )
+    return f"network {hashlib.sha256(b''.join(graphs)).hexdigest()[:12]}", graphs

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -44,33 +44,18 @@ _CALM_LOGIT = -3.0
 _SIDES = {Eyes.BOTH: [0, 1], Eyes.RIGHT: [0, 0], Eyes.LEFT: [1, 1]}
 
 
-@dataclass
+@dataclass(frozen=True)
 class _EyePair:
-    """One step's eyes. The encoder runs when something is first asked of them."""
+    """What the encoder makes of one step's eyes."""
 
-    crop: Grey
-    encode: Callable[[], tuple[Floats, Floats]]
-    """Gives the embeddings and `Estimate` logits of the right and the left eye."""
-    shapes: Floats | None
-    """The tracker's `eye_shapes`, if the model reads them."""
-    wanted: list[int]
-
-    @cached_property
-    def sides(self) -> list[int]:
-        return judged_sides(expit(self.encode()[1]), self.wanted)
-
-    @cached_property
-    def chances(self) -> Floats:
-        """The two judged eyes x `Estimate`."""
-        return expit(self.encode()[1][self.sides])
-
-    @cached_property
-    def look(self) -> Floats:
-        """The face's signals, and then its embedding."""
-        embeddings, estimates = (each[self.sides] for each in self.encode())
-        shapes = None if self.shapes is None else self.shapes[self.sides]
-        embedding, signals = combine(embeddings, estimates, shapes)
-        return np.concatenate([signals, embedding], dtype=np.float32)
+    estimates: Floats
+    """The `Estimate` logits of the right eye and the left."""
+    sides: list[int]
+    """Which of them is judged as the right eye, and which as the left."""
+    chances: Floats
+    """The two judged eyes x `Estimate`."""
+    look: Floats
+    """The face's signals, and then its embedding."""
 
 
 class NetworkDetector:
@@ -107,8 +92,10 @@ class NetworkDetector:
     def interrupt(self) -> None:
         self._gate.interrupt()
         self._visibility.interrupt()
-        self._window: deque[_EyePair] = deque(maxlen=WINDOW)
-        self._last: _EyePair | None = None
+        self._window: deque[Callable[[], _EyePair]] = deque(maxlen=WINDOW)
+        """Each step's eyes. The encoder runs when they are first asked for."""
+        self._crop: Grey | None = None
+        self._read: Floats | None = None
         self._logit = -np.inf
         self._resumed, self._suspected, self._sides = self._steps, False, self._wanted
 
@@ -116,24 +103,32 @@ class NetworkDetector:
         glance = (self._steps - self._resumed) % _GLANCE_EVERY == 0
         self._steps += 1
         self._settling = max(0, self._settling - 1)
-        repeated = self._last is not None and crop is self._last.crop
-        self._last = eyes = self._pair(crop, blendshapes)
-        self._window.append(eyes)
+        read = blendshapes if self._model.reads_blendshapes else None
+        # Tracking hands over the very same crop while nothing changes, which is encoded once.
+        if not (repeated := crop is self._crop and read is self._read):
+            self._crop, self._read = crop, read
+            self._eyes = cache(
+                partial(self._pair, crop, None if read is None else eye_shapes(read))
+            )
+        self._window.append(self._eyes)
 
         # A taught sign may be over between two glances.
         always = blendshapes is None or bool(self._lesson and self._lesson.sign)
         looked = glance or always or self._suspected or self._visibility.needs_a_look
         if looked:
-            self._suspected = bool(eyes.chances[:, Estimate.CLOSURE].min() > _SUSPECTED)
-            self._sides = eyes.sides
+            self._suspected = bool(self._eyes().chances[:, Estimate.CLOSURE].min() > _SUSPECTED)
+            self._sides = self._eyes().sides
         shapes = (
-            imitated_shapes(eyes.encode()[1]) if blendshapes is None else eye_shapes(blendshapes)
+            imitated_shapes(self._eyes().estimates)
+            if blendshapes is None
+            else eye_shapes(blendshapes)
         )
         blink, brow_down = shapes[self._sides, :2].mean(0).tolist()
         gate = self._gate.step(blink, brow_down, self._suspected)
         if not (gate or looked):
             return Prediction(blink, gate, 0.0, self._unobserved(0.0))
 
+        eyes = self._eyes()
         self._visibility.look(eyes.chances, alerting=self._settling == _SETTLING_STEPS - 1)
         if self._visibility.is_hidden:
             self._window.clear()
@@ -142,7 +137,9 @@ class NetworkDetector:
         logit, features = -np.inf, None
         if gate:
             rests = repeated and -np.inf < self._logit < _CALM_LOGIT
-            logit = self._logit if rests else self._rest.logit([each.look for each in self._window])
+            logit = (
+                self._logit if rests else self._rest.logit([each().look for each in self._window])
+            )
             features = LAYOUT.join(logit, eyes.look[:SIGNALS], eyes.look[SIGNALS:])
         self._logit = logit
         score, sign, untaught, blind = float(expit(logit)), None, 0.0, None
@@ -155,7 +152,7 @@ class NetworkDetector:
             if taught.wider is not None:
                 untaught = max(untaught, float(taught.unnarrowed.scores(eyes.look[None])[0]))
             # A wink cannot be seen with an eye hidden. One that is gently shut is taken for sleep.
-            if taught.needs_both_eyes and eyes.sides != eyes.wanted:
+            if taught.needs_both_eyes and eyes.sides != self._wanted:
                 blind = None if gently_shut(eyes.look[None])[0] else GapReason.EYES_COVERED
         shut = gate and eyes.chances[:, Estimate.SHUT].mean() > 0.5
         self._shut_steps = self._shut_steps + 1 if shut else 0
@@ -163,26 +160,24 @@ class NetworkDetector:
         seen = (features, eyes.look, sign, untaught)
         return Prediction(blink, gate or score > 0, score, self._unobserved(score, blind), *seen)
 
-    def _pair(self, crop: Grey, blendshapes: Floats | None) -> _EyePair:
-        """Tracking hands over the very same crop while nothing changes, which is encoded once."""
-
-        def encode() -> tuple[Floats, Floats]:
-            known = {} if self._encoded is None else self._encoded
-            if (key := 0 if self._encoded is None else hash(crop.tobytes())) not in known:
-                embeddings, estimates = self._model.encode(crop[None].astype(np.float32))
-                known[key] = embeddings[0], estimates[0]
-            return known[key]
-
-        cached = self._last.encode if self._last and crop is self._last.crop else cache(encode)
-        read = self._model.reads_blendshapes
-        shapes = eye_shapes(blendshapes) if read and blendshapes is not None else None
-        return _EyePair(crop, cached, shapes, self._wanted)
+    def _pair(self, crop: Grey, shapes: Floats | None) -> _EyePair:
+        """Run the encoder. `shapes` are the tracker's `eye_shapes`, if the model reads them."""
+        known = {} if self._encoded is None else self._encoded
+        if (key := 0 if self._encoded is None else hash(crop.tobytes())) not in known:
+            embeddings, estimates = self._model.encode(crop[None].astype(np.float32))
+            known[key] = embeddings[0], estimates[0]
+        embeddings, estimates = known[key]
+        chances = expit(estimates)
+        sides = judged_sides(chances, self._wanted)
+        shapes = None if shapes is None else shapes[sides]
+        embedding, signals = combine(embeddings[sides], estimates[sides], shapes)
+        look = np.concatenate([signals, embedding], dtype=np.float32)
+        return _EyePair(estimates, sides, chances[sides], look)
 
     def _head(self, looks: Sequence[Floats], usual: Floats, trust: float) -> float:
         """The first look stands for any steps before it."""
         window = np.array([looks[0]] * (WINDOW - len(looks)) + list(looks))
-        tracked = self._window[-1].shapes is not None
-        inputs = head_inputs(window[:, :SIGNALS], usual, trust, tracked)
+        inputs = head_inputs(window[:, :SIGNALS], usual, trust, self._read is not None)
         return self._model.logit(window[:, SIGNALS:], inputs)
 
     def _learn(self, look: Floats, logit: float, score: float, glance: bool) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from eyesign.core.types import Floats
 from eyesign.models.detectors.signals import CLOSURE_SIGNAL, EYE_SIGNALS
 
-Head = Callable[[Sequence[Floats], Floats, float], float]
+Scorer = Callable[[Sequence[Floats], Floats, float], float]
 """The logit of the last of some looks, given the usual face and how well that is known, 0-1."""
 
 # Looks arrive about four times a second. A median is of the last minute of them, and is trusted by
@@ -50,7 +50,7 @@ class Rest:
     Logits are lowered until sleep lies `sleep_margin` under an even score.
     """
 
-    def __init__(self, head: Head, looks_hz: float, sleep_margin: float) -> None:
+    def __init__(self, head: Scorer, looks_hz: float, sleep_margin: float) -> None:
         self._head, self._sleep_margin = head, sleep_margin
         self._usual, self._asleep = _Median(), _Median()
         self._tense: Floats | None = None
