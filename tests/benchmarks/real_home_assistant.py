@@ -38,7 +38,7 @@ async def started(folder):
     hass.config_entries = config_entries.ConfigEntries(hass, {})
     await bootstrap.async_load_base_functionality(hass)
     hass.auth = await auth.auth_manager_from_config(hass, [], [])
-    manual = (ROOT / "docs/home-assistant.md").read_text()
+    manual = (ROOT / "docs/waking.md").read_text()
     automation = yaml.safe_load(re.search("```yaml(.*?)```", manual, re.S)[1])
     config = {"http": {"server_host": "127.0.0.1"}, "automation": [automation]}
     (folder / "configuration.yaml").write_text(
