@@ -50,6 +50,8 @@ class VideoReader:
         except SourceError:
             self.close()
             raise
+        self._tick = self._stream.time_base or Fraction(0)
+        self.format = self._container.format.name
         self._convert = Converter(self._stream.sample_aspect_ratio)
         self.is_raw = bool(self._container.format.flags & _NO_TIMESTAMPS)
         """It is a bare run of pictures, with no times."""
@@ -78,7 +80,7 @@ class VideoReader:
     @property
     def duration_s(self) -> float | None:
         """The length that the header promises, if it does."""
-        if self._container.format.name == "avi" and self._stream.frames and self._stream.time_base:
+        if self.format == "avi" and self._stream.frames and self._stream.time_base:
             # FFmpeg shrinks an AVI file's duration to fit what is left of it.
             return float(self._stream.frames * self._stream.time_base)
         if self._container.duration is None or self.is_raw:
@@ -92,10 +94,6 @@ class VideoReader:
     @property
     def pixels(self) -> int:
         return self._stream.width * self._stream.height
-
-    @property
-    def format(self) -> str:
-        return self._container.format.name
 
     @property
     def tags(self) -> dict[str, str]:
@@ -156,9 +154,8 @@ class VideoReader:
         damaged, decoded, reached_s = False, False, 0.0
         served: deque[int] = deque(maxlen=_MOST_REORDERED)
         for packet in packets:
-            if packet.pts is not None and packet.time_base and not self.is_raw:
-                ticks = packet.pts + (packet.duration or 0)
-                reached_s = max(reached_s, ticks * float(packet.time_base))
+            if packet.pts is not None and (tick_s := packet.time_base) and not self.is_raw:
+                reached_s = max(reached_s, (packet.pts + (packet.duration or 0)) * float(tick_s))
             # A seek may land between keyframes, where nothing can be decoded.
             self._landing = self._landing and not (
                 packet.stream is self._stream and packet.is_keyframe
@@ -209,19 +206,17 @@ class VideoReader:
     def _promised_s(self) -> float:
         # A transport stream has no header, and its video may give way to another or to zeros.
         size = self._container.size or 0
-        if self._container.format.name == "mpegts" and 0 < self._bytes_read < 0.8 * size:
+        if self.format == "mpegts" and 0 < self._bytes_read < 0.8 * size:
             return max(self.duration_s or 0, self.end_s * size / self._bytes_read)
         return self.duration_s or 0
 
     def _skippable_s(self, packet: "av.Packet[Any]") -> float | None:
         """Return its picture's time, if FFmpeg can be trusted to skip only what nothing needs."""
         # Other codecs may predict from a frame that they mark as disposable.
-        sure = self._stream.codec_context.name == "h264" and self._container.format.name != "avi"
-        if not sure or self.is_raw or packet.pts is None or not packet.time_base:
+        sure = self._stream.codec_context.name == "h264" and self.format != "avi"
+        if not sure or self.is_raw or packet.pts is None or self._origin_s is None:
             return None
-        if self._origin_s is None:
-            return None
-        return self._stamp_s(packet.pts * packet.time_base) - self._origin_s
+        return self._stamp_s(packet.pts) - self._origin_s
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
         try:
@@ -278,30 +273,31 @@ class VideoReader:
             raise SourceError("this kind of file can only be read from its start") from error
         self._last_s, self._landing = None, True
 
-    def _stamp_s(self, stamp: Fraction) -> float:
-        early = self._late_s and stamp < int(self.first_timestamp_s) + 1
-        return float(stamp) + (self._late_s if early else 0)
+    def _stamp_s(self, ticks: int) -> float:
+        stamp_s = ticks * self._tick.numerator / self._tick.denominator
+        early = self._late_s and stamp_s < int(self.first_timestamp_s) + 1
+        return stamp_s + (self._late_s if early else 0)
 
     def _time_of_lost(self, packet: "av.Packet[Any]") -> float:
         if self.is_raw:
             self._last_s = self.end_s
-        if self.is_raw or packet.dts is None or packet.pts is None or not packet.time_base:
+        if self.is_raw or packet.dts is None or packet.pts is None or not self._tick:
             return self._last_s or 0.0
         if self._origin_s is None:
-            self._origin_s = self._stamp_s(packet.pts * packet.time_base)
+            self._origin_s = self._stamp_s(packet.pts)
         # Packets arrive in decoding order, so only that time is sure not to overtake a picture.
-        time_s = self._stamp_s(packet.dts * packet.time_base) - self._origin_s
+        time_s = self._stamp_s(packet.dts) - self._origin_s
         self._last_s = max(time_s, self._last_s or 0.0)
         return self._last_s
 
     def _time_of(self, picture: av.VideoFrame) -> float:
         # AVI stores no presentation times, and FFmpeg's guesses at them come out of order.
-        ticks = picture.dts if self._container.format.name == "avi" else picture.pts
-        if self.is_raw or ticks is None or not self._stream.time_base:
+        ticks = picture.dts if self.format == "avi" else picture.pts
+        if self.is_raw or ticks is None or not self._tick:
             time_s = self.end_s
             self._origin_s = self._origin_s or 0.0
         else:
-            stamp_s = self._stamp_s(ticks * self._stream.time_base)
+            stamp_s = self._stamp_s(ticks)
             if self._origin_s is None:
                 self._origin_s = stamp_s
             time_s = stamp_s - self._origin_s
