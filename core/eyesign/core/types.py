@@ -17,6 +17,8 @@ Image = NDArray[np.uint8]
 """Height x width x 3, RGB, C-contiguous, upright, with square pixels."""
 Grey = NDArray[np.uint8]
 """Height x width, upright, with square pixels. Its rows may be padded."""
+Pixels = NDArray[np.uint8]
+"""Height x width x 4, BGRA, as screens take them. Rows may be padded."""
 Floats = NDArray[np.float32]
 Trace = NDArray[np.void]
 """A row for each step, with the fields `time_s`, `face`, `gate`, `blink` and `score`."""
@@ -186,6 +188,8 @@ class Frame:
     """Gives `grey` without the colours, if the source can."""
     levels: tuple[int, int] = (0, 255)
     """Black and white in `grey`. Most video leaves a margin, which is not worth removing whole."""
+    reduce: Callable[[int, int], Pixels] | None = None
+    """Gives `reduced` without converting the whole picture, if the source can."""
 
     @classmethod
     def of(cls, image: Image, time_s: float = 0.0) -> Self:
@@ -194,6 +198,13 @@ class Frame:
     @cached_property
     def image(self) -> Image:
         return self.convert()
+
+    def reduced(self, width: int, height: int) -> Pixels:
+        """Return the picture at a size at which a screen shows it."""
+        if self.reduce:
+            return self.reduce(width, height)
+        small = cv2.resize(self.image, (width, height))
+        return np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2BGRA), np.uint8)
 
     @cached_property
     def grey(self) -> Grey:

@@ -2,6 +2,7 @@ import os
 import socket
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
@@ -50,6 +51,7 @@ class User:
         self.wait(monitor.settled().is_set)
         with self.qtbot.waitSignal(self.window.timer.timeout):
             pass
+        self.window.draw(monitor.health())
 
     def button(self, text):
         buttons = self.window.findChildren(QPushButton)
@@ -125,6 +127,14 @@ def silent_network(monkeypatch):
 def quick_reader(monkeypatch):
     """A test reads a new button at once. Those of that rule turn its clock by hand."""
     monkeypatch.setattr(seen, "READING_S", 0)
+
+
+@pytest.fixture
+def hand(monkeypatch):
+    clock = SimpleNamespace(time=0.0)
+    monkeypatch.setattr(seen, "READING_S", 0.7)
+    monkeypatch.setattr(seen, "now", lambda: clock.time)
+    return clock
 
 
 @pytest.fixture

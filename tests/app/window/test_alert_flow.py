@@ -1,6 +1,5 @@
 """An alert from its ring to its end, by real clicks and keys, on clocks that are turned by hand."""
 
-import random
 import time
 from contextlib import closing
 from types import SimpleNamespace
@@ -8,16 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDateEdit, QInputDialog, QSpinBox
 
 from eyesign.app.services import episodes, tonight
-from eyesign.app.window.common import seen
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import button
 from eyesign.app.window.live.alert_card import AlarmStage
 from eyesign.app.window.live.page import AWAKE_S, columns_for
-from eyesign.app.window.main_window import SETTINGS
+from eyesign.app.window.main_window import HISTORY, SETTINGS
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core import settings
 from eyesign.core.records import Care, Fault, Verdict
@@ -27,14 +24,6 @@ from support import logs
 from support.bedside import Bedside
 
 LEFT = Qt.MouseButton.LeftButton
-
-
-@pytest.fixture
-def hand(monkeypatch):
-    clock = SimpleNamespace(time=0.0)
-    monkeypatch.setattr(seen, "READING_S", 0.7)
-    monkeypatch.setattr(seen, "now", lambda: clock.time)
-    return clock
 
 
 class Ward:
@@ -170,6 +159,20 @@ def test_no_page_takes_the_space_bar_from_an_alarm(ward):
         assert len(pressed) == page and ward.page.isVisible()
 
 
+def test_no_date_or_number_box_takes_the_space_bar_from_an_alarm(ward):
+    pressed = []
+    ward.ring(ward.bedside.plug_in())
+    ward.page.answer = pressed.append
+    for count, (page, kind) in enumerate([(HISTORY, QDateEdit), (SETTINGS, QSpinBox)], 1):
+        opened = ward.window.open_page(page)
+        if page == SETTINGS:
+            opened.expert.click()
+        ward.read()
+        ward.user.focus(next(box for box in opened.findChildren(kind) if box.isVisible()))
+        ward.user.press("Space")
+        assert len(pressed) == count
+
+
 def test_a_question_takes_no_double_tap_and_gives_way_to_a_new_alarm(ward):
     cot, monitor, seen_open = ward.bedside.plug_in(), ward.bedside.monitor, []
 
@@ -264,34 +267,6 @@ def test_tonights_list_outlasts_a_restart_with_its_faults_and_shows_the_newest(u
     user.click("Suction")
     user.wait(lambda: listed.item(0).text().startswith("Suction"))
     assert listed.verticalScrollBar().value() == 0
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_tap_counts_only_on_a_button_that_has_stood_still(qtbot, hand, seed):
-    chance, taken = random.Random(seed), []
-    qtbot.addWidget(window := QWidget())
-    holder = QWidget(window)
-    made = button("0", lambda: taken.append(hand.time))
-    made.setParent(holder)
-    window.show()
-    changes = [
-        lambda: holder.move(holder.pos() + QPoint(0, 1)),
-        lambda: made.setText(str(hand.time)),
-        lambda: setattr(made, "about", hand.time),
-        lambda: (made.hide(), made.is_read(), made.show()),
-    ]
-    changed, expected = 0.0, []
-    for _ in range(200):
-        made.is_read()
-        hand.time += chance.choice([0.25, 0.5, 1])
-        if chance.random() < 0.4:
-            changed = hand.time
-            chance.choice(changes)()
-            continue
-        chance.choice([lambda: qtbot.mouseClick(made, LEFT), made.press])()
-        if hand.time - changed > 0.7:
-            expected.append(changed := hand.time)
-    assert taken == expected and len(taken) > 20
 
 
 def test_a_tile_fills_itself_with_the_bed_and_shows_the_room_for_choosing(qtbot):

@@ -117,6 +117,30 @@ def test_a_rotation_tag_is_applied_once(degrees, tmp_path):
     assert image[:12, :12].min() > 200
 
 
+def coloured(space, levels):
+    def adjust(_, stream):
+        stream.codec_context.colorspace, stream.codec_context.color_range = space, levels
+
+    return lambda path, images: write_video(path, images, adjust=adjust)
+
+
+SAVED = VARIANTS | {"bt709.mp4": coloured(1, 1), "full.mp4": coloured(1, 2)}
+
+
+@pytest.mark.parametrize("name", [n for n in SAVED if not n.startswith(("10", "60", "var", "la"))])
+def test_a_reduced_picture_is_the_whole_one_made_small(name, tmp_path):
+    patches = np.uint8([[(200, 30, 40), (20, 180, 60)], [(30, 40, 210), (240, 240, 240)]])
+    SAVED[name](tmp_path / name, [patches.repeat(310, axis=0).repeat(250, axis=1)] * 3)
+    with VideoReader(tmp_path / name) as reader:
+        frame = next(reader.frames())
+    small = frame.reduced(100, 120)
+    assert small.shape == (120, 100, 4)
+    assert (
+        np.abs(small[30::60, 25::50, 2::-1] - frame.image[150::310, 125::250].astype(int)).max()
+        <= 3
+    )
+
+
 def test_pixels_are_made_square(tmp_path):
     anamorphic(tmp_path / "wide.mp4", [np.zeros((100, 500, 3), np.uint8)] * 3)
     with VideoReader(tmp_path / "wide.mp4") as reader:

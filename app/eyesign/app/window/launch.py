@@ -1,6 +1,7 @@
 """Opens the window and runs it until it is closed."""
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -29,6 +30,8 @@ def open_window(options: WatchOptions | None = None) -> int:
     application.setStyle("Fusion")
     application.setDesktopFileName("eyesign")
     printer = Printer()
+    # Otherwise each full collection goes through all the modules, and the picture stands still.
+    gc.freeze()
 
     def opened() -> MainWindow:
         app = AppContext(options)

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QApplication, QButtonGroup, QStackedLayout, QWidge
 from eyesign.app.host.host import Host
 from eyesign.app.present import status, strings
 from eyesign.app.qt import RESOURCES, tr
-from eyesign.app.window.common import theme
+from eyesign.app.window.common import seen, theme
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.seen import Button
 from eyesign.app.window.common.widgets import (
     bind,
     button,
@@ -44,7 +43,8 @@ from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, Notice
 from eyesign.core.monitor.states import State
 
 WATCH, NIGHT, REVIEW, HISTORY, PEOPLE, SETTINGS = range(6)
-_REFRESH_MS = 83
+# Each tick plays sound and shows frames. The rest is drawn if it has changed, or every few ticks.
+_TICK_MS, _TICKS_A_DRAWING = 66, 5
 _UNSTORED_SHOWN = 12
 
 
@@ -53,6 +53,8 @@ class MainWindow(QWidget):
         super().__init__()
         self.app, self._new_events = app, app.monitor.subscribe()
         self._watched: object = []
+        self._drawn: object = None
+        self._ticks = 0
         theme.apply(app.colours)
         self.host = Host(app.monitor, app.options, app.speaker)
         self.notices = Notices(app, self.host.phones.listeners.acknowledge)
@@ -106,9 +108,9 @@ class MainWindow(QWidget):
         self.reopening = False
         """It closed only to be opened again in another language."""
         self.open_page(WATCH)
-        self.timer = timer(self, _REFRESH_MS, self._refresh)
+        self.timer = timer(self, _TICK_MS, self._tick)
         self.timer.start()
-        self._refresh()
+        self._tick()
         app.once_settled(self.analyser.resume)
 
     def open_page(self, index: int) -> QWidget:
@@ -181,8 +183,8 @@ class MainWindow(QWidget):
         self.quit()
 
     def _closing_question(self) -> str:
-        snapshot, parts = self.app.monitor.health(), []
-        if snapshot.is_watching:
+        health, parts = self.app.monitor.health(), []
+        if health.is_watching:
             parts.append(tr("eyesign is watching. Once it is closed, there will be no alerts."))
         unstored = self.app.monitor.writer.unstored()
         for kept, heading in (
@@ -194,45 +196,55 @@ class MainWindow(QWidget):
                 parts += lines[-_UNSTORED_SHOWN:]
         return "\n".join(parts)
 
-    def _refresh(self) -> None:
+    def _tick(self) -> None:
         self.host.poll()
         for event in self._new_events():
+            self._drawn = None
             self.watch.side.hear(event)
             if isinstance(event, Notice):
                 self.notices.add(strings.notice(event))
             elif isinstance(event, Alert):
-                self._tray.announce(event.camera_id)
+                self._tray.announce(event)
                 QApplication.alert(self)
-        snapshot = self.app.monitor.health()
-        if (watched := [(c.id, c.person, c.target) for c in snapshot.cameras]) != self._watched:
+        self._ticks += 1
+        health, page = self.app.monitor.health(), self._stack.currentIndex()
+        looks = (health, page, self.watch.looks, self.isActiveWindow())
+        due = self._ticks % _TICKS_A_DRAWING == 0 or self.watch.side.alert.is_open
+        if due or looks != self._drawn:
+            self._drawn = looks
+            self.draw(health)
+        self.watch.show_frames()
+        seen.look_again()
+        if self.app.options.is_overdue:
+            # If start-up outlasted --duration, no event loop is running yet that closing could end.
+            QTimer.singleShot(0, self, self.quit)
+
+    def draw(self, health: Health) -> None:
+        """Make the banner, the notices, the tray and the Watch page show this health."""
+        if (watched := [(c.id, c.person, c.target) for c in health.cameras]) != self._watched:
             self._watched = watched
             self.app.changed.emit()
-        self.watch.refresh(snapshot)
+        self.watch.refresh(health)
         on_watch, dark = self._stack.currentWidget() is self.watch, self.watch.is_dark
-        self.banner.refresh(snapshot, self.watch.selected, on_watch)
+        self.banner.refresh(health, self.watch.selected, on_watch)
         idle = self.banner.state in (None, State.FINISHED)
-        self.banner.setVisible((not idle or on_watch) and (not dark or snapshot.unheard))
+        self.banner.setVisible((not idle or on_watch) and (not dark or health.unheard))
         for each in (*self._tabs.buttons(), self.export, self.help):
             each.setVisible(not dark)
-        self._tray.refresh(snapshot)
-        warnings = [strings.notice(warning) for warning in snapshot.warnings]
-        if snapshot.test_in_s is not None:
+        self._tray.refresh(health)
+        warnings = [strings.notice(warning) for warning in health.warnings]
+        if health.test_in_s is not None:
             warnings.append(tr("The test alarm is on. Answer it under “Ready for tonight?”"))
         if self.watch.overlay.is_resting:
             warnings.append(
                 tr("The computer is busy, so the overlay is off for now. Detection comes first.")
             )
-        self.notices.warn(warnings, bool(self.host.phones.dropped), snapshot.sound_pause_left_s)
+        self.notices.warn(warnings, bool(self.host.phones.dropped), health.sound_pause_left_s)
         self.phones.refresh()
-        self._keep_in_sight(snapshot)
-        if self.app.options.is_overdue:
-            # If start-up outlasted --duration, no event loop is running yet that closing could end.
-            QTimer.singleShot(0, self, self.quit)
+        self._keep_in_sight(health)
 
     def _keep_in_sight(self, health: Health) -> None:
-        """Let buttons notice that they have changed, and no dialog hide a waiting alarm."""
-        for each in self.findChildren(Button):
-            each.is_read()
+        """Let no dialog hide a waiting alarm."""
         waiting = [each for each in health.ranked() if each.trouble]
         banner = self.banner.rect().translated(self.banner.mapToGlobal(QPoint()))
         for dialog in self.findChildren(Dialog):

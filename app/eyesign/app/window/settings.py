@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QScrollArea,
+    QSpinBox,
     QWidget,
 )
 
@@ -27,7 +28,6 @@ from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.fields import switch
 from eyesign.app.window.common.widgets import (
     Cell,
-    NumberBox,
     button,
     card,
     column,
@@ -148,7 +148,7 @@ class SettingsPage(QScrollArea):
         timer(self, 50, partial(self.ensureWidgetVisible, folded), once=True).start()
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
-        box = named(NumberBox(suffix=unit), text)
+        box = named(QSpinBox(suffix=unit), text)
         box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
         box.setValue(getattr(self._app.settings, name))

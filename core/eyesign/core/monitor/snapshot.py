@@ -93,7 +93,7 @@ class CameraSnapshot:
     """It has been blind beyond its grace period, and nobody has acknowledged that."""
     pause_left_s: float
     threshold: float
-    load: float
+    load: float = field(compare=False)
     """The share of the last few seconds that its pipeline was busy."""
     finished: bool
     failed: bool

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from eyesign.app.present import charts
 from eyesign.app.present.charts import Data
-from eyesign.app.window.common.widgets import NoWheel, empty, label, toggle
+from eyesign.app.window.common.widgets import empty, label, named, tick_box, toggle
 from eyesign.app.window.context import AppContext
 
 
@@ -28,7 +28,7 @@ class DayEdit(QDateEdit):
         self, name: str, action: Callable[[], object] = lambda: None, day: date | None = None
     ) -> None:
         super().__init__()
-        self.setAccessibleName(name)
+        named(self, name)
         self.setCalendarPopup(True)
         self.setDisplayFormat("yyyy-MM-dd")
         self.setKeyboardTracking(False)
@@ -56,12 +56,12 @@ class DayEdit(QDateEdit):
             self.setDate(QDate(day.year, day.month, day.day))
 
 
-class ClockEdit(NoWheel, QTimeEdit):
-    """A time of day. The wheel scrolls the page, and leaves the time alone."""
+class ClockEdit(QTimeEdit):
+    """A time of day."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.setAccessibleName(name)
+        named(self, name)
         self.setDisplayFormat("HH:mm")
         self.setWrapping(True)
 
@@ -74,10 +74,10 @@ class ClockEdit(NoWheel, QTimeEdit):
 
 
 def switch(app: AppContext, text: str, setting: str) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setChecked(getattr(app.settings, setting))
-    box.toggled.connect(lambda on: app.save_settings(**{setting: on}))
-    return box
+    """Make a check box that shows and saves a setting."""
+    return tick_box(
+        text, lambda on: app.save_settings(**{setting: on}), getattr(app.settings, setting)
+    )
 
 
 class Chart(QWidget, Generic[Data]):

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from eyesign.app.qt import tr
 from eyesign.app.window.context import AppContext, explain
+from eyesign.core.monitor.snapshot import Health
 from eyesign.core.types import Floats, Frame
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ _SEGMENTS = [(n, n + 1) for start, end in _OPEN + _CLOSED for n in range(start, 
 _SURE, _DOUBTFUL = (150, 255, 225), (190, 170, 255)
 _SHADES = 6
 OVERLOADED = 0.9
-_REST_S = 20.0
+_REST_S, _IDLE_S = 20.0, 0.1
 # If the latest fit is older than this, plain frames are shown, so that the picture stays live.
 _FRESH_S = 0.2
 
@@ -125,14 +126,16 @@ def _draw_responses(
     painter.restore()
 
 
-class LiveOverlay:
-    """Fits the selected camera's frames on a thread, unless that would slow detection."""
+class LiveOverlay(QObject):
+    """Fits one camera's frames on a thread, unless that would slow detection."""
+
+    fitted = Signal()
+    """`shown_for` has a new frame."""
 
     def __init__(self, app: AppContext) -> None:
-        self.selected: int | None = None
-        self.every_s = 0.01
-        """How often it looks for a new frame."""
-        self._app = app
+        super().__init__()
+        self._app, self._every_s = app, _IDLE_S
+        self._camera: int | None = None
         self._latest: tuple[int, Shown] | None = None
         self._resting_until = 0.0
         self._stopping = threading.Event()
@@ -143,8 +146,14 @@ class LiveOverlay:
     def is_resting(self) -> bool:
         return time.monotonic() < self._resting_until
 
+    def follow(self, health: Health, id: int | None, every_s: float) -> None:
+        """Look for a new frame of this camera so often. With None, fit nothing."""
+        self._camera, self._every_s = id, every_s if id else _IDLE_S
+        if self._app.settings.overlay != "off" and any(c.load > OVERLOADED for c in health.cameras):
+            self._resting_until = time.monotonic() + _REST_S
+
     def shown_for(self, id: int) -> Shown | None:
-        """The newest fitted frame of this camera, if it is fresh."""
+        """Return the newest fitted frame of this camera, if it is fresh."""
         latest, (frame, _) = self._latest, self._app.monitor.picture(id)
         if latest and frame and latest[0] == id:
             return latest[1] if frame.time_s - latest[1].frame.time_s < _FRESH_S else None
@@ -155,23 +164,23 @@ class LiveOverlay:
         self._thread.join(5)
 
     def _run(self) -> None:
-        fitter = OverlayFitter()
+        fitter, began = OverlayFitter(), 0.0
         try:
-            while not self._stopping.wait(self.every_s if self.selected else 0.1):
+            while not self._stopping.wait(max(0, began + self._every_s - time.monotonic())):
+                began = time.monotonic()
                 self._fit_newest(fitter)
         except Exception as error:
             self._latest = None
             self._app.noticed.emit(explain(error))
 
     def _fit_newest(self, fitter: OverlayFitter) -> None:
-        id, mode, monitor = self.selected, self._app.settings.overlay, self._app.monitor
-        if mode != "off" and any(each.load > OVERLOADED for each in monitor.health().cameras):
-            self._resting_until = time.monotonic() + _REST_S
-        frame, tracked = monitor.picture(id) if id else (None, None)
-        if not id or not frame or mode == "off" or self.is_resting:
+        id, latest = self._camera, self._latest
+        frame, tracked = self._app.monitor.picture(id) if id else (None, None)
+        if not (id and frame):
             self._latest = None
-            fitter.reset()
-        elif not self._latest or self._latest[1].frame is not frame:
-            if self._latest and self._latest[0] != id:
+        elif not latest or latest[1].frame is not frame:
+            if not latest or latest[0] != id:
                 fitter.reset()
-            self._latest = (id, fitter.show(frame, tracked.face.points if tracked else None, mode))
+            hint = tracked.face.points if tracked and not self.is_resting else None
+            self._latest = (id, fitter.show(frame, hint, self._app.settings.overlay))
+            self.fitted.emit()

@@ -2,94 +2,183 @@
 
 import math
 import time
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+from shiboken6 import isValid
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 READING_S = 0.7
 """Longer than a double tap, and than it takes to notice that something has changed."""
 now = time.monotonic
+_MOVES = range(Qt.Key.Key_Home, Qt.Key.Key_PageDown + 1)
+_MOST_NESTED = 4
+
+Control = TypeVar("Control", bound=QWidget)
+Dial = QAbstractSpinBox | QAbstractSlider | QComboBox
+"""A control that holds a value, and that Qt would let the wheel turn."""
 
 
-class Sight:
-    """Tells whether something has looked the same for long enough to have been read."""
+@dataclass
+class _Sight:
+    """How a control looks, and since when."""
 
-    def __init__(self) -> None:
-        self._looks: object = None
-        self._since = -math.inf
-
-    def restart(self) -> None:
-        self._since = now()
-
-    def is_read(self, looks: object = None) -> bool:
-        if looks != self._looks:
-            self._looks, self._since = looks, now()
-        return now() - self._since >= READING_S
+    looks: object = None
+    since: float = -math.inf
 
 
-class Button(QPushButton):
-    """A button that is deaf for a moment after it appears, moves, changes or is pressed.
+_sights = WeakKeyDictionary[QWidget, _Sight]()
 
-    One that repeats when held, such as an arrow, may be pressed again at once.
+
+def guard(control: Control) -> Control:
+    """Make a control deaf for a moment after it appears, moves, changes or is pressed.
+
+    A change of its attribute `about`, which says what it would act on, counts as a change.
     """
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text, autoDefault=False)
-        self.about: object = None
-        """What it would act on. Changing this is like changing its words."""
-        self._sight = Sight()
-        self.clicked.connect(self._rest)
-
-    def is_read(self) -> bool:
-        """Return whether a press would count. The window asks often, so no change is missed."""
-        if not (self.isVisible() and self.isEnabled()):
-            self._sight.is_read(None)
-            return False
-        place = self.mapTo(self.window(), QPoint())
-        return self._sight.is_read((place, self.text(), self.about))
-
-    def press(self) -> None:
-        if self.is_read():
-            self.click()
-
-    def bind(self, key: str) -> None:
-        """Let a key press it while it is in sight."""
-        QShortcut(QKeySequence(key), self, self.press).setAutoRepeat(False)
-
-    def hitButton(self, position: QPoint) -> bool:
-        return super().hitButton(position) and self.is_read()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Let Enter press it too, since the space bar may be taken by an alarm."""
-        if event.key() in ENTER and not event.isAutoRepeat():
-            self.press()
-        elif event.key() not in ENTER and (event.key() != Qt.Key.Key_Space or self.is_read()):
-            super().keyPressEvent(event)
-
-    def _rest(self) -> None:
-        if not self.autoRepeat():
-            self._sight.restart()
+    if control not in _sights:
+        _sights[control] = _Sight()
+        control.installEventFilter(_guard())
+        if isinstance(control, QComboBox):
+            guard(guard(control.view()).viewport())
+        if isinstance(control, QAbstractButton):
+            # One that repeats when held, such as an arrow, may be pressed again at once.
+            control.clicked.connect(lambda: control.autoRepeat() or _restart(control))
+    return control
 
 
-class Menu(QMenu):
-    """A menu in which nothing can be picked for a moment after it opens."""
+def is_read(control: QWidget) -> bool:
+    """Return whether a guarded control has looked the same for long enough to have been read."""
+    sight, place = _sights[control], control.mapTo(control.window(), QPoint())
+    words = control.text() if isinstance(control, QAbstractButton) else ""
+    looks = (place, words, control.isEnabled(), getattr(control, "about", None))
+    if looks != sight.looks:
+        sight.looks, sight.since = looks, now()
+    return now() - sight.since >= READING_S
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._sight = Sight()
-        self._sight.restart()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._sight.is_read():
-            super().mouseReleaseEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (*ENTER, Qt.Key.Key_Space) or self._sight.is_read():
-            super().keyPressEvent(event)
+def look_again() -> None:
+    """Notice which controls have changed. The window calls this often, so that none is missed."""
+    for control in list(_sights):
+        if isValid(control) and control.isVisible():
+            is_read(control)
 
 
 def act_on(parent: QWidget, subject: object) -> None:
     """Say what all the buttons in a widget would act on."""
     for each in parent.findChildren(Button):
         each.about = subject
+
+
+def make_way() -> None:
+    """Close the menus, lists and prompts that would take a new alarm's answer.
+
+    A prompt that has been typed in stays, so that nothing typed is lost.
+    """
+    for _ in range(_MOST_NESTED):
+        prompt = QApplication.activeModalWidget()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        elif isinstance(prompt, QDialog) and not _is_typed_in(prompt):
+            prompt.reject()
+
+
+class Button(QPushButton):
+    """A guarded button. Enter presses it too, since the space bar may be taken by an alarm."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, autoDefault=False)
+        self.about: object = None
+        guard(self)
+
+    def press(self) -> None:
+        if self.isVisible() and is_read(self):
+            self.click()
+
+    def bind(self, key: str) -> None:
+        """Let a key press it while it is in sight."""
+        QShortcut(QKeySequence(key), self, self.press).setAutoRepeat(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.press()
+
+
+class _Guard(QObject):
+    """Filters the events of all guarded controls."""
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind not in _FILTERED or not isinstance(control, QWidget) or control not in _sights:
+            return False
+        if kind is QEvent.Type.Show:
+            is_read(control)
+            _restart(control)
+            return False
+        if isinstance(event, QMouseEvent):
+            return _refuses_tap(control, event)
+        if isinstance(event, QKeyEvent):
+            return _refuses_key(control, event)
+        # A dial leaves the wheel to scroll the page.
+        event.ignore()
+        return isinstance(control, Dial)
+
+
+_FILTERED = {
+    QEvent.Type.Show,
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonDblClick,
+    QEvent.Type.MouseButtonRelease,
+    QEvent.Type.KeyPress,
+    QEvent.Type.ShortcutOverride,
+    QEvent.Type.Wheel,
+}
+_guard = cache(_Guard)
+
+
+def _restart(control: QWidget) -> None:
+    _sights[control].since = now()
+
+
+def _is_typed_in(prompt: QDialog) -> bool:
+    return any(box.isModified() for box in prompt.findChildren(QLineEdit))
+
+
+def _refuses_tap(control: QWidget, event: QMouseEvent) -> bool:
+    # A tap beside a menu closes it, and a dial that is not let go of would go on turning.
+    released = event.type() is QEvent.Type.MouseButtonRelease
+    beside = not control.rect().contains(event.position().toPoint())
+    if beside or (released and isinstance(control, Dial)) or is_read(control):
+        return False
+    if isinstance(control, QAbstractButton):
+        control.setDown(False)
+    return True
+
+
+def _refuses_key(control: QWidget, event: QKeyEvent) -> bool:
+    key, letter = event.key(), event.text().strip()
+    if event.type() is QEvent.Type.ShortcutOverride:
+        # A box for a date or a number would claim the space bar, which answers an alarm.
+        if key == Qt.Key.Key_Space and isinstance(control, Dial):
+            return True
+    elif isinstance(control, QComboBox) and (key in _MOVES or (letter and letter.isprintable())):
+        # Qt would pick another item at once, from a list that is not in sight.
+        control.showPopup()
+        return True
+    return key in (*ENTER, Qt.Key.Key_Space) and not is_read(control)

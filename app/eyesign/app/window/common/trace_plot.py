@@ -1,10 +1,10 @@
 """Plots eye closure, gate, score and threshold, with episodes and unobserved time shaded."""
 
 import math
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -44,21 +44,22 @@ def trace_plot(painter: QPainter, box: QRectF, plotted: Plotted, c: Colours) -> 
     for colour, intervals in reversed(shaded.values()):
         for start, end in intervals:
             painter.fillRect(QRectF(x(start), area.top(), x(end) - x(start), area.height()), colour)
-    steps, gate = [x(each) for each in times.tolist()], np.where(trace["gate"], _GATE_AT, np.nan)
+    steps, gate = x(0) + times.astype(float) * scale, np.where(trace["gate"], _GATE_AT, np.nan)
     dashed = QPen(QColor(c.faint), 1, Qt.PenStyle.DashLine)
     curves = {
         tr("Eyes shut"): (QPen(QColor(c.faint), 1), steps, trace["blink"]),
         tr("Like the sign"): (QPen(QColor(c.accent), 2), steps, trace["score"]),
         tr("Being checked"): (QPen(QColor(c.text), 4), steps, gate),
-        tr("Alerts above this"): (dashed, [area.left(), area.right()], np.full(2, threshold)),
+        tr("Alerts above this"): (
+            dashed,
+            np.array([area.left(), area.right()]),
+            np.full(2, threshold),
+        ),
     }
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for pen, xs, values in curves.values():
-        points = zip(xs, (area.bottom() - values * area.height()).tolist(), strict=True)
         painter.setPen(pen)
-        # Qt draws separate lines far faster than one wide path.
-        lines = [QLineF(*a, *b) for a, b in pairwise(points) if not math.isnan(a[1] + b[1])]
-        painter.drawLines(lines)
+        painter.drawLines(_lines(xs, area.bottom() - values * area.height()))
     painter.setPen(QColor(c.faint))
     every_s = next((each for each in (1, 2, 5, 10, 30) if each * scale > 80), 120)
     for tick_s in range(every_s * math.floor(from_s / every_s + 1), math.ceil(to_s), every_s):
@@ -66,3 +67,13 @@ def trace_plot(painter: QPainter, box: QRectF, plotted: Plotted, c: Colours) -> 
         painter.drawText(place, charts.CENTRE, tr("{seconds} s").format(seconds=tick_s))
     keys = [(name, each[0]) for name, each in (curves | shaded).items()]
     charts.legend(painter, box.x(), box.y(), dict(keys[: int(box.width() // 125)]), c)
+
+
+def _lines(xs: NDArray[np.float64], ys: NDArray[np.float64]) -> list[QLineF]:
+    """Join the points, with one line for each level run. Qt draws a wide path far more slowly."""
+    level = np.round(2 * ys)
+    corners = np.ones(len(ys), bool)
+    corners[1:-1] = (level[1:-1] != level[:-2]) | (level[1:-1] != level[2:])
+    points = np.column_stack((xs, ys))[corners]
+    ends = np.hstack((points[:-1], points[1:]))
+    return [QLineF(*each) for each in ends[~np.isnan(ends).any(axis=1)].tolist()]

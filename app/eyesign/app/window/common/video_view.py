@@ -3,7 +3,8 @@
 import math
 
 import cv2
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QRegion,
     QTransform,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -19,9 +21,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.window.common import overlay
 from eyesign.app.window.common.overlay import Shown
-from eyesign.app.window.common.seen import ENTER, Sight
+from eyesign.app.window.common.seen import ENTER, guard
 from eyesign.app.window.context import AppContext
-from eyesign.core.types import Area, Target
+from eyesign.core.types import Area, Frame, Target
 
 _SMALLEST_AREA = 0.05
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -39,17 +41,23 @@ class VideoView(QWidget):
     def __init__(self, app: AppContext, zooming: bool = False) -> None:
         """If `zooming`, the bed fills the view, except while it is being chosen."""
         super().__init__()
-        self._app, self._zooming, self._sight = app, zooming, Sight()
+        self._app, self._zooming = app, zooming
         self.shown: Shown | None = None
         self.target = Target()
         self._stale, self.caption = False, ""
         self._choosing = False
+        guard(self)
         self._cursor = QPointF(0.5, 0.5)
         self._anchor: QPointF | None = None
         self.setAccessibleName(tr("Video"))
         self.setMinimumSize(160, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def about(self) -> bool:
+        """For the rule for taps: one means another thing while a face is being chosen."""
+        return self._choosing
 
     def present(self, shown: Shown | None, stale: bool = False, caption: str = "") -> None:
         """Show a frame. A stale one is greyed out, so that it cannot pass for a live one."""
@@ -61,16 +69,16 @@ class VideoView(QWidget):
         """Let clicks choose a face, or not: a stray one must not change who is watched."""
         if choosing != self._choosing:
             self._choosing, self._anchor = choosing, None
-            self._sight.restart()
             self.setCursor(Qt.CursorShape.CrossCursor if choosing else Qt.CursorShape.ArrowCursor)
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if choosing else Qt.FocusPolicy.NoFocus)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._app.colours.screen))
             if self.shown:
                 self._paint_frame(painter, self.shown)
+            else:
+                painter.fillRect(self.rect(), QColor(self._app.colours.screen))
             painter.setPen(QColor("#dde4e2"))
             if self._choosing:
                 painter.drawText(
@@ -85,7 +93,7 @@ class VideoView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.setAccepted(self._choosing)
-        if self._choosing and self.shown and self._sight.is_read():
+        if self._choosing and self.shown:
             self._anchor = self._cursor = self._fraction(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -135,7 +143,7 @@ class VideoView(QWidget):
     def _picture_box(self) -> QRectF:
         """Return where the whole picture lies. Zoomed, it reaches beyond the view."""
         assert self.shown
-        (height, width), room = self.shown.frame.image.shape[:2], self._room
+        (height, width), room = self.shown.frame.grey.shape, self._room
         area = self.target.area if self._is_zoomed else Area()
         across, down = room.width() / width, max(1, room.height()) / height
         scale = min(across / (area.right - area.left), down / (area.bottom - area.top))
@@ -150,22 +158,11 @@ class VideoView(QWidget):
         return _clamped(_unit_to(self._picture_box()).inverted()[0].map(position))
 
     def _paint_frame(self, painter: QPainter, shown: Shown) -> None:
-        box, image = self._picture_box(), shown.frame.image
-        scale = box.width() / image.shape[1]
-        # Only the pixels that are in sight are scaled.
-        seen = box.intersected(QRectF(self.rect())).translated(-box.topLeft())
-        left, top = int(seen.left() / scale), int(seen.top() / scale)
-        part = image[top : math.ceil(seen.bottom() / scale), left : math.ceil(seen.right() / scale)]
-        corner, ratio = box.topLeft() + QPointF(left, top) * scale, self.devicePixelRatioF()
-        width, height = (max(1, round(each * scale * ratio)) for each in part.shape[1::-1])
-        # OpenCV scales several times faster than Qt's painter.
-        pixels = cv2.resize(part, (width, height))
-        if self._stale:
-            pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA)
-        scaled = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32)
-        scaled.setDevicePixelRatio(ratio)
-        painter.drawImage(corner.toPoint(), scaled)
+        box = self._picture_box()
+        scale = box.width() / shown.frame.grey.shape[1]
+        covered = self._paint_picture(painter, shown.frame, box)
+        for margin in QRegion(self.rect()) - covered:
+            painter.fillRect(margin, QColor(self._app.colours.screen))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         to_view = QTransform(scale, 0, 0, scale, box.x() + scale / 2, box.y() + scale / 2)
         if not self._stale:
@@ -173,6 +170,33 @@ class VideoView(QWidget):
         self._paint_target(painter, _unit_to(box))
         if self._stale or self._app.settings.night:
             painter.fillRect(box, QColor(0, 0, 0, 140))
+
+    def _paint_picture(self, painter: QPainter, frame: Frame, box: QRectF) -> QRect:
+        """Draw the part of the picture that is in sight, and return what it covers."""
+        ratio, (height, width) = self.devicePixelRatioF(), frame.grey.shape
+        wanted = (box.size() * ratio).toSize()
+        if wanted.width() < width:
+            # FFmpeg is fastest at even sizes.
+            pixels = frame.reduced(*(max(2, n - n % 2) for n in (wanted.width(), wanted.height())))
+            corner = box.topLeft()
+        else:
+            # Zoomed, the whole picture could be huge, so only the part in sight is enlarged.
+            scale = box.width() / width
+            seen = box.intersected(QRectF(self.rect())).translated(-box.topLeft())
+            left, top = int(seen.left() / scale), int(seen.top() / scale)
+            right, bottom = math.ceil(seen.right() / scale), math.ceil(seen.bottom() / scale)
+            part = frame.reduced(width, height)[top:bottom, left:right]
+            pixels = np.asarray(cv2.resize(part, None, fx=scale * ratio, fy=scale * ratio))
+            corner = box.topLeft() + QPointF(left, top) * scale
+        if self._stale:
+            grey = cv2.cvtColor(pixels, cv2.COLOR_BGRA2GRAY)
+            pixels = np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGRA))
+        pixels = np.ascontiguousarray(pixels)
+        height, width, _ = pixels.shape
+        image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        painter.drawImage(corner.toPoint(), image)
+        return QRect(corner.toPoint(), QSize(int(width / ratio), int(height / ratio)))
 
     def _paint_target(self, painter: QPainter, to_view: QTransform) -> None:
         painter.setPen(QPen(QColor(255, 255, 255, 200), 1.5, Qt.PenStyle.DashLine))

@@ -17,7 +17,6 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
     QShortcut,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -35,7 +34,6 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QScrollArea,
     QSizePolicy,
-    QSpinBox,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QVBoxLayout,
@@ -44,28 +42,13 @@ from PySide6.QtWidgets import (
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common.pictures import for_the_hour, untinted
-from eyesign.app.window.common.seen import Button, Menu
+from eyesign.app.window.common.seen import Button, Dial, guard
 
 T = TypeVar("T")
 Named = TypeVar("Named", bound=QWidget)
 Cell = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """Something to lay out, perhaps with a stretch factor. None is stretchable space."""
 Box = TypeVar("Box", bound=QBoxLayout)
-
-
-class NoWheel:
-    """Makes a control leave the wheel to scroll the page, which must not change a setting."""
-
-    def wheelEvent(self, event: QWheelEvent, /) -> None:
-        event.ignore()
-
-
-class _ChoiceBox(NoWheel, QComboBox):
-    pass
-
-
-class NumberBox(NoWheel, QSpinBox):
-    pass
 
 
 class Elided(QLabel):
@@ -187,7 +170,7 @@ def toggle(text: str, action: Callable[[], object] = lambda: None, role: str = "
 def menu_button(text: str, fill: Callable[[QMenu], object]) -> Button:
     """Make a button whose menu is filled afresh each time that it opens."""
     made = button(text, lambda: None)
-    made.setMenu(menu := Menu(made))
+    made.setMenu(menu := guard(QMenu(made)))
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(lambda: fill(menu))
     return made
@@ -203,8 +186,10 @@ def add_action(
 
 
 def named(widget: Named, name: str) -> Named:
-    """Give a widget its name for screen readers."""
+    """Give a widget its name for screen readers. A box or slider comes under the rule for taps."""
     widget.setAccessibleName(name)
+    if isinstance(widget, Dial | QCheckBox):
+        guard(widget)
     return widget
 
 
@@ -225,7 +210,7 @@ def choice(
     name: str, options: dict[str, object], action: Callable[[], object] = lambda: None
 ) -> QComboBox:
     """Make a combo box whose `action` runs when the user picks, but not the program."""
-    made = named(_ChoiceBox(), name)
+    made = named(QComboBox(), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     # Qt allows each letter the width of an X, and one of Japanese is wider.
     width = made.fontMetrics().horizontalAdvance
@@ -282,6 +267,11 @@ def timer(owner: QObject, ms: int, action: Callable[[], object], once: bool = Fa
     made = QTimer(owner, interval=ms, singleShot=once)
     made.timeout.connect(action)
     return made
+
+
+def while_shown(owner: QWidget, ms: int, action: Callable[[], object]) -> None:
+    """Run an action every so often, except while its widget is hidden."""
+    timer(owner, ms, lambda: action() if owner.isVisible() else None).start()
 
 
 def empty(layout: QLayout) -> None:

@@ -9,9 +9,9 @@ from PySide6.QtGui import QShowEvent
 from eyesign.app.present import night_words, status
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes, tonight
+from eyesign.app.window.common import seen
 from eyesign.app.window.common.pictures import eyes_picture, untinted
-from eyesign.app.window.common.seen import Sight
-from eyesign.app.window.common.widgets import Listing, timer
+from eyesign.app.window.common.widgets import Listing, while_shown
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import JournalError
@@ -39,11 +39,13 @@ class Activity(Listing[_Line]):
         super().__init__(tr("Tonight"), lambda line: line.text, lambda line: line.key)
         self._app, self._reading = app, Latest(app, self)
         self._stored: list[_Line] = []
-        self._sight = Sight()
+        self.about: object = None
+        """The newest row. Another one moves them all."""
+        seen.guard(self)
         self.setWordWrap(True)
         self.itemClicked.connect(self._ask)
         self.itemActivated.connect(self._activate)
-        timer(self, _REREAD_MS, lambda: self.reload() if self.isVisible() else None).start()
+        while_shown(self, _REREAD_MS, self.reload)
         for signal in (app.changed, app.tried):
             signal.connect(self.reload)
         self.reload()
@@ -52,13 +54,12 @@ class Activity(Listing[_Line]):
         self._reading.run(self._read, self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._sight.restart()
         self.reload()
 
     @property
     def _pointed_at(self) -> Happening | None:
         """What the current row is about, unless the rows have only just come or moved."""
-        return self.current.what if self.current and self._sight.is_read() else None
+        return self.current.what if self.current and seen.is_read(self) else None
 
     def _read(self) -> list[_Line]:
         monitor = self._app.monitor
@@ -80,7 +81,7 @@ class Activity(Listing[_Line]):
         if is_news:
             self.select(-1)
             self.scrollToTop()
-            self._sight.restart()
+            self.about = lines[0].key
 
     def _ask(self) -> None:
         if isinstance(episode := self._pointed_at, Episode):

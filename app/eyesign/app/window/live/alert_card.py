@@ -97,6 +97,11 @@ class AlertCard(QFrame):
         app.tried.connect(self.check)
         self.hide()
 
+    @property
+    def is_open(self) -> bool:
+        """Whether any alarm is not finished with. Its replay and questions change unasked."""
+        return bool(self._open or self._listed or self.shown)
+
     def asks(self, camera: CameraSnapshot) -> bool:
         """Return whether a bed's answered alarm waits for a verdict."""
         return camera.title in self._open and self._open[camera.title].stage is AlarmStage.VERDICT

@@ -1,14 +1,11 @@
 """The Watch page: up to eight tiles, the selected one's plot, and the panel beside them."""
 
 import math
-import time
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCursor, QKeyEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor, QKeyEvent, QPalette
 from PySide6.QtWidgets import (
-    QApplication,
     QGridLayout,
-    QMessageBox,
     QSizePolicy,
     QStackedLayout,
     QWidget,
@@ -19,7 +16,7 @@ from eyesign.app.window.common import seen
 from eyesign.app.window.common.fields import Chart
 from eyesign.app.window.common.overlay import LiveOverlay
 from eyesign.app.window.common.trace_plot import Plotted, trace_plot
-from eyesign.app.window.common.widgets import column, frame, label, named, row
+from eyesign.app.window.common.widgets import column, frame, label, named, row, while_shown
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
@@ -34,9 +31,9 @@ from eyesign.core.types import Target
 from eyesign.core.video.sources import is_file
 
 # One tile shows every frame. Of several, the selected one is redrawn 15 times a second, and at
-# each of those times one in four of the others is, which leaves the processor to detection.
-_ALONE_MS, _SHARED_MS, _TURNS = 11, 66, 4
-_PLOT_EVERY_S = 0.24
+# each of the window's ticks one in four of the others is, which leaves the processor to detection.
+_ALONE_S, _SHARED_S, _TURNS = 0.011, 0.066, 4
+_PLOT_MS = 250
 _BAR_PX = 46
 AWAKE_S = 20.0
 """For how long Night view keeps its controls after they were last used."""
@@ -65,6 +62,9 @@ class WatchPage(QWidget):
         # The grid follows the room that there is, and must not widen the window.
         self._beds.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._plot.setFixedHeight(96)
+        # Opaque, so that redrawing it does not redraw the card and the window behind it.
+        self.plot.setBackgroundRole(QPalette.ColorRole.Base)
+        self.plot.setAutoFillBackground(True)
         self.side.setFixedWidth(280)
         left = column((self._beds, 1), self._plot, self.toolbar, spacing=6)
         question = label(tr("What would you like to watch?"), "title")
@@ -74,10 +74,15 @@ class WatchPage(QWidget):
         self._stack.addWidget(frame(row((left, 1), self.side, spacing=10)))
         self._placed: object = None
         self._hands: object = None
-        self._rounds, self._plotted_at, self._used_at = 0, 0.0, -math.inf
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._show_frames)
+        self._rounds, self._used_at = 0, -math.inf
+        self.overlay.fitted.connect(self._show_selected)
+        while_shown(self.plot, _PLOT_MS, self._draw_plot)
         app.restyled.connect(self._rest)
+
+    @property
+    def looks(self) -> object:
+        """What the user can change of it, to tell when it must be drawn again."""
+        return self.selected, self.enlarged, self.choosing, self._used_at, self.size()
 
     def scopes(self) -> dict[str, Selection]:
         name = self.side.camera.person if self.selected and self.side.camera else None
@@ -89,11 +94,8 @@ class WatchPage(QWidget):
         self._darken(health)
         shown = self._arrange()
         on_screen = self.isVisible() and not self.window().isMinimized() and bool(shown)
-        every_ms = _ALONE_MS if len(shown) == 1 and not self.is_dark else _SHARED_MS
-        self.overlay.selected = self.selected if on_screen and not self.is_dark else None
-        self.overlay.every_s = every_ms / 1000
-        if (on_screen, every_ms) != (self._timer.isActive(), self._timer.interval()):
-            self._timer.start(every_ms) if on_screen else self._timer.stop()
+        followed = self.selected if on_screen and not self.is_dark else None
+        self.overlay.follow(health, followed, _ALONE_S if len(shown) == 1 else _SHARED_S)
         for camera in health.cameras:
             tile, chosen = self.tiles[camera.id], camera.id == self.selected
             # Left on, it would let a stray click change who is watched.
@@ -104,9 +106,19 @@ class WatchPage(QWidget):
             tile.offer(camera, chosen, ringing, self.side.alert.asks(camera))
             if chosen:
                 self.side.refresh(health, camera)
-            if chosen and on_screen and not self.is_dark:
+            if camera.id == followed:
                 self.toolbar.refresh(health, camera)
-                self._draw_plot(camera)
+
+    def show_frames(self) -> None:
+        """Give the tiles whose turn it is their newest frames."""
+        if not self.isVisible() or self.window().isMinimized():
+            return
+        others = [t for t in self.tiles.values() if t.id != self.selected and t.isVisible()]
+        self._rounds += 1
+        for tile in others[self._rounds % min(_TURNS, len(others) or 1) :: _TURNS]:
+            tile.show_frame(None)
+        # Its frames come with their overlay, unless that is slow or in Night view.
+        self._show_selected()
 
     def answer(self, camera: CameraSnapshot) -> None:
         """Answer the alarm that this snapshot shows, on all of its person's cameras."""
@@ -133,11 +145,11 @@ class WatchPage(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _draw_plot(self, camera: CameraSnapshot) -> None:
-        if self.plot.isVisible() and time.monotonic() - self._plotted_at > _PLOT_EVERY_S:
-            self._plotted_at = time.monotonic()
-            trace, episodes, until_s = self._app.monitor.recent(camera.id)
-            self.plot.present(Plotted(trace, episodes, camera.threshold, until_s, (-PLOTTED_S, 0)))
+    def _draw_plot(self) -> None:
+        if (tile := self.tiles.get(self.selected or 0)) and not self.window().isMinimized():
+            trace, episodes, until_s = self._app.monitor.recent(tile.id)
+            threshold = tile.camera.threshold
+            self.plot.present(Plotted(trace, episodes, threshold, until_s, (-PLOTTED_S, 0)))
 
     def _turn_to_new_alarm(self, health: Health) -> None:
         """Select the bed of a new alarm, so that it is the one that the space bar answers."""
@@ -147,11 +159,7 @@ class WatchPage(QWidget):
         self.enlarged &= new == {self.selected}
         if (first := health.ranked(self.selected)[0].id) in new:
             self.follow(first)
-        # An open menu or question would take the space bar, and the click on the answer.
-        if menu := QApplication.activePopupWidget():
-            menu.close()
-        if isinstance(question := QApplication.activeModalWidget(), QMessageBox):
-            question.reject()
+        seen.make_way()
 
     def _rest(self) -> None:
         self._used_at, self.choosing = -math.inf, False
@@ -230,12 +238,9 @@ class WatchPage(QWidget):
         self.tiles[id].view.set_choosing(self.choosing)
         (self.tiles[id].view if self.choosing else self).setFocus()
 
-    def _show_frames(self) -> None:
-        others = [id for id, tile in self.tiles.items() if id != self.selected and tile.isVisible()]
-        self._rounds += 1
-        due = others[self._rounds % min(_TURNS, len(others) or 1) :: _TURNS]
-        for id in (each for each in self.tiles if each in due or each == self.selected):
-            self.tiles[id].show_frame(self.overlay.shown_for(id))
+    def _show_selected(self) -> None:
+        if tile := self.tiles.get(self.selected or 0):
+            tile.show_frame(self.overlay.shown_for(tile.id))
 
 
 def columns_for(count: int, width: int, height: int) -> int:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from eyesign.app.present import moments, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common import seen
-from eyesign.app.window.common.seen import Button, Menu
+from eyesign.app.window.common.seen import Button
 from eyesign.app.window.common.widgets import (
     Elided,
     add_action,
@@ -147,7 +147,7 @@ class SidePanel(QWidget):
         if not (last := notes.last_medicines(draft.who)):
             ask()
             return
-        menu = Menu(self)
+        menu = seen.guard(QMenu(self))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for each in last:
             again = partial(self._save, replace(draft, text=each.text, dose=each.dose))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.overlay import Shown
-from eyesign.app.window.common.seen import ENTER, Sight
+from eyesign.app.window.common.seen import ENTER, guard
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.common.widgets import (
@@ -119,7 +119,8 @@ class BedTile(Tile):
 
     def __init__(self, app: AppContext, camera: CameraSnapshot) -> None:
         super().__init__(app, camera.id)
-        self.camera, self._sight = camera, Sight()
+        self.camera, self.about = camera, False
+        guard(self)
         self.answer = button("", lambda: None, "primary")
         self.menu = named(menu_button("⋯", self._fill_menu), tr("More for this bed"))
         self.menu.setObjectName("menu")
@@ -133,7 +134,8 @@ class BedTile(Tile):
         self.camera, self.answer.about = camera, (camera.trouble, camera.alerted)
         self.answer.setText(tr("I'm coming") if ringing else tr("Was it real?"))
         self.answer.setVisible(ringing or (asking and not chosen))
-        self._sight.is_read(self.answer.isHidden())
+        # A second tap on the answer, which has gone since, must not enlarge the tile.
+        self.about = self.answer.isHidden()
         # Tab must reach the care buttons without selecting the beds on its way.
         for control in (self, self.menu):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus if chosen else Qt.FocusPolicy.NoFocus)
@@ -142,9 +144,7 @@ class BedTile(Tile):
         self.chosen.emit(self.id)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        # The first tap may have been on the answer, which has gone since.
-        if self._sight.is_read(self.answer.isHidden()):
-            self.enlarged.emit(self.id)
+        self.enlarged.emit(self.id)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Coming back to the window is no choice of a bed.

@@ -3,14 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
 from eyesign.app.present import rule_preview
 from eyesign.app.qt import tr
 from eyesign.app.services import nights, people
 from eyesign.app.window.common.fields import ClockEdit, Table
 from eyesign.app.window.common.widgets import (
-    NumberBox,
     button,
     card,
     choice,
@@ -180,9 +179,9 @@ class RuleEditor(QWidget):
         self.minutes.setValue(rule.minutes)
         self.seconds.setValue(rule.seconds)
 
-    def _number(self, words: str, allowed: range) -> NumberBox:
+    def _number(self, words: str, allowed: range) -> QSpinBox:
         before, after = words.split("{number}")
-        box = NumberBox(prefix=before, suffix=after, minimum=allowed[0], maximum=allowed[-1])
+        box = QSpinBox(prefix=before, suffix=after, minimum=allowed[0], maximum=allowed[-1])
         box.valueChanged.connect(self.changed)
         return named(box, words.format(number="…"))
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QInputDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QInputDialog, QSpinBox, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -14,7 +14,6 @@ from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.widgets import (
     Elided,
-    NumberBox,
     button,
     choice,
     column,
@@ -47,11 +46,11 @@ class TimesDialog(Dialog):
         self.start.setMinimumDateTime(QDateTime.fromSecsSinceEpoch(365 * 86400))
         self.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(self._was)))
         self.start.dateTimeChanged.connect(self._follow_start)
-        self.shift: dict[int, NumberBox] = {}
+        self.shift: dict[int, QSpinBox] = {}
         for unit_s, name in ((3600, tr("hours")), (60, tr("minutes")), (1, tr("seconds"))):
             most = _MOST_HOURS if unit_s == 3600 else 999
             self.shift[unit_s] = named(
-                NumberBox(minimum=-most, maximum=most, suffix=f" {name}"), name
+                QSpinBox(minimum=-most, maximum=most, suffix=f" {name}"), name
             )
             self.shift[unit_s].valueChanged.connect(self._follow_shift)
         self.back_to_back = QCheckBox(tr("Each of the others starts where the one before ends"))

@@ -14,7 +14,7 @@ from eyesign.app.window.common import dialogs, seen
 from eyesign.app.window.common.theme import state_icon
 from eyesign.app.window.common.widgets import Elided, button, column, label, row, tell
 from eyesign.app.window.context import AppContext
-from eyesign.core.monitor.snapshot import CameraSnapshot, Health
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health
 from eyesign.core.monitor.states import State
 
 # For this long after an answer, a second Space is a slip, and must not reach another control.
@@ -49,15 +49,17 @@ class Banner(QFrame):
     def refresh(self, health: Health, selected: int | None, on_watch: bool) -> None:
         """Show the health. `on_watch` it is large, and the space bar presses no other button."""
         ranked = health.ranked(selected)
+        if self._waiting:
+            self._waited = seen.now()
         self._waiting = first = ranked[0] if ranked and ranked[0].trouble else None
         self.button.setVisible(first is not None)
         if first:
-            self._waited, self.button.about = seen.now(), (first.id, first.trouble)
+            self.button.about = (first.id, first.trouble)
             name = self.button.fontMetrics().elidedText(first.title, _MIDDLE, 160)
             words = tr("I'm coming to {name} (space)") if ranked[1:] else tr("I'm coming (space)")
             self.button.setText(words.format(name=name.replace("&", "&&")))
         at_bedside = on_watch and health.is_watching and self.isActiveWindow()
-        self._space.setEnabled(at_bedside or seen.now() - self._waited < _SLIP_S)
+        self._space.setEnabled(bool(first) or at_bedside or seen.now() - self._waited < _SLIP_S)
         self.state, title, text = status.summary(health, selected)
         tell(self.who, self.who.fontMetrics().elidedText(status.whose(ranked), _MIDDLE, _WHO_PX))
         self.title.setText(title)
@@ -89,7 +91,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, window: QWidget, app: AppContext) -> None:
         super().__init__(window)
         self._window, self._app = window, app
-        self._menu = QMenu(window)
+        self._menu = seen.guard(QMenu(window))
         self._menu.addAction(tr("Show eyesign"), self._bring_forward)
         self._menu.addAction(tr("Silence all alarms…"), lambda: dialogs.ask_to_silence(window, app))
         self._menu.addAction(tr("Close"), window.close)
@@ -111,12 +113,13 @@ class Tray(QSystemTrayIcon):
         self.setToolTip(f"eyesign: {title}".replace("<", "‹"))
         self.setVisible(QSystemTrayIcon.isSystemTrayAvailable())
 
-    def announce(self, camera_id: int) -> None:
+    def announce(self, alert: Alert) -> None:
         """Show an alert on the desktop. It names no person, since a locked screen may show it."""
         if self.isVisible() and not self._window.isActiveWindow():
-            source = self._app.monitor.cameras.get(camera_id)
+            source = self._app.monitor.cameras.get(alert.camera_id)
             title = source.chosen if source and source.chosen else "eyesign"
-            self.showMessage(title, strings.state(State.ALERT), self.icon())
+            what = tr("Taught sign") if alert.sign else strings.state(State.ALERT)
+            self.showMessage(title, what, self.icon())
 
     def _bring_forward(self) -> None:
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowMinimized)

@@ -8,7 +8,6 @@ from eyesign.app.present import bedtime
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.widgets import (
-    NoWheel,
     button,
     column,
     empty,
@@ -16,6 +15,7 @@ from eyesign.app.window.common.widgets import (
     label,
     named,
     row,
+    tick_box,
     timer,
 )
 from eyesign.app.window.context import AppContext
@@ -25,17 +25,13 @@ from eyesign.core.monitor.states import State
 from eyesign.core.settings import LIMITS
 
 
-class _Slider(NoWheel, QSlider):
-    """Scrolling the page past it must not turn the alarm down."""
-
-
 class VolumeRow(QWidget):
     """eyesign's own volume, with a button that plays the alarm as it would begin."""
 
     def __init__(self, app: AppContext, speaker: Speaker) -> None:
         super().__init__()
         self._app, self._speaker = app, speaker
-        self.slider = named(_Slider(Qt.Orientation.Horizontal), tr("Volume"))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Volume"))
         self.slider.setTracking(False)
         self.slider.setRange(*LIMITS["alarm_volume"])
         self.slider.setSingleStep(5)
@@ -121,7 +117,7 @@ class BedtimePanel(QWidget):
 
     def _ask(self, ways: list[Way]) -> None:
         for way in ways:
-            self.boxes[way.key] = QCheckBox(way.name.replace("&", "&&"))
+            self.boxes[way.key] = tick_box(way.name)
             self._rows.addWidget(self.boxes[way.key])
 
 
