@@ -84,6 +84,8 @@ def test_space_and_care_act_on_the_marked_bed(user, journal, monkeypatch):
 
 def test_the_later_of_two_cameras_that_appear_together_is_marked(user):
     window = user.start()
+    # An alarm would take the mark.
+    window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
     user.focus(user.button("Network camera"))
     for n in (1, 2):
         window.app.monitor.add_camera(Camera(f"{RECORDER}/{n}", RECORDER))
