@@ -13,10 +13,9 @@ import numpy as np
 
 from eyesign.app.services.pipelines import for_watching
 from eyesign.core.config import PipelineConfig
-from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.detection.pipeline import Pipeline, ProfileError
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor.roster import ProfileError
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.system.clock import Clock

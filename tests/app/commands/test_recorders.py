@@ -1,8 +1,11 @@
+import subprocess
+import sys
+
 import pytest
 
 from eyesign.core.journal import recordings
 from support.running import eyesign, read_csv
-from support.videos import write_video
+from support.videos import aged, write_video
 
 NAMES = ["NVR_ch1_main_20250301223000.mp4", "NVR_ch1_main_20250301223001.mp4"]
 
@@ -39,3 +42,17 @@ def test_a_squeeze_that_starts_just_before_a_cut_is_one_episode(squeeze, journal
     assert row["local_time"] == "2025-03-01 22:30:00"
     assert float(row["duration_s"]) == pytest.approx(1.65, abs=0.25)
     assert [each.time_doubt for each in recordings.everything(journal)] == [None, None]
+
+
+def test_analysis_loads_no_network_window_or_bars_and_opens_a_file_three_times(calm, tmp_path):
+    script = """
+import sys, av
+from eyesign.app.cli import app
+opened, real = [], av.open
+av.open = lambda *given, **named: opened.append(given) or real(*given, **named)
+app(["analyze", sys.argv[1], "--out", sys.argv[2]], standalone_mode=False)
+print(len(opened), {"http", "m3u8", "PySide6", "rich", "scipy", "openpyxl"} & set(sys.modules))
+"""
+    video = aged(write_video(tmp_path / "a.mp4", calm[:3]))
+    command = [sys.executable, "-c", script, video, tmp_path]
+    assert subprocess.check_output(command, text=True).splitlines()[-1] == "3 set()"

@@ -57,8 +57,10 @@ def test_a_stopped_analysis_goes_on_where_it_was(journal, calm, squeeze, tmp_pat
         tmp_path / "long.mp4", squeeze + there_and_back(calm, 60) + squeeze, options={"g": "15"}
     )
 
-    def stop_in_the_second_squeeze(done_s, _):
-        if done_s > 6.5:
+    length_s = (2 * len(squeeze) + 60) / 30
+
+    def stop_in_the_second_squeeze(share):
+        if share * length_s > 6.5:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -68,8 +70,8 @@ def test_a_stopped_analysis_goes_on_where_it_was(journal, calm, squeeze, tmp_pat
         is GapReason.NOT_ANALYSED
     )
     seen = []
-    recording = analyse(journal, path, progress=lambda done_s, _: seen.append(done_s))
-    assert 3 < seen[0] < 5.5
+    recording = analyse(journal, path, progress=seen.append)
+    assert 3 < seen[0] * length_s < 5.5
     found = events.detected(journal, recording)
     assert [item.start_s for item in found] == pytest.approx([0.65, 5.75], abs=0.2)
     times = evidence.trace_of(journal, recording.id)["time_s"]
@@ -81,7 +83,7 @@ def test_a_file_that_is_still_arriving_is_not_taken_as_finished(journal, squeeze
     path = tmp_path / "arriving.ts"
     path.write_bytes(whole[: len(whole) // 2 // 188 * 188])
     with pytest.raises(analysis.StillCopyingError):
-        analyse(journal, path, progress=lambda done_s, _: done_s > 1 and path.write_bytes(whole))
+        analyse(journal, path, progress=lambda share: share > 0.6 and path.write_bytes(whole))
     assert "still being copied" in recordings.everything(journal)[0].problem
     recording = analyse(journal, aged(path))
     assert recordings.everything(journal) == [recording]

@@ -1,5 +1,6 @@
 """`eyesign analyze`, and the hidden command that works the window's queue of files."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import typer
 
 from eyesign.app.commands import options
-from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
+from eyesign.core.config import DetectorKind, GateKind, TrackerKind
 from eyesign.core.errors import EyesignError
 
 _MAX_JOBS = 16
@@ -48,6 +49,8 @@ def analyze(
     """Analyse videos at full speed, into the journal."""
     if frames and out is None:
         raise typer.BadParameter("--frames needs --out DIR.")
+    # What is loaded from here on lasts to the end, so collecting garbage among it wastes time.
+    gc.disable()
     target = options.checked_target(area)
 
     from eyesign.app.services.batch import Batch
@@ -63,6 +66,8 @@ def analyze(
     except EyesignError as error:
         raise typer.BadParameter(str(error), param_hint="--start") from error
     config = options.checked_config(detector, gate, tracker, model)
+    gc.freeze()
+    gc.enable()
     batch = Batch(config, person, target, out, frames, first, fps)
     try:
         whole = analysing.analyze(batch, paths, jobs or min(os.cpu_count() or 1, 4))
@@ -73,6 +78,6 @@ def analyze(
 
 
 def work(parent: int) -> None:
-    from eyesign.app.services.batch import Batch
+    from eyesign.app.services import waiting
 
-    Batch(PipelineConfig()).work_queue(parent)
+    waiting.work(parent)

@@ -20,8 +20,8 @@ from eyesign.core.system.intervals import Interval, overlap_s
 from eyesign.core.teaching import excerpts
 from eyesign.core.teaching.excerpts import Reviews
 from eyesign.core.types import same_person
+from eyesign.core.video.filming import info_of
 from eyesign.core.video.fingerprint import fingerprint
-from eyesign.core.video.reader import VideoReader
 
 _NAMES_SHOWN = 8
 
@@ -154,7 +154,7 @@ def _checked(
     failed = 0
     for video in videos:
         try:
-            VideoReader(video.path).close()
+            info_of(video.path)
             known = recordings.get(journal, id := fingerprint(video.path))
             if known and known.person and not same_person(known.person, name):
                 raise SourceError(

@@ -1,32 +1,25 @@
-"""Lists and corrects recordings, and keeps the queue of files to analyse."""
+"""Lists and corrects recordings."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from eyesign.app.services.storage import PATIENT_S, changing, with_journal
+from eyesign.app.services.storage import changing, with_journal
 from eyesign.core.analysis import retiming
-from eyesign.core.analysis.sequence import Sequence
-from eyesign.core.errors import RefusedError
-from eyesign.core.journal import events, evidence, job_queue, places, recordings
+from eyesign.core.analysis.neighbours import Neighbours
+from eyesign.core.journal import events, evidence, places, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.labels.tables import folded
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
 from eyesign.core.system import dates, paths
 from eyesign.core.system.times import TimeSource
 from eyesign.core.types import QUESTIONS, Target, Trace
-from eyesign.core.video.discovery import videos_in
-
-MAX_FILES = 10_000
 
 get = with_journal(recordings.get)
 after = with_journal(recordings.after)
 set_starts = with_journal(retiming.set_starts)
-jobs = with_journal(job_queue.jobs)
-fail_first_job = with_journal(job_queue.fail_first)
 
 
 @dataclass
@@ -102,24 +95,6 @@ def assign(recording: Recording, name: str | None) -> None:
     """Say whose recording it is. A face that was chosen in it under no name becomes theirs."""
     with changing() as journal:
         recordings.assign(journal, recording.id, name)
-        Sequence().link(journal, recording.id)
+        Neighbours().link(journal, recording.id)
         if not recording.live and not recording.person and recording.target != Target():
             places.save_target(journal, name, places.VIDEOS, recording.target)
-
-
-def enqueue(given: list[Path], like: Job) -> None:
-    """Queue files and folders for analysis, with the person and target of `like`."""
-    videos = [video for path in given for video in videos_in(path)]
-    if not videos:
-        raise RefusedError("There is no video in that folder.")
-    if len(videos) > MAX_FILES:
-        raise RefusedError("That is more than 10,000 videos. Open fewer at a time.")
-    with changing(PATIENT_S) as journal:
-        for video in videos:
-            job_queue.add(journal, replace(like, path=video))
-
-
-def withdraw(unwanted: list[Job]) -> None:
-    with changing() as journal:
-        for job in unwanted:
-            job_queue.remove(journal, job)

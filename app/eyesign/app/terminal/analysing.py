@@ -1,15 +1,11 @@
 """Shows the progress of `analyze`, and prints each video's result."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from functools import partial
 from pathlib import Path
 
-import rich.progress
-from rich.console import Console
-
 from eyesign.app.services.batch import Analysed, Batch
-from eyesign.app.terminal.printer import WHICH_FACE_ADVICE
-from eyesign.core.analysis.analysis import Progress
+from eyesign.app.terminal.printer import WHICH_FACE_ADVICE, progress_bar
 from eyesign.core.records import Recording
 from eyesign.core.system import dates
 from eyesign.core.system.dates import clock
@@ -17,46 +13,24 @@ from eyesign.core.types import GapReason
 
 
 def analyze(batch: Batch, paths: list[Path], jobs: int) -> bool:
-    """Run a batch with progress bars, and return whether every input was read whole."""
-    terminal = _Terminal(batch)
-    with terminal.bars:
-        return batch.run(paths, jobs, terminal)
+    """Run a batch with a progress bar, and return whether every input was read whole."""
+    with progress_bar("Analysing") as progress:
+        return batch.run(paths, jobs, partial(_report, batch), _warn, progress)
 
 
-class _Terminal:
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
-        errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-        self.bars = rich.progress.Progress(
-            rich.progress.TextColumn("{task.description}", markup=False),
-            rich.progress.BarColumn(),
-            rich.progress.TaskProgressColumn(),
-            rich.progress.TimeRemainingColumn(),
-            console=errors,
-            transient=True,
-            redirect_stdout=Console().is_terminal,
-            disable=not errors.is_terminal,
-        )
+def _warn(text: str) -> None:
+    # One write, so that two threads' lines do not run together.
+    print(f"{text}\n", end="", file=sys.stderr)
 
-    def warn(self, text: str) -> None:
-        self.bars.console.print(text)
 
-    @contextmanager
-    def bar(self, title: str) -> Iterator[Progress]:
-        task = self.bars.add_task(title, total=None)
-        try:
-            yield lambda done, total: self.bars.update(task, completed=done, total=total or None)
-        finally:
-            self.bars.remove_task(task)
-
-    def report(self, result: Analysed) -> None:
-        video, stem = result.video, result.stem
-        for warning in _warnings(result, self._batch.fps):
-            self.warn(f"{video}: {warning}")
-        if not result.recording.problem:
-            start = "" if self._batch.start is None else f"; filmed from {_start(result.recording)}"
-            renamed = f" (written as {stem.name})" if stem and stem.name != video.name else ""
-            print(f"{video}: {_episodes(result)}{start}{renamed}", flush=True)
+def _report(batch: Batch, result: Analysed) -> None:
+    video, stem = result.video, result.stem
+    for warning in _warnings(result, batch.fps):
+        _warn(f"{video}: {warning}")
+    if not result.recording.problem:
+        start = "" if batch.start is None else f"; filmed from {_start(result.recording)}"
+        renamed = f" (written as {stem.name})" if stem and stem.name != video.name else ""
+        print(f"{video}: {_episodes(result)}{start}{renamed}", flush=True)
 
 
 def _start(recording: Recording) -> str:

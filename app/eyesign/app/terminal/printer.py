@@ -42,10 +42,13 @@ class Printer:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
     """Show a bar, if there is a terminal, and yield what moves it to a share."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda _: None
+        return
     from rich.console import Console
     from rich.progress import Progress
 
-    errors = Console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    errors, shared = Console(stderr=True, soft_wrap=True), sys.stdout.isatty()
+    with Progress(console=errors, transient=True, redirect_stdout=shared) as bar:
         task = bar.add_task(title, total=1)
         yield lambda done: bar.update(task, completed=done)

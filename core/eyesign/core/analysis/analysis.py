@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from eyesign.core.analysis import reading
-from eyesign.core.analysis.sequence import Sequence, draft, stored
+from eyesign.core.analysis.neighbours import Neighbours, draft, stored
 from eyesign.core.detection.pipeline import PipelineLoader
 from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.journal import events, people, places, recordings
@@ -22,13 +22,16 @@ from eyesign.core.records import Job, Recording
 from eyesign.core.system.owners import NOBODY, this_process
 from eyesign.core.system.times import TimeSource
 from eyesign.core.types import QUESTIONS, GapReason, Step, Target
+from eyesign.core.video.filming import info_of
 from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from, state_of
 from eyesign.core.video.reader import CutShortError, VideoReader
 
 WRITE_EVERY_S = 1.0
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
+_MALLOC_OPTIONS = {-8: 1, -3: 32 * 2**20, -1: 512 * 2**20}
 
-Progress = Callable[[float, float], None]
-"""Is told the seconds done and the length (0 if unknown). It may raise to stop the analysis."""
+Progress = Callable[[float], object]
+"""Is told the share that is done. It may raise to stop the analysis."""
 
 
 class StillCopyingError(SourceError):
@@ -41,7 +44,7 @@ def analyse(
     journal: Journal,
     load: PipelineLoader,
     progress: Progress,
-    among: Sequence | None = None,
+    among: Neighbours | None = None,
 ) -> Recording:
     """Analyse a file unless it has been already, going on from where an earlier try stopped.
 
@@ -49,14 +52,13 @@ def analyse(
     adding them here would bring back one who was deleted meanwhile. `among` knows the other files
     that wait.
     """
-    state, among = state_of(job.path), among or Sequence()
+    state, among = state_of(job.path), among or Neighbours()
     try:
         recording = _analyse(job, journal, load, progress, among)
     except SourceError as error:
         raise StillCopyingError if changed_since(job.path, state) else error from None
     finally:
         among.forget(job.path)
-        _hand_back_memory()
     # Backup and sync programs change a file's date and nothing else.
     if changed_since(job.path, state) and fingerprint(job.path) != recording.id:
         with journal.transaction():
@@ -67,18 +69,23 @@ def analyse(
     return recordings.get(journal, recording.id) or recording
 
 
-def _hand_back_memory() -> None:
-    """Return freed memory to the system. glibc keeps each thread's, so a batch would grow."""
+def reuse_memory() -> None:
+    """Have glibc keep this process's freed memory in one pool, from which any thread may take it.
+
+    Left alone it keeps a pool for each thread, so that a batch grows, and has the system clear new
+    pages for each large picture.
+    """
     if sys.platform == "linux":
         with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
+            for option, value in _MALLOC_OPTIONS.items():
+                ctypes.CDLL(None).mallopt(option, value)
 
 
 def _analyse(
-    job: Job, journal: Journal, load: PipelineLoader, progress: Progress, among: Sequence
+    job: Job, journal: Journal, load: PipelineLoader, progress: Progress, among: Neighbours
 ) -> Recording:
-    # Opening it is what names the cause, if it is no video.
-    VideoReader(job.path).close()
+    # This names the cause if it is no video, and is remembered for the draft.
+    info_of(job.path, job.fps)
     recording_id = fingerprint(job.path)
     earlier = recordings.get(journal, recording_id) or _partial_copy(journal, job.path)
     video = draft(job, earlier)
@@ -100,7 +107,7 @@ def _analyse(
             ),
             owner=this_process(),
         )
-        tick = partial(progress, 0, wanted.length_s)
+        tick = partial(progress, 0)
         finished = earlier and earlier.id == recording_id and not (earlier.owner or earlier.problem)
         if not (earlier and finished and _is_as_good(earlier, wanted)):
             wanted = _with_clock_checked(wanted, tick)
@@ -158,13 +165,13 @@ def last_target(
 def _record(
     scored: Iterator[Step], to: EventRecorder, step_s: float, journal: Journal, progress: Progress
 ) -> None:
-    written, time_s = -math.inf, 0.0
+    written, time_s = time.monotonic(), 0.0
     try:
         for step in scored:
             to.add(step)
             time_s = step.time_s
-            progress(time_s, to.written.length_s)
-            if time.monotonic() - written > WRITE_EVERY_S:
+            progress(min(1, time_s / (to.written.length_s or math.inf)))
+            if time.monotonic() - written >= WRITE_EVERY_S:
                 to.write(journal)
                 written = time.monotonic()
         to.finish()

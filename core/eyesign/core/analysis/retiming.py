@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from eyesign.core.analysis.sequence import Sequence, draft
+from eyesign.core.analysis.neighbours import Neighbours, draft
 from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
@@ -37,7 +37,7 @@ def set_starts(journal: Journal, chosen: list[Recording], first: float, back_to_
         for recording, start in zip(chosen, starts, strict=True):
             recordings.set_filmed(journal, recording.id, Filmed(start, TimeSource.USER))
         for recording in chosen:
-            Sequence().link(journal, recording.id)
+            Neighbours().link(journal, recording.id)
 
 
 def starting_at(jobs: list[Job], first: float) -> list[Job]:

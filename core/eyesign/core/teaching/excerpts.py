@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from eyesign.core.analysis import analysis, reading
+from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.analysis.playback import video_at
-from eyesign.core.analysis.sequence import Sequence
 from eyesign.core.journal import clips, events, evidence, face_clips, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.records import Recording, ReviewedEvent, Verdict
@@ -133,7 +133,7 @@ def _whole(journal: Journal, recording: Recording) -> Excerpt:
     """Excerpt all of it, with the lead-in and the face that analysing it again would use."""
     before, target = [], recording.target
     if not recording.live:
-        before = list(Sequence().leading_to(journal, recording, reading.LONG_WARM_UP_S))
+        before = list(Neighbours().leading_to(journal, recording, reading.LONG_WARM_UP_S))
         target = analysis.last_target(journal, recording.person, recording, before)
     path = recording.path or ""
     return Excerpt(

@@ -1,13 +1,11 @@
 """Google's Face Landmarker bundle, which is downloaded once and never shipped in the source."""
 
 import hashlib
-import http.client
 import os
-import urllib.request
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system import certificates, paths
+from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
 
 URL = (
@@ -55,6 +53,12 @@ def ensure() -> None:
 
 
 def download(url: str, target: Path) -> None:
+    # Every start reads the bundle, and only the first needs the network's modules.
+    import http.client
+    import urllib.request
+
+    from eyesign.core.system import certificates
+
     try:
         context = certificates.trusted()
         with urllib.request.urlopen(url, timeout=_TIMEOUT_S, context=context) as response:

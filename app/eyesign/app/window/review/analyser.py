@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QProcess, Signal
 
 from eyesign.app.host import launcher
 from eyesign.app.qt import tr
-from eyesign.app.services import recordings
+from eyesign.app.services import waiting
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
 from eyesign.core.records import Job
@@ -47,10 +47,10 @@ class Analyser(QObject):
 
     def add(self, paths: list[Path], like: Job) -> None:
         """Queue files and folders, with the person and target of `like`."""
-        self._app.in_background(partial(recordings.enqueue, paths, like), lambda _: self.resume())
+        self._app.in_background(partial(waiting.enqueue, paths, like), lambda _: self.resume())
 
     def withdraw(self, jobs: list[Job]) -> None:
-        recordings.withdraw(jobs)
+        waiting.withdraw(jobs)
         self.resume()
 
     def resume(self) -> None:
@@ -70,7 +70,7 @@ class Analyser(QObject):
 
     def _read_queue(self) -> None:
         try:
-            jobs = recordings.jobs()
+            jobs = waiting.jobs()
         except JournalError:
             # The monitor reports this.
             jobs = []
@@ -102,7 +102,7 @@ class Analyser(QObject):
             return
         if code or status is QProcess.ExitStatus.CrashExit:
             problem = tr("the analysis stopped unexpectedly")
-            self._app.attempt(partial(recordings.fail_first_job, problem=problem))
+            self._app.attempt(partial(waiting.fail_first, problem=problem))
         self.current, cancelled = None, not self.waiting
         self.resume()
         self._app.changed.emit()

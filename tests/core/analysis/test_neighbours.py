@@ -10,7 +10,7 @@ import pytest
 from eyesign.app.services.episodes import Editor
 from eyesign.app.services.exporting import export
 from eyesign.core.analysis import retiming
-from eyesign.core.analysis.sequence import Sequence, draft
+from eyesign.core.analysis.neighbours import Neighbours, draft
 from eyesign.core.config import Format
 from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.exports import rows
@@ -38,7 +38,7 @@ def analysed(journal, path, started, scores, source=TimeSource.NAME, person=None
         recorder.add(Step(n / 10, seen))
     recorder.finish()
     recorder.write(journal)
-    Sequence().link(journal, recording.id)
+    Neighbours().link(journal, recording.id)
 
 
 def episodes(journal):
@@ -73,7 +73,7 @@ def test_files_cut_anywhere_and_in_any_order_give_the_episodes_of_one_file(journ
             analysed(journal, f"{n}.mp4", T + cuts[n] / 10, scores[cuts[n] : cuts[n + 1]])
         assert episodes(journal) == right, (scores, cuts)
         for each in recordings.everything(journal):
-            Sequence().link(journal, each.id)
+            Neighbours().link(journal, each.id)
         assert episodes(journal) == right
         journal.run("DELETE FROM recordings")
 

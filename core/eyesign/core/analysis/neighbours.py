@@ -96,7 +96,7 @@ def _better(known: Filmed, found: Filmed, info: filming.VideoInfo) -> Filmed:
     return known if known.source is TimeSource.USER or lost else found
 
 
-class Sequence:
+class Neighbours:
     """Finds a file's neighbours, in the journal or among the files that wait.
 
     The order in which they are analysed therefore does not matter.
@@ -118,8 +118,10 @@ class Sequence:
                 path = job.path.absolute()
                 self._waiting[path] = draft(job, known.get(storable(str(path))))
 
-    def waiting(self, path: Path) -> Recording | None:
-        return self._waiting.get(path.absolute())
+    def length_s(self, path: Path) -> float:
+        """Return the length of a waiting file, or 0 for one that cannot be read."""
+        video = self._waiting.get(path.absolute())
+        return video.length_s if video else 0.0
 
     def forget(self, path: Path) -> None:
         """Drop a waiting file, now that the journal has it."""
@@ -137,6 +139,10 @@ class Sequence:
         best = _likest(video, [each for each in others if _meet(video, each)])
         mutual = best and _likest(best, [e for e in (video, *others) if _meet(e, best)]) is video
         return best if mutual else None
+
+    def files_beside(self, journal: Journal, video: Recording) -> set[Path]:
+        sides = (self.before(journal, video), self.after(journal, video))
+        return {side.file for side in sides if side}
 
     def leading_to(
         self, journal: Journal, video: Recording, length_s: float
@@ -170,6 +176,9 @@ class Sequence:
             cuts.link(journal, before, recording)
 
     def _near(self, journal: Journal, video: Recording, moment: float) -> list[Recording]:
+        """Return the other files that touch this moment, if the video's own time is known."""
+        if not video.filmed.is_of_filming:
+            return []
         clocks = {dates.local(max(moment + away_s, 0)).utcoffset() for away_s in (-7200, 7200)}
         # Where the clocks change, its neighbour may have been placed an hour away.
         reach_s = 3 * MEET_S + 3600 * (len(clocks) - 1)
