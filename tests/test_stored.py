@@ -56,7 +56,7 @@ from eyesign.models.detectors.lesson import Lesson, covariance
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.signals import LAYOUT, expit
 from eyesign.models.landmarks.bank import load_bank
-from eyesign.models.landmarks.fitter import Fitter
+from eyesign.models.landmarks.fitter import fitted
 from support import dials
 from support.running import read_csv
 
@@ -325,5 +325,5 @@ def test_the_third_lesson_has_its_signs_name_and_metric():
 
 def test_a_landmark_bank_fits_its_own_face():
     bank = load_bank(FIRST / "bank.npz")
-    points = Fitter(bank).fit(bank.canvas(0), bank.mean + 5)
+    points = fitted(bank, bank.canvas(0), bank.mean + 5)
     assert np.linalg.norm(points - bank.shapes[0], axis=1).mean() < 2

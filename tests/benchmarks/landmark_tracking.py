@@ -1,7 +1,7 @@
 """Speed, error and steadiness of live fitting: `python tests/benchmarks/landmark_tracking.py DATA`.
 
 Times are CPU times of one thread. Only the first frame of a video gets a hint, which is the mean
-shape's fit from a Viola-Jones box, so nothing but the local GP is measured.
+shape's fit from the finder's head, so nothing but the local GP is measured.
 """
 
 import sys
@@ -14,7 +14,7 @@ import numpy as np
 from eyesign.core.face.geometry import mapped, pose_of
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.landmarks.bank import shipped_bank
-from eyesign.models.landmarks.fitter import Fitter
+from eyesign.models.landmarks.fitter import fitted
 from eyesign.models.landmarks.live import LiveFitter
 from eyesign.models.landmarks.pts import read_picture, read_pts
 from eyesign.models.landmarks.shapes import PAPER_49, eye_opening, point_errors, shape_at
@@ -64,12 +64,12 @@ def stretch(path, start_s):
 
 def real_clips(data, bank):
     """Errors here are distances from MediaPipe's points, since the clips have no others."""
-    still, fitter = StillFitter(bank), Fitter(bank)
+    still = StillFitter(bank)
     tracked_ms, scratch_ms, compared, lids, lost = [], [], [], [], 0
     with mesh_finder() as find:
         for name, start_s in CLIPS.items():
             images = stretch(data / "clips" / name, start_s)
-            first, live, pairs = next(images), LiveFitter(bank), []
+            first, live, pairs = next(images), LiveFitter(), []
             live.fit(first, still.fit(first))
             for number, image in enumerate(images):
                 fit = timed(tracked_ms, live.fit, image)
@@ -81,7 +81,7 @@ def real_clips(data, bank):
                 pairs.append((fit.points, reference))
                 if number % SCRATCH_EVERY == SCRATCH_EVERY // 2:
                     start = shape_at(pose_of(reference), bank.mean)
-                    scratch = timed(scratch_ms, fitter.fit, image, start)
+                    scratch = timed(scratch_ms, fitted, bank, image, start)
                     compared.append((error(fit.points, reference), error(scratch, reference)))
             ours, theirs = np.array(pairs).swapaxes(0, 1)
             lids += zip(eye_opening(ours).ravel(), eye_opening(theirs).ravel(), strict=True)
@@ -102,7 +102,7 @@ def moving_photos(data, bank):
     still, rng, errors = StillFitter(bank), np.random.default_rng(0), []
     for path in sorted((data / "landmarks" / "lfpw" / "testset").glob("*.jpg"))[:PHOTOS]:
         photo, true = read_picture(path), read_pts(path.with_suffix(".pts"))
-        live, fit = LiveFitter(bank), None
+        live, fit = LiveFitter(), None
         for phase in np.arange(PHOTO_FRAMES) / 5:
             matrix = cv2.getRotationMatrix2D(
                 true[30], 8 * np.sin(phase), 1 + 0.1 * np.sin(phase / 2)

@@ -26,6 +26,13 @@ def test_hog_hardly_changes_in_dim_light():
     assert np.linalg.norm(bright - dim, axis=1).max() < 0.15
 
 
+@pytest.mark.parametrize("patch", [14, 24, 40])
+def test_hog_of_a_box_equals_that_of_the_whole_canvas(patch):
+    canvas, places = shipped_bank().canvas(0), shipped_bank().shapes[0] + np.float32([-25, 9])
+    boxed, whole = (Hog(canvas, patch, *box).at(places)[0] for box in ([places], []))
+    np.testing.assert_allclose(boxed, whole, atol=1e-4)
+
+
 def test_hog_says_where_it_looked_when_asked_beyond_the_canvas():
     _, places = Hog(shipped_bank().canvas(0), 24).at(np.array([[-50, 400], [70.2, 90]], np.float32))
     assert ((places >= 0) & (places < CANVAS)).all()

@@ -22,7 +22,8 @@ def test_means_and_variances_match_scikit_learn(places):
         processes.fit(index, *examples(index))
     asked = np.random.default_rng(5).random((2, places, 5), np.float32)
     covariances = processes.covariances(asked)
-    means, variances = processes.means(covariances), processes.variances(np.arange(2), covariances)
+    means, variances = processes.means(covariances), processes.variances(covariances)
+    np.testing.assert_allclose(processes.variances(covariances, np.s_[1:]), variances[1:], 1e-5)
 
     for index, (length, signal, noise) in enumerate(kernels):
         reference = GaussianProcessRegressor(

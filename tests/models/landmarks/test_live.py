@@ -11,7 +11,6 @@ from eyesign.models.landmarks.gp import Processes
 from eyesign.models.landmarks.live import LiveFitter
 from eyesign.models.landmarks.shapes import EYES, MOUTH, PAPER_49, eye_opening
 from eyesign.models.landmarks.still import StillFitter
-from eyesign.models.landmarks.thrifty import ThriftyFitter
 from support.photos import inner_error, lfpw_paths, photo_and_points
 
 
@@ -123,10 +122,10 @@ def test_any_picture_and_any_hint_give_finite_points():
 
 
 def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(face):
-    thrifty = ThriftyFitter()
-    first = [thrifty.fit(*face, time_s) for time_s in (0, 1, 2)][-1]
+    thrifty = LiveFitter(thrifty=True)
+    first = settled(thrifty, *face, 31)
     image, true = moved(face, 2, (4, -3))
-    carried = thrifty.fit(image, true, 2.1)
+    carried = thrifty.fit(image, true)
     assert carried.responses is first.responses
     assert inner_error(carried.points, true) < inner_error(first.points, face[1]) + 0.005
     picture, to_frame = carried.response_map()
@@ -136,4 +135,13 @@ def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(face)
     cv2.fillConvexPoly(
         image, true[36:42].astype(np.int32), image[*true[28, ::-1].astype(int)].tolist()
     )
-    assert thrifty.fit(image, true, 2.2).responses is not first.responses
+    assert thrifty.fit(image, true).responses is not first.responses
+
+
+def test_thrift_seldom_fits_a_still_face_but_soon_leaves_it_for_the_one_that_is_watched(face):
+    (one, left), thrifty = face, LiveFitter(thrifty=True)
+    image, right = np.hstack([one, one]), left + np.float32([one.shape[1], 0])
+    settled(thrifty, image, left, 61)
+    fits = [thrifty.fit(image, left) for _ in range(120)]
+    assert len({id(fit.responses) for fit in fits}) <= 3
+    assert inner_error(settled(thrifty, image, right, 45).points, right) < 0.06

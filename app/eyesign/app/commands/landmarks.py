@@ -1,5 +1,8 @@
 """`eyesign landmarks`."""
 
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,8 +12,10 @@ import typer
 from eyesign.core.errors import EyesignError
 
 if TYPE_CHECKING:
-    from eyesign.core.types import Floats, Image
-    from eyesign.models.landmarks.still import StillFitter
+    from eyesign.core.types import Floats
+
+# Part of each fit holds Python's lock, so more threads would mostly wait.
+_MOST_THREADS = 3
 
 
 def landmarks(
@@ -21,50 +26,46 @@ def landmarks(
     ] = None,
 ) -> None:
     """Write the 68 landmarks of each picture's largest face to DIR/<name>.pts."""
+    from eyesign.models.landmarks.bank import load_bank, shipped_bank
     from eyesign.models.landmarks.pts import read_picture, write_pts
+    from eyesign.models.landmarks.still import StillFitter
 
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise EyesignError(f"Cannot make the folder {out}: {error.strerror or error}") from error
+    # The fitter takes a second to make, which a picture that is refused does not wait for.
+    make_fitter = cache(partial(StillFitter, load_bank(bank) if bank else shipped_bank()))
+    making = threading.Lock()
+
+    def points_of(image: Path) -> "Floats":
+        picture = read_picture(image)
+        with making:
+            fitter = make_fitter()
+        if (best := fitter.best(picture)) is None:
+            raise EyesignError(f"No face found in {image}")
+        if not best.believed:
+            raise EyesignError(f"No face found in {image}: the best fit is too doubtful to write")
+        return best.points
 
     # Keyed without case, which most desktop file systems ignore.
     written: dict[str, Path] = {}
-    # The models take a second to load, which a picture that is refused does not wait for.
-    fitter = cache(partial(_fitter, bank))
-    for image in dict.fromkeys(images):
-        target = out / f"{image.stem}.pts"
-        try:
-            if earlier := written.get(target.name.casefold()):
-                raise EyesignError(
-                    f"Skipped {image}: {target} already holds the points of {earlier}"
-                )
-            picture = read_picture(image)
-        except EyesignError as error:
-            typer.echo(error, err=True)
-            continue
-        loaded = fitter()
-        try:
-            write_pts(target, _points(loaded, picture, image))
-            written[target.name.casefold()] = image
-        except EyesignError as error:
-            typer.echo(error, err=True)
-    typer.echo(f"Wrote {len(written)} of {len(set(images))} .pts files to {out}")
-    if len(written) < len(set(images)):
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        fits = {image: pool.submit(points_of, image) for image in dict.fromkeys(images)}
+        for image, fit in fits.items():
+            target = out / f"{image.stem}.pts"
+            try:
+                if earlier := written.get(target.name.casefold()):
+                    raise EyesignError(
+                        f"Skipped {image}: {target} already holds the points of {earlier}"
+                    )
+                write_pts(target, fit.result())
+                written[target.name.casefold()] = image
+            except EyesignError as error:
+                typer.echo(error, err=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    typer.echo(f"Wrote {len(written)} of {len(fits)} .pts files to {out}")
+    if len(written) < len(fits):
         raise typer.Exit(1)
-
-
-def _fitter(bank: Path | None) -> "StillFitter":
-    from eyesign.models.landmarks.bank import load_bank, shipped_bank
-    from eyesign.models.landmarks.still import StillFitter
-
-    return StillFitter(shipped_bank() if bank is None else load_bank(bank))
-
-
-def _points(fitter: "StillFitter", picture: "Image", image: Path) -> "Floats":
-    best = fitter.best(picture)
-    if best is None:
-        raise EyesignError(f"No face found in {image}")
-    if not best.believed:
-        raise EyesignError(f"No face found in {image}: the best fit is too doubtful to write")
-    return best.points

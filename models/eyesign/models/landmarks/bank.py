@@ -83,7 +83,7 @@ class Bank:
         random = np.random.default_rng(face)
         shape = self.shapes[face][:, None]
         away = random.uniform(-scale.radius, scale.radius, (POINTS, each, 2)).astype(np.float32)
-        features, places = Hog(self.canvas(face), scale.patch).at(shape + away)
+        features, places = Hog(self.canvas(face), scale.patch, shape + away).at(shape + away)
         return np.minimum(features * _LEVELS + 0.5, 255).astype(np.uint8), shape - places
 
     def save(self, path: Path) -> None:

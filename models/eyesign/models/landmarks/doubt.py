@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from eyesign.core.types import Floats
-from eyesign.models.landmarks.experts import PatchExperts
-from eyesign.models.landmarks.features import Hog
-from eyesign.models.landmarks.fitter import FINE, View
+from eyesign.core.types import Floats, Image
+from eyesign.models.landmarks.bank import Bank
+from eyesign.models.landmarks.experts import global_experts
+from eyesign.models.landmarks.features import Hog, View
+from eyesign.models.landmarks.fitter import COARSE, FINE, MIDDLE
 from eyesign.models.landmarks.responses import Responses, grid
 from eyesign.models.landmarks.shapes import ALL, JAW, LEFT_EYE, PAPER_49, RIGHT_EYE
 
@@ -38,18 +39,21 @@ def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
     return np.asarray((weights @ shares / weights.sum(axis=1)).clip(0, 1), np.float32)
 
 
-def doubt_of_shape(experts: PatchExperts, view: View) -> float:
+def doubt_of_shape(bank: Bank, image: Image, points: Floats) -> float:
     """The same two variances over the inner points: about 0.25 on a clear face, 0.8 on none.
 
-    It is not clipped, so it can rank shapes that are all doubtful.
+    It is the mean of three scales, and is not clipped, so it can rank shapes that are all doubtful.
     """
-    patch, radius = experts.scale
-    places = grid(_TEST_REACH * radius, 3)
-    votes, covariances = experts.vote(Hog(view.canvas, patch), view.shape[:, None] + places)
-    centre = len(places) // 2
-    within = experts.variances(PAPER_49, covariances[:, centre, None]).mean() / (radius**2 / 3)
-    between = votes[PAPER_49].var(axis=1).mean() / places.var(axis=0).mean()
-    return float(within + _SCATTER_WEIGHT * between)
+    view, doubts = View.of(image, points, bank.mean), []
+    for scale in (COARSE.scale, MIDDLE.scale, FINE.scale):
+        experts, offsets = global_experts(bank, scale), grid(_TEST_REACH * scale.radius, 3)
+        places = view.shape[:, None] + offsets
+        votes, covariances = experts.vote(Hog(view.canvas, scale.patch, places[PAPER_49]), places)
+        centre = covariances[:, len(offsets) // 2, None]
+        within = experts.variances(centre)[PAPER_49].mean() / (scale.radius**2 / 3)
+        between = votes[PAPER_49].var(axis=1).mean() / offsets.var(axis=0).mean()
+        doubts.append(within + _SCATTER_WEIGHT * between)
+    return float(np.mean(doubts))
 
 
 def is_lost(doubt: Floats) -> bool:

@@ -3,18 +3,21 @@
 The kernel is the squared exponential. Both coordinates share it, and so share one variance.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import blas, lapack
+from threadpoolctl import threadpool_limits
 
 from eyesign.core.types import Floats
-from eyesign.models.landmarks.shapes import Indices
 
 # Keeps the kernel matrix positive definite in single precision, even if examples repeat.
 _LEAST_NOISE = 1e-2
 # Lengths and noises from which the search for the best ones starts.
 _FIRST_GUESSES = ((0.5, 0.1), (0.7, 0.1), (0.5, 0.2))
+# Rows of a Cholesky factor that are solved for at once.
+_BLOCK = 30
 
 
 class Kernel(NamedTuple):
@@ -25,10 +28,17 @@ class Kernel(NamedTuple):
     """The variance of an example's noise, as a fraction of `signal`."""
 
 
+@cache
+def _use_one_blas_thread() -> None:
+    """Matrices this small gain nothing from threads, which would spin on the cores of others."""
+    threadpool_limits(1, "blas")
+
+
 class Processes:
     """Independent processes, one per kernel, that are fitted one by one and asked all at once."""
 
     def __init__(self, kernels: Floats, examples: int, features: int) -> None:
+        _use_one_blas_thread()
         self._length, self._signal, self._noise = kernels.astype(np.float32).T
         self._inputs = np.zeros((len(kernels), features + 2, examples), np.float32)
         self._weights = np.zeros((len(kernels), examples, 2), np.float32)
@@ -42,8 +52,13 @@ class Processes:
         np.exp(np.matmul(rows, inputs, out=matrix), out=matrix)
         np.fill_diagonal(matrix, 1 + self._noise[index])
         # The transpose is in Fortran's order, so LAPACK factorises it where it lies.
-        lapack.spotrf(matrix.T, lower=True, overwrite_a=True, clean=False)
+        lapack.spotrf(matrix.T, lower=True, overwrite_a=True)
         self._weights[index] = lapack.spotrs(matrix.T, offsets, lower=True)[0]
+        # With the blocks of its diagonal inverted, `variances` needs only products. Those serve all
+        # processes in one call and, unlike SciPy's solvers, let other threads run.
+        for first in range(0, len(matrix), _BLOCK):
+            block = matrix[first : first + _BLOCK, first : first + _BLOCK]
+            block.T[:] = lapack.strtri(block.T, lower=True)[0]
 
     def covariances(self, features: Floats) -> Floats:
         """Between processes x places x features and each process's examples, over `signal`."""
@@ -54,18 +69,15 @@ class Processes:
         """Processes x places x 2 predicted offsets: the paper's equation 2."""
         return covariances @ self._weights
 
-    def variances(self, indices: Indices, covariances: Floats) -> Floats:
-        """Some processes' variances at each place: equation 3."""
-        solved = np.array([_solved(self._factors[n].T, covariances[n]) for n in indices])
+    def variances(self, covariances: Floats, which: slice = np.s_[:]) -> Floats:
+        """Processes x places variances, of all or some processes: equation 3."""
+        factors, solved = self._factors[which], covariances[which].copy()
+        for first in range(0, solved.shape[-1], _BLOCK):
+            block = slice(first, first + _BLOCK)
+            rest = solved[..., block] - solved[..., :first] @ factors[:, :first, block]
+            solved[..., block] = rest @ factors[:, block, block]
         unexplained = 1 - np.einsum("...i,...i", solved, solved)
-        return np.asarray(self._signal[indices, None] * unexplained.clip(1e-4))
-
-
-def _solved(lower: Floats, rows: Floats) -> Floats:
-    # BLAS copies the whole triangle before it solves for a matrix, but not for a single vector.
-    if len(rows) == 1:
-        return np.asarray(blas.strsv(lower, rows[0], lower=True)[None])
-    return np.asarray(blas.strsm(1.0, lower, rows.T, lower=True).T)
+        return np.asarray(self._signal[which, None] * unexplained.clip(1e-4))
 
 
 def _extended(features: Floats, length: Floats) -> Floats:
@@ -80,6 +92,7 @@ def learn_kernel(features: Floats, offsets: Floats) -> Kernel:
     """The hyperparameters under which the examples have the greatest marginal likelihood."""
     from scipy.optimize import minimize  # Slow to import, and only training needs it.
 
+    _use_one_blas_thread()
     norms = (features**2).sum(axis=1)
     distances = norms[:, None] + norms - 2 * features @ features.T
 

@@ -1,20 +1,30 @@
 """Fits each frame of a video, starting from the fit of the frame before."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import mapped, pose_of
-from eyesign.core.types import Floats, Image
-from eyesign.models.landmarks.bank import Bank, shipped_bank
+from eyesign.core.face.change import UNCHANGED, Reference
+from eyesign.core.face.geometry import pose_of
+from eyesign.core.types import Floats, Grey, Image
+from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.doubt import doubt_of, is_lost
-from eyesign.models.landmarks.features import Hog
-from eyesign.models.landmarks.fitter import FINE, View, use_one_blas_thread
+from eyesign.models.landmarks.experts import (
+    EXAMPLES,
+    EYE_PART,
+    PARTS,
+    Part,
+    PatchExperts,
+    nearest,
+    similarities,
+)
+from eyesign.models.landmarks.features import Hog, View, registered
+from eyesign.models.landmarks.fitter import FINE
 from eyesign.models.landmarks.motion import carried, steadied
-from eyesign.models.landmarks.refitter import Refitter
 from eyesign.models.landmarks.responses import Responses, grid
-from eyesign.models.landmarks.shapes import ALL, CANVAS, PAPER_49, POINTS, Indices
+from eyesign.models.landmarks.shapes import CANVAS, PAPER_49, POINTS, aligned, similarity
 
 # Test places around each point. Of the last round's, the first gives the point's variance.
 _RING = np.delete(grid(4, 3), 4, axis=0)
@@ -22,13 +32,20 @@ _CROSS = np.array([(0, 0), (-3, 0), (3, 0), (0, -3), (0, 3)], np.float32)
 _ROUNDS = (_RING, _CROSS)
 _FIRST_ROUNDS = (grid(6, 3), _RING, _CROSS)
 _MEAN_SHIFT_STEPS = 2
-# Each point's variance is refreshed once in this many frames.
-_VARIANCE_TURNS = 3
-_USUAL_VARIANCE = 2.0
-# After a move of this many canvas pixels, the face is registered again before it is fitted.
-_FAR_MOVE = 6
+# Each point's variance is refreshed once in this many fits.
+_VARIANCE_TURNS, _USUAL_VARIANCE = 3, 2.0
+# A face is registered again once it lies this many canvas pixels from where it should.
+_ASKEW = 3
 # The fit has drifted once its inner points have been this many spans from the hint's for so long.
-_DRIFT_SPANS, _DRIFT_FRAMES = 0.09, 3
+_DRIFT_SPANS, _DRIFT_FITS = 0.09, 3
+# A part learns from new faces once `_STALE` of its own are no longer among the `_NEAR` nearest.
+_FACES, _STALE, _NEAR = 20, 4, 60
+_POINTS_PER_FIT, _RESTING_FITS = 3, 8
+# A face that has only moved may differ this much, in cells about as wide as half an iris.
+_SAME, _CELLS = 0.09, (24, 24)
+# A fit improves with each try, so an unchanged face is still fitted once in this many frames:
+# often at first, and seldom once it has been still for the longer time.
+_SETTLING, _SETTLED = 15, 60
 
 
 @dataclass(frozen=True)
@@ -43,82 +60,138 @@ class Fit:
 
     def response_map(self) -> tuple[Floats, Floats]:
         """A small picture, 0-1, of all points' response maps, and its 2 x 3 map to the frame."""
-        steps = np.broadcast_to(np.arange(CANVAS, dtype=np.float32), (POINTS, CANVAS))
-        peak = 1 / (2 * math.pi * float(np.quantile(self.responses.variances, 0.25)))
-        picture = np.sqrt(self.responses.maps(steps, steps).max(axis=0) / peak)
-        return picture.clip(0, 1), self.to_frame
+        return self.responses.picture, self.to_frame
 
 
 class LiveFitter:
-    """One thread owns it. The first frame takes as long as about twenty others."""
+    """One thread owns it. The first frame takes as long as about twenty others.
 
-    def __init__(self, bank: Bank | None = None) -> None:
-        use_one_blas_thread()
-        self._bank = shipped_bank() if bank is None else bank
-        self._refitter = Refitter(self._bank, FINE.scale)
+    A `thrifty` one is for showing a video: while a face only moves, it moves the last fit with it.
+    """
+
+    def __init__(self, thrifty: bool = False) -> None:
+        self._thrifty, self._bank = thrifty, shipped_bank()
+        self._experts = PatchExperts(self._bank, FINE.scale)
+        self._faces: dict[Part, list[int]] = {part: [] for part in PARTS}
+        self._learning: Iterator[bool] = iter(())
         self._variances = np.empty((POINTS, 1), np.float32)
         self.reset()
 
     def reset(self) -> None:
         """Forget where the face was. The processes stay, since it is likely to come back."""
-        self._last: View | None = None
-        self._frames = self._frames_adrift = 0
+        self._last: tuple[View, Fit] | None = None
+        self._reference: Reference | None = None
+        self._fits = self._fits_adrift = self._frames_unchanged = 0
 
     def fit(self, image: Image, hint: Floats | None = None) -> Fit | None:
         """Fit one frame, or return None if there is no `hint` and no face where the last one was.
 
         `hint` is another tracker's 68 points. It only ever places a first shape.
         """
-        self._frames += 1
         if self._last is None:
             return None if hint is None else self._start(image, hint)
-        fit = self._follow(image, self._last)
-        if hint is None:
-            if not is_lost(fit.doubt):
-                return fit
+        last, fit = self._last
+        canvas = registered(image, last.to_image)
+        if self._looks_the_same(last, canvas, UNCHANGED):
+            shape, unchanged = last.shape, True
+        else:
+            shape = carried(last.canvas, last.shape, canvas)
+            unchanged = self._looks_the_same(last, canvas, _SAME, shape)
+        self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
+        view = View(canvas, shape, last.to_image)
+        settled = self._frames_unchanged > _SETTLED and not _is_adrift(view.points, hint)
+        if self._frames_unchanged % (_SETTLED if settled else _SETTLING):
+            to_frame = last.to_image @ np.vstack([similarity(last.shape, shape), (0, 0, 1)])
+            return replace(fit, points=view.points, to_frame=to_frame.astype(np.float32))
+
+        fit = self._follow(image, view)
+        lost = is_lost(fit.doubt)
+        self._fits_adrift = self._fits_adrift + 1 if _is_adrift(fit.points, hint) else 0
+        if hint is None and lost:
             self.reset()
             return None
-        distance = np.linalg.norm(fit.points - hint, axis=1)[PAPER_49].mean() / pose_of(hint).span
-        self._frames_adrift = self._frames_adrift + 1 if distance > _DRIFT_SPANS else 0
-        if self._frames_adrift >= (1 if is_lost(fit.doubt) else _DRIFT_FRAMES):
+        if hint is not None and self._fits_adrift >= (1 if lost else _DRIFT_FITS):
             return self._start(image, hint)
         return fit
+
+    def _looks_the_same(
+        self, last: View, canvas: Grey, most: float, shape: Floats | None = None
+    ) -> bool:
+        """Whether a thrifty fitter sees no change, but that the face may have moved to `shape`."""
+        if not self._thrifty:
+            return False
+        if shape is not None:
+            back = similarity(shape, last.shape)
+            canvas = np.asarray(cv2.warpAffine(canvas, back, (CANVAS, CANVAS)), np.uint8)
+        x, y, width, height = cv2.boundingRect(last.shape[PAPER_49].clip(0, CANVAS - 1))
+        inner = np.s_[y : y + height, x : x + width]
+        self._reference = self._reference or Reference(last.canvas[inner], _CELLS)
+        return self._reference.change(canvas[inner]) < most
 
     def _start(self, image: Image, points: Floats) -> Fit:
         view = View.of(image, points, self._bank.mean)
         # Drifting can recur every few frames on a covered face, so it must not cost a whole refit.
         if self._last is None:
-            self._refitter.catch_up(view)
-        self._frames_adrift = 0
+            self._learning = self._learn(view)
+            all(self._learning)
+        self._fits_adrift = 0
         self._variances[:] = _USUAL_VARIANCE
-        return self._keep(view, *self._climb(view, _FIRST_ROUNDS, ALL))
+        return self._keep(view, *self._climb(view, _FIRST_ROUNDS, 1))
 
-    def _follow(self, image: Image, last: View) -> Fit:
-        view = View.of(image, mapped(last.shape, last.to_image), self._bank.mean)
-        expected = carried(last.canvas, last.shape, view.canvas, view.shape)
-        if np.abs(expected - view.shape).max() > _FAR_MOVE:
-            view = View.of(image, mapped(expected, view.to_image), self._bank.mean)
-        else:
-            view = View(view.canvas, expected, view.to_image)
-        self._refitter.advance(view)
-        due = ALL[self._frames % _VARIANCE_TURNS :: _VARIANCE_TURNS]
-        shape, responses = self._climb(view, _ROUNDS, due)
+    def _follow(self, image: Image, view: View) -> Fit:
+        if np.abs(aligned(view.shape, self._bank.mean) - view.shape).max() > _ASKEW:
+            view = View.of(image, view.points, self._bank.mean)
+        if not next(self._learning, False):
+            self._learning = self._learn(view)
+        shape, responses = self._climb(view, _ROUNDS, _VARIANCE_TURNS)
         return self._keep(view, steadied(view.shape, shape), responses)
 
+    def _learn(self, view: View) -> Iterator[bool]:
+        """Refit the processes to the faces nearest to this one, yielding each millisecond or so."""
+        bank = self._bank
+        alike = similarities(bank, view)
+        yield True
+        for part in PARTS:
+            # Lids shut faster than faces can be swapped, so their processes know both states.
+            half_shut = part is EYE_PART
+            near = nearest(bank, alike[part.region], _NEAR, half_shut)
+            if sum(face in near for face in self._faces[part]) > _FACES - _STALE:
+                continue
+            faces = nearest(bank, alike[part.region], _FACES, half_shut)
+            for face in sorted(set(faces) - set(self._faces[part])):
+                bank.samples(face, FINE.scale, EXAMPLES // _FACES)
+                yield True
+            for first in range(0, len(part.points), _POINTS_PER_FIT):
+                self._experts.learn(part.points[first : first + _POINTS_PER_FIT], faces)
+                yield True
+            self._faces[part] = faces
+        yield from [True] * _RESTING_FITS
+
     def _climb(
-        self, view: View, rounds: tuple[Floats, ...], refresh: Indices
+        self, view: View, rounds: tuple[Floats, ...], turns: int
     ) -> tuple[Floats, Responses]:
-        experts = self._refitter.experts
-        hog, shape = Hog(view.canvas, experts.scale.patch), view.shape
+        """Return the likeliest shape nearby. One point in `turns` has its variance refreshed."""
+        self._fits += 1
+        shape, due = view.shape, np.s_[self._fits % turns :: turns]
+        hog = Hog(view.canvas, FINE.scale.patch, shape[:, None] + 2 * rounds[0])
         for places in rounds:
-            votes, covariances = experts.vote(hog, shape[:, None] + places)
+            votes, covariances = self._experts.vote(hog, shape[:, None] + places)
             if places is rounds[-1]:
-                self._variances[refresh] = experts.variances(refresh, covariances[:, :1])
+                self._variances[due] = self._experts.variances(covariances[:, :1], due)
             responses = Responses(votes, self._variances.repeat(len(places), axis=1))
             shape = self._bank.distribution.fit(responses, shape, places.max(), _MEAN_SHIFT_STEPS)
         return shape, responses
 
     def _keep(self, view: View, shape: Floats, responses: Responses) -> Fit:
-        self._last = View(view.canvas, shape, view.to_image)
+        view = replace(view, shape=shape)
         doubt = doubt_of(responses, _CROSS, self._bank.mean)
-        return Fit(mapped(shape, view.to_image), doubt, responses, view.to_image)
+        fit = Fit(view.points, doubt, responses, view.to_image)
+        self._last, self._reference = (view, fit), None
+        return fit
+
+
+def _is_adrift(points: Floats, hint: Floats | None) -> bool:
+    if hint is None:
+        return False
+    distance = np.linalg.norm(points - hint, axis=1)[PAPER_49].mean()
+    return bool(distance > _DRIFT_SPANS * pose_of(hint).span)

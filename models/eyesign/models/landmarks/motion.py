@@ -25,27 +25,16 @@ def _weights() -> Floats:
 _WEIGHTS = _weights()
 
 
-def carried(before: Grey, shape: Floats, after: Grey, unmoved: Floats) -> Floats:
-    """`shape` moved rigidly with its face from one canvas to the next, by optical flow.
-
-    `unmoved` is where it would be on the next canvas if the face had kept still.
-    """
+def carried(before: Grey, shape: Floats, after: Grey) -> Floats:
+    """Return `shape` moved rigidly with its face from one canvas to the next, by optical flow."""
     start = shape[_LANDMARKS]
-    end, found, _ = cv2.calcOpticalFlowPyrLK(
-        before,
-        after,
-        start,
-        unmoved[_LANDMARKS],
-        winSize=(16, 16),
-        maxLevel=3,
-        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-    )
+    end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=(16, 16))
     followed = found.ravel() == 1
     if followed.sum() >= _FEWEST_FOLLOWED:
         matrix = cv2.estimateAffinePartial2D(start[followed], end[followed], method=cv2.LMEDS)[0]
         if matrix is not None and 0.8 < np.linalg.norm(matrix[:, 0]) < 1.25:
             return mapped(shape, matrix.astype(np.float32))
-    return unmoved
+    return shape
 
 
 def steadied(expected: Floats, fitted: Floats) -> Floats:

@@ -1,10 +1,12 @@
 """Response maps: kernel density estimates over where the processes say each landmark is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from eyesign.core.types import Floats
+from eyesign.models.landmarks.shapes import CANVAS, POINTS
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class Responses:
         down = bell(ys[:, None] - self.votes[..., 1:], variances)
         down /= 2 * np.pi * variances * self.votes.shape[1]
         return down.transpose(0, 2, 1) @ across
+
+    @cached_property
+    def picture(self) -> Floats:
+        """All the points' maps on the canvas, 0-1, for showing."""
+        steps = np.broadcast_to(np.arange(CANVAS, dtype=np.float32), (POINTS, CANVAS))
+        peak = 1 / (2 * np.pi * float(np.quantile(self.variances, 0.25)))
+        return np.asarray(np.sqrt(self.maps(steps, steps).max(axis=0) / peak).clip(0, 1))
 
 
 def bell(distances: Floats, variances: Floats) -> Floats:

@@ -8,10 +8,9 @@ from eyesign.core.face.geometry import pose_of
 from eyesign.core.types import Face, FacePose, Floats, Image
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.doubt import is_lost
-from eyesign.models.landmarks.fitter import Fitter
 from eyesign.models.landmarks.live import LiveFitter
-from eyesign.models.landmarks.placing import Placer
 from eyesign.models.landmarks.shapes import JAW, eye_opening
+from eyesign.models.landmarks.still import place
 from eyesign.models.trackers.finder import Finder
 
 # MediaPipe, whose crops the detector learned from, puts the eye corners this much further apart.
@@ -23,9 +22,7 @@ _OPEN_RATE, _NARROW_RATE, _NARROW_OPENING = 0.3, 0.01, 0.2
 class LocalGpTracker(Finder):
     def __init__(self) -> None:
         super().__init__()
-        self._bank = shipped_bank()
-        self._placer = Placer(self._bank, Fitter(self._bank))
-        self._live = LiveFitter(self._bank)
+        self._live = LiveFitter()
         self._pose: FacePose | None = None
         self._span_per_jaw: float | None = None
 
@@ -36,7 +33,7 @@ class LocalGpTracker(Finder):
         if fit is None:
             # A jerk of the head can outrun the fine processes, but not the coarse ones.
             self._live.reset()
-            placed = self._placer.place(image, pose)
+            placed = place(shipped_bank(), image, pose)
             fit = self._live.fit(image, placed.points) if placed.believed else None
             if fit is None or is_lost(fit.doubt):
                 self.reset()

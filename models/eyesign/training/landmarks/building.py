@@ -10,8 +10,8 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.types import Floats, Grey, Image
 from eyesign.models.landmarks.bank import Bank, Scale
 from eyesign.models.landmarks.experts import EXAMPLES, spread
-from eyesign.models.landmarks.features import REGIONS, lbp
-from eyesign.models.landmarks.fitter import COARSE_TO_FINE, View, use_one_blas_thread
+from eyesign.models.landmarks.features import View
+from eyesign.models.landmarks.fitter import COARSE_TO_FINE
 from eyesign.models.landmarks.gp import learn_kernel
 from eyesign.models.landmarks.pts import read_picture, read_pts
 from eyesign.models.landmarks.shapes import ALL, OPPOSITE, mean_shape, mirrored
@@ -31,13 +31,12 @@ def build_bank(
     scales: Iterable[Scale] = SCALES,
 ) -> Bank:
     """Register each face to `mean`, from `shapes.mean_shape`, and learn the hyperparameters."""
-    use_one_blas_thread()
     crops, shapes, histograms = [], [], []
     for image, points in examples:
         view = View.of(image, points, mean)
         crops.append(_jpeg(view.canvas))
         shapes.append(view.shape)
-        histograms.append([lbp(view.canvas, view.shape, region) for region in range(len(REGIONS))])
+        histograms.append(view.histograms())
     bank = Bank(crops, np.array(shapes), [np.array(h) for h in zip(*histograms, strict=True)], {})
     faces = spread(bank)
     for scale in scales:

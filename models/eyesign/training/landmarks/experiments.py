@@ -10,7 +10,7 @@ import numpy as np
 from eyesign.core.system.atomic import replacing
 from eyesign.core.types import Floats
 from eyesign.models.landmarks.bank import Bank, Scale, load_bank
-from eyesign.models.landmarks.fitter import COARSE_TO_FINE, FitStage, Fitter
+from eyesign.models.landmarks.fitter import COARSE_TO_FINE, FitStage, fitted
 from eyesign.models.landmarks.shapes import mean_shape, point_errors
 from eyesign.training.landmarks.building import SCALES, build_bank, with_mirror_images
 from eyesign.training.landmarks.datasets import LandmarkPhoto, borrowed_box, detected_box, read_set
@@ -67,10 +67,10 @@ class Experiments:
         name = f"{run.train}-{run.test}-{run.method.name}-{run.boxes.name}-{run.faces}.npy"
         path = self._kept / name.lower()
         if not path.exists():
-            fitter = Fitter(self._bank(run.train), run.stages())
+            bank, stages = self._bank(run.train), run.stages()
             photos = self.photos(run.test, "testset")
             errors = [
-                point_errors(fitter.fit(photo.grey, first), photo.points)
+                point_errors(fitted(bank, photo.grey, first, stages), photo.points)
                 for photo, first in zip(photos, self._first_shapes(run), strict=True)
             ]
             with replacing(path) as temporary, temporary.open("wb") as file:

@@ -16,7 +16,7 @@ from eyesign.core.monitor.snapshot import Health
 from eyesign.core.types import Floats, Frame
 
 if TYPE_CHECKING:
-    from eyesign.models.landmarks.thrifty import ThriftyFitter
+    from eyesign.models.landmarks.live import LiveFitter
 
 # Runs of iBUG points: jaw, brows and nose are open lines; eyes and lips are closed.
 _OPEN = ((0, 17), (17, 22), (22, 27), (27, 31), (31, 36))
@@ -55,7 +55,7 @@ class OverlayFitter:
     """Fits the overlay for one thread, loading the bank when it is first needed."""
 
     def __init__(self) -> None:
-        self._fitter: ThriftyFitter | None = None
+        self._fitter: LiveFitter | None = None
 
     def reset(self) -> None:
         if self._fitter:
@@ -66,10 +66,10 @@ class OverlayFitter:
         if hint is None or mode == "off":
             self.reset()
             return Shown(frame)
-        from eyesign.models.landmarks.thrifty import ThriftyFitter
+        from eyesign.models.landmarks.live import LiveFitter
 
-        self._fitter = self._fitter or ThriftyFitter()
-        if (fit := self._fitter.fit(frame.grey, hint, frame.time_s)) is None:
+        self._fitter = self._fitter or LiveFitter(thrifty=True)
+        if (fit := self._fitter.fit(frame.grey, hint)) is None:
             return Shown(frame)
         return Shown(
             frame, fit.points, fit.doubt, fit.response_map() if mode == "responses" else None
