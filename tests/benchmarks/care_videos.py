@@ -32,6 +32,8 @@ class Scene(NamedTuple):
     height: int = 720
     codec: str = "h264"
     noise: float = 3
+    shown: float = 1
+    """The share of its width, from the left, that is not painted over."""
 
 
 SCENES = {
@@ -39,6 +41,7 @@ SCENES = {
     "asleep": Scene("woman_eye_routine.mp4", 5.55, 5.85),
     "lively": Scene("woman_pulling_faces.mp4", 4, 16, 1080),
     "two faces": Scene("two_faces.mp4", 0, 6),
+    "one of them": Scene("two_faces.mp4", 0, 6, shown=0.5),
     "H.265": Scene("man_eye_routine_104.mp4", 0, 6, 1080, "hevc"),
     "noisy": Scene("man_glasses_sad_smile.mp4", 0, 6, noise=10),
     "empty room": Scene("no_face_bottles.mp4", 0, 12),
@@ -93,6 +96,7 @@ def _filmed(image, scene):
     rows, columns = height - image.shape[0], width - image.shape[1]
     margins = ((rows // 2, rows - rows // 2), (columns // 2, columns - columns // 2), (0, 0))
     image = np.pad(image, margins, "edge")
+    image[:, round(scene.shown * width) :] = 90
     # A sensor's noise, without which both decoding and tracking would have it too easy.
     noise = cv2.randn(np.empty(image.shape, np.int16), (0, 0, 0), (scene.noise,) * 3)
     return cv2.add(image, noise, dtype=cv2.CV_8U)

@@ -15,13 +15,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from made_up import infrared, sleeping, still, turning
+from made_up import altered, infrared, sleeping, still, turning
 
+from eyesign.core.analysis.reading import frames_from
 from eyesign.core.config import TrackerKind
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.labels.evaluation import Tally, tally
 from eyesign.core.labels.files import LabelledVideo, read_labels
-from eyesign.core.types import EventKind
+from eyesign.core.types import RATE_HZ, EventKind
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import SHIPPED
 from eyesign.models.detectors.network import NetworkDetector
@@ -76,7 +77,7 @@ def total(detector, clips):
 
 def _frames(path):
     with VideoReader(path) as reader:
-        yield from reader.frames()
+        yield from frames_from(reader, 0, RATE_HZ)
 
 
 class DevFootage:
@@ -99,7 +100,7 @@ class DevFootage:
 
     def altered(self, way, video, alter):
         """A clip with each frame's picture replaced by `alter(frame)`."""
-        frames = (replace(frame, convert=partial(alter, frame)) for frame in _frames(video.path))
+        frames = (altered(frame, alter) for frame in _frames(video.path))
         return self.tracked(way, video, lambda _: frames)
 
     def _lit(self, labels, frames, night):

@@ -40,7 +40,12 @@ def _infrared(image):
 
 
 def infrared(frame):
-    return replace(frame, convert=lambda: _infrared(frame.image))
+    return altered(frame, lambda frame: _infrared(frame.image))
+
+
+def altered(frame, alter):
+    """A frame of the picture `alter(frame)`. Its grey must come from that, not from the decoder."""
+    return Frame(frame.time_s, lambda: alter(frame), frame.fault, frame.key)
 
 
 def lying(image, length_s, rng):

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from care_videos import LENGTH_S, arguments, care_video, fresh_home, repeated
 
+from eyesign.core.analysis.reading import frames_from
+from eyesign.core.types import RATE_HZ
 from eyesign.core.video.reader import VideoReader
 from support.photos import lfpw_paths
 from support.running import closures, events_in, read_csv
@@ -58,13 +60,15 @@ def analysis(options):
         found = row(options, f"analyze, {scene}", "analyze", video, "--out", ".", plain_s=plain_s)
         if scene == "awake":
             with VideoReader(video) as reader:
-                plain = [
-                    (round(a, 3), round(b, 3)) for a, b in closures(events_in(reader.frames()))
-                ]
+                events = events_in(frames_from(reader, 0, RATE_HZ))
+            plain = [(round(start_s, 3), round(end_s, 3)) for start_s, end_s in closures(events)]
             print(f"Its {len(found)} episodes equal those of one thread: {found == plain}")
 
 
 def inputs(options):
+    for scene in ("one of them", "two faces"):
+        video, bed = care_video(options, scene), ("--area", 0, 0, 0.5, 1)
+        row(options, f"analyze, {scene}, with the bed drawn", "analyze", video, *bed)
     for scene in ("two faces", "H.265", "noisy", "empty room"):
         row(options, f"analyze, {scene}", "analyze", care_video(options, scene))
     long = care_video(options, "asleep", 10 * LENGTH_S)
