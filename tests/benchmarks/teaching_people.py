@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
+import msgspec
 import numpy as np
 from dev_footage import CLIPS, arguments
 from kept import tracked
@@ -211,6 +212,48 @@ def signs(footage):
     leave_one_out(footage, "Only one example", twice, taught_from(1))
 
 
+def narrowing(footage):
+    """A disproved lesson holds nothing back, so it shows what the false verdicts took."""
+
+    def trial(most, called_false):
+        def run(person, marks, n):
+            real = others(marks, n, most)
+            false = [replace(m, label="false") for m in called_false(person, marks, n)]
+            lesson = false and footage.teach(footage.videos(person), real + false).lesson
+            if not (lesson and lesson.sign):
+                return Counter()
+            whole, counts = msgspec.structs.replace(lesson, disproved=True), Counter(trials=1)
+            found = cache(lambda video, each: episodes(footage.clip(video).samples, each))
+            for kind, mark in [("signs", marks[n]), *(("false alerts", m) for m in false)]:
+                if touches(mark.span, found(mark.video, whole)):
+                    counts[kind] += 1
+                    counts[f"{kind} quietened"] += not touches(mark.span, found(mark.video, lesson))
+            return counts
+
+        return run
+
+    def theirs(person):
+        return [m for m in footage.marks if m.action and footage.about[m.video]["person"] == person]
+
+    def instances(person, marks, n):
+        return others(marks, n)[2:]
+
+    def doubts(person, marks, n):
+        return [m for m in theirs(person) if (m.action, m.label) == (marks[n].action, "unsure")]
+
+    def actions(person, marks, n):
+        return [m for m in theirs(person) if m.action != marks[n].action and m.label != "unsure"]
+
+    cases = {key: marks for key, marks in footage.repeated("sign").items() if len(marks) > 2}
+    # Only the lesson from all the examples is wanted, not those that check it.
+    with patch.object(teaching, "_FOLDS", 1):
+        leave_one_out(
+            footage, "Two confirmed, up to three called false", cases, trial(2, instances)
+        )
+        leave_one_out(footage, "Doubtful instances called false", cases, trial(5, doubts))
+        leave_one_out(footage, "Their other actions called false", cases, trial(5, actions))
+
+
 def false_alerts(footage):
     cases = footage.repeated("false")
     squeezes = defaultdict(list)
@@ -280,12 +323,13 @@ def looped(footage):
 
 
 def main():
-    footage = Footage(arguments(__doc__).parse_args())
+    parts = {each.__name__: each for each in (looped, signs, narrowing, false_alerts, no_sign)}
+    parser = arguments(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    footage = Footage(options := parser.parse_args())
     remember_the_networks()
-    looped(footage)
-    signs(footage)
-    false_alerts(footage)
-    no_sign(footage)
+    for name in options.parts:
+        parts[name](footage)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from scipy.special import expit
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import Example, Eyes, Refusal
+from eyesign.core.types import SHUT_GATE_LOGIT, Example, Eyes, Prediction, Refusal
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.detectors.signals import EYE_SIGNALS, LAYOUT, SIGNALS
@@ -76,11 +78,59 @@ def test_a_lesson_in_doubt_or_in_another_view_quietens_nothing(episodes):
     examples = episodes(FROWN, False, 3) + episodes(SQUEEZE, True, 2)
     lesson, later = teach(examples, NO_CALM, None, at(0.5)).lesson, episodes(FROWN, False, 3)
     assert effect(later, lesson.judging(Eyes.BOTH), at(0.5)).removed == 3
-    for doubted in (lesson.judging(Eyes.LEFT), replace(lesson, disproved=True).judging(Eyes.BOTH)):
+    for doubted in (lesson.judging(Eyes.LEFT), structs.replace(lesson, disproved=True)):
         assert effect(later, doubted, at(0.5)).removed == 0
     for each in later:
         each.features[:, 1 + EYE_SIGNALS : 1 + SIGNALS] = 0
     assert effect(later, lesson, at(0.5)).removed == 0
+
+
+STEADY = replace(at(0.5), layout=replace(LAYOUT, variation=0.004 * np.eye(FEATURES - 1)))
+
+
+@pytest.fixture
+def with_a_sign(episodes):
+    """Teach a sign of open eyes behind a shut gate. `look` gives it, or one so far to the side."""
+    rng = np.random.default_rng(3)
+    rest, (way, side) = np.zeros(FEATURES), rng.normal(0, 0.5, (2, FEATURES))
+    rest[[0, 2]], way[:4], side[:4] = (SHUT_GATE_LOGIT, -1), 0, 0
+    unmarked = (rest + rng.normal(0, 0.05, (100, FEATURES)))[:, 1:].astype(np.float32)
+
+    def look(aside, real, count):
+        made = episodes(rest + way + aside * side, real, count)
+        for each in made:
+            each.features[:, 0] = SHUT_GATE_LOGIT
+        return made
+
+    def taught(examples, current=None):
+        proposal = teach(examples, NO_CALM, current, STEADY, unmarked)
+        return Lesson.from_json(proposal.lesson.to_json()), proposal.refusal
+
+    return look, taught
+
+
+@pytest.mark.parametrize(("aside", "removed"), [(0.03, 0), (0.35, 3)])
+def test_false_verdicts_take_from_a_sign_only_what_is_told_from_it(with_a_sign, aside, removed):
+    look, taught = with_a_sign
+    real = look(0, True, 3)
+    later = look(0, True, 3) + look(aside / 3, True, 3) + look(aside, False, 3)
+    first, _ = taught(real)
+    assert effect(later, first, STEADY) == Effect(6, 6, 0, 3)
+    # False alerts that ring already are no reason to refuse, though they outnumber the signs.
+    lesson, refusal = taught(real + look(aside, False, 6), first)
+    assert (refusal, effect(later, lesson, STEADY)) == (None, Effect(6, 6, removed, 3))
+    assert effect(later, structs.replace(lesson, disproved=True), STEADY).removed == 0
+    plain = Prediction(0.0, False, 0.0, look=LAYOUT.looks(later[-1].features)[0])
+    held = lesson.applied(plain, 0.5, STEADY.layout)
+    assert held.untaught > 0.5 and (held.score == 0) == bool(removed)
+
+
+def test_a_sign_that_was_stored_narrowed_gets_the_guard(with_a_sign):
+    look, taught = with_a_sign
+    stored = json.loads(taught(look(0, True, 2) + look(0.03, False, 3))[0].to_json())
+    wider = stored["sign"]["weights"]
+    stored["sign"] |= {"wider": wider, "weights": [each or -1 for each in wider]}
+    assert effect(look(0, True, 3), Lesson.from_json(json.dumps(stored)), STEADY).kept == 3
 
 
 def test_a_difference_that_pose_and_light_could_make_is_no_evidence(episodes):

@@ -74,8 +74,8 @@ def wanted(preview: Preview) -> str:
     if preview.refusal or not preview.lesson or preview.after.removed == preview.after.false:
         return ""
     return tr(
-        "Some false alerts cannot yet be told from real squeezes, so they still ring. "
-        "Confirm more real squeezes, and teach again."
+        "Some false alerts cannot yet be told from real episodes, so they still ring. "
+        "Confirm more real ones, and teach again."
     )
 
 

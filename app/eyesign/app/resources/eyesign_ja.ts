@@ -2523,8 +2523,8 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>まだ保存されていない記録があります。先にディスクの空きを作ってください。</translation>
     </message>
     <message>
-      <source>Some false alerts cannot yet be told from real squeezes, so they still ring. Confirm more real squeezes, and teach again.</source>
-      <translation>一部の誤報は本物の強い閉眼とまだ区別できないため、引き続き鳴ります。本物の強い閉眼をさらに確認してから、もう一度教えてください。</translation>
+      <source>Some false alerts cannot yet be told from real episodes, so they still ring. Confirm more real ones, and teach again.</source>
+      <translation>一部の誤報は本物とまだ区別できないため、引き続き鳴ります。本物をさらに確認してから、もう一度教えてください。</translation>
     </message>
     <message>
       <source>Some phones cannot find a computer by name. Try another address, if offered.</source>

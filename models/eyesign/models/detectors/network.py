@@ -23,7 +23,6 @@ from eyesign.models.detectors.signals import (
     combine,
     expit,
     eye_shapes,
-    gently_shut,
     head_inputs,
     imitated_shapes,
 )
@@ -142,23 +141,16 @@ class NetworkDetector:
             )
             features = LAYOUT.join(logit, eyes.look[:SIGNALS], eyes.look[SIGNALS:])
         self._logit = logit
-        score, sign, untaught, blind = float(expit(logit)), None, 0.0, None
-        if self._lesson and features is not None:
-            untaught, score = score, float(self._lesson.corrected(features[None], self.layout)[0])
-        if taught := self._lesson and self._lesson.sign:
-            as_sign = float(taught.scores(eyes.look[None])[0])
-            sign = taught.called if score < min(as_sign, self._episodes.threshold) else None
-            score = max(score, as_sign)
-            if taught.wider is not None:
-                untaught = max(untaught, float(taught.unnarrowed.scores(eyes.look[None])[0]))
-            # A wink cannot be seen with an eye hidden. One that is gently shut is taken for sleep.
-            if taught.needs_both_eyes and eyes.sides != self._wanted:
-                blind = None if gently_shut(eyes.look[None])[0] else GapReason.EYES_COVERED
+        seen, blind = Prediction(blink, gate, float(expit(logit)), None, features, eyes.look), None
+        if lesson := self._lesson:
+            seen = lesson.applied(seen, self._episodes.threshold, self.layout)
+            if eyes.sides != self._wanted and lesson.needs_both_eyes(eyes.look):
+                blind = GapReason.EYES_COVERED
         shut = gate and eyes.chances[:, Estimate.SHUT].mean() > 0.5
         self._shut_steps = self._shut_steps + 1 if shut else 0
-        self._learn(eyes.look, logit, score, glance)
-        seen = (features, eyes.look, sign, untaught)
-        return Prediction(blink, gate or score > 0, score, self._unobserved(score, blind), *seen)
+        self._learn(eyes.look, logit, seen.score, glance)
+        reason = self._unobserved(seen.score, blind)
+        return replace(seen, reason=reason) if reason else seen
 
     def _pair(self, crop: Grey, shapes: Floats | None) -> _EyePair:
         """Run the encoder. `shapes` are the tracker's `eye_shapes`, if the model reads them."""

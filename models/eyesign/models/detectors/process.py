@@ -4,9 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.types import Floats
-from eyesign.models.detectors.signals import expit
+from eyesign.models.detectors.signals import SIGNALS, expit
 
 Doubles = NDArray[np.float64]
+Scale = tuple[tuple[float, ...], float, float]
+"""How much each of an eye's signals counts, the two eyes' distance apart, and the embedding."""
+
+
+def scaled(looks: Floats | Doubles, scale: Scale) -> Doubles:
+    eye, apart, embedding = scale
+    weights = np.r_[eye, apart * np.array(eye), np.full(looks.shape[1] - SIGNALS, embedding)]
+    return np.asarray(looks * weights)
 
 
 def squared_distances(new: Doubles, known: Doubles) -> Doubles:
@@ -36,6 +44,13 @@ def fitted_weights(
         if np.abs(covariance @ step).max(initial=0) < 0.02:
             break
     return weights.astype(np.float32)
+
+
+def check_fit(rows: Floats, weights: Floats) -> None:
+    """Raise `ValueError` unless there is one weight for each row, and all are numbers."""
+    shaped = weights.shape == rows.shape[:1] and (rows.ndim == 2 or not rows.size)
+    if not (shaped and np.isfinite(weights @ rows).all()):
+        raise ValueError("its looks and weights are damaged")
 
 
 def spaced(rows: Floats, count: int) -> Floats:

@@ -4,26 +4,30 @@ It is told from their usual face by one step's look alone, so it needs no gate a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from datetime import date
+from functools import cached_property, partial
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct, structs
 from numpy.lib.stride_tricks import sliding_window_view
 
 from eyesign.core.types import Floats, Refusal, TaughtSign
+from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE
 from eyesign.models.detectors.process import (
     Doubles,
+    check_fit,
     fitted_weights,
     kernel,
+    scaled,
     spaced,
     squared_distances,
     thinned,
 )
-from eyesign.models.detectors.signals import EYE_SIGNALS, SIGNALS, both_shut, expit, gently_shut
+from eyesign.models.detectors.signals import EYE_SIGNALS, both_shut, expit, gently_shut
 
-# How much each of an eye's signals counts, the two eyes' distance apart, and the embedding. The
-# logits of a squeeze say little about open eyes, and the mouth must say nothing.
-_SCALE = ((0.3,) * 3 + (1.3,) * 8 + (0.0,), 1.8, 0.35)
+# The logits of a squeeze say little about open eyes, and the mouth must say nothing.
+_scaled = partial(scaled, scale=((0.3,) * 3 + (1.3,) * 8 + (0.0,), 1.8, 0.35))
 _FORMAT_2_SCALE = ((0.7,) * 3 + (1.0,) * 4 + (1.5,) * 4 + (0.0,), 0.7, 0.2)
 # Stored signs depend on these two. A look is `_PRIOR` logits under the threshold until examples
 # raise it. Half way, the gate opens.
@@ -43,8 +47,6 @@ _RESTING, _RESTING_TRUST = 0.7, 0.1
 # Nobody marks every instance, so an unmarked look counts for less than a verdict. It is dropped if
 # a first fit puts it over this logit.
 _SIGN_TRUST, _UNMARKED_TRUST, _UNMARKED_SIGN = 0.5, 0.7, -0.8
-# A false verdict says nothing of a look this near to the examples: real instances lie as near.
-_INDISTINCT = 0.5
 _MOST_LOOKS, _USUAL_LOOKS, _SHUT_LOOKS, _NEAR_LOOKS, _NEAR_TRUST = 4000, 160, 30, 40, 0.1
 _FEWEST_LOOKS, _MOST_EXAMPLES, _MOST_STEPS = 4, 30, 120
 # A sign lasts while it goes this share of the way to its peak.
@@ -60,23 +62,42 @@ _LONGEST_BLINK_STEPS = 6
 _LOPSIDED = 0.7
 
 
-@dataclass(frozen=True, eq=False)
-class Sign:
+class Sign(Struct, eq=False, dict=True):
+    """A Gaussian process over looks, which is stored as these fields."""
+
     looks: Floats
     weights: Floats
-    reach: float
+    """Positive for the sign and negative for the usual face. False verdicts' looks have 0."""
+    reach: Annotated[float, Meta(gt=0)]
     level: float
     """The logit of the threshold that it was taught for."""
     metric: Floats | None = None
     """Looks are compared once multiplied by this matrix. Lessons of format 2 have none."""
-    called: TaughtSign = field(default_factory=TaughtSign)
+    name: str = ""
+    taught: date | None = None
     wider: Floats | None = None
-    """The weights that it would have without the false verdicts, if there were any."""
+    """Takes the place of `weights` in a lesson that was stored with false verdicts in those."""
 
-    @cached_property
-    def unnarrowed(self) -> "Sign":
-        """The sign without the false verdicts. What rings only with this is held back."""
-        return self if self.wider is None else replace(self, weights=self.wider, wider=None)
+    def __post_init__(self) -> None:
+        if self.wider is not None:
+            self.weights, self.wider = self.wider, None
+        check_fit(self.looks, self.weights)
+        square = self.metric is None or self.metric.shape == self.looks.shape[1:] * 2
+        if not (len(self.looks) and square):
+            raise ValueError("its sign is damaged")
+
+    @property
+    def called(self) -> TaughtSign:
+        return TaughtSign(self.name, self.taught)
+
+    @property
+    def confirmed(self) -> Floats:
+        """`STEPS_PER_EXAMPLE` looks for each example, drawn from its steps' three variants."""
+        return self.looks[self.weights > 0][:: 3 * _STEPS // STEPS_PER_EXAMPLE]
+
+    @property
+    def denied(self) -> Floats:
+        return self.looks[self.weights == 0]
 
     @cached_property
     def needs_both_eyes(self) -> bool:
@@ -135,13 +156,7 @@ class UsualFace:
         """Learn from what `telling` gave, and the looks of episodes that were not the sign."""
         metric = self._metric(shown := shown[-_MOST_EXAMPLES:])
         signs = thinned(np.concatenate(shown), _MOST_STEPS)
-
-        def from_signs(looks: Floats) -> Doubles:
-            squares = squared_distances(_placed(looks, metric), _placed(signs, metric))
-            return np.asarray(np.sqrt(squares.min(1).clip(0)))
-
-        apart = from_signs(self._open)
-        denied = np.concatenate([signs[:0], *(spaced(f, _STEPS) for f in false[-_MOST_EXAMPLES:])])
+        apart = squared_distances(_placed(self._open, metric), _placed(signs, metric)).min(1)
         # A rare look that is like the sign would be lost among a long recording's usual ones.
         nearest = self._open[np.argsort(apart)[: _NEAR_LOOKS * (len(apart) > _USUAL_LOOKS)]]
         stronger = spaced(self._open, len(signs)) + _STRONGER * (signs - self._rest)
@@ -154,7 +169,6 @@ class UsualFace:
             (nearest, _NEAR_TRUST),
             (self._shut, _UNMARKED_TRUST),
             (signs + _RESTING * (self._rest - signs), _RESTING_TRUST),
-            (denied[from_signs(denied) > _INDISTINCT], 1.0),
         ]
         looks = np.concatenate([rows for rows, _ in groups], dtype=np.float32)
         trust = np.concatenate([np.full(len(rows), each) for rows, each in groups])
@@ -163,14 +177,14 @@ class UsualFace:
         covariance = kernel(points, points, _SPREAD, _REACH)
         first = margins + covariance @ fitted_weights(covariance, margins, group == 0, trust)
         trust[np.isin(group, (1, 2)) & (first > _UNMARKED_SIGN)] = 0
-        used, is_denied = trust > 0, group == len(groups) - 1
         weights = fitted_weights(covariance, margins, group == 0, trust)
         level = float(np.log(threshold / (1 - threshold)))
-        sign = Sign(looks[used], weights[used], _REACH, level, metric)
-        if not is_denied.any():
-            return sign
-        wider = fitted_weights(covariance, margins, group == 0, trust * ~is_denied)
-        return replace(sign, wider=wider[used])
+        sign = Sign(looks[trust > 0], weights[trust > 0], _REACH, level, metric)
+        # False verdicts have no say in the fit. What would ring in them is kept for the guard.
+        ringing = [each[sign.scores(each) >= threshold] for each in false[-_MOST_EXAMPLES:]]
+        denied = [spaced(each, STEPS_PER_EXAMPLE) for each in ringing if len(each)]
+        weights = np.pad(sign.weights, (0, STEPS_PER_EXAMPLE * len(denied)))
+        return structs.replace(sign, looks=np.concatenate([sign.looks, *denied]), weights=weights)
 
     def often_shows(self, shown: Sequence[Floats], sign: Sign, threshold: float) -> bool:
         """Say whether the face looks like this for too much of the time that its eyes are open."""
@@ -220,16 +234,8 @@ class UsualFace:
 
 def _placed(looks: Floats, metric: Floats | None) -> Doubles:
     if metric is None:
-        return _scaled(looks, _FORMAT_2_SCALE)
+        return scaled(looks, _FORMAT_2_SCALE)
     return np.asarray(looks @ metric, np.float64)
-
-
-def _scaled(
-    looks: Floats | Doubles, scale: tuple[tuple[float, ...], float, float] = _SCALE
-) -> Doubles:
-    eye, apart, embedding = scale
-    weights = np.r_[eye, apart * np.array(eye), np.full(looks.shape[1] - SIGNALS, embedding)]
-    return np.asarray(looks * weights)
 
 
 def _whitening(covariance: Doubles, floor: float, power: float) -> Doubles:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec import structs
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.types import (
@@ -16,7 +17,8 @@ from eyesign.core.types import (
     Refusal,
     Step,
 )
-from eyesign.models.detectors.lesson import STEPS_PER_EXAMPLE, Lesson, covariance
+from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE
+from eyesign.models.detectors.lesson import Lesson, covariance
 from eyesign.models.detectors.process import fitted_weights, spaced
 from eyesign.models.detectors.sign import UsualFace, gentle_closure, middle
 from eyesign.models.detectors.signals import both_shut, expit
@@ -118,12 +120,16 @@ def teach(
         blindly |= {n: alerts(usable[n], blind, pipeline) for n in numbers[fold::_FOLDS]}
 
     trusted = {n: each for n, each in usable.items() if n not in teacher.odd}
-    kept = list(trusted.values())
-    refusal = teacher.refusal(lesson)
-    # The current lesson may have been taught these examples, so only like is compared with like.
+    kept, refusal = list(trusted.values()), teacher.refusal(lesson)
+    # The current lesson may have been taught these examples, so the blind ones are compared with
+    # no lesson. But a false alert that it raises already is not the new lesson's mistake.
+    without = [
+        (e.real, alerts(e, None, pipeline) or (not e.real and alerts(e, current, pipeline)))
+        for e in kept
+    ]
     if not refusal and (
         Effect.of([(e.real, blindly[n]) for n, e in trusted.items()]).errors
-        > effect(kept, None, pipeline).errors
+        > Effect.of(without).errors
         or effect(kept, lesson, pipeline).errors > effect(kept, current, pipeline).errors
     ):
         refusal = Refusal.WORSE
@@ -176,12 +182,11 @@ class _Teacher:
             n: e for n, e in self._examples.items() if n in numbers and n not in self._left_out
         }
         closures = [e for n, e in taught.items() if n not in self._signs or n not in self._missed]
-        lesson = _correction(closures, self._calm, self._pipeline)
-        lesson = replace(lesson, eyes=self._pipeline.person.eyes)
-        if not (shown := [self._signs[n] for n in taught if n in self._signs]):
-            return lesson
+        shown = [self._signs[n] for n in taught if n in self._signs]
         false = [self._looks[n] for n, each in taught.items() if not each.real]
-        return replace(lesson, sign=self._face.learn(shown, false, self._pipeline.threshold))
+        sign = self._face.learn(shown, false, self._pipeline.threshold) if shown else None
+        lesson = _correction(closures, self._calm, self._pipeline)
+        return structs.replace(lesson, sign=sign, eyes=self._pipeline.person.eyes)
 
     def refusal(self, lesson: Lesson) -> Refusal | None:
         """Why a lesson from all of the examples must not be used, whatever it gets right."""
