@@ -145,7 +145,7 @@ def test_a_live_night_says_what_was_run_and_what_was_not(journal, squeeze, tmp_p
         service.previewer.sensitivity(-1, stop)
     preview = service.previewer.sensitivity(-1)
     assert {excerpt.extent for excerpt in preview.ran_on} == {Extent.CLIP, Extent.FACE_CLIP}
-    assert (preview.after, preview.untried) == (Effect(2, 2, 0, 0), 1)
+    assert (preview.after, len(preview.trials), len(preview.cases)) == (Effect(2, 2, 0, 0), 2, 3)
     said = " ".join(words.details(preview))
     assert "of saved clips" in said and "1 of 3 verdicts could not be tried" in said
     assert "same counts" not in said

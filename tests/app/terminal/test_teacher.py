@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from eyesign.app import cli
+from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, people, recordings
 from eyesign.core.records import Verdict
@@ -35,10 +36,13 @@ def test_labels_teach_once_and_a_dry_run_changes_nothing(journal, bundle, tmp_pa
     (labels := tmp_path / "labels.csv").write_text(HEAD + rows)
 
     with monkeypatch.context() as patch:
-        # The preview takes over what the analysis has tracked.
+        # The preview takes over what the analysis has tracked and scored.
         patch.delattr(replay, "tracked")
+        score, passes = Pipeline.score, []
+        patch.setattr(Pipeline, "score", lambda own, each: passes.append(own) or score(own, each))
         status, said = run("teach", labels, "--person", "Aiko", "--dry-run")
     assert "change, eyesign keeps 2 of 2" in said, said
+    assert [bool(each.lesson) for each in passes if each.config == signs.USUAL] == [False, True]
     assert status == 0 and "left out: Ben" in said
     assert "0.0 per hour" in said and "not applied" in said
     assert (verdicts(journal), people.lessons_of(journal, "Aiko")) == ([], {})

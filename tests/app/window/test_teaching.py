@@ -86,6 +86,6 @@ def test_a_preview_rests_more_the_busier_a_camera_is():
 
 
 def test_each_refusal_has_words_of_its_own():
-    usable = Preview([], 0, [], None)
+    usable = Preview([], [])
     refused = [replace(usable, refusal=each) for each in Refusal]
     assert len({words.refusal(each) for each in (usable, *refused)}) == len(refused) + 1

@@ -9,7 +9,7 @@ from eyesign.core.records import Verdict
 from eyesign.core.teaching import excerpts, outcome
 from eyesign.core.teaching.excerpts import Excerpt, Extent
 from eyesign.core.teaching.replay import Replayed
-from eyesign.core.types import Person, Target
+from eyesign.core.types import FeatureLayout, Person, Target
 from support import logs
 
 
@@ -36,7 +36,9 @@ def test_the_index_of_a_long_video_counts_each_unmarked_look_alike_once(journal)
     looks.add(
         journal, recording.id, looks.Looks(times, alike, corners, np.tile(alike[:, None], 88))
     )
-    pipeline = SimpleNamespace(model=recording.model, person=Person())
+    pipeline = SimpleNamespace(
+        model=recording.model, person=Person(), layout=FeatureLayout(), threshold=0.5
+    )
     reviews = excerpts.reviews_of(journal, "Aiko")
-    found = outcome.beyond(journal, reviews, [], pipeline, lambda rows: rows[:, 0] > 0.5)
-    assert (found.alike, round(found.per_hour)) == (2, 4)
+    found = outcome.beyond(journal, reviews, [], pipeline, lambda rows: rows[:, 1])
+    assert ([start_s for _, start_s, _ in found.new], round(found.per_hour)) == ([500, 898], 4)

@@ -63,8 +63,8 @@ def pictures(preview: Preview, rings: bool) -> list[tuple[bytes, str]]:
     if not preview.unmarked:
         return []
     trials = [each for each in reversed(preview.trials) if each.after is rings]
-    trials.sort(key=lambda each: (each.case.real is rings, each.before is rings))
-    shown = [(each.case.eyes, strings.verdict(each.case.event.verdict)) for each in trials]
+    trials.sort(key=lambda each: (each.real is rings, each.before is rings))
+    shown = [(each.eyes, strings.verdict(each.event.verdict)) for each in trials]
     new = [(eyes, tr("New")) for *_, eyes in preview.unmarked.new[:2] if rings]
     return [(eyes, caption) for eyes, caption in new + shown if eyes]
 
@@ -166,22 +166,22 @@ def _ground(preview: Preview) -> list[str]:
             "Run on {length} of kept moments. The rest of those nights cannot be checked."
         ),
     }
-    lines = []
+    lines, trials, count = [], preview.trials, len(preview.cases)
     for extent, text in texts.items():
         if seconds := sum(s.end_s - s.start_s for s in preview.ran_on if s.extent is extent):
             lines.append(text.format(length=strings.duration(seconds)))
-    if stored := sum(not each.was_run for each in preview.trials):
+    if stored := sum(not each.was_run for each in trials):
         text = tr("{stored} of {count} verdicts could not be run again, and go by what was stored.")
-        lines.append(text.format(stored=stored, count=preview.verdicts))
-    if preview.untried:
+        lines.append(text.format(stored=stored, count=count))
+    if missing := count - len(trials):
         gone = tr(
             "{missing} of {count} verdicts could not be tried: "
             "their video is gone, or the eyes were not seen in it."
         )
-        lines.append(gone.format(missing=preview.untried, count=preview.verdicts))
-    if preview.unseen:
-        unseen = tr("The eyes were not seen in {unseen} of {count} episodes, which teach nothing.")
-        lines.append(unseen.format(unseen=preview.unseen, count=preview.verdicts))
+        lines.append(gone.format(missing=missing, count=count))
+    if unseen := sum(not each.example for each in trials):
+        text = tr("The eyes were not seen in {unseen} of {count} episodes, which teach nothing.")
+        lines.append(text.format(unseen=unseen, count=count))
     return lines
 
 
@@ -203,7 +203,7 @@ def place(recording: Recording, time_s: float) -> str:
 
 
 def _held_out(preview: Preview) -> Iterator[str]:
-    if preview.held_out and (preview.is_usable or preview.refusal is Refusal.WORSE):
+    if preview.held_out and preview.refusal in (None, Refusal.WORSE):
         text = tr(
             "Tried on each episode without having been taught that one, it {effect}. "
             "That is the better guide to new nights."
@@ -232,7 +232,9 @@ def _unmarked(preview: Preview) -> Iterator[str]:
             "A quick search of {length} of longer videos suggests up to {rate} per hour ({count})."
         )
         length = strings.duration(beyond.observed_s)
-        yield text.format(length=length, rate=strings.rate(beyond.per_hour), count=beyond.alike)
+        yield text.format(
+            length=length, rate=strings.rate(beyond.per_hour or 0), count=len(beyond.new)
+        )
     if found.chosen:
         text = tr("Kept moments with a new alert: {new} of {count}. They give no fair rate.")
         yield text.format(new=found.chosen_new, count=found.chosen)

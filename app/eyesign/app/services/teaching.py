@@ -47,12 +47,12 @@ class TeachingService:
         self._learner = loading.load_pipeline(config, self.person) if self.stale else pipeline
         with Journal() as journal:
             reviews = excerpts.reviews_of(journal, self.name) if reviews is None else reviews
-            given = (reviews, keep and not self.stale)
-            self.previewer = Previewer(journal, self._learner, *given, replay)
-            self.tuner = Previewer(journal, pipeline, *given) if self.stale else self.previewer
-            """Previews a sensitivity, with the lesson that is in use."""
             lessons = people.lessons_of(journal, self.name)
             queued = {job.path for job in job_queue.waiting(journal)}
+        given = (reviews, keep and not self.stale)
+        self.previewer = Previewer(self._learner, *given, replay)
+        self.tuner = Previewer(pipeline, *given) if self.stale else self.previewer
+        """Previews a sensitivity, with the lesson that is in use."""
         self.can_go_back = pipeline.model in lessons
         # Another detector's lesson is not in use, but its sign keeps its name.
         unused = self.stale is Stale.UNUSED
@@ -83,7 +83,7 @@ class TeachingService:
         The lesson in use is not stored twice, so that one step goes back. In place of a stale one,
         a refused lesson leaves nothing taught.
         """
-        assert preview.is_usable or self.stale
+        assert self.stale or not preview.refusal
         with changing() as journal:
             self._check_unchanged(journal)
             if (lesson := self._stored(preview, sign)) != self.lesson:
@@ -95,12 +95,12 @@ class TeachingService:
 
     def _stored(self, preview: Preview, sign: str | None) -> str:
         """Return the lesson as it would be stored. A sign keeps its day while it keeps its name."""
-        if not (preview.lesson and preview.is_usable):
+        if preview.refusal or not preview.lesson:
             return ""
         called = self.sign or TaughtSign("", date.today())
         name = called.name if sign is None else storable(" ".join(sign.split()))[:MAX_SIGN_NAME]
         day = called.taught if called.name in ("", name) else date.today()
-        return Lesson.from_json(preview.lesson).called(TaughtSign(name, day)).to_json()
+        return preview.lesson.called(TaughtSign(name, day)).to_json()
 
     def _check_unchanged(self, journal: Journal) -> None:
         now, then = people.find(journal, self.name), self.person
@@ -138,9 +138,8 @@ def relearn(config: PipelineConfig, name: str, progress: Progress = lambda _: No
     """
     service = TeachingService(config, name)
     preview = service.previewer.lesson(progress)
-    after, whole = preview.after, not (preview.untried or preview.unseen)
-    keeps_sign = preview.has_sign or not service.sign
-    if preview.is_usable and whole and keeps_sign and after.kept == after.confirmed:
+    sound = all(each.example and (each.after or not each.real) for each in preview.cases)
+    if sound and not preview.refusal and (preview.has_sign or not service.sign):
         service.teach(preview)
         return True
     with changing() as journal:

@@ -61,7 +61,7 @@ def teach(
     said = [words.headline(preview), words.wanted(preview), *map(words.odd_one, preview.odd)]
     for line in filter(None, said + words.details(preview)):
         print(line, flush=True)
-    if not preview.is_usable:
+    if preview.refusal:
         if service.stale:
             print(stale_notice(service.name, service.stale), file=sys.stderr)
         raise EyesignError(f"Nothing was taught. {words.refusal(preview)}")

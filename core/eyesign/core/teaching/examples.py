@@ -29,7 +29,7 @@ _MOST_READ = 30
 
 @dataclass(frozen=True)
 class Case:
-    """A real or false episode."""
+    """A real or false episode, and what a preview found of it."""
 
     recording: Recording
     event: ReviewedEvent
@@ -37,6 +37,14 @@ class Case:
     """None if the model has nothing of it: its video is gone, or the eyes were not seen."""
     eyes: bytes | None
     """A JPEG."""
+    before: bool | None = None
+    """Whether it rings now, or None if it could not be tried."""
+    after: bool | None = None
+    """Whether it rings with the change."""
+    was_run: bool = False
+    """Otherwise it is judged by what the network saw of it at the time."""
+    odd: bool = False
+    """The other verdicts contradict it."""
 
     @property
     def real(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eyesign.core.detection.episodes import MERGE_S
 from eyesign.core.detection.pipeline import Pipeline
@@ -22,15 +21,17 @@ _NEAR_S = 0.15
 _BEYOND_S = 24 * 3600
 _CHUNK_S = 900
 
+NewAlert = tuple[Recording, float, bytes | None]
+"""Where an alert begins that is due to a change, and a JPEG of its eyes."""
+
 
 @dataclass(frozen=True)
 class Unmarked:
-    """What a change does to the time that was run, and that has no verdict."""
+    """What a change does to the time that has no verdict."""
 
     observed_s: float
-    new: list[tuple[Recording, float, bytes | None]]
-    """Where each alert begins that is due to the change, and a JPEG of its eyes."""
-    lost: int
+    new: list[NewAlert]
+    lost: int = 0
     """Alerts that are raised now, and would no longer be."""
     chosen: int = 0
     chosen_new: int = 0
@@ -39,19 +40,6 @@ class Unmarked:
     @property
     def per_hour(self) -> float | None:
         return 3600 * len(self.new) / self.observed_s if self.observed_s else None
-
-
-@dataclass(frozen=True)
-class Beyond:
-    """Unmarked time of long videos, judged by their index and not by the pipeline."""
-
-    observed_s: float
-    alike: int
-    """Moments in which a look would reach the threshold. Some are too brief to alert."""
-
-    @property
-    def per_hour(self) -> float:
-        return 3600 * self.alike / self.observed_s
 
 
 def alerts_on(case: Case, runs: Runs) -> bool | None:
@@ -91,11 +79,14 @@ def beyond(
     reviews: Reviews,
     planned: list[Excerpt],
     pipeline: Pipeline,
-    alerts: Callable[[Floats], NDArray[np.bool_]],
-) -> Beyond | None:
-    """Search the index of long videos for features on which `alerts` reaches the threshold."""
+    scores: Callable[[Floats], Floats],
+) -> Unmarked | None:
+    """Search the index of long videos for looks whose `scores` reach the threshold.
+
+    That counts too many, since some are too brief to alert.
+    """
     whole = {excerpt.recording for excerpt in planned if excerpt.extent is Extent.WHOLE}
-    count = alike = 0
+    count, alike = 0, list[NewAlert]()
     for recording in reversed(list(reviews)):
         if recording in whole or recording.live or not comparable(recording, pipeline):
             continue
@@ -105,7 +96,9 @@ def beyond(
                 break
             if len(part := looks.of(journal, recording.id, start_s, start_s + _CHUNK_S)):
                 free = ~within(part.times, taken, MERGE_S)
-                times = np.append(last_s, part.times[free & alerts(part.looks)])
-                alike += int((np.diff(times) > MERGE_S + looks.EVERY_S).sum())
+                over = scores(pipeline.layout.unjudged(part.looks)) >= pipeline.threshold
+                times = np.append(last_s, part.times[free & over])
+                starts = times[1:][np.diff(times) > MERGE_S + looks.EVERY_S]
+                alike += [(recording, start_s, None) for start_s in starts.tolist()]
                 count, last_s = count + int(free.sum()), times[-1]
-    return Beyond(count * looks.EVERY_S, alike) if count else None
+    return Unmarked(count * looks.EVERY_S, alike) if count else None

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -48,6 +49,8 @@ TRACKING_COST = 2.0
 
 Tick = Callable[[float], None]
 """Is told of work done, in seconds of video scored. It may wait, or raise to stop the work."""
+Timed = TypeVar("Timed", FaceSample, Step)
+_ANYBODY = Target()
 
 
 @dataclass
@@ -88,20 +91,34 @@ class Replay:
 
     def has_room_for(self, video: Path) -> bool:
         """Say whether a preview could still run all of this file, and count it if so."""
-        with self._lock, VideoReader(video) as reader:
+        with VideoReader(video) as reader, self._lock:
             self._room_s -= reader.duration_s or WHOLE_S
             return self._room_s > 0
 
-    def overhear(
-        self, video: Path, target: Target, samples: Iterator[FaceSample]
-    ) -> Generator[FaceSample, None, None]:
-        """Pass on what an analysis tracks, and keep it if that is the whole file."""
-        heard = []
-        for sample in samples:
-            heard.append(sample)
-            yield sample
-        if heard and heard[0].time_s == 0:
-            self._keep((str(video.absolute()), target), heard)
+    def overhearing(self, video: Path, pipeline: Pipeline) -> Pipeline:
+        """Return a pipeline for analysing a file, whose samples and steps are kept for previews."""
+        key: object = None
+
+        def kept(key: object, items: Iterator[Timed]) -> Generator[Timed, None, None]:
+            heard = []
+            for item in items:
+                heard.append(item)
+                yield item
+            if heard and heard[0].time_s == 0:
+                self._keep(key, heard)
+
+        class Overheard(Pipeline):
+            def track(
+                self, frames: Iterable[Frame], target: Target = _ANYBODY
+            ) -> Generator[FaceSample, None, None]:
+                nonlocal key
+                key = str(video.absolute()), target
+                return kept(key, super().track(frames, target))
+
+            def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
+                return kept((key, self.threshold, self.lesson), super().score(samples))
+
+        return Overheard(**vars(pipeline))
 
     def run(
         self,
@@ -138,10 +155,9 @@ class Replay:
         def scored(lead_s: float) -> Generator[Step, None, None]:
             if (key := _key(excerpt, lead_s)) not in self._offsets:
                 self._keep(key, list(tracked(excerpt, pipeline, lead_s, tick)))
-            with self._lock:
-                self._file.seek(self._offsets[key])
-                samples = pickle.load(self._file)
-            for step in pipeline.score(samples):
+            steps = (key, pipeline.threshold, pipeline.lesson)
+            overheard = steps in self._offsets
+            for step in self._kept(steps) if overheard else pipeline.score(self._kept(key)):
                 tick(1 / pipeline.rate_hz)
                 yield step
 
@@ -150,14 +166,20 @@ class Replay:
         first_s = excerpt.start_s - 0.5 / pipeline.rate_hz
         return [step for step in scored(0) if step.time_s > first_s]
 
-    def _keep(self, key: object, samples: list[FaceSample]) -> None:
+    def _keep(self, key: object, items: object) -> None:
         with self._lock:
             offset = self._file.seek(0, os.SEEK_END)
-            pickle.dump(samples, self._file)
+            pickle.dump(items, self._file)
             self._offsets[key] = offset
+
+    def _kept(self, key: object) -> Any:
+        with self._lock:
+            self._file.seek(self._offsets[key])
+            return pickle.load(self._file)
 
 
 def _key(excerpt: Excerpt, lead_s: float) -> object:
+    """Name an excerpt's samples. A whole file's have the name that `overhearing` gives them."""
     alone = excerpt.extent is Extent.WHOLE and not (excerpt.before or excerpt.recording.live)
     return (excerpt.source, excerpt.target) if alone else (excerpt, lead_s)
 

@@ -126,7 +126,7 @@ class TeachPanel(QWidget):
 
     def _enable(self) -> None:
         service, preview = self._service, self.glance.preview
-        usable = bool(preview and preview.is_usable)
+        usable = bool(preview and not preview.refusal)
         afresh = bool(service and service.stale and preview and not usable)
         new = bool(service and preview and usable and service.is_new(preview, self.sign.text()))
         self.teach.setEnabled(new or afresh)
@@ -241,7 +241,7 @@ class SensitivityPanel(QWidget):
         service, preview = self._service, self.glance.preview
         # The way back to the usual one is always open.
         back = service and service.person.sensitivity and not self.slider.value()
-        self.use.setEnabled(bool(back or (preview and preview.is_usable)))
+        self.use.setEnabled(bool(back or (preview and not preview.refusal)))
 
     def _use(self) -> None:
         service = self._service
