@@ -4,16 +4,17 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.labels.tables import Row, folded
+from eyesign.core.labels.tables import Cells, Rows, folded
 
 COLUMNS = ("media_file_name", "behavior", "start_s", "stop_s")
 EXPORTED_EVENTS, EXPORTED_VIDEO = ("time", "subject", "code", "modifier"), ("video_file", "person")
 """The columns of two sheets of `eyesign export --format boris`."""
+OPTIONAL = ("subject", "modifier_1", "modifiers", "time_offset_s", "media_duration_s")
 _LABELS = {"closure": "closure", "unsure": "unsure", "none": "none", "unobserved": "unsure"}
 _VERDICTS = ("false", "unsure", "unreviewed")
 
 
-def labels(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+def labels(path: Path, rows: Rows) -> Rows:
     """Return the rows in the columns of labels. Other behaviours only list their video."""
     if any(set(EXPORTED_EVENTS) <= row.keys() or "video_file" in row for _, row in rows):
         rows = _aggregated(path, rows)
@@ -46,7 +47,7 @@ def labels(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
     return [(number, row | _own(row, path.parent, watched)) for number, row in rows]
 
 
-def _aggregated(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+def _aggregated(path: Path, rows: Rows) -> Rows:
     """Pair the exported rows of each code in turn, as BORIS does: a start, and then a stop."""
     video = next((row for _, row in rows if row.get("video_file")), None)
     if video is None:
@@ -56,7 +57,7 @@ def _aggregated(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]
         )
     about = {"media_file_name": video["video_file"], "subject": video.get("person", "")}
     paired = [(1, about | {"behavior": "none", "start_s": "", "stop_s": ""})]
-    begun: dict[str, tuple[int, Row]] = {}
+    begun: dict[str, tuple[int, Cells]] = {}
     for number, row in rows:
         if (code := folded(row.get("code", ""))) in begun:
             first, start = begun.pop(code)
@@ -70,12 +71,12 @@ def _aggregated(path: Path, rows: list[tuple[int, Row]]) -> list[tuple[int, Row]
     return paired
 
 
-def _behaviour(row: Row) -> str:
+def _behaviour(row: Cells) -> str:
     """Return its words alone. A stray mark must not make a closure pass for another behaviour."""
     return " ".join(re.findall(r"\w+", folded(row["behavior"])))
 
 
-def _own(row: Row, folder: Path, watched: dict[str, str]) -> Row:
+def _own(row: Cells, folder: Path, watched: dict[str, str]) -> Cells:
     label = _LABELS.get(_behaviour(row), "none")
     # eyesign's own export puts the verdict there.
     modifier = folded(row.get("modifier_1") or row.get("modifiers") or "")

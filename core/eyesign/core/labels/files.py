@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.labels import boris, exported
-from eyesign.core.labels.tables import Row, folded, read_limited, read_table
+from eyesign.core.labels.tables import Rows, check_limit, folded, read_limited, read_table
 from eyesign.core.system.intervals import Cover, Interval
 
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?) ?s?")
@@ -20,8 +20,10 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # Beside a decimal mark of another kind, this can only mark thousands.
 _GROUPED = re.compile(r"^([1-9]\d{0,2})([,. ])(?=\d{3}(?!\2)[,.]\d+$)")
 _COLUMNS = ("video", "start_s", "end_s", "label")
+_OPTIONAL = ("person", "split", *boris.OPTIONAL, *exported.OPTIONAL)
 _FROM_VERDICT = {"real": "closure", "false": "none", "unreviewed": "unsure"}
-_MOST_TAGS = 1_000_000
+# ELAN's tiers depend on one another no deeper than this.
+_DEEPEST = 16
 
 
 @dataclass
@@ -94,12 +96,12 @@ def _signed(text: str) -> float:
     return -seconds(text[1:]) if text.startswith(("-", "−")) else seconds(text.removeprefix("+"))
 
 
-def _rows(path: Path) -> list[tuple[int, Row]]:
+def _rows(path: Path) -> Rows:
     """Return the rows of any kind of file but ELAN's, in the columns of labels."""
     if read := {".vtt": exported.from_vtt, ".json": exported.from_json}.get(path.suffix.lower()):
         return read(path)
     of_boris = boris.COLUMNS, boris.EXPORTED_EVENTS, boris.EXPORTED_VIDEO
-    rows = read_table(path, _COLUMNS, *of_boris, exported.COLUMNS)
+    rows = read_table(path, [_COLUMNS, *of_boris, exported.COLUMNS], _OPTIONAL)
     if rows and all(set(_COLUMNS) <= row.keys() for _, row in rows):
         return rows
     is_log = all(set(exported.COLUMNS) <= row.keys() for _, row in rows)
@@ -141,8 +143,10 @@ def _found(folder: Path, name: str) -> Path:
 
 
 def _from_elan(path: Path) -> LabelledVideo:
-    if (content := read_limited(path)).count(b"<") > _MOST_TAGS:
-        raise EyesignError(f"{path.name} has more than {_MOST_TAGS:,} tags.")
+    content = read_limited(path)
+    check_limit(path, "tags", content.count(b"<"))
+    if b"<!ENTITY" in content:
+        raise EyesignError(f"{path.name} is not an ELAN file: it defines entities")
     try:
         document = ElementTree.fromstring(content)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -166,7 +170,7 @@ def _from_elan(path: Path) -> LabelledVideo:
         for number, annotation in enumerate(tier.iterfind("ANNOTATION/*"), 1):
             # An annotation on a dependent tier takes its times from the one that it refers to.
             timed = annotation
-            for _ in tiers:
+            for _ in range(_DEEPEST):
                 timed = annotations.get(timed.get("ANNOTATION_REF", ""), timed)
             try:
                 start, end = (
