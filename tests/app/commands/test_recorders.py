@@ -56,3 +56,14 @@ print(len(opened), {"http", "m3u8", "PySide6", "rich", "scipy", "openpyxl"} & se
     video = aged(write_video(tmp_path / "a.mp4", calm[:3]))
     command = [sys.executable, "-c", script, video, tmp_path]
     assert subprocess.check_output(command, text=True).splitlines()[-1] == "3 set()"
+
+
+def test_evaluate_counts_a_false_alert_across_a_cut_once(squeeze, tmp_path, home):
+    aged(write_video(tmp_path / NAMES[0], squeeze[:45]))
+    aged(write_video(tmp_path / NAMES[1], squeeze[45:]))
+    rows = "".join(f"{name},,,none\n" for name in NAMES[::-1])
+    (tmp_path / "labels.csv").write_text(f"video,start_s,end_s,label\n{rows}")
+    done = eyesign("evaluate", tmp_path / "labels.csv")
+    assert f"{NAMES[0]}: 0 of 0 found, 1 false" in done.stdout
+    assert "\nFalse alerts: 1\n" in done.stdout
+    assert not list(home.glob("*/evaluation*")) and not list(home.glob("*.sqlite"))

@@ -9,8 +9,9 @@ import pympi
 import pytest
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.labels.evaluation import tally
+from eyesign.core.labels.evaluation import Disagreement, tallies, tally
 from eyesign.core.labels.files import LabelledVideo, read_labels, seconds
+from eyesign.core.labels.tables import read_table
 from eyesign.core.system.dates import clock, parse_day
 from eyesign.core.types import Event, GapReason
 
@@ -139,6 +140,25 @@ def test_episodes_are_scored_by_the_labels_rules(tmp_path):
     assert total.f1 == pytest.approx(30 / 105)
 
 
+@pytest.mark.parametrize(
+    ("labels", "episodes", "counts", "wrong"),
+    [
+        ([[], [], []], [[(9, 10)], [(0, 10)], [(0, 1)]], (0, 0, 1), [((9, 21), False)]),
+        ([[(9, 10)], [(0, 1)], []], [[], [], []], (1, 0, 0), [((9, 11), True)]),
+        ([[(9, 10)], [(0, 1)], []], [[], [(0.5, 1)], []], (1, 1, 0), []),
+        ([[(8, 9)], [], []], [[(8, 10)], [(0, 1)], []], (1, 1, 0), []),
+        ([[], [(0.5, 1)], []], [[(9, 10)], [(0, 1)], []], (1, 1, 0), []),
+        ([[], [], []], [[(9, 10)], [], [(0, 1)]], (0, 0, 2), [((9, 10), False), ((0, 1), False)]),
+    ],
+)
+def test_what_runs_across_a_cut_counts_once(labels, episodes, counts, wrong, tmp_path):
+    videos = [LabelledVideo(tmp_path, "A", "dev", spans) for spans in labels]
+    first, *rest = tallies(videos, [[Event(*s) for s in own] for own in episodes], [10] * 3)
+    total = sum(rest, first)
+    assert (total.closures, total.found, total.false_alerts) == counts
+    assert list(total.disagreements) == [Disagreement(*each) for each in wrong]
+
+
 def test_every_sheet_of_labels_is_read(tmp_path):
     workbook = openpyxl.Workbook()
     for name in ("a.mp4", "b.mp4"):
@@ -212,10 +232,26 @@ def workbook_with(path, cell=None, rows=b""):
             new.writestr(name, old.read(name).replace(b"</sheetData>", rows + b"</sheetData>"))
 
 
-def test_an_elan_file_of_endless_tags_is_refused_unparsed(tmp_path):
-    (tmp_path / "a.eaf").write_text("<a>" * 1_000_001)
-    with pytest.raises(EyesignError, match="1,000,000 tags"):
-        read_labels(tmp_path / "a.eaf")
+@pytest.mark.parametrize(
+    ("name", "part", "times", "message"),
+    [
+        ("a.eaf", "<a>", 1_000_001, "1,000,000 tags"),
+        ("a.eaf", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', 1, "entities"),
+        ("a.json", "{},", 200_001, "200,000 rows"),
+        ("a.vtt", "\n", 200_001, "200,000 rows"),
+    ],
+)
+def test_other_files_past_a_limit_are_refused_unparsed(name, part, times, message, tmp_path):
+    (tmp_path / name).write_text(part * times)
+    with pytest.raises(EyesignError, match=message):
+        read_labels(tmp_path / name)
+
+
+def test_columns_that_nothing_reads_are_not_kept(tmp_path):
+    header = HEADER.strip() + "".join(f",c{n}" for n in range(250))
+    (tmp_path / "a.csv").write_text(header + "\na.mp4,,,,,none")
+    rows = read_table(tmp_path / "a.csv", [["video", "label"]], ["split"])
+    assert rows == [(2, {"video": "a.mp4", "split": "", "label": "none"})]
 
 
 @pytest.mark.parametrize(
@@ -225,6 +261,10 @@ def test_an_elan_file_of_endless_tags_is_refused_unparsed(tmp_path):
         (lambda path: workbook_with(path, "XFD2"), "256 columns"),
         (lambda path: workbook_with(path, rows=b"<row/>" * 200_001), "200,000 rows"),
         (lambda path: workbook_with(path, rows=b"<row>%s</row>" % (b"<c/>" * 10**6)), "columns"),
+        (lambda path: workbook_with(path, rows=b"<x:row/>" * 200_001), "200,000 rows"),
+        (lambda path: workbook_with(path, rows=(b"<row/>" + b"<c/>" * 251) * 24_000), "cells"),
+        (lambda path: workbook_with(path, rows=b"<a/>" * 1_000_001), "1,000,000 tags"),
+        (lambda path: workbook_with(path, rows=b"<t>%s</t>" % (b"a" * 10**6)), "characters"),
         (lambda path: path.write_bytes(b"\n" * 19_000_000), "200,000 rows"),
         (lambda path: path.write_bytes(b"," * 19_000_000), "100,000 characters"),
         (lambda path: path.write_text(HEADER + "a," * 300), "256 columns"),

@@ -30,29 +30,32 @@ def evaluate(
     """Score a detector against labelled videos."""
     from eyesign.app.present import agreement
     from eyesign.app.services import evaluating
+    from eyesign.app.terminal.printer import progress_bar
     from eyesign.core.system import paths
     from eyesign.models import loading
 
     if journal and PipelineConfig(detector, gate, tracker, model) != PipelineConfig():
         raise typer.BadParameter("--journal runs no detector, so it takes no options for one.")
-    videos, pipeline, scored = evaluating.read(labels, split), None, []
-    if not journal:
+    videos = evaluating.read(labels, split)
+    if journal:
+        results = evaluating.against_journal(videos)
+    else:
         pipeline = loading.load_pipeline(options.checked_config(detector, gate, tracker, model))
+        with progress_bar("Analysing") as progress:
+            results = evaluating.against(pipeline, videos, progress)
     names = paths.tails([str(video.path) for video in videos])
-    for each in evaluating.score(videos, pipeline):
+    for each in results:
         if each.problem:
             options.warn(f"{each.video.path}: {each.problem}")
-            continue
-        scored.append(each)
         if (one := each.tally).closures or one.false_alerts:
             found = f"{one.found} of {one.closures} found, {one.false_alerts} false"
             typer.echo(f"{names[str(each.video.path)]}: {found}")
-        for disagreement in each.disagreements:
+        for disagreement in one.disagreements:
             typer.echo(f"  {agreement.disagreement(disagreement)}")
-    if scored:
-        typer.echo(f"\nVideos scored: {len(scored)} of {len(videos)}")
-        _report(evaluating.total(scored))
-    if len(scored) < len(videos):
+    if scored := sum(not each.problem for each in results):
+        typer.echo(f"\nVideos scored: {scored} of {len(videos)}")
+        _report(evaluating.total(results))
+    if scored < len(videos):
         raise typer.Exit(1)
 
 

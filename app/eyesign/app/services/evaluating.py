@@ -1,40 +1,39 @@
 """Holds files of labels against the detector, for both the window and the command."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import Path
 
 from eyesign.app.services.storage import with_journal
+from eyesign.core.analysis.analysis import Progress, analyse, reuse_memory
+from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import SourceError
 from eyesign.core.exports import results
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.labels import evaluation
-from eyesign.core.labels.evaluation import Disagreement, Tally
+from eyesign.core.labels.evaluation import Tally
 from eyesign.core.labels.files import LabelledVideo, read_labels
-from eyesign.core.records import Recording
-from eyesign.core.types import Event, same_person
+from eyesign.core.records import Job, Recording
+from eyesign.core.system.atomic import scratch_folder
+from eyesign.core.types import same_person
 from eyesign.core.video.fingerprint import fingerprint, state_of
-from eyesign.core.video.reader import VideoReader
 
 NOT_ANALYSED = "it has not been analysed"
-_Found = tuple[list[Event], float, Recording | None]
-"""A video's events and length, and its recording if they are the journal's."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scored:
     """One video's labels against the detector, or the `problem` that kept it from that."""
 
     video: LabelledVideo
-    tally: Tally
-    disagreements: list[Disagreement]
     recording: Recording | None = None
     problem: str = ""
+    tally: Tally = field(default_factory=Tally)
 
 
 def read(paths: Iterable[Path], split: str | None = None) -> list[LabelledVideo]:
@@ -50,35 +49,73 @@ def read(paths: Iterable[Path], split: str | None = None) -> list[LabelledVideo]
     return list(videos.values())
 
 
-def score(videos: list[LabelledVideo], pipeline: Pipeline | None = None) -> Iterator[Scored]:
-    """Score what this pipeline finds in each video, or else what the journal has of it."""
-    find: Callable[[Path], _Found] = partial(_run, pipeline) if pipeline else _analysed
-    for video in videos:
-        try:
-            found, length_s, recording = find(video.path)
-            video.check_length(length_s)
-        except (SourceError, OSError) as error:
-            yield Scored(video, Tally(), [], problem=str(error))
-        else:
-            tally = evaluation.tally(video, found, length_s)
-            yield Scored(video, tally, evaluation.disagreements(video, found), recording)
+@with_journal
+def against_journal(journal: Journal, videos: list[LabelledVideo]) -> list[Scored]:
+    """Score what was analysed before."""
+    return _score(journal, videos, partial(_analysed, journal))
 
 
-def against_journal(paths: list[Path]) -> list[Scored]:
-    return list(score(read(paths)))
+def against(pipeline: Pipeline, videos: list[LabelledVideo], progress: Progress) -> list[Scored]:
+    """Score what this pipeline finds. It analyses the videos into a journal that is not kept."""
+    numbers, among = count(), Neighbours()
+
+    def show(done: int, share: float) -> None:
+        progress((done + share) / len(videos))
+
+    def analysed(path: Path) -> Recording:
+        done = next(numbers)
+        recording = analyse(Job(path), journal, lambda _: pipeline, partial(show, done), among)
+        if recording.problem:
+            raise SourceError(recording.problem)
+        return recording
+
+    reuse_memory()
+    with scratch_folder() as scratch, Journal(scratch / "evaluation") as journal:
+        among.expect(journal, [Job(video.path) for video in videos])
+        return _score(journal, videos, analysed)
 
 
 def total(scored: Iterable[Scored]) -> Tally:
     return sum((each.tally for each in scored), Tally())
 
 
-def _run(pipeline: Pipeline, path: Path) -> _Found:
-    with VideoReader(path) as reader:
-        return pipeline.run(reader.frames()), reader.end_s, None
+def _score(
+    journal: Journal, videos: list[LabelledVideo], find: Callable[[Path], Recording]
+) -> list[Scored]:
+    scored = [Scored(video) for video in videos]
+    for each in scored:
+        try:
+            recording = find(each.video.path)
+            each.video.check_length(recording.duration_s)
+            each.recording = recording
+        except (SourceError, OSError) as error:
+            each.problem = str(error)
+    found = [each for each in scored if each.recording]
+    # They are read again, since a file that was analysed later may have been joined to one.
+    now = [recordings.get(journal, e.recording.id) or e.recording for e in found if e.recording]
+    for run in _runs(now):
+        tallies = evaluation.tallies(
+            [found[n].video for n in run],
+            [[*events.detected(journal, now[n])] for n in run],
+            [now[n].duration_s for n in run],
+        )
+        for n, tally in zip(run, tallies, strict=True):
+            found[n].tally = tally
+    return scored
 
 
-@with_journal
-def _analysed(journal: Journal, path: Path) -> _Found:
+def _runs(files: list[Recording]) -> list[list[int]]:
+    """Return the indices of each run of files that go on from one another, in order."""
+    ids = {file.id for file in files}
+    after = {file.follows: n for n, file in enumerate(files) if file.follows in ids}
+    runs = [[n] for n, file in enumerate(files) if after.get(file.follows) != n]
+    for run in runs:
+        while (last := files[run[-1]].id) in after:
+            run.append(after.pop(last))
+    return runs
+
+
+def _analysed(journal: Journal, path: Path) -> Recording:
     here, namesakes = path.absolute(), recordings.of_files_named(journal, storable(path.name))
     recording = next((each for each in namesakes[::-1] if each.file == here), None)
     if not (state := state_of(path)) and not recording:
@@ -88,7 +125,7 @@ def _analysed(journal: Journal, path: Path) -> _Found:
         recording = recordings.get(journal, fingerprint(path))
     if not recording or recording.owner:
         raise SourceError(NOT_ANALYSED)
-    return [*events.detected(journal, recording)], recording.duration_s, recording
+    return recording
 
 
 @with_journal

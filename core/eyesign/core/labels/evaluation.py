@@ -1,6 +1,9 @@
 """Scores a detector's episodes against labels."""
 
-from dataclasses import astuple, dataclass
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -13,9 +16,16 @@ MARGIN_S = 0.15
 INSTANTS_HZ = 30
 
 
+@dataclass(frozen=True, order=True)
+class Disagreement:
+    interval: Interval
+    missed: bool
+    """It is a label that no episode came near. Otherwise it is a false alert."""
+
+
 @dataclass(frozen=True)
 class Tally:
-    """Counts that add up over videos. The last four count instants."""
+    """Counts that add up over videos. True and false positives and negatives are instants."""
 
     closures: int = 0
     found: int = 0
@@ -26,9 +36,10 @@ class Tally:
     false_positives: int = 0
     false_negatives: int = 0
     true_negatives: int = 0
+    disagreements: tuple[Disagreement, ...] = ()
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})
 
     @property
     def precision(self) -> float | None:
@@ -64,18 +75,69 @@ class Tally:
         return (self.recall + specificity) / 2
 
 
-@dataclass(frozen=True, order=True)
-class Disagreement:
-    interval: Interval
-    missed: bool
-    """It is a label that no episode came near. Otherwise it is a false alert."""
+def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally:
+    """Score one video by itself."""
+    return tallies([video], [events], [duration_s])[0]
 
 
-def disagreements(video: LabelledVideo, events: list[Event]) -> list[Disagreement]:
-    episodes = [event.interval for event in events if not event.reason]
-    misses = [Disagreement(each, True) for each in _apart(video.closures, episodes)]
-    false = [Disagreement(each, False) for each in _apart(episodes, video.closures + video.unsure)]
-    return sorted(misses + false)
+def tallies(
+    videos: list[LabelledVideo], events: list[list[Event]], durations_s: list[float]
+) -> list[Tally]:
+    """Score each of a recorder's files that go on from one another.
+
+    An episode or a label across a cut is one, and counts in the file where it starts. An instant
+    counts as detected when it lies within an episode.
+    """
+    starts = [0.0, *accumulate(durations_s[:-1])]
+    episodes = [[event.interval for event in own if not event.reason] for own in events]
+    alerts = _joined(episodes, starts)
+    closures = _joined((video.closures for video in videos), starts)
+    unsure = _joined((video.unsure for video in videos), starts)
+    counted, missed, false = (
+        _by_file(spans, starts)
+        for spans in (closures, _apart(closures, alerts), _apart(alerts, closures + unsure))
+    )
+    scored = []
+    for n, video in enumerate(videos):
+        times = np.arange(round(durations_s[n] * INSTANTS_HZ)) / INSTANTS_HZ
+        positive, detected = within(times, video.closures), within(times, episodes[n])
+        negative = ~within(times, video.closures + video.unsure, MARGIN_S)
+        wrong = [Disagreement(each, missed=True) for each in missed[n]]
+        wrong += [Disagreement(each, missed=False) for each in false[n]]
+        own = Tally(
+            closures=len(counted[n]),
+            found=len(counted[n]) - len(missed[n]),
+            false_alerts=len(false[n]),
+            duration_s=durations_s[n],
+            unobserved_s=sum(e.end_s - e.start_s for e in events[n] if e.reason),
+            true_positives=int((positive & detected).sum()),
+            false_positives=int((negative & detected).sum()),
+            false_negatives=int((positive & ~detected).sum()),
+            true_negatives=int((negative & ~detected).sum()),
+            disagreements=tuple(sorted(wrong)),
+        )
+        scored.append(own)
+    return scored
+
+
+def _joined(by_file: Iterable[list[Interval]], starts: list[float]) -> list[Interval]:
+    """Put the spans of files with these starts on one clock, joining two that meet at a cut."""
+    joined: list[Interval] = []
+    for spans, cut_s in zip(by_file, starts, strict=True):
+        own = [(cut_s + start, cut_s + end) for start, end in sorted(spans)]
+        if own and joined and max(own[0][0] - cut_s, cut_s - joined[-1][1]) <= MARGIN_S:
+            own[0] = (joined.pop()[0], own[0][1])
+        joined += own
+    return joined
+
+
+def _by_file(spans: list[Interval], starts: list[float]) -> list[list[Interval]]:
+    """Give each span to the file in which it starts, in that file's seconds."""
+    parted: list[list[Interval]] = [[] for _ in starts]
+    for start, end in spans:
+        n = bisect(starts, start, lo=1) - 1
+        parted[n].append((round(start - starts[n], 6), round(end - starts[n], 6)))
+    return parted
 
 
 def _apart(spans: list[Interval], others: list[Interval]) -> list[Interval]:
@@ -83,28 +145,6 @@ def _apart(spans: list[Interval], others: list[Interval]) -> list[Interval]:
     reach_s = MARGIN_S + 1e-6
     near = Cover((start - reach_s, end + reach_s) for start, end in others)
     return [span for span in spans if near.holes(*span) == [span]]
-
-
-def tally(video: LabelledVideo, events: list[Event], duration_s: float) -> Tally:
-    """Score one video's events. An instant counts as detected when it lies within an episode."""
-    episodes = [event.interval for event in events if not event.reason]
-    labelled = video.closures + video.unsure
-    times = np.arange(round(duration_s * INSTANTS_HZ)) / INSTANTS_HZ
-    positive = within(times, video.closures, 0)
-    negative = ~within(times, labelled, MARGIN_S)
-    detected = within(times, episodes, 0)
-    missed = [each.missed for each in disagreements(video, events)]
-    return Tally(
-        closures=len(video.closures),
-        found=len(video.closures) - missed.count(True),
-        false_alerts=missed.count(False),
-        duration_s=duration_s,
-        unobserved_s=sum(e.end_s - e.start_s for e in events if e.reason),
-        true_positives=int((positive & detected).sum()),
-        false_positives=int((negative & detected).sum()),
-        false_negatives=int((positive & ~detected).sum()),
-        true_negatives=int((negative & ~detected).sum()),
-    )
 
 
 def _share(part: int, rest: int) -> float | None:

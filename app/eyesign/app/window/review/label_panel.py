@@ -98,7 +98,9 @@ class LabelPanel(QWidget):
         if files:
             self.status.setText(tr("Comparing…"))
         self._reading.run(
-            partial(evaluating.against_journal, files), self._show, partial(self._show, [])
+            lambda: evaluating.against_journal(evaluating.read(files)),
+            self._show,
+            partial(self._show, []),
         )
 
     def _show(self, results: list[Scored], problem: str = "") -> None:
@@ -121,7 +123,9 @@ class LabelPanel(QWidget):
                 frame(row(label(name, "heading"), None, label(value, "heading")))
             )
             self._figures.addWidget(label(meaning, "faint", wrap=True))
-        self.list.fill([(e.recording, d) for e in compared if e.recording for d in e.disagreements])
+        self.list.fill(
+            [(e.recording, d) for e in compared if e.recording for d in e.tally.disagreements]
+        )
         heading = tr("Disagreements (D): {count}").format(count=self.list.count())
         tell(self._heading, heading if compared else "")
         self._card.setVisible(bool(compared))
