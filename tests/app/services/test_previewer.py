@@ -92,6 +92,19 @@ def test_false_verdicts_cannot_silence_a_sign_that_was_confirmed(journal, bundle
     assert (alone.after, alone.refusal) == (Effect(0, 1, 7, 7), Refusal.SILENCES)
 
 
+def test_a_damaged_lesson_is_replaced_by_teaching_again(journal, bundle, tmp_path):
+    recording = signs.without_episodes(
+        journal, signs.film(tmp_path / "a.mp4", signs.frown() * 2), 66
+    )
+    for start_s in (0.1, 2.3):
+        signs.add(journal, recording, start_s, start_s + 0.8)
+    people.add_lesson(journal, "Aiko", recording.model, '{"format": 3, "mod')
+    service = TeachingService(USUAL, "Aiko")
+    assert service.lesson is None and service.can_go_back
+    service.teach(service.previewer.lesson())
+    assert TeachingService(USUAL, "Aiko").lesson.sign
+
+
 def test_a_sensitivitys_preview_equals_analysing_again_across_a_cut(journal, squeeze, tmp_path):
     images = signs.small(squeeze[:50])
     # The squeeze begins too late in the first file to be an episode there by itself.

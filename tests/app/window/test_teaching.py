@@ -55,9 +55,9 @@ def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
     assert panel.teach.isEnabled(), panel.glance.problem.text()
     assert "change, eyesign keeps 3 of 4" in panel.glance.headline.text()
     qtbot.waitUntil(lambda: panel.teach.y() > panel.glance.y())
-    [odd] = panel.odd.rows
-    assert not odd.findChild(EyesLabel).pixmap().isNull()
-    next(b for b in odd.findChildren(QPushButton) if "unsure" in b.text()).click()
+    [eyes] = panel.odd.findChildren(EyesLabel)
+    assert not eyes.pixmap().isNull()
+    next(b for b in panel.odd.findChildren(QPushButton) if "unsure" in b.text()).click()
     assert events.reviewed(journal, recording)[-1].verdict is Verdict.UNSURE
     wait(panel.glance.run.isVisible)
     panel.glance.run.click()
@@ -80,7 +80,8 @@ def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
 def test_a_preview_rests_more_the_busier_a_camera_is():
     def share(*loads, finished=False):
         cameras = [SimpleNamespace(load=load, finished=finished) for load in loads]
-        return rest_share(SimpleNamespace(cameras=cameras))
+        monitor = SimpleNamespace(health=lambda: SimpleNamespace(cameras=cameras))
+        return rest_share(SimpleNamespace(monitor=monitor))
 
     assert 0 == share() == share(0.9, finished=True) < share(0.2) < share(0.2, 0.9)
 

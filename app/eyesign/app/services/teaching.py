@@ -1,6 +1,7 @@
 """Teaches one person or sets their sensitivity, after a preview, and renews stale lessons."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -40,33 +41,40 @@ class TeachingService:
         keep: bool = True,
         replay: Replay | None = None,
     ) -> None:
-        self._running = pipeline = pipeline_for(config, name)
-        self.name, self.person = pipeline.person.name or name, pipeline.person
-        self.stale, self.lesson = pipeline.stale, pipeline.lesson
-        # A stale lesson is learned again from nothing, on the current detector.
-        self._learner = loading.load_pipeline(config, self.person) if self.stale else pipeline
+        self._running = running = pipeline_for(config, name)
+        self.name, self.person, self.stale = (
+            running.person.name or name,
+            running.person,
+            running.stale,
+        )
         with Journal() as journal:
             reviews = excerpts.reviews_of(journal, self.name) if reviews is None else reviews
             lessons = people.lessons_of(journal, self.name)
             queued = {job.path for job in job_queue.waiting(journal)}
-        given = (reviews, keep and not self.stale)
-        self.previewer = Previewer(self._learner, *given, replay)
-        self.tuner = Previewer(pipeline, *given) if self.stale else self.previewer
-        """Previews a sensitivity, with the lesson that is in use."""
-        self.can_go_back = pipeline.model in lessons
+        self.lesson, self.can_go_back = _readable(running.lesson), running.model in lessons
         # Another detector's lesson is not in use, but its sign keeps its name.
         unused = self.stale is Stale.UNUSED
-        stored = [*filter(None, lessons.values())][-1] if unused else self.lesson
-        sign = Lesson.from_json(stored).sign if stored else None
-        self.sign = sign.called if sign else None
-        said = [event.annotation for each in reviews.values() for event in each if event.verdict]
-        self.verdicts = sum(map(excerpts.is_decided, (e for r in reviews.values() for e in r)))
+        named = _readable([*filter(None, lessons.values())][-1]) if unused else self.lesson
+        self.sign = named.sign.called if named and named.sign else None
+
+        # A stale or damaged lesson is learned again from nothing, on the current detector.
+        afresh = self.stale or (running.lesson and not self.lesson)
+        self._learner = loading.load_pipeline(config, self.person) if afresh else running
+        self.previewer = Previewer(self._learner, reviews, keep and not self.stale, replay)
+        self.tuner = (
+            Previewer(running, reviews, False) if afresh and self.lesson else self.previewer
+        )
+        """Previews a sensitivity, with the lesson that is in use."""
+
+        said = [event for each in reviews.values() for event in each if event.verdict]
+        self.has_verdicts = any(map(excerpts.is_decided, said))
         videos = {(recording.id, recording.path) for recording in reviews if not recording.live}
-        profile = (self.name, self.person.eyes, self.person.sensitivity)
-        self.basis: object = (profile, pipeline.model, self.lesson, self.can_go_back, said, videos)
+        profile = (self.name, self.person.eyes, self.person.sensitivity, running.model)
+        marks = [event.annotation for event in said]
+        self.basis: object = (profile, running.lesson, self.can_go_back, marks, videos)
         """While this stays the same, so do its previews."""
         files = [r for r in reviews if not r.live and r.has_file and r.file not in queued]
-        self.outdated = [each for each in files if not pipeline.made(each.model, each.settings)]
+        self.outdated = [each for each in files if not running.made(each.model, each.settings)]
         """Their videos that were analysed with another lesson, profile or model."""
 
     def set_sensitivity(self, sensitivity: int) -> None:
@@ -75,7 +83,7 @@ class TeachingService:
             people.save(journal, replace(self.person, sensitivity=sensitivity))
 
     def is_new(self, preview: Preview, sign: str | None = None) -> bool:
-        return self._stored(preview, sign) != self.lesson
+        return self._stored(preview, sign) != self._running.lesson
 
     def teach(self, preview: Preview, sign: str | None = None) -> None:
         """Apply a lesson, and call its sign by this name or else by the one that it has.
@@ -86,7 +94,7 @@ class TeachingService:
         assert self.stale or not preview.refusal
         with changing() as journal:
             self._check_unchanged(journal)
-            if (lesson := self._stored(preview, sign)) != self.lesson:
+            if (lesson := self._stored(preview, sign)) != self._running.lesson:
                 people.add_lesson(journal, self.name, self._learner.model, lesson)
 
     def go_back(self) -> None:
@@ -106,10 +114,17 @@ class TeachingService:
         now, then = people.find(journal, self.name), self.person
         lesson = people.lessons_of(journal, self.name).get(self._running.model) or None
         same = now and (now.eyes, now.sensitivity) == (then.eyes, then.sensitivity)
-        if not same or lesson != self.lesson:
+        if not same or lesson != self._running.lesson:
             raise EyesignError(
                 "This person's profile was changed elsewhere during the preview. Try it again."
             )
+
+
+def _readable(stored: str | None) -> Lesson | None:
+    """Read a lesson. One that is damaged counts as none, so that teaching can replace it."""
+    with suppress(EyesignError):
+        return Lesson.from_json(stored) if stored else None
+    return None
 
 
 def analyse_again(videos: Iterable[Recording]) -> None:

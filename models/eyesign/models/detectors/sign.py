@@ -97,7 +97,7 @@ class Sign(Struct, eq=False, dict=True):
 
     @property
     def denied(self) -> Floats:
-        return self.looks[self.weights == 0]
+        return self.looks.compress(self.weights == 0, axis=0)
 
     @cached_property
     def needs_both_eyes(self) -> bool:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.services import people, storage
@@ -20,6 +20,7 @@ from eyesign.app.window.common.widgets import (
     label,
     named,
     row,
+    scrolling,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
@@ -46,8 +47,8 @@ class PeoplePage(QWidget):
         title = row((self._name, 1), button(tr("Rename…"), self._rename), self.delete)
         eyes = row(self.eyes, (label(hint, "faint", wrap=True), 1), spacing=16)
         cards = (self.teaching, self.rules, card(tr("Eyes to judge"), eyes))
-        self._profile = named(QScrollArea(widgetResizable=True), tr("Person"))
-        self._profile.setWidget(frame(column(title, *cards, None, spacing=10)))
+        profile = frame(column(title, *cards, None, spacing=10))
+        self._profile = named(scrolling(profile), tr("Person"))
         self._nobody = label(
             tr("Add a person to keep their log apart and to teach eyesign their sign."), "faint"
         )

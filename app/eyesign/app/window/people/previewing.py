@@ -1,10 +1,7 @@
 """Runs previews off the window's thread: with a bar when asked, or unseen for a stale lesson."""
 
-import threading
-import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -24,69 +21,28 @@ from eyesign.app.window.common.widgets import (
     named,
     remark,
     row,
+    show_if,
     tell,
     timer,
     toggle,
 )
 from eyesign.app.window.context import AppContext, Latest
-from eyesign.core.errors import EyesignError
 from eyesign.core.exports.rows import Progress
-from eyesign.core.monitor.snapshot import Health, stale_notice
+from eyesign.core.monitor.snapshot import stale_notice
 from eyesign.core.types import Stale
 
 # While a camera is watched, a preview rests for as long as it has worked. If the camera's own
 # pipeline is busier than this, it rests this many times as long.
 _BUSY, _BUSY_REST = 0.7, 9.0
-_LONGEST_REST_S = 2.0
 # A phone's verdict can make a lesson stale, and the window is not told of it.
 _STALE_EVERY_MS = 60_000
 _PICTURES = 5
 
-T = TypeVar("T")
 
-
-def rest_share(snapshot: Health) -> float:
+def rest_share(app: AppContext) -> float:
     """Return the seconds to rest for each second of work."""
-    loads = [camera.load for camera in snapshot.cameras if not camera.finished]
+    loads = [camera.load for camera in app.monitor.health().cameras if not camera.finished]
     return 0.0 if not loads else _BUSY_REST if max(loads) > _BUSY else 1.0
-
-
-class _Paced:
-    """Runs one long job at a time off the window's thread, resting while cameras are watched."""
-
-    def __init__(self, app: AppContext, owner: QObject) -> None:
-        self._monitor, self._runs = app.monitor, Latest(app, owner)
-        self.share, self.resting, self.is_running = 0.0, False, False
-        self._stopping = threading.Event()
-
-    def start(
-        self,
-        work: Callable[[Progress], T],
-        then: Callable[[T], object],
-        failed: Callable[[str], object],
-    ) -> None:
-        resumed = time.monotonic()
-
-        def progress(share: float) -> None:
-            nonlocal resumed
-            rest = rest_share(self._monitor.health())
-            if stopping.wait(min(_LONGEST_REST_S, (time.monotonic() - resumed) * rest)):
-                raise EyesignError("The preview was stopped.")
-            self.share, self.resting, resumed = share, bool(rest), time.monotonic()
-
-        def finish(action: Callable[[Any], object], outcome: object) -> None:
-            self.is_running = False
-            action(outcome)
-
-        self.stop()
-        self._stopping = stopping = threading.Event()
-        self.share, self.is_running = 0.0, True
-        self._runs.run(partial(work, progress), partial(finish, then), partial(finish, failed))
-
-    def stop(self) -> None:
-        self.is_running = False
-        self._stopping.set()
-        self._runs.cancel()
 
 
 class Glance(QWidget):
@@ -96,7 +52,7 @@ class Glance(QWidget):
 
     def __init__(self, app: AppContext, ask: str, refusal: Callable[[Preview], str]) -> None:
         super().__init__()
-        self.job, self._refusal = _Paced(app, self), refusal
+        self.job, self._refusal, self._rest = Latest(app, self), refusal, partial(rest_share, app)
         self.preview: Preview | None = None
         self.headline, self.hint, self.problem = remark(), remark("faint"), remark("warning")
         self.details = remark("faint")
@@ -117,10 +73,9 @@ class Glance(QWidget):
 
     def say(self, hint: str, problem: str = "", preview: Preview | None = None) -> None:
         """Show this in place of any preview, which is stopped."""
-        self.job.stop()
+        self.job.cancel()
         self._timer.stop()
-        for each in (self.run, self.cancel, self._bar):
-            each.hide()
+        show_if(False, self.run, self.cancel, self._bar)
         self.preview = preview
         lines = [teaching.headline(preview), *teaching.details(preview)] if preview else [""]
         tell(self.headline, "" if problem else lines.pop(0))
@@ -146,9 +101,8 @@ class Glance(QWidget):
 
     def _start(self) -> None:
         self.say("")
-        self.job.start(self._work, self._show, self._offer)
-        self._bar.show()
-        self.cancel.show()
+        self.job.run_long(self._work, self._show, self._offer, self._rest)
+        show_if(True, self._bar, self.cancel)
         self._refresh()
         self._timer.start()
 
@@ -158,7 +112,7 @@ class Glance(QWidget):
     def _refresh(self) -> None:
         self._bar.setValue(round(1000 * self.job.share))
         slow = tr("Running their video slowly, because watching comes first…")
-        tell(self.hint, slow if self.job.resting else tr("Running their video…"))
+        tell(self.hint, slow if self._rest() else tr("Running their video…"))
 
     def _unfold(self) -> None:
         self.details.setVisible(self.link.isChecked() and bool(self.details.text()))
@@ -169,16 +123,15 @@ class Relearner(QObject):
 
     def __init__(self, app: AppContext, parent: QObject) -> None:
         super().__init__(parent)
-        self._app, self._job = app, _Paced(app, self)
+        self._app, self._job, self._reads = app, Latest(app, self), Latest(app, self)
         self._told: set[tuple[str, Stale]] = set()
         self._timer = timer(self, _STALE_EVERY_MS, self._look)
-        self._reads = Latest(app, self)
         app.changed.connect(self._look)
         app.deleting.connect(self.stop)
         app.once_settled(self._look, self)
 
     def stop(self) -> None:
-        self._job.stop()
+        self._job.cancel()
         self._reads.cancel()
         self._timer.stop()
 
@@ -194,8 +147,12 @@ class Relearner(QObject):
                 self._tell(name, why)
             elif not self._job.is_running:
                 # After a failure it is tried again in a minute.
-                work = partial(relearn, self._app.config, name)
-                self._job.start(work, partial(self._learned, name), partial(self._tell, name, why))
+                outcomes = partial(self._learned, name), partial(self._tell, name, why)
+                work, rest = (
+                    partial(relearn, self._app.config, name),
+                    partial(rest_share, self._app),
+                )
+                self._job.run_long(work, *outcomes, rest)
 
     def _tell(self, name: str, why: Stale, _problem: str = "") -> None:
         if (name, why) not in self._told:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from eyesign.app.present import rule_preview
 from eyesign.app.qt import tr
@@ -15,9 +15,11 @@ from eyesign.app.window.common.widgets import (
     choice,
     column,
     frame,
+    grid,
     label,
     named,
     row,
+    show_if,
     timer,
 )
 from eyesign.app.window.context import AppContext, Latest
@@ -33,9 +35,8 @@ _REST_MS = 150
 class RulesPanel(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app = app
+        self._app, self._previews = app, Latest(app, self)
         self._name, self._present = "", AlarmRules()
-        self._previews = Latest(app, self)
         self.by_day, self.by_night = RuleEditor(tr("Alarm rule")), RuleEditor(tr("By night"))
         self._by_day_title, self._by_night_title = label(tr("By day")), label(tr("By night"))
         self.other_by_night = QCheckBox(tr("Another rule by night"))
@@ -52,12 +53,8 @@ class RulesPanel(QWidget):
             "Every squeeze is still logged. Faults, and a squeeze of over {seconds} s, "
             "sound under every rule."
         )
-        editors = QGridLayout()
+        editors = grid((self._by_day_title, self.by_day), (self._by_night_title, self.by_night))
         editors.setColumnStretch(1, 1)
-        editors.addWidget(self._by_day_title, 0, 0)
-        editors.addWidget(self.by_day, 0, 1)
-        editors.addWidget(self._by_night_title, 1, 0)
-        editors.addWidget(self.by_night, 1, 1)
         rules = (editors, row(self.other_by_night, self._hours, None))
         outcome = (self.effect, self._figures, row(self.use, self.cancel, (self._state, 1)))
         about = label(always.format(seconds=ALWAYS_S), "faint", wrap=True)
@@ -108,8 +105,7 @@ class RulesPanel(QWidget):
     def _edited(self) -> None:
         self._previews.cancel()
         apart = self.other_by_night.isChecked()
-        for part in (self._by_day_title, self._by_night_title, self.by_night, self._hours):
-            part.setVisible(apart)
+        show_if(apart, self._by_day_title, self._by_night_title, self.by_night, self._hours)
         self.use.setEnabled(False)
         self.cancel.setVisible(self._is_changed and not self._present.unreadable)
         state = tr("Not in use yet.") if self._is_changed else tr("This rule is in use.")
@@ -187,7 +183,6 @@ class RuleEditor(QWidget):
 
     def _show_numbers(self) -> None:
         kind = self.rule.kind
-        self.count.setVisible(kind is RuleKind.REPEATED)
-        self.minutes.setVisible(kind is RuleKind.REPEATED)
+        show_if(kind is RuleKind.REPEATED, self.count, self.minutes)
         self.seconds.setVisible(kind is RuleKind.LONG)
         self.changed.emit()

@@ -1,10 +1,10 @@
 """Teaching and sensitivity for one person. Each is previewed before use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from eyesign.app.present import strings, teaching
 from eyesign.app.qt import tr
@@ -16,6 +16,7 @@ from eyesign.app.window.common.widgets import (
     card,
     column,
     empty,
+    entry,
     frame,
     label,
     named,
@@ -30,22 +31,22 @@ from eyesign.core.monitor.snapshot import stale_notice
 from eyesign.core.records import SENSITIVITIES, Verdict
 from eyesign.core.teaching.examples import Case
 
-_SHOWN = 3
+_ODD_SHOWN = 3
 
 
 class TeachPanel(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app = app
-        self._reads = Latest(app, self)
+        self._app, self._reads = app, Latest(app, self)
         self._name: str | None = None
         self._service: TeachingService | None = None
-        self.sensitivity, self.odd = SensitivityPanel(app), OddOnes(app)
+        self.sensitivity, self._odd = SensitivityPanel(app, self._apply), column()
+        self.odd = frame(self._odd)
         self.glance = Glance(app, tr("Preview the teaching"), teaching.refusal)
         self.glance.changed.connect(self._show)
         self._taught, self.stale = label(role="faint", wrap=True), remark("warning")
-        self.sign = named(QLineEdit(maxLength=MAX_SIGN_NAME), tr("Name of the sign"))
-        self.sign.setPlaceholderText(tr("Name this sign, such as Frown"))
+        hint = tr("Name this sign, such as Frown")
+        self.sign = entry(tr("Name of the sign"), "", hint, MAX_SIGN_NAME)
         self.sign.textEdited.connect(self._enable)
         self.teach = button(tr("Teach"), self._teach, "primary")
         self.similar = button(tr("Find more like this…"), self._find_similar)
@@ -112,14 +113,17 @@ class TeachPanel(QWidget):
         self.sign.setText(service.sign.name if service.sign else "")
         why = service.stale
         tell(self.stale, strings.notice(stale_notice(service.name, why)) if why else "")
-        if service.verdicts or why:
+        if service.has_verdicts or why:
             self.glance.ask(service.previewer, service.previewer.lesson)
         else:
             self.glance.say(teaching.too_few())
 
     def _show(self) -> None:
         preview = self.glance.preview
-        self.odd.open(preview.odd if preview else ())
+        empty(self._odd)
+        for case in preview.odd[-_ODD_SHOWN:] if preview else ():
+            self._odd.addWidget(_odd_one(self._app, case))
+        self.odd.setVisible(bool(preview and preview.odd))
         self.sign.setVisible(bool(preview and preview.has_sign))
         self._about.setVisible(not preview)
         self._enable()
@@ -144,6 +148,7 @@ class TeachPanel(QWidget):
         self._apply(self._service.go_back)
 
     def _apply(self, change: Callable[[], None]) -> None:
+        """Make a change. Whether or not it works, the person is then read and previewed anew."""
         assert self._service
         name, self._service.basis = self._service.name, None
         if self._app.attempt(change):
@@ -163,43 +168,28 @@ class TeachPanel(QWidget):
             self._app.noticed.emit(tr("They are being analysed. The Review page shows how far."))
 
 
-class OddOnes(QWidget):
-    """The verdicts that the others contradict, each with its eyes and buttons to change it."""
+def _odd_one(app: AppContext, case: Case) -> QWidget:
+    """Show a verdict that the others contradict, with its eyes and buttons to change it."""
 
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app = app
-        self.rows: list[QWidget] = []
-        self._column = column()
-        self.setLayout(self._column)
-        self.hide()
+    def mark(verdict: Verdict) -> None:
+        if app.attempt(partial(Editor().judge, case.event, verdict)):
+            app.changed.emit()
 
-    def open(self, cases: Sequence[Case]) -> None:
-        """Show the last few of these."""
-        empty(self._column)
-        self.rows = [self._row(case) for case in cases[-_SHOWN:]]
-        for new in self.rows:
-            self._column.addWidget(new)
-        self.setVisible(bool(cases))
-
-    def _row(self, case: Case) -> QWidget:
-        eyes = EyesLabel(tr("The eyes in this episode"), 176, case.eyes)
-        other = (tr("Mark it as false"), Verdict.FALSE)
-        other = other if case.real else (tr("Mark it as real"), Verdict.REAL)
-        choices = (other, (tr("Mark it as unsure"), Verdict.UNSURE))
-        buttons = [button(text, partial(self._mark, case, verdict)) for text, verdict in choices]
-        about = column(label(teaching.odd_one(case), wrap=True), row(*buttons, None))
-        return frame(row(*[eyes] * bool(case.eyes), (about, 1), spacing=14), "notice", 8)
-
-    def _mark(self, case: Case, verdict: Verdict) -> None:
-        if self._app.attempt(partial(Editor().judge, case.event, verdict)):
-            self._app.changed.emit()
+    eyes = EyesLabel(tr("The eyes in this episode"), 176, case.eyes)
+    other = (tr("Mark it as false"), Verdict.FALSE)
+    other = other if case.real else (tr("Mark it as real"), Verdict.REAL)
+    choices = (other, (tr("Mark it as unsure"), Verdict.UNSURE))
+    buttons = [button(text, partial(mark, verdict)) for text, verdict in choices]
+    about = column(label(teaching.odd_one(case), wrap=True), row(*buttons, None))
+    return frame(row(*[eyes] * bool(case.eyes), (about, 1), spacing=14), "notice", 8)
 
 
 class SensitivityPanel(QWidget):
-    def __init__(self, app: AppContext) -> None:
+    """A slider whose steps are previewed. `apply` is given the change that is chosen."""
+
+    def __init__(self, app: AppContext, apply: Callable[[Callable[[], None]], None]) -> None:
         super().__init__()
-        self._app = app
+        self._apply = apply
         self._service: TeachingService | None = None
         self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Sensitivity"))
         self.slider.setPageStep(1)
@@ -244,9 +234,5 @@ class SensitivityPanel(QWidget):
         self.use.setEnabled(bool(back or (preview and not preview.refusal)))
 
     def _use(self) -> None:
-        service = self._service
-        assert service
-        if self._app.attempt(partial(service.set_sensitivity, sensitivity=self.slider.value())):
-            self._app.person_changed(service.name, service.name)
-        else:
-            self._app.changed.emit()
+        assert self._service
+        self._apply(partial(self._service.set_sensitivity, self.slider.value()))
