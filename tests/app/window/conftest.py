@@ -53,6 +53,11 @@ class User:
             pass
         self.window.draw(monitor.health())
 
+    def tonight(self):
+        """Return the words of each row in tonight's list."""
+        listed = self.window.watch.side.events
+        return [listed.item(n).text() for n in range(listed.count())]
+
     def button(self, text):
         buttons = self.window.findChildren(QPushButton)
         return next(

@@ -129,7 +129,7 @@ def test_by_keys_two_alarms_are_answered_in_turn_and_a_skipped_one_waits_in_the_
     card.check()
     user.wait(ward.side.events.isVisible)
     user.wait(lambda: ward.side.events.count() == 2)
-    row = next(n for n, line in enumerate(ward.side.events.values) if "Ben" in line.text)
+    row = next(n for n, line in enumerate(user.tonight()) if "Ben" in line)
     user.focus(ward.side.events)
     ward.read()
     ward.side.events.setCurrentRow(row)
@@ -262,7 +262,7 @@ def test_tonights_list_outlasts_a_restart_with_its_faults_and_shows_the_newest(u
     monitor, listed = user.start().app.monitor, user.window.watch.side.events
     monitor.add_camera(lost)
     user.wait(lambda: listed.count() > 32 and listed.isVisible())
-    assert isinstance(listed.values[0].what, Fault)
+    assert isinstance(listed.values[0], Fault)
     listed.setCurrentRow(32)
     user.click("Suction")
     user.wait(lambda: listed.item(0).text().startswith("Suction"))

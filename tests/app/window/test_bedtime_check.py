@@ -8,6 +8,7 @@ from eyesign.app.host.mixer import Volume
 from eyesign.app.services import monitoring
 from eyesign.app.window.live.tile import Tile
 from eyesign.app.window.main_window import SETTINGS
+from eyesign.app.window.shell.bedtime import BedtimePanel
 from eyesign.core import settings
 from eyesign.core.types import GapReason
 from support.bedside import Bedside
@@ -31,8 +32,8 @@ def test_the_check_leads_through_a_test_alarm_to_yes(user, bedside, computer):
         bedside.show(cot, [CALM] * (seconds * bedside.fps))
 
     window, bedside.frames_per_sync = user.start(), 15
-    dialog = window.show_bedtime()
-    panel = dialog.panel
+    user.click("Ready for tonight?")
+    dialog = (panel := window.findChild(BedtimePanel)).window()
     says("Not ready yet", "No camera is watched")
     cot, computer.level = bedside.plug_in(), Volume(0, False)
     watch(3)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 from PySide6.QtCore import QDate, QPoint, Qt, QTime
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QLineEdit
 
 from eyesign.app.window.live.source_list import NameDialog
 from eyesign.app.window.main_window import REVIEW, SETTINGS, WATCH
@@ -70,7 +70,7 @@ def test_space_and_care_act_on_the_marked_bed(user, journal, monkeypatch):
     user.choose(page.tiles[2].menu, "Person and bed")
     (naming := opened(user, NameDialog)).name.setText("Room 5")
     naming.save.click()
-    user.wait(lambda: any(line.text.endswith("Ben · Room 5") for line in side.events.values))
+    user.wait(lambda: any(line.endswith("Ben · Room 5") for line in user.tonight()))
 
     # A new alarm takes the mark from a calm bed, unless a note is half written.
     now = monitor.health()
@@ -120,8 +120,8 @@ def test_a_note_is_undone_back_dated_moved_deleted_and_restored(user, journal):
     for n, (person, bed) in enumerate((("Ben", "Room 3"), ("Aiko", "Cot"))):
         monitor.add_camera(Camera(f"{RECORDER}/{n}", RECORDER, person, chosen=bed))
     window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
-    boxes = window.open_page(SETTINGS).care.boxes
-    user.qtbot.keyClicks(boxes[6], "Nappy & wash")
+    boxes = {e.accessibleName(): e for e in window.open_page(SETTINGS).findChildren(QLineEdit)}
+    user.qtbot.keyClicks(boxes["Care button 7"], "Nappy & wash")
     assert settings.load()[0].care_buttons[3:] == ["medicine", "Nappy & wash"]
     window.open_page(WATCH)
     user.settle()

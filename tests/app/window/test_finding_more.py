@@ -52,7 +52,7 @@ def test_a_press_confirms_the_squeeze_though_the_journal_is_locked(
 ):
     def listed():
         side.refresh(bedside.monitor.health(), bedside.status(cot))
-        return " ".join(line.text for line in side.events.values)
+        return " ".join(side.events.item(n).text() for n in range(side.events.count()))
 
     cot, side = bedside.plug_in(), shown(user, SidePanel(app))
     side.refresh(bedside.monitor.health(), bedside.status(cot))

@@ -46,9 +46,9 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         seen, acted = lambda: "saw it" in guide.trial.outcome.text(), (calm + squeeze)[::2]
         user.wait(lambda: not interlude and (seen() or interlude.extend(acted)))
         user.look("guide-trial", guide)
-        user.wait(lambda: any(line.eyes for line in window.watch.side.events.values))
+        user.wait(lambda: any(window.watch.side.events.eyes.values()))
         user.click("Next")
-        user.wait(lambda: not any(line.eyes for line in window.watch.side.events.values))
+        user.wait(lambda: not any(window.watch.side.events.eyes.values()))
         guide.clips.click()
         user.look("guide-clips", guide)
         user.click("Next")

@@ -100,7 +100,7 @@ def test_two_phones_and_the_window_share_every_alarm(
         mother.tap("Suction")
         mother.tap("Silence all alarms")
         mother.tap("Silence", "#ask-silence")
-        user.wait(lambda: any("Suction" in line.text for line in window.watch.side.events.values))
+        user.wait(lambda: any("Suction" in line for line in user.tonight()))
         user.wait(lambda: nurse.shows("All alarms are silent"))
         nurse.tap("Turn sound back on")
         user.wait(lambda: not bedside.monitor.health().sound_pause_left_s)

@@ -54,7 +54,7 @@ def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkey
     user.click("Video file")
     user.wait(lambda: window.banner.state is State.ALERT)
     side = window.watch.side
-    user.wait(lambda: any(line.eyes for line in side.events.values))
+    user.wait(lambda: any(side.events.eyes.values()))
     assert heard[0] is Tone.CHIME
     assert window.banner.who.textFormat() is Qt.TextFormat.PlainText
     assert name in window.banner.who.text()

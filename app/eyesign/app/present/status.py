@@ -2,7 +2,7 @@
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.core.face.quality import advice_for
+from eyesign.core.face.quality import Advice, advice_for
 from eyesign.core.journal.outbox import Subject
 from eyesign.core.monitor.snapshot import CameraSnapshot, Health
 from eyesign.core.monitor.states import Cause, State, cause_of
@@ -50,7 +50,7 @@ def detail(camera: CameraSnapshot) -> str:
         return tr("Cannot tell who is who. Click the face to watch")
     if camera.problem:
         problem = tr(camera.problem)
-        return " · ".join(filter(None, (problem[0].upper() + problem[1:], _next_try(camera))))
+        return strings.dotted(problem[0].upper() + problem[1:], _next_try(camera))
     if remedy := strings.remedy(camera.reason):
         assert camera.reason
         return f"{strings.reason(camera.reason)} · {remedy}"
@@ -72,12 +72,12 @@ def delay(camera: CameraSnapshot) -> str:
 
 def rule(camera: CameraSnapshot) -> str:
     """Say what holds alerts back, if anything: the alarm rule in force, and the stream's delay."""
-    # Beside an alarm it would read as the cause, though a long squeeze sounds under any rule.
     if camera.reason is GapReason.NOT_RUNNING:
         return ""
+    # Beside an alarm it would read as the cause, though a long squeeze sounds under any rule.
     if camera.finished or camera.alerts or camera.rule.kind is RuleKind.EVERY:
         return delay(camera)
-    return " · ".join(filter(None, (_held(camera), what_sounds(camera.rule), delay(camera))))
+    return strings.dotted(_held(camera), what_sounds(camera.rule), delay(camera))
 
 
 def what_sounds(rule: Rule) -> str:
@@ -118,15 +118,24 @@ def story(first: CameraSnapshot, *others: CameraSnapshot) -> str:
     # `whose` has named those with the same alarm.
     rest = (c for c in others if not (c.trouble and headline(c) == headline(first)))
     parts += [f"{other.title}: {headline(other)}" for other in rest if other.state not in calm]
-    return " · ".join(part for part in parts if part)
+    return strings.dotted(*parts)
+
+
+def advice(tracked: TrackedFace) -> str:
+    """Say how the camera could see this face better, or that it is well placed."""
+    words = {
+        Advice.CLOSER: tr("Move the camera closer."),
+        Advice.MORE_LIGHT: tr("Add more light."),
+        Advice.FROM_THE_FRONT: tr("Aim at the face more from the front."),
+    }
+    return " ".join(words[each] for each in advice_for(tracked)) or tr("The camera is well placed.")
 
 
 def placement(camera: CameraSnapshot, tracked: TrackedFace | None) -> str:
     """Say what to change about where the camera stands."""
-    if tracked and cause_of(camera.reason) in (None, Cause.FACE):
-        advice = [strings.advice(each) for each in advice_for(tracked)]
-        if advice or not cause_of(camera.reason):
-            return " ".join(advice) or tr("The camera is well placed.")
+    cause = cause_of(camera.reason)
+    if tracked and (not cause or (cause is Cause.FACE and advice_for(tracked))):
+        return advice(tracked)
     if camera.reason is GapReason.POOR_PICTURE:
         return tr("Check the light and the focus, or move the camera closer.")
     if camera.reason is GapReason.NO_FACE:
@@ -150,5 +159,4 @@ def confirmation(camera: CameraSnapshot) -> str:
 
 
 def _held(camera: CameraSnapshot) -> str:
-    text = tr("1 squeeze held back") if camera.held == 1 else tr("{count} squeezes held back")
-    return text.format(count=camera.held) if camera.held else ""
+    return strings.counted(camera.held, tr("1 squeeze held back"), tr("{count} squeezes held back"))

@@ -5,7 +5,6 @@ from datetime import date
 from PySide6.QtCore import QDate
 
 from eyesign.app.qt import locale, tr
-from eyesign.core.face.quality import Advice
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.monitor.states import State
 from eyesign.core.records import COMPUTER, Care, Note, Recording, ReviewedEvent, Verdict
@@ -112,14 +111,6 @@ def remedy(which: GapReason | None) -> str:
     }.get(which, "")
 
 
-def advice(which: Advice) -> str:
-    return {
-        Advice.CLOSER: tr("Move the camera closer."),
-        Advice.MORE_LIGHT: tr("Add more light."),
-        Advice.FROM_THE_FRONT: tr("Aim at the face more from the front."),
-    }[which]
-
-
 def verdict(which: Verdict | None) -> str:
     return {
         Verdict.REAL: tr("Real"),
@@ -165,13 +156,13 @@ def note(which: Note) -> str:
 
 
 def whose(which: Note) -> str:
-    return " · ".join(filter(None, (which.person, which.bed))) or person(None)
+    return dotted(which.person, which.bed) or person(None)
 
 
 def note_line(which: Note) -> str:
     """Say what a care note says, and when, for whom and where."""
     said = tr("{note} (deleted)").format(note=note(which)) if which.deleted else note(which)
-    return " · ".join((dates.date_and_time(which.moment), whose(which), said))
+    return dotted(dates.date_and_time(which.moment), whose(which), said)
 
 
 def person(name: str | None) -> str:

@@ -144,10 +144,11 @@ class Viewfinder:
     def _keep(self, frame: Frame) -> None:
         if not self.frame or abs(frame.time_s - self.frame.time_s) >= _SHOWN_EVERY_S:
             # What a camera says of its sizes is not always so.
-            height, width = frame.image.shape[:2]
+            frame = replace(frame, source=SourceKind.CAMERA)
+            height, width = frame.grey.shape
             self.stream = replace(self.stream, width=width, height=height)
             self._working[self.stream.url] = self.stream
-            self.frame = replace(frame, convert=lambda: frame.image, source=SourceKind.CAMERA)
+            self.frame = frame
 
     def _track(self) -> None:
         """Follow the face in one stream, until another would suit it better."""

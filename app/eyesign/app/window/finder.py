@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from eyesign.app.phone.addresses import on_networks
-from eyesign.app.present import strings
+from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import finding
 from eyesign.app.services.finding import Viewfinder
@@ -22,18 +22,20 @@ from eyesign.app.window.common.widgets import (
     button,
     choice,
     column,
+    entry,
+    form,
     frame,
     label,
-    named,
     refill,
     remark,
     row,
+    show_if,
     tell,
+    tick_box,
     timer,
 )
 from eyesign.app.window.context import AppContext, Latest, explain
 from eyesign.core.errors import LoginError
-from eyesign.core.face.quality import advice_for
 from eyesign.core.types import GapReason, TrackedFace
 from eyesign.core.video import addresses, network_search
 from eyesign.core.video.devices import Device, Stream
@@ -65,12 +67,12 @@ class CameraDialog(Dialog):
             ),
             wrap=True,
         )
-        self.address = QLineEdit(placeholderText=tr("192.168.1.20, or rtsp://…"))
+        self.address = entry(tr("Address"), hint=tr("192.168.1.20, or rtsp://…"))
         self.address.textEdited.connect(self.found.clearSelection)
-        self.user, self.password = QLineEdit(), QLineEdit(echoMode=QLineEdit.EchoMode.Password)
+        self.user, self.password = entry(tr("User name")), entry(tr("Password"))
         self.found.itemClicked.connect(lambda: self.user.setFocus())
-        self.reveal = QCheckBox(tr("Show the password"))
-        self.reveal.toggled.connect(self._reveal)
+        self.reveal = tick_box(tr("Show the password"), self._reveal)
+        self._reveal(False)
         self.connect_button = button(tr("Connect"), self._connect)
         self.problem = remark("warning")
         self.trust = button(tr("Trust the new certificate"), self._trust)
@@ -100,17 +102,16 @@ class CameraDialog(Dialog):
         (self.password if self.user.text() else self.user).setFocus()
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
-        boxes = {tr("Address"): self.address, tr("User name"): self.user}
-        for name, box in (boxes | {tr("Password"): self.password}).items():
-            form.addRow(label(name), named(box, name))
+        boxes = (self.address, self.user, self.password)
+        for box in boxes:
             box.textChanged.connect(self._edited)
-        form.addRow("", row(self.reveal, None, self.connect_button))
-        left = column(self.search_button, self.note, (self.found, 9), form, None, spacing=12)
+        fields = form(*boxes)
+        fields.addRow("", row(self.reveal, None, self.connect_button))
+        left = column(self.search_button, self.note, (self.found, 9), fields, None, spacing=12)
         self.lay_out(
             (row(frame(left, width=400), (self.picture, 1), spacing=18), 1),
             self.problem,
-            row(self.trust, None, button(tr("Cancel"), self.reject), self.watch),
+            self.cancel_or(self.watch, self.trust),
             spacing=12,
         )
 
@@ -316,8 +317,7 @@ class StreamPreview(QWidget):
         if self.stream and chosen not in options.values():
             suited += f": {_size(self.stream)}"
         refill(self.size_box, {suited: None} | options, chosen)
-        for part in (self.size_box, self._hint):
-            part.setVisible(len(options) > 1)
+        show_if(len(options) > 1, self.size_box, self._hint)
         # Until one stream has taken the password, no other is tried with it.
         for box in (self.channel, self.size_box):
             box.setEnabled(self._let_in or not self.opening)
@@ -336,7 +336,7 @@ def _advice(seen: TrackedFace | GapReason | None) -> str:
     if not seen:
         return tr("Looking for the face…")
     if isinstance(seen, TrackedFace):
-        return " ".join(map(strings.advice, advice_for(seen))) or tr("The camera is well placed.")
+        return status.advice(seen)
     if seen is GapReason.WHICH_FACE:
         return tr("Several faces are in view. You can choose one once the camera is watched.")
     if seen is GapReason.NO_FACE:

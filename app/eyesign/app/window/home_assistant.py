@@ -8,7 +8,17 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import broker
 from eyesign.app.window.common.fields import switch
-from eyesign.app.window.common.widgets import button, card, column, label, named, remark, row, tell
+from eyesign.app.window.common.widgets import (
+    button,
+    card,
+    column,
+    entry,
+    label,
+    remark,
+    row,
+    show_if,
+    tell,
+)
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.video import addresses, devices
 
@@ -19,11 +29,8 @@ class HomeAssistantCard(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app, self._tries = app, Latest(app, self)
-        self.address = named(QLineEdit(placeholderText="192.168.1.10"), tr("MQTT broker"))
-        self.user, self.password = (
-            named(QLineEdit(placeholderText=text), text)
-            for text in (tr("User name"), tr("Password"))
-        )
+        self.address = entry(tr("MQTT broker"), hint="192.168.1.10")
+        self.user, self.password = (entry(n, hint=n) for n in (tr("User name"), tr("Password")))
         self.password.setEchoMode(QLineEdit.EchoMode.Password)
         for box in (self.address, self.user, self.password):
             box.returnPressed.connect(self._connect)
@@ -65,5 +72,4 @@ class HomeAssistantCard(QWidget):
         self.address.setText(url and addresses.bare(url))
         for box, text in zip((self.user, self.password), addresses.login_of(url), strict=True):
             box.setText(text.decode(errors="replace"))
-        for each in (self.off, *self._choices):
-            each.setVisible(bool(url))
+        show_if(url, self.off, *self._choices)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -18,12 +18,14 @@ from eyesign.app.window.common.widgets import (
     choice,
     column,
     confirm,
+    entry,
+    form,
     frame,
     label,
-    named,
     refill,
     remark,
     row,
+    show_if,
     tell,
 )
 from eyesign.app.window.context import AppContext, Latest
@@ -64,14 +66,13 @@ class LockedPhonesCard(QWidget):
         return dialog
 
     def _describe(self, url: str) -> str:
-        about = locked_phones.destination(url)
-        return " · ".join(filter(None, (names_of(self._app.settings.notify_urls)[url], about)))
+        name = names_of(self._app.settings.notify_urls)[url]
+        return strings.dotted(name, locked_phones.destination(url))
 
     def _show(self) -> None:
         urls = list(dict.fromkeys(self._app.settings.notify_urls))
         self.list.fill(urls, otherwise=len(urls) - 1)
-        for each in (self.list, *self._controls, *self._choices):
-            each.setVisible(bool(urls))
+        show_if(urls, self.list, *self._controls, *self._choices)
 
     def _added(self, url: str) -> None:
         self._app.save_settings(notify_urls=[*self._app.settings.notify_urls, url])
@@ -106,7 +107,8 @@ class ServiceDialog(Dialog):
         self._tries, self._pages = Latest(app, self), QStackedWidget()
         names = ["ntfy", "Pushover", "Home Assistant", tr("Another service")]
         self.service = choice(tr("Service"), dict.fromkeys(names), self._turn)
-        self.topic = QLineEdit(locked_phones.new_topic(), readOnly=True)
+        self.topic = entry(tr("Topic"), locked_phones.new_topic())
+        self.topic.setReadOnly(True)
         self.phone = choice(tr("Phone"), {})
         self.fields: list[list[QLineEdit]] = []
         """Those of each service, in the order in which `locked_phones` takes them."""
@@ -116,45 +118,44 @@ class ServiceDialog(Dialog):
                 "On Android, switch on instant delivery, and let its urgent notifications "
                 "override Do Not Disturb. A silenced iPhone may not ring: try the test alarm."
             ),
-            (tr("Server"), QLineEdit(locked_phones.NTFY_SERVER)),
-            (tr("Topic"), self.topic),
-            (tr("Access token, if it needs one"), QLineEdit()),
+            entry(tr("Server"), locked_phones.NTFY_SERVER),
+            self.topic,
+            entry(tr("Access token, if it needs one")),
         )
         self._page(
             tr(
                 "Install the Pushover app, and allow Critical Alerts or alarms in its settings. "
                 "Your user key is on pushover.net. Create an application there to get a token."
             ),
-            (tr("User key"), QLineEdit()),
-            (tr("Token"), QLineEdit()),
+            entry(tr("User key")),
+            entry(tr("Token")),
         )
         self._page(
             tr(
                 "Log in to the Home Assistant app on the phone, and allow Critical Alerts. "
                 "Create a long-lived access token in your profile, under Security."
             ),
-            (tr("Server"), QLineEdit(placeholderText="http://homeassistant.local:8123")),
-            (tr("Token"), QLineEdit()),
+            entry(tr("Server"), hint="http://homeassistant.local:8123"),
+            entry(tr("Token")),
         )
         self._page(
             tr("Type an Apprise address, such as one for Gotify, Bark, Telegram or e-mail."),
-            (tr("Address"), QLineEdit()),
+            entry(tr("Address")),
         )
         self.outcome = label(role="heading", wrap=True)
         self._add = button(tr("Send a test and add it"), self._try, "primary")
-        buttons = row(None, button(tr("Cancel"), self.reject), self._add)
+        buttons = self.cancel_or(self._add)
         picked = row(label(tr("Service")), (self.service, 1))
         self.lay_out(picked, self._pages, self.phone, self.outcome, None, buttons)
         self._turn()
         self.appear(560, 340, alone=True)
 
-    def _page(self, steps: str, *fields: tuple[str, QLineEdit]) -> None:
-        form = QFormLayout()
-        for text, field in fields:
-            form.addRow(label(text), named(field, text))
+    def _page(self, steps: str, *fields: QLineEdit) -> None:
+        for field in fields:
             field.textEdited.connect(self._turn)
-        self.fields.append([field for _, field in fields])
-        self._pages.addWidget(frame(column(label(steps, wrap=True), form, None, spacing=12)))
+        self.fields.append(list(fields))
+        page = column(label(steps, wrap=True), form(*fields), None, spacing=12)
+        self._pages.addWidget(frame(page))
 
     def _turn(self) -> None:
         """Show the chosen service, and forget what came of anything that was typed before."""

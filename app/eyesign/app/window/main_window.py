@@ -19,7 +19,9 @@ from eyesign.app.window.common.widgets import (
     column,
     confirm,
     label,
+    remark,
     row,
+    show_if,
     timer,
     toggle,
 )
@@ -29,15 +31,15 @@ from eyesign.app.window.live.page import WatchPage
 from eyesign.app.window.night.page import NightPage
 from eyesign.app.window.people.page import PeoplePage
 from eyesign.app.window.people.previewing import Relearner
-from eyesign.app.window.phones import PairingDialog, PhoneIndicator
+from eyesign.app.window.phones import PairingDialog, show_listeners
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.page import ReviewPage
 from eyesign.app.window.settings import SettingsPage
 from eyesign.app.window.shell.banner import Banner, Tray
-from eyesign.app.window.shell.bedtime import BedtimeDialog
+from eyesign.app.window.shell.bedtime import show_bedtime
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
-from eyesign.app.window.shell.help import HelpDialog
+from eyesign.app.window.shell.help import show_help
 from eyesign.app.window.shell.notices import MorningOffer, Notices, SavedBar
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, Notice
 from eyesign.core.monitor.states import State
@@ -57,7 +59,7 @@ class MainWindow(QWidget):
         self._ticks = 0
         theme.apply(app.colours)
         self.host = Host(app.monitor, app.options, app.speaker)
-        self.notices = Notices(app, self.host.phones.listeners.acknowledge)
+        self.notices = Notices(app, phones := self.host.phones)
         self.banner, self.watch = Banner(app, self._answer), WatchPage(app)
         self.analyser, self._relearner = Analyser(app), Relearner(app, self)
         app.queued.connect(self.analyser.resume)
@@ -68,9 +70,7 @@ class MainWindow(QWidget):
             tr("Review"): partial(ReviewPage, app, self.analyser),
             tr("History"): partial(HistoryPage, app),
             tr("People"): partial(PeoplePage, app),
-            tr("Settings"): lambda: SettingsPage(
-                app, self.show_guide, self.host, self.show_pairing
-            ),
+            tr("Settings"): partial(SettingsPage, app, phones, self.show_guide, self.show_pairing),
         }
         self._pages: dict[int, QWidget] = {}
         self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
@@ -85,8 +85,8 @@ class MainWindow(QWidget):
         keys = {"Ctrl+E": self._export, "F1": self.show_help}
         bind(self, keys, once=keys)
         brand = label("eyesign  ", "brand")
-        self.phones = PhoneIndicator(app, self.host.phones)
-        bedtime = button(tr("Ready for tonight?"), self.show_bedtime)
+        self.phones = remark("state")
+        bedtime = button(tr("Ready for tonight?"), partial(show_bedtime, self, app))
         tools = (self.phones, bedtime, self.night, self.export, self.help)
         header = row(brand, *self._tabs.buttons(), None, *tools, spacing=4)
         self.morning = MorningOffer(app, self._show_last_night)
@@ -125,14 +125,11 @@ class MainWindow(QWidget):
 
     def show_guide(self) -> Guide:
         self.open_page(WATCH)
-        return Guide(self, self.app, self.host.speaker, self.show_pairing)
+        return Guide(self, self.app, self.show_pairing)
 
-    def show_bedtime(self) -> BedtimeDialog:
-        return BedtimeDialog(self, self.app, self.host.speaker)
-
-    def show_help(self) -> HelpDialog:
+    def show_help(self) -> Dialog:
         page = self._tabs.checkedId()
-        return HelpDialog(self, self.app, page, list(self._makers)[page], self.show_guide)
+        return show_help(self, self.app, page, list(self._makers)[page], self.show_guide)
 
     def show_pairing(self) -> PairingDialog:
         return PairingDialog(self, self.app, self.host.phones)
@@ -229,18 +226,10 @@ class MainWindow(QWidget):
         self.banner.refresh(health, self.watch.selected, on_watch)
         idle = self.banner.state in (None, State.FINISHED)
         self.banner.setVisible((not idle or on_watch) and (not dark or health.unheard))
-        for each in (*self._tabs.buttons(), self.export, self.help):
-            each.setVisible(not dark)
+        show_if(not dark, *self._tabs.buttons(), self.export, self.help)
         self._tray.refresh(health)
-        warnings = [strings.notice(warning) for warning in health.warnings]
-        if health.test_in_s is not None:
-            warnings.append(tr("The test alarm is on. Answer it under “Ready for tonight?”"))
-        if self.watch.overlay.is_resting:
-            warnings.append(
-                tr("The computer is busy, so the overlay is off for now. Detection comes first.")
-            )
-        self.notices.warn(warnings, bool(self.host.phones.dropped), health.sound_pause_left_s)
-        self.phones.refresh()
+        self.notices.refresh(health, self.watch.overlay.is_resting)
+        show_listeners(self.phones, self.app, self.host.phones)
         self._keep_in_sight(health)
 
     def _keep_in_sight(self, health: Health) -> None:

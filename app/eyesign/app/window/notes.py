@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -18,12 +18,16 @@ from eyesign.app.window.common.widgets import (
     button,
     choice,
     column,
+    entry,
+    form,
     label,
     named,
     refill,
     remark,
     row,
+    show_if,
     tell,
+    tick_box,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
@@ -48,10 +52,12 @@ class NoteDialog(Dialog):
         cares = [*care_buttons(app.settings.care_buttons), Care.OTHER, note.care]
         self.care = choice(tr("Care"), {}, self._follow_care)
         refill(self.care, {strings.care(care): str(care) for care in cares}, note.care)
-        self.text = named(QLineEdit(note.text), tr("Note"))
-        self.text.setMaxLength(max(MAX_NOTE, self.text.maxLength() * (not new)))
-        self.dose = named(QLineEdit(note.dose, maxLength=MAX_NAME), tr("Dose"))
-        self.when = MomentBox(note.moment)
+        self.text = entry(tr("Note"), note.text)
+        if new:
+            # An older note may be longer, and must not be cut by being opened.
+            self.text.setMaxLength(MAX_NOTE)
+        self.dose = entry(tr("Dose"), note.dose, longest=MAX_NAME)
+        self.when = named(MomentBox(note.moment), tr("Time"))
         self.person = choice(tr("Person"), {}, self._follow_person)
         self._people = app.person_options() | {strings.person(note.person): note.person}
         refill(self.person, self._people, note.person)
@@ -59,24 +65,17 @@ class NoteDialog(Dialog):
         beds = filter(None, [*(bed for bed, _ in self._watched), *known, note.bed])
         self._beds: dict[str, object] = {tr("No bed"): None, **{bed: bed for bed in beds}}
         refill(self.bed, self._beds, note.bed)
-        self._form = form = QFormLayout()
-        fields = (self.care, self.text, self.dose, self.when, self.person, self.bed)
-        titles = (tr("Care"), tr("Note"), tr("Dose"), tr("Time"), tr("Person"), tr("Bed"))
-        for title, field in zip(titles, fields, strict=True):
-            form.addRow(label(title), field)
+        self._form = form(self.care, self.text, self.dose, self.when, self.person, self.bed)
         self.problem = remark("heading")
-        self.earlier = named(QPlainTextEdit("\n\n".join(earlier)), tr("What it said before"))
-        self.earlier.setReadOnly(True)
-        self.earlier.setTabChangesFocus(True)
+        self.earlier = QPlainTextEdit("\n\n".join(earlier), readOnly=True, tabChangesFocus=True)
         self.earlier.setMaximumHeight(130)
         heading = label(tr("What it said before"), "heading")
+        named(self.earlier, heading.text())
         self.save = button(tr("Restore") if note.deleted else tr("Save"), self._save, "primary")
-        self.save.setDefault(True)
         self.delete = button(tr("Delete"), self._delete)
-        controls = row(self.delete, None, button(tr("Cancel"), self.reject), self.save)
-        self.lay_out(form, self.problem, heading, self.earlier, controls)
-        for part in (heading, self.earlier):
-            part.setVisible(bool(earlier))
+        controls = self.cancel_or(self.save, self.delete)
+        self.lay_out(self._form, self.problem, heading, self.earlier, controls)
+        show_if(earlier, heading, self.earlier)
         self.delete.setVisible(not new and not note.deleted)
         self._follow_care()
         self.appear(460)
@@ -141,7 +140,7 @@ class NotesDialog(Dialog):
         super().__init__(parent, app, tr("Care notes"))
         self.first = DayEdit(tr("First day"), day=dates.local(start).date())
         self.last = DayEdit(tr("Last day"), day=dates.local(end).date())
-        self.deleted = QCheckBox(tr("Show deleted notes"))
+        self.deleted = tick_box(tr("Show deleted notes"))
         self.list = Listing[Note](tr("Care notes"), strings.note_line, lambda note: note.id)
         self.list.setWordWrap(True)
         self._none = label(tr("There are no care notes on these days."), "faint")

@@ -2,11 +2,10 @@
 
 import io
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from eyesign.app.phone import paired
 from eyesign.app.phone.addresses import Address
@@ -15,23 +14,28 @@ from eyesign.app.phone.unit import ParentUnit, pairing_address
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
+from eyesign.app.window.common.fields import setting_box, switch
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
     card,
     column,
     confirm,
+    elided,
+    form,
     frame,
     label,
     named,
     remark,
     row,
+    show_if,
     tell,
     timer,
+    tint,
     toggle,
+    while_shown,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.core.errors import EyesignError
 from eyesign.core.monitor.states import State
 from eyesign.core.system import dates
 
@@ -45,20 +49,18 @@ class PhonesCard(QWidget):
     def __init__(self, app: AppContext, unit: ParentUnit, pair: Callable[[], object]) -> None:
         super().__init__()
         self._app, self._unit = app, unit
-        self.switch = QCheckBox(tr("Let paired phones on this network watch and answer alarms"))
-        self.switch.clicked.connect(partial(self._set, "phones"))
-        self.pictures = QCheckBox(tr("Show pictures on phones"))
-        self.pictures.clicked.connect(self._set_pictures)
+        allow = tr("Let paired phones on this network watch and answer alarms")
+        self.switch = switch(app, allow, "phones")
+        self.pictures = switch(app, tr("Show pictures on phones"), "phone_pictures")
         self.list = Listing[Phone](tr("Paired phones"), self._line, lambda phone: phone.id)
         self.list.setFixedHeight(88)
         self.remove = button(tr("Remove"), self._remove)
         self.list.currentRowChanged.connect(lambda index: self.remove.setEnabled(index >= 0))
         self._where = remark("faint")
-        form = QFormLayout()
-        self.address = self._field(form, tr("Listen on"), "phone_address")
-        self.certificate = self._field(form, tr("Own certificate (PEM file)"), "phone_certificate")
-        self.key = self._field(form, tr("Its key (PEM file)"), "phone_key")
-        advanced = frame(form)
+        self.address = setting_box(app, tr("Listen on"), "phone_address", Address.parse)
+        certificate = setting_box(app, tr("Own certificate (PEM file)"), "phone_certificate")
+        key = setting_box(app, tr("Its key (PEM file)"), "phone_key")
+        advanced = frame(form(self.address, certificate, key))
         more = toggle(tr("Advanced"), lambda: advanced.setVisible(advanced.isHidden()))
         buttons = row(button(tr("Pair a phone…"), pair, "primary"), self.remove, None, more)
         parts = (self.switch, self.pictures, self.list, self._where, buttons, advanced)
@@ -68,47 +70,21 @@ class PhonesCard(QWidget):
         for control in (self.switch, self.address):
             control.setEnabled(not unit.asked)
         self.address.setText(unit.asked or self.address.text())
-        timer(self, 500, self._refresh).start()
+        for box in (self.switch, self.pictures):
+            box.clicked.connect(unit.update)
+        while_shown(self, 500, self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _field(self, form: QFormLayout, text: str, name: str) -> QLineEdit:
-        field = named(QLineEdit(getattr(self._app.settings, name)), text)
-        field.editingFinished.connect(partial(self._keep, field, name))
-        form.addRow(label(text), field)
-        return field
-
-    def _keep(self, field: QLineEdit, name: str) -> None:
-        text = field.text().strip()
-        try:
-            self._set(name, str(Address.parse(text)) if field is self.address else text)
-        except EyesignError as error:
-            self._app.noticed.emit(str(error))
-        field.setText(getattr(self._app.settings, name))
-
-    def _set_pictures(self, shown: bool) -> None:
-        # The tick replaces a wrong value in the file, which had switched them off.
-        stored = self._app.settings
-        stored.ignored = {k: v for k, v in stored.ignored.items() if k != "phone_pictures"}
-        self._set("phone_pictures", shown)
-
-    def _set(self, name: str, value: object) -> None:
-        self._app.save_settings(**{name: value})
-        self._unit.update()
-        self._refresh()
-
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         self.switch.setChecked(self._unit.is_on)
         self.pictures.setChecked(self._app.settings.may_show_phones)
         serving = self._unit.serving
         address = f"https://{serving.addresses[0]}" if serving and serving.addresses else ""
         tell(self._where, address and tr("Paired phones open {address}").format(address=address))
         self.list.fill(phones := paired.everyone())
-        self.list.setVisible(bool(phones))
-        self.remove.setVisible(bool(phones))
+        show_if(phones, self.list, self.remove)
         self.remove.setEnabled(self.list.current is not None)
 
     def _line(self, phone: Phone) -> str:
@@ -125,24 +101,12 @@ class PhonesCard(QWidget):
             self._refresh()
 
 
-class PhoneIndicator(QLabel):
-    """Says above every page, while phones are switched on, whether one of them would ring."""
-
-    def __init__(self, app: AppContext, unit: ParentUnit) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self._app, self._unit = app, unit
-
-    def refresh(self) -> None:
-        names = ", ".join(phone.name for phone in self._unit.listening)
-        text = (
-            tr("Listening: {names}").format(names=names) if names else tr("No phone is listening")
-        )
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST))
-        self.setVisible(self._unit.is_on)
-        wash, ink = self._app.colours.of_state(State.WATCHING if names else State.FACE_NOT_VISIBLE)
-        style = f"background: {wash}; color: {ink}; border-radius: 7px; padding: 0 8px"
-        if style != self.styleSheet():
-            self.setStyleSheet(style)
+def show_listeners(badge: QLabel, app: AppContext, unit: ParentUnit) -> None:
+    """Say, while phones are switched on, whether one of them would ring."""
+    names = ", ".join(phone.name for phone in unit.listening)
+    text = tr("Listening: {names}").format(names=names) if names else tr("No phone is listening")
+    tell(badge, elided(badge, text, _WIDEST) if unit.is_on else "")
+    tint(badge, app.colours.of_state(State.WATCHING if names else State.FACE_NOT_VISIBLE))
 
 
 class PairingDialog(Dialog):
@@ -178,10 +142,7 @@ class PairingDialog(Dialog):
             label(scan, wrap=True),
             label(warning, wrap=True),
             self.fingerprint,
-            label(
-                tr("3. Tap “Pair this phone”, then “Turn sound on”. Keep it open."),
-                wrap=True,
-            ),
+            label(tr("3. Tap “Pair this phone”, then “Turn sound on”. Keep it open."), wrap=True),
             label(tr("If no page opens"), "heading"),
             self._checks,
             None,

@@ -9,33 +9,33 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
     QFileDialog,
-    QGridLayout,
     QLayout,
-    QLineEdit,
     QScrollArea,
     QSpinBox,
     QWidget,
 )
 
 from eyesign.app.host import autostart
-from eyesign.app.host.host import Host
+from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import storage
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.fields import switch
+from eyesign.app.window.common.fields import clips_switch, setting_box, switch
 from eyesign.app.window.common.widgets import (
     Cell,
     button,
     card,
     column,
     confirm,
+    entry,
     frame,
+    grid,
     label,
     named,
     row,
+    tick_box,
     timer,
     toggle,
 )
@@ -57,62 +57,47 @@ class SettingsPage(QScrollArea):
     def __init__(
         self,
         app: AppContext,
+        unit: ParentUnit,
         show_guide: Callable[[], object],
-        host: Host,
         show_pairing: Callable[[], object],
     ) -> None:
         super().__init__(widgetResizable=True)
-        self._app, self._guide = app, show_guide
-        self._host, self._show_pairing = host, show_pairing
+        self._app, self._unit, self._guide, self._pair = app, unit, show_guide, show_pairing
         self.setAccessibleName(tr("Settings"))
         self._build()
 
     def _build(self) -> None:
-        stored = self._app.settings
-        heartbeat = named(
-            QLineEdit(stored.heartbeat_url, placeholderText="https://…"), tr("Heartbeat address")
-        )
-        heartbeat.editingFinished.connect(
-            lambda: self._app.save_settings(heartbeat_url=heartbeat.text().strip())
-        )
-        language = dialogs.language_box(self._app)
-        self.at_login = QCheckBox(tr("Start eyesign when I log in"))
-        self.at_login.setChecked(autostart.is_on())
-        self.at_login.toggled.connect(autostart.switch)
-        self.data = DataCard(self._app)
+        app = self._app
+        self.volume, self.data = VolumeRow(app), DataCard(app)
         self.data.replaced.connect(self._build)
-        self.volume = VolumeRow(self._app, self._host.speaker)
+        self.phones = PhonesCard(app, self._unit, self._pair)
+        self.locked_phones, self.moments = LockedPhonesCard(app), MomentsCard(app)
         sound = card(
             tr("Sound"),
             self.volume,
             label(tr("An alarm begins at this volume, and rises until it is answered."), "faint"),
-            switch(self._app, tr("Keep this computer quiet while a phone can ring"), "phones_only"),
+            switch(app, tr("Keep this computer quiet while a phone can ring"), "phones_only"),
         )
-        self.phones = PhonesCard(self._app, self._host.phones, self._show_pairing)
-        self.locked_phones, self.care = LockedPhonesCard(self._app), CareCard(self._app)
-        general = card(
-            tr("General"),
-            self.at_login,
-            switch(
-                self._app, tr("Save a clip of each episode, with 5 s before and after"), "clips"
-            ),
-            row(
-                label(tr("Language")),
-                language,
-                None,
-                button(tr("Show the guide again"), self._guide),
-            ),
-        )
-        self.moments, self.home_assistant = MomentsCard(self._app), HomeAssistantCard(self._app)
+        at_login = tick_box(tr("Start eyesign when I log in"), autostart.switch, autostart.is_on())
+        again = button(tr("Show the guide again"), self._guide)
+        language = row(label(tr("Language")), dialogs.language_box(app), None, again)
+        general = card(tr("General"), at_login, clips_switch(app), language)
+        folded = frame(self._expert_cards())
+        folded.hide()
+        self.expert = toggle(tr("Expert settings"), partial(self._unfold, folded))
+        left = (sound, self.phones, self.locked_phones, None, row(self.expert, None))
+        usual = _side_by_side(left, (general, _care_card(app), self.moments, self.data, None))
+        self.setWidget(frame(column(usual, folded, None)))
+
+    def _expert_cards(self) -> QLayout:
+        elsewhere = tr("Sensitivity is set for each person, on the People page.")
         waits = card(
             tr("Alarms"),
             self._number(tr("Sound when the face is out of sight for"), "face_grace_s", tr(" s")),
             self._number(tr("Sound when the camera is lost for"), "camera_grace_s", tr(" s")),
             self._number(tr("A sound pause lasts"), "sound_pause_min", tr(" min")),
             self._number(tr("A watching pause lasts"), "watch_pause_min", tr(" min")),
-            label(
-                tr("Sensitivity is set for each person, on the People page."), "faint", wrap=True
-            ),
+            label(elsewhere, "faint", wrap=True),
         )
         limits = card(
             tr("Storage"),
@@ -125,14 +110,12 @@ class SettingsPage(QScrollArea):
             "Call this address every 30 s while watching, "
             "so that another device can notice when the calls stop."
         )
+        heartbeat = setting_box(self._app, tr("Heartbeat address"), "heartbeat_url")
+        heartbeat.setPlaceholderText("https://…")
         call = button(tr("Send a test"), lambda: self._call(heartbeat.text().strip()))
         beating = card(tr("Heartbeat address"), label(calls, wrap=True), row(heartbeat, call))
-        folded = frame(_side_by_side((waits, limits, None), (self.home_assistant, beating, None)))
-        folded.hide()
-        self.expert = toggle(tr("Expert settings"), partial(self._unfold, folded))
-        left = (sound, self.phones, self.locked_phones, None, row(self.expert, None))
-        usual = _side_by_side(left, (general, self.care, self.moments, self.data, None))
-        self.setWidget(frame(column(usual, folded, None)))
+        self.home_assistant = HomeAssistantCard(self._app)
+        return _side_by_side((waits, limits, None), (self.home_assistant, beating, None))
 
     def _call(self, url: str) -> None:
         def say(outcome: Outcome) -> None:
@@ -148,8 +131,7 @@ class SettingsPage(QScrollArea):
         timer(self, 50, partial(self.ensureWidgetVisible, folded), once=True).start()
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
-        box = named(QSpinBox(suffix=unit), text)
-        box.setKeyboardTracking(False)
+        box = named(QSpinBox(suffix=unit, keyboardTracking=False), text)
         box.setRange(*LIMITS[name])
         box.setValue(getattr(self._app.settings, name))
         box.setFixedWidth(110)
@@ -161,38 +143,33 @@ def _side_by_side(left: Iterable[Cell], right: Iterable[Cell]) -> QLayout:
     return row((column(*left), 1), (column(*right), 1))
 
 
-class CareCard(QWidget):
-    """A box for each of the user's care buttons, laid out as the buttons are."""
+def _care_card(app: AppContext) -> QWidget:
+    """Make a box for each of the user's care buttons, laid out as the buttons are."""
 
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app, grid = app, QGridLayout()
-        self.boxes = [QLineEdit(maxLength=MAX_BUTTON_TEXT) for _ in range(MAX_BUTTONS)]
-        for index, box in enumerate(self.boxes):
-            named(box, tr("Care button {number}").format(number=index + 1))
-            box.textEdited.connect(self._keep)
-            grid.addWidget(box, *divmod(index, 2))
-        how = tr("Type the words for each button, or empty a box. Earlier notes stay as they are.")
-        self.usual = button(tr("Use the usual four"), self._reset)
-        parts = (label(how, "faint", wrap=True), grid, row(self.usual, None))
-        self.setLayout(column(card(tr("Care buttons"), *parts)))
-        self._show()
+    def show() -> None:
+        cares = iter(care_buttons(app.settings.care_buttons))
+        for box in boxes:
+            box.setText(strings.care(next(cares, "")))
 
-    def _show(self) -> None:
-        cares = care_buttons(self._app.settings.care_buttons)
-        for index, box in enumerate(self.boxes):
-            box.setText(strings.care(cares[index]) if index < len(cares) else "")
-
-    def _keep(self) -> None:
+    def keep() -> None:
         # The usual ones are stored by their own names, so that they follow the language.
         usual = {strings.care(care).casefold(): care.value for care in Care}
-        typed = [box.text().strip() for box in self.boxes]
-        cares = care_buttons(usual.get(words.casefold(), words) for words in typed)
-        self._app.save_settings(care_buttons=cares)
+        typed = [box.text().strip() for box in boxes]
+        app.save_settings(care_buttons=care_buttons(usual.get(t.casefold(), t) for t in typed))
 
-    def _reset(self) -> None:
-        self._app.save_settings(care_buttons=Settings().care_buttons)
-        self._show()
+    def reset() -> None:
+        app.save_settings(care_buttons=Settings().care_buttons)
+        show()
+
+    name = tr("Care button {number}")
+    boxes = [entry(name.format(number=n + 1), longest=MAX_BUTTON_TEXT) for n in range(MAX_BUTTONS)]
+    for box in boxes:
+        box.textEdited.connect(keep)
+    show()
+    how = tr("Type the words for each button, or empty a box. Earlier notes stay as they are.")
+    pairs = grid(*zip(boxes[::2], boxes[1::2], strict=True))
+    back = row(button(tr("Use the usual four"), reset), None)
+    return card(tr("Care buttons"), label(how, "faint", wrap=True), pairs, back)
 
 
 class MomentsCard(QWidget):
@@ -201,8 +178,8 @@ class MomentsCard(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app = app
-        self.switch = QCheckBox(tr("Keep the eyes of some live moments that did not alert"))
-        self.switch.clicked.connect(self._switch)
+        keep = tr("Keep the eyes of some live moments that did not alert")
+        self.switch = tick_box(keep, self._switch)
         self.size_now = label(role="faint")
         self.delete = button(tr("Delete them now…"), self._delete)
         kept = row(self.size_now, None, self.delete)
@@ -246,14 +223,11 @@ class DataCard(QWidget):
         self.back_up = button(tr("Back up…"), self._back_up)
         self.restore = button(tr("Restore…"), self._restore)
         self.erase = button(tr("Delete everything…"), self._erase)
-        where = label(
-            tr("The log, settings and clips are kept in {path}").format(path=paths.home()),
-            "faint",
-            wrap=True,
-        )
+        where = tr("The log, settings and clips are kept in {path}").format(path=paths.home())
         self.mend = button(tr("Replace the settings file that cannot be read"), self._mend)
         buttons = row(self.back_up, self.restore, None, self.erase)
-        self.setLayout(column(card(tr("Your data"), where, self.mend, buttons)))
+        parts = (label(where, "faint", wrap=True), self.mend, buttons)
+        self.setLayout(column(card(tr("Your data"), *parts)))
         self.mend.setVisible(app.settings.unreadable)
 
     def _mend(self) -> None:

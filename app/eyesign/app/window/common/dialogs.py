@@ -18,6 +18,7 @@ from eyesign.app.window.common.widgets import (
     remark,
     row,
     tell,
+    tint,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import CameraSnapshot
@@ -38,11 +39,9 @@ class Dialog(QDialog):
 
     def name_alarms(self, waiting: list[CameraSnapshot]) -> None:
         """Show these, in the colour of the first, in place of the banner that the dialog covers."""
-        lines = [f"{each.label}: {status.headline(each)}" for each in waiting]
-        if waiting and lines != self.alarm.text().split("\n"):
-            background, ink = self._app.colours.of_state(waiting[0].state)
-            self.alarm.setStyleSheet(f"background: {background}; color: {ink}; font-weight: 600")
-        tell(self.alarm, *lines)
+        tell(self.alarm, *(f"{each.label}: {status.headline(each)}" for each in waiting))
+        if waiting:
+            tint(self.alarm, self._app.colours.of_state(waiting[0].state), "* { font-weight: 600 }")
 
     def lay_out(self, *parts: Cell, spacing: int = 10) -> None:
         self.setLayout(layout := column(self.alarm, *parts, spacing=spacing))
@@ -54,10 +53,11 @@ class Dialog(QDialog):
         return row(*left, None, button(tr("Cancel"), self.reject), first)
 
     def appear(self, width: int = 0, height: int = 0, alone: bool = False) -> None:
-        """Show it, at this size or more. With `alone`, any other of its kind is closed."""
+        """Show it, at this size or more. With `alone`, others of its class and name are closed."""
         if alone and (parent := self.parentWidget()):
-            for other in set(parent.findChildren(type(self))) - {self}:
-                other.close()
+            for other in parent.findChildren(type(self)):
+                if other is not self and other.objectName() == self.objectName():
+                    other.close()
         self.resize(width or self.sizeHint().width(), height or self.sizeHint().height())
         self.show()
         self.activateWindow()

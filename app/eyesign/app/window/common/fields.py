@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDateEdit,
     QGridLayout,
+    QLineEdit,
     QStackedWidget,
     QTimeEdit,
     QWidget,
@@ -19,7 +20,8 @@ from PySide6.QtWidgets import (
 
 from eyesign.app.present import charts
 from eyesign.app.present.charts import Data
-from eyesign.app.window.common.widgets import empty, label, named, tick_box, toggle
+from eyesign.app.qt import tr
+from eyesign.app.window.common.widgets import empty, entry, label, named, tick_box, toggle
 from eyesign.app.window.context import AppContext
 
 
@@ -78,6 +80,24 @@ def switch(app: AppContext, text: str, setting: str) -> QCheckBox:
     return tick_box(
         text, lambda on: app.save_settings(**{setting: on}), getattr(app.settings, setting)
     )
+
+
+def clips_switch(app: AppContext) -> QCheckBox:
+    return switch(app, tr("Save a clip of each episode, with 5 s before and after"), "clips")
+
+
+def setting_box(
+    app: AppContext, name: str, setting: str, checked: Callable[[str], object] = str
+) -> QLineEdit:
+    """Make a text box that shows and saves a setting. `checked` may tidy or refuse the text."""
+
+    def keep() -> None:
+        app.attempt(lambda: app.save_settings(**{setting: str(checked(box.text().strip()))}))
+        box.setText(getattr(app.settings, setting))
+
+    box = entry(name, getattr(app.settings, setting))
+    box.editingFinished.connect(keep)
+    return box
 
 
 class Chart(QWidget, Generic[Data]):

@@ -55,6 +55,8 @@ def apply(c: Colours) -> None:
             border-radius: 10px; }}
         QFrame[role=warning] {{ background: {c.blind_wash}; border-radius: 8px; }}
         QLabel[role=warning] {{ padding: 8px; }}
+        QFrame[role=state] {{ border-radius: 10px; }}
+        QLabel[role=state] {{ border-radius: 7px; padding: 0 8px; }}
         QFrame[role=notice] {{ background: {c.line}; border-radius: 8px; }}
         QFrame[role=silent] {{ background: {c.blind}; border-radius: 8px; }}
         QLabel[role=silent] {{ color: {c.on_accent}; font-size: 14pt; font-weight: 600; }}

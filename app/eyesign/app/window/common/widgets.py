@@ -61,8 +61,8 @@ class Elided(QLabel):
         self.whole = ""
 
     def show_text(self, text: str) -> None:
-        self.whole, middle = text, Qt.TextElideMode.ElideMiddle
-        self.setText(self.fontMetrics().elidedText(text, middle, self.width()))
+        self.whole = text
+        self.setText(elided(self, text, self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_text(self.whole)
@@ -91,11 +91,8 @@ class Listing(QListWidget, Generic[T]):
 
     def row_of(self, wanted: T | None, otherwise: int = -1) -> int:
         keys = [self._key(value) for value in self.values]
-        return (
-            otherwise
-            if wanted is None or self._key(wanted) not in keys
-            else keys.index(self._key(wanted))
-        )
+        key = None if wanted is None else self._key(wanted)
+        return keys.index(key) if key in keys else otherwise
 
     def fill(self, values: list[T], otherwise: int = -1) -> None:
         """Show these. The same one stays selected, or else the row `otherwise` is."""
@@ -139,6 +136,11 @@ class _Rows(QStyledItemDelegate):
         size = super().sizeHint(padded, index)
         spare = option.fontMetrics.height() // 3 if "\n" in (index.data() or "") else 0
         return size + QSize(0, spare)
+
+
+def elided(widget: QWidget, text: str, width: int) -> str:
+    """Drop as much of the middle of a text as it takes to fit so many pixels of this widget."""
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -245,6 +247,15 @@ def tell(widget: QLabel, *lines: str) -> None:
     """Show these lines, or hide the label if they are all empty."""
     widget.setText("\n".join(filter(None, lines)))
     widget.setVisible(any(lines))
+
+
+def tint(widget: QWidget, colours: tuple[str, str], more: str = "") -> None:
+    """Give a frame or label a background and its words a colour, with perhaps `more` style."""
+    style = f"[tinted=true] {{ background: {colours[0]} }} QLabel {{ color: {colours[1]} }} {more}"
+    # Qt is slow to take a style sheet, even the same one again.
+    if style != widget.styleSheet():
+        widget.setProperty("tinted", True)
+        widget.setStyleSheet(style)
 
 
 def show_if(wanted: object, *widgets: QWidget) -> None:

@@ -1,7 +1,7 @@
 """Tonight's list, as the journal has it: alerts, marked signs, faults and care notes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -15,30 +15,25 @@ from eyesign.app.window.common.widgets import Listing, while_shown
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import JournalError
+from eyesign.core.journal.outbox import Subject
 from eyesign.core.records import Episode, Happening, Note
 
 # Phones give verdicts without telling the window.
 _REREAD_MS = 15_000
 
 
-@dataclass(frozen=True)
-class _Line:
-    key: object
-    text: str
-    what: Happening | None = None
-    eyes: bytes | None = None
-
-
-class Activity(Listing[_Line]):
+class Activity(Listing[Happening | Subject]):
     """The list. A click on an episode asks about it, and a double click on a note corrects it."""
 
     opened = Signal(str, object)
     """With the title of a camera, and its episode."""
 
     def __init__(self, app: AppContext) -> None:
-        super().__init__(tr("Tonight"), lambda line: line.text, lambda line: line.key)
+        super().__init__(tr("Tonight"), _describe, _key)
         self._app, self._reading = app, Latest(app, self)
-        self._stored: list[_Line] = []
+        self._stored: Sequence[Happening] = []
+        self.eyes: dict[object, bytes | None] = {}
+        """The pictures of its episodes, by their keys."""
         self.about: object = None
         """The newest row. Another one moves them all."""
         seen.guard(self)
@@ -56,48 +51,47 @@ class Activity(Listing[_Line]):
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
 
-    @property
-    def _pointed_at(self) -> Happening | None:
-        """What the current row is about, unless the rows have only just come or moved."""
-        return self.current.what if self.current and seen.is_read(self) else None
-
-    def _read(self) -> list[_Line]:
+    def _read(self) -> list[Happening | Subject]:
+        """Return what the journal has yet to take, and then what it has."""
         monitor = self._app.monitor
         monitor.writer.catch_up(2)
         waiting = monitor.writer.waiting if monitor.writer.problem else []
         # A journal that cannot be read has a warning of its own.
         with suppress(JournalError):
-            eyes = {line.key: line.eyes for line in self._stored}
-            self._stored = [_line(entry, eyes) for entry in tonight.read(monitor).entries]
-        said = tr("Not stored yet")
-        lacking = (each for each in reversed(waiting) if not each.note)
-        return [*(_Line(s, f"{said}\n{status.subject(s)}") for s in lacking), *self._stored]
+            self._stored = stored = tonight.read(monitor).entries
+            self.eyes = {
+                _key(each): self.eyes.get(_key(each)) or episodes.eyes_of(each.clearest)[1]
+                for each in stored
+                if isinstance(each, Episode)
+            }
+        return [*(each for each in reversed(waiting) if not each.note), *self._stored]
 
-    def _show(self, lines: list[_Line]) -> None:
-        is_news = bool(lines) and self.row_of(lines[0]) < 0
-        self.fill(lines)
-        for index, line in enumerate(lines):
-            self.item(index).setIcon(untinted(eyes_picture(line.eyes)))
+    def _show(self, rows: list[Happening | Subject]) -> None:
+        is_news = bool(rows) and self.row_of(rows[0]) < 0
+        self.fill(rows)
+        for index, each in enumerate(rows):
+            self.item(index).setIcon(untinted(eyes_picture(self.eyes.get(_key(each)))))
         if is_news:
             self.select(-1)
             self.scrollToTop()
-            self.about = lines[0].key
+            self.about = _key(rows[0])
 
     def _ask(self) -> None:
-        if isinstance(episode := self._pointed_at, Episode):
+        if isinstance(episode := self.current, Episode) and seen.is_read(self):
             self.opened.emit(night_words.name(episode.who), episode)
 
     def _activate(self) -> None:
-        if isinstance(note := self._pointed_at, Note):
+        if isinstance(note := self.current, Note) and seen.is_read(self):
             NoteDialog(self.window(), self._app, note)
         self._ask()
 
 
-def _line(what: Happening, eyes: dict[object, bytes | None]) -> _Line:
-    key, picture = tonight.key_of(what), None
-    if isinstance(what, Episode):
-        picture = eyes.get(key) or episodes.eyes_of(what.clearest)[1]
+def _key(what: Happening | Subject) -> object:
+    return what if isinstance(what, Subject) else tonight.key_of(what)
+
+
+def _describe(what: Happening | Subject) -> str:
+    if isinstance(what, Subject):
+        return f"{tr('Not stored yet')}\n{status.subject(what)}"
     said = night_words.entry(what, brief=True), night_words.verdict_or_question(what)
-    return _Line(
-        key, "\n".join([*filter(None, said), night_words.when_and_who(what)]), what, picture
-    )
+    return "\n".join([*filter(None, said), night_words.when_and_who(what)])

@@ -38,6 +38,7 @@ from eyesign.core.types import Frame
 # After this, what is left of the questions waits in tonight's list, and Night view goes dark again.
 ASKED_S = 600.0
 _CHECK_MS = 2000
+_LISTED = ""
 
 
 class AlarmStage(Enum):
@@ -72,8 +73,7 @@ class AlertCard(QFrame):
         self._app, self._checks = app, Latest(app, self)
         self.shown: OpenAlarm | None = None
         self._open: dict[str, OpenAlarm] = {}
-        """By the title of its camera, which a person's cameras share."""
-        self._listed: OpenAlarm | None = None
+        """By its camera's title, which a person's cameras share, or by `_LISTED`."""
         self._shown_since = 0.0
         self.title, self.caption = Elided("brand"), label(role="faint", wrap=True)
         self.replay, self.eyes = VideoView(app), EyesPair(124)
@@ -100,7 +100,7 @@ class AlertCard(QFrame):
     @property
     def is_open(self) -> bool:
         """Whether any alarm is not finished with. Its replay and questions change unasked."""
-        return bool(self._open or self._listed or self.shown)
+        return bool(self._open or self.shown)
 
     def asks(self, camera: CameraSnapshot) -> bool:
         """Return whether a bed's answered alarm waits for a verdict."""
@@ -116,26 +116,22 @@ class AlertCard(QFrame):
             # One press may reach a person's cameras a tick apart.
             alarm.ids = list(dict.fromkeys([*alarm.ids, *ids]))
             alarm.camera_id, alarm.rang, self._open[camera.title] = camera.id, now, alarm
-        for alarm in filter(None, (*self._open.values(), self._listed)):
-            if alarm.stage is AlarmStage.RINGING and all(
-                each.title != alarm.title for each in ringing
-            ):
+        titles = [each.title for each in ringing]
+        for alarm in list(self._open.values()):
+            if alarm.stage is AlarmStage.RINGING and alarm.title not in titles:
                 alarm.stage = AlarmStage.VERDICT
-            if now - alarm.rang > ASKED_S:
+            if now - alarm.rang > ASKED_S or (alarm.listed and ringing):
                 self._finish(alarm)
-        if ringing:
-            self._listed = None
         first = ringing[0] if ringing else selected
-        self._show(self._listed or self._open.get(first.title if first else ""))
+        self._show(self._open.get(_LISTED) or (first and self._open.get(first.title)))
 
     def open_listed(self, title: str, episode: Episode) -> None:
         """Ask about an alarm of tonight's list."""
         ids, cameras = [episodes.id_of(*episode.rows[0])], self._app.monitor.health().cameras
         id = next((each.id for each in cameras if each.title == title), 0)
         now = self._app.monitor.clock.now()
-        self._listed = alarm = OpenAlarm(
-            title, ids, episode.start, AlarmStage.VERDICT, id, now, episode
-        )
+        alarm = OpenAlarm(title, ids, episode.start, AlarmStage.VERDICT, id, now, episode)
+        self._open[_LISTED] = alarm
         # The list may be old, and shows the verdict of one episode, not of its whole alarm.
         self._app.attempt(lambda: setattr(alarm, "verdict", episodes.alarm_verdict(ids)))
         self._app.attempt(partial(self.eyes.open, episode.clearest))
@@ -152,7 +148,8 @@ class AlertCard(QFrame):
 
     def check(self) -> None:
         """Stop asking about alarms that were judged on a phone, or deleted."""
-        if asked := [each for each in self._open.values() if each.stage is AlarmStage.VERDICT]:
+        rung = (each for each in self._open.values() if not each.listed)
+        if asked := [each for each in rung if each.stage is AlarmStage.VERDICT]:
             self._checks.run(lambda: list(filter(_is_settled, asked)), self._drop, lambda _: None)
 
     def _drop(self, settled: list[OpenAlarm]) -> None:
@@ -211,7 +208,7 @@ class AlertCard(QFrame):
         undo()
         alarm.stage, alarm.verdict = AlarmStage.VERDICT, was
         if alarm.listed:
-            self._listed = alarm
+            self._open[_LISTED] = alarm
         else:
             self._open.setdefault(alarm.title, alarm)
 
@@ -224,7 +221,6 @@ class AlertCard(QFrame):
 
     def _finish(self, alarm: OpenAlarm | None) -> None:
         self._open = {title: each for title, each in self._open.items() if each is not alarm}
-        self._listed = None if alarm is self._listed else self._listed
 
 
 def _is_settled(alarm: OpenAlarm) -> bool:

@@ -16,7 +16,7 @@ from eyesign.app.window.common import seen
 from eyesign.app.window.common.fields import Chart
 from eyesign.app.window.common.overlay import LiveOverlay
 from eyesign.app.window.common.trace_plot import Plotted, trace_plot
-from eyesign.app.window.common.widgets import column, frame, label, named, row, while_shown
+from eyesign.app.window.common.widgets import column, frame, label, named, row, show_if, while_shown
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
@@ -172,8 +172,7 @@ class WatchPage(QWidget):
             self._used_at = seen.now()
         self._hands, idle = hands, seen.now() - self._used_at > AWAKE_S
         self.is_dark = self._app.settings.night and idle and bool(self.tiles) and self.isVisible()
-        for part in (self.side, self.toolbar):
-            part.setVisible(not self.is_dark)
+        show_if(not self.is_dark, self.side, self.toolbar)
         self._plot.setVisible(self._app.settings.plot and not self.is_dark)
 
     def _keep_tiles(self, cameras: dict[int, CameraSnapshot]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QWidget
 
 from eyesign.app.present import moments, strings
 from eyesign.app.qt import tr
@@ -17,11 +17,14 @@ from eyesign.app.window.common.widgets import (
     bind,
     button,
     column,
+    elided,
     empty,
+    entry,
     frame,
     label,
     named,
     row,
+    show_if,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.activity import Activity
@@ -57,8 +60,7 @@ class SidePanel(QWidget):
         self.cares: dict[str, Button] = {}
         self._cares = QGridLayout()
         self._cares.setSpacing(6)
-        self.note = named(QLineEdit(placeholderText=tr("Type a note, then Enter")), tr("Note"))
-        self.note.setMaxLength(MAX_NOTE)
+        self.note = entry(tr("Note"), hint=tr("Type a note, then Enter"), longest=MAX_NOTE)
         self.note.returnPressed.connect(lambda: self._care(Care.OTHER))
         self._missed = frame(row((label(tr("No alert came?"), "faint"), 1), self.sign))
         policy = self._missed.sizePolicy()
@@ -93,8 +95,7 @@ class SidePanel(QWidget):
         self.alert.refresh(health, camera)
         # Under a question about another child, a care button would be taken for its answer.
         self._foot.setEnabled(self.alert.awaits_care_of in (None, camera.title))
-        self._tonight.setVisible(not self.alert.shown)
-        self._missed.setVisible(not self.alert.shown)
+        show_if(not self.alert.shown, self._tonight, self._missed)
         self.bed.show_text(tr("Care for {name}").format(name=camera.label))
 
     def hear(self, event: MonitorEvent) -> None:
@@ -116,8 +117,8 @@ class SidePanel(QWidget):
         empty(self._cares)
         self.cares, before = {}, self.done.more
         for index, care in enumerate(wanted):
-            words, elide = strings.care(care), Qt.TextElideMode.ElideMiddle
-            short = self.fontMetrics().elidedText(words, elide, _BUTTON_TEXT_PX)
+            words = strings.care(care)
+            short = elided(self, words, _BUTTON_TEXT_PX)
             made = self.cares[care] = named(button(short, partial(self._care, care)), words)
             self._give_keyboard_back(made)
             self._cares.addWidget(made, *divmod(index, 2))
@@ -126,9 +127,8 @@ class SidePanel(QWidget):
 
     def _draft(self, care: str = Care.OTHER, text: str = "") -> Note:
         assert self.camera
-        return Note(
-            self.camera.person, self._app.monitor.clock.wall(), care, text, self.camera.name
-        )
+        now = self._app.monitor.clock.wall()
+        return Note(self.camera.person, now, care, text, self.camera.name)
 
     def _care(self, care: str) -> None:
         """Note this care with whatever has been typed. A medicine needs its name first."""

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtMultimedia import QMediaDevices
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services.monitoring import demo_source
 from eyesign.app.window.common import dialogs
@@ -19,8 +20,8 @@ from eyesign.app.window.common.widgets import (
     choice,
     column,
     empty,
+    entry,
     label,
-    named,
     remark,
     row,
     tell,
@@ -63,7 +64,7 @@ class SourceList(QWidget):
         unused = [each for each in plugged + streams[-4:] if each.address not in watched]
 
         def called(source: Camera) -> str:
-            return " · ".join(filter(None, (self._app.monitor.bed_of(source), source.person)))
+            return strings.dotted(self._app.monitor.bed_of(source), source.person)
 
         return [
             *((called(c), partial(self._pick, c)) for c in map(self._app.settings.recall, unused)),
@@ -143,8 +144,7 @@ class NameDialog(Dialog):
     def __init__(self, parent: QWidget, app: AppContext, source: Camera) -> None:
         super().__init__(parent, app)
         self._source = source
-        self.name = named(QLineEdit(source.chosen), tr("Bed"))
-        self.name.setPlaceholderText(tr("Such as Cot or Room 3"))
+        self.name, advice = bed_box(source.chosen)
         self.name.selectAll()
         self.person = choice(tr("Person"), {}, self._pick_person)
         dialogs.fill_people(self.person, app, source.person)
@@ -156,7 +156,7 @@ class NameDialog(Dialog):
             label(source.name, "faint", wrap=True),
             self.name,
             self.problem,
-            label(bed_name_advice(), "faint", wrap=True),
+            advice,
             label(tr("Who is being watched?"), "heading"),
             self.person,
             row(None, button(tr("Not now"), self.reject), self.save),
@@ -182,8 +182,10 @@ def name_bed(app: AppContext, source: Camera, typed: str) -> None:
     app.monitor.name_bed(source.address, beds.checked(typed, source, app.monitor.cameras.values()))
 
 
-def bed_name_advice() -> str:
-    return tr(
+def bed_box(name: str = "") -> tuple[QLineEdit, QLabel]:
+    """Make the box for a bed's name, and the advice that goes under it."""
+    advice = tr(
         "The name is shown here, on phones and in exports, and is sent in messages to other "
         "rooms. Leave the person's name out of it."
     )
+    return entry(tr("Bed"), name, tr("Such as Cot or Room 3")), label(advice, "faint", wrap=True)

@@ -1,6 +1,5 @@
 """One camera on screen: its picture, whose it is, and its state in words, icon and colour."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -19,13 +18,13 @@ from eyesign.app.window.common.widgets import (
     button,
     column,
     confirm,
-    frame,
     label,
     menu_button,
     named,
     remark,
     row,
     tell,
+    tint,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import NameDialog
@@ -36,6 +35,8 @@ from eyesign.core.video.network import tls
 
 
 class Tile(QFrame):
+    """A camera's picture under its name and state, as the guide shows it."""
+
     targeted = Signal()
     login_wanted = Signal(int)
 
@@ -51,34 +52,25 @@ class Tile(QFrame):
         self.login = button(tr("Type the password again…"), lambda: self.login_wanted.emit(id))
         # The space bar must stay with the alarm.
         self.login.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._bar = frame(column(self._top, self.rule, self.login, spacing=2))
-        self._bar.setContentsMargins(6, 2, 0, 2)
         self.login.hide()
-        self._bar.setObjectName("bar")
-        self.setLayout(column(self._bar, (self.view, 1), spacing=0))
+        bar = column(self._top, self.rule, self.login, spacing=2)
+        bar.setContentsMargins(6, 2, 0, 2)
+        self.setLayout(column(bar, (self.view, 1), spacing=0))
         self._stale, self._caption = False, ""
-        self._said_for: object = None
-        self._styled_for: object = None
+        self._drawn: object = None
 
     def refresh(self, camera: CameraSnapshot, outlined: bool, choosing: bool) -> None:
         # With no live picture there is nothing to choose on, and the caption must say why.
         live = not camera.is_stale and self._app.monitor.picture(self.id)[0] is not None
         self.view.set_choosing(live and (choosing or camera.reason in QUESTIONS))
         numbered = bool(self._app.settings.notify_urls) and not camera.named
-        if (said := (replace(camera, load=0), outlined, numbered)) != self._said_for:
-            self._said_for = said
+        if (looks := (camera, outlined, numbered, self._app.colours)) != self._drawn:
+            self._drawn = looks
             self._say(camera, outlined, numbered)
-        background, ink = self._app.colours.of_state(camera.state)
-        if (camera.state, background, outlined) != self._styled_for:
-            self._styled_for = (camera.state, background, outlined)
-            self._icon.setPixmap(state_icon(camera.state, self._app.colours, 24))
-            outline = self._app.colours.text if outlined else background
-            self.setStyleSheet(
-                f"#tile {{ border: 3px solid {outline}; border-radius: 4px }} "
-                f"#bar {{ background: {background} }} QLabel, #menu {{ color: {ink} }}"
-            )
+            self._colour(camera.state, outlined)
 
     def show_frame(self, fitted: Shown | None) -> None:
+        """Show a frame that has its overlay, or else the newest, but never go back in time."""
         latest, shown = self._app.monitor.picture(self.id)[0], self.view.shown
         if fitted and (not shown or fitted.frame.time_s >= shown.frame.time_s):
             shown = fitted
@@ -94,16 +86,22 @@ class Tile(QFrame):
         explained = self._stale or blind in (State.STARTING, State.BEHIND)
         self._caption = status.detail(camera) if explained else ""
         self.view.target = camera.target
-        also = f" · {strings.state(blind)}" if camera.alerts and camera.reason else ""
-        self.state.show_text(status.headline(camera) + also)
-        called = tr("camera {number}").format(number=camera.number) if numbered else None
-        name = " · ".join(filter(None, (camera.person, called, camera.name)))
-        self.name.show_text("▶ " * outlined + name)
+        also = strings.state(blind) if camera.alerts and camera.reason else ""
+        self.state.show_text(strings.dotted(status.headline(camera), also))
+        called = tr("camera {number}").format(number=camera.number) if numbered else ""
+        self.name.show_text("▶ " * outlined + strings.dotted(camera.person, called, camera.name))
         # What is in the way goes above the picture, since a caption would hide the eyes too.
         obstructed = strings.remedy(camera.reason) and not explained
         tell(self.rule, status.detail(camera) if obstructed else status.rule(camera))
         self.login.setVisible(camera.retry_in_s is not None or camera.problem == tls.CHANGED)
         self.setAccessibleName(f"{camera.label}: {self.state.whole}")
+
+    def _colour(self, state: State, outlined: bool) -> None:
+        colours = self._app.colours
+        wash, ink = colours.of_state(state)
+        border = f"border: 3px solid {colours.text if outlined else wash}; border-radius: 4px"
+        tint(self, (wash, ink), f"#tile {{ {border} }} #menu {{ color: {ink} }}")
+        self._icon.setPixmap(state_icon(state, colours, 24))
 
     def _retarget(self, target: Target) -> None:
         self._app.monitor.change_camera(self.id, target=target)

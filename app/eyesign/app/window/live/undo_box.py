@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from eyesign.app.present import moments
+from eyesign.app.present import moments, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.window.common.verdicts import EyesPair
@@ -42,7 +42,7 @@ class UndoBox(QFrame):
     def offer(self, said: str = "", take_back: Callable[[], object] | None = None) -> None:
         """Show what was done, or with no words go away."""
         self.mark, self._take_back, self.undo.about = None, take_back, take_back
-        self.text.setText(said[:_LONGEST] + "…" * (len(said) > _LONGEST))
+        self.text.setText(strings.short(said, _LONGEST))
         self.undo.setVisible(take_back is not None)
         self._found.hide()
         self.setVisible(bool(said))

@@ -12,7 +12,7 @@ from eyesign.app.present.colours import DAY
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs, seen
 from eyesign.app.window.common.theme import state_icon
-from eyesign.app.window.common.widgets import Elided, button, column, label, row, tell
+from eyesign.app.window.common.widgets import Elided, button, column, elided, label, row, tell, tint
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health
 from eyesign.core.monitor.states import State
@@ -20,13 +20,12 @@ from eyesign.core.monitor.states import State
 # For this long after an answer, a second Space is a slip, and must not reach another control.
 _SLIP_S = 1.0
 _WHO_PX = 480
-_MIDDLE = Qt.TextElideMode.ElideMiddle
 
 
 class Banner(QFrame):
     def __init__(self, app: AppContext, answer: Callable[[CameraSnapshot], object]) -> None:
         super().__init__()
-        self.setObjectName("banner")
+        self.setProperty("role", "state")
         self._app = app
         self._icon, self.who, self.title, self.text = label(), label(), label(), Elided()
         self.title.setObjectName("title")
@@ -55,35 +54,32 @@ class Banner(QFrame):
         self.button.setVisible(first is not None)
         if first:
             self.button.about = (first.id, first.trouble)
-            name = self.button.fontMetrics().elidedText(first.title, _MIDDLE, 160)
+            name = elided(self.button, first.title, 160)
             words = tr("I'm coming to {name} (space)") if ranked[1:] else tr("I'm coming (space)")
             self.button.setText(words.format(name=name.replace("&", "&&")))
         at_bedside = on_watch and health.is_watching and self.isActiveWindow()
         self._space.setEnabled(bool(first) or at_bedside or seen.now() - self._waited < _SLIP_S)
         self.state, title, text = status.summary(health, selected)
-        tell(self.who, self.who.fontMetrics().elidedText(status.whose(ranked), _MIDDLE, _WHO_PX))
+        tell(self.who, elided(self.who, status.whose(ranked), _WHO_PX))
         self.title.setText(title)
         self.text.show_text(text)
-        self._restyle(on_watch)
+        if (looks := (self.state, self._app.colours, on_watch)) != self._styled_for:
+            self._styled_for = looks
+            self._restyle(on_watch)
 
     def _restyle(self, large: bool) -> None:
-        background, ink = self._app.colours.of_state(self.state)
-        if (self.state, background, large) == self._styled_for:
-            return
-        self._styled_for = (self.state, background, large)
         height, who_pt, title_pt, padding = (64, 30, 15, 12) if large else (38, 16, 11, 4)
         self.setFixedHeight(height)
         ways = QBoxLayout.Direction
         self._words.setDirection(ways.TopToBottom if large else ways.LeftToRight)
         self._words.setStretch(1, int(not large))
         self._words.setSpacing(0 if large else 12)
-        self.setStyleSheet(
-            f"#banner {{ background: {background}; border-radius: 10px }} "
-            f"QLabel {{ color: {ink} }} "
+        sizes = (
             f"#who {{ font-size: {who_pt}pt; font-weight: 700 }} "
             f"#title, QPushButton {{ font-size: {title_pt}pt; font-weight: 600 }} "
             f"QPushButton {{ padding: {padding}px 20px }}"
         )
+        tint(self, self._app.colours.of_state(self.state), sizes)
         self._icon.setPixmap(state_icon(self.state, self._app.colours, height * 3 // 4))
 
 
@@ -104,7 +100,7 @@ class Tray(QSystemTrayIcon):
         """Show the most pressing state, and the beds that are in it, but no person's name."""
         state, title, _ = status.summary(health, None)
         beds = ", ".join(each.name for each in health.cameras if each.named and each.state is state)
-        title = " · ".join(filter(None, (title, beds)))
+        title = strings.dotted(title, beds)
         if (state, title) == self._shown:
             return
         self._shown = (state, title)

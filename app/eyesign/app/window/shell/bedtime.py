@@ -1,9 +1,8 @@
 """The bedtime check's screen, and the controls for the computer's own sound."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import bedtime
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
@@ -15,8 +14,11 @@ from eyesign.app.window.common.widgets import (
     label,
     named,
     row,
+    scrolling,
+    show_if,
     tick_box,
     timer,
+    tint,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.alarms import Tone
@@ -28,9 +30,9 @@ from eyesign.core.settings import LIMITS
 class VolumeRow(QWidget):
     """eyesign's own volume, with a button that plays the alarm as it would begin."""
 
-    def __init__(self, app: AppContext, speaker: Speaker) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app, self._speaker = app, speaker
+        self._app = app
         self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Volume"))
         self.slider.setTracking(False)
         self.slider.setRange(*LIMITS["alarm_volume"])
@@ -41,7 +43,7 @@ class VolumeRow(QWidget):
         self._show()
 
     def play(self, tone: Tone = Tone.CHIME) -> None:
-        self._speaker.play([tone], self._app.settings.alarm_volume)
+        self._app.speaker.play([tone], self._app.settings.alarm_volume)
 
     def _show(self) -> None:
         if not self.slider.isSliderDown():
@@ -55,26 +57,24 @@ class VolumeRow(QWidget):
 class BedtimePanel(QWidget):
     """Says yes or the one thing to do, over all that was checked, and runs the test alarm."""
 
-    def __init__(self, app: AppContext, speaker: Speaker) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app, monitor = app, app.monitor
         self.title, self.advice = label(role="title", wrap=True), label(role="heading", wrap=True)
-        self._answer = frame(column(self.title, self.advice, spacing=2), margin=16)
-        self._answer.setObjectName("answer")
+        self._answer = frame(column(self.title, self.advice, spacing=2), "state", 16)
         self._answer.setMinimumHeight(104)
         self._rows = column(spacing=7)
         self._shown: object = None
         self.boxes: dict[str, QCheckBox] = {}
         """By the key of each way, once the test has rung."""
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(frame(column(self._rows, None), margin=4))
+        scroll = scrolling(frame(column(self._rows, None), margin=4))
         self._test = button(tr("Test alarm in 30 s"), monitor.test_alarm, "primary")
         self._cancel = button(tr("Cancel the test"), lambda: monitor.heard(None))
         self._nothing = button(tr("I heard nothing"), lambda: monitor.heard([]))
         self._save = button(
             tr("Save what I heard"), lambda: monitor.heard(self._ticked()), "primary"
         )
-        self._volume = VolumeRow(app, speaker)
+        self._volume = VolumeRow(app)
         self.buttons = row(self._test, self._cancel, None, self._nothing, self._save)
         self.setLayout(column(self._answer, (scroll, 1), self._volume, self.buttons, spacing=12))
         timer(self, 200, self._refresh).start()
@@ -89,16 +89,12 @@ class BedtimePanel(QWidget):
         self.title.setText(bedtime.headline(check))
         self.advice.setText(bedtime.advice(check))
         state = State.WATCHING if check.ready else State.FACE_NOT_VISIBLE
-        wash, ink = colours.of_state(state if idle else State.STARTING)
-        style = f"#answer {{ background: {wash}; border-radius: 12px }} QLabel {{ color: {ink} }}"
-        if style != self._answer.styleSheet():
-            self._answer.setStyleSheet(style)
+        tint(self._answer, colours.of_state(state if idle else State.STARTING))
         self._test.setVisible(idle)
         self._cancel.setVisible(not idle)
         # What is recorded is the volume at which the test rang.
         self._volume.setVisible(not asking and not self._app.settings.phones_only)
-        self._nothing.setVisible(asking)
-        self._save.setVisible(asking)
+        show_if(asking, self._nothing, self._save)
         self._save.setEnabled(bool(self._ticked()))
         lines = [(each.grade, bedtime.line(each)) for each in check.checks]
         # Boxes stay as they are under the pointer, whatever changes meanwhile.
@@ -121,11 +117,11 @@ class BedtimePanel(QWidget):
             self._rows.addWidget(self.boxes[way.key])
 
 
-class BedtimeDialog(Dialog):
-    def __init__(self, parent: QWidget, app: AppContext, speaker: Speaker) -> None:
-        super().__init__(parent, app, tr("Ready for tonight?"))
-        self.panel = BedtimePanel(app, speaker)
-        self.panel.buttons.addWidget(close := button(tr("Close"), self.accept))
-        self.lay_out(self.panel)
-        close.setFocus()
-        self.appear(600, 480, alone=True)
+def show_bedtime(parent: QWidget, app: AppContext) -> Dialog:
+    dialog, panel = Dialog(parent, app, tr("Ready for tonight?")), BedtimePanel(app)
+    dialog.setObjectName("bedtime")
+    panel.buttons.addWidget(close := button(tr("Close"), dialog.accept))
+    dialog.lay_out(panel)
+    close.setFocus()
+    dialog.appear(600, 480, alone=True)
+    return dialog

@@ -8,10 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QFileDialog,
-    QFormLayout,
     QProgressBar,
     QProgressDialog,
     QWidget,
@@ -21,10 +19,19 @@ from eyesign.app.present import history_words
 from eyesign.app.qt import tr
 from eyesign.app.services import exporting, nights, notes
 from eyesign.app.services.exporting import Extras
-from eyesign.app.window.common import dialogs
+from eyesign.app.window.common import dialogs, widgets
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.fields import DayEdit
-from eyesign.app.window.common.widgets import button, choice, frame, label, refill, row
+from eyesign.app.window.common.widgets import (
+    button,
+    choice,
+    frame,
+    label,
+    named,
+    refill,
+    row,
+    tick_box,
+)
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
@@ -71,20 +78,15 @@ class ExportDialog(Dialog):
         self.night = DayEdit(tr("The night beginning"))
         self.first = DayEdit(tr("First day"), self._offer_comparisons)
         self.last = DayEdit(tr("Last day"), self._offer_comparisons)
-        self._days = frame(row(self.first, label("–"), self.last, None))
+        self._days = named(frame(row(self.first, label("–"), self.last, None)), tr("Days"))
         self.compared = choice(tr("Compare"), {})
-        self.pictures = QCheckBox(tr("Add a few pictures of the eyes"))
+        self.pictures = tick_box(tr("Add a few pictures of the eyes"))
         self._note = label(role="faint", wrap=True)
         self.save = button(tr("Save…"), self._save, "primary")
-        self.save.setDefault(True)
-        self._fields = QFormLayout()
-        for field in (self.form, self.scope, self.person, self.night):
-            self._fields.addRow(field.accessibleName(), field)
-        self._fields.addRow(tr("Days"), self._days)
-        self._fields.addRow(tr("Compare"), self.compared)
+        fields = (self.form, self.scope, self.person, self.night, self._days, self.compared)
+        self._fields = widgets.form(*fields)
         self._fields.addRow("", self.pictures)
-        buttons = row(None, button(tr("Cancel"), self.reject), self.save)
-        self.lay_out(self._fields, self._note, None, buttons)
+        self.lay_out(self._fields, self._note, None, self.cancel_or(self.save))
         app.attempt(self._suggest)
         self.form.setCurrentIndex(self.form.findData(Format.VISIT if question else Format.CSV))
         self.form.currentIndexChanged.connect(self._explain)

@@ -5,17 +5,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from eyesign.app.host.speaker import Speaker
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import storage
 from eyesign.app.window.common.dialogs import Dialog, language_box
-from eyesign.app.window.common.fields import switch
-from eyesign.app.window.common.widgets import Cell, button, column, frame, label, named, row, timer
+from eyesign.app.window.common.fields import clips_switch
+from eyesign.app.window.common.widgets import (
+    Cell,
+    button,
+    column,
+    entry,
+    frame,
+    label,
+    row,
+    timer,
+)
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.live.source_list import SourceList, bed_name_advice, name_bed
+from eyesign.app.window.live.source_list import SourceList, bed_box, name_bed
 from eyesign.app.window.live.tile import Tile
 from eyesign.app.window.shell.bedtime import BedtimePanel, VolumeRow
 from eyesign.core.monitor.alarms import AlarmKind, Tone
@@ -29,13 +37,11 @@ _LONGEST_S = 45.0
 
 
 class Guide(Dialog):
-    """The guide's steps."""
+    """Leads from no camera to a bed that is watched, and an alarm that has been heard."""
 
-    def __init__(
-        self, parent: QWidget, app: AppContext, speaker: Speaker, show_pairing: Callable[[], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, app: AppContext, pair: Callable[[], object]) -> None:
         super().__init__(parent, app)
-        self._window, volume = parent, VolumeRow(app, speaker)
+        self._window, volume = parent, VolumeRow(app)
         self._address: str | None = None
         self._watched_before = {source.address for source in app.monitor.cameras.values()}
         self._tile: Tile | None = None
@@ -46,11 +52,8 @@ class Guide(Dialog):
         self.language, self.trial = language_box(app), TrialSqueeze(app)
         self.language.activated.connect(self._language_chosen)
         self.language_waits = label(wrap=True)
-        self.clips = switch(
-            app, tr("Save a clip of each episode, with 5 s before and after"), "clips"
-        )
-        self.name = named(QLineEdit(maxLength=MAX_NAME), tr("Name"))
-        self.bed = named(QLineEdit(placeholderText=tr("Such as Cot or Room 3")), tr("Bed"))
+        self.clips = clips_switch(app)
+        self.name, (self.bed, bed_advice) = entry(tr("Name"), longest=MAX_NAME), bed_box()
         self.problem = label(role="heading", wrap=True)
         self._steps = QStackedWidget()
         self._add(
@@ -86,7 +89,7 @@ class Guide(Dialog):
             self.name,
             label(tr("What is this bed called?"), "heading"),
             self.bed,
-            label(bed_name_advice(), "faint", wrap=True),
+            bed_advice,
             self.problem,
             None,
         )
@@ -99,7 +102,7 @@ class Guide(Dialog):
         self._add(
             tr("Phone and clips"),
             tr("Will you be in another room? A phone can ring there too."),
-            button(tr("Pair a phone…"), show_pairing),
+            button(tr("Pair a phone…"), pair),
             label(tr("Clips let you see afterwards what happened. They stay on this computer.")),
             self.clips,
             None,
@@ -111,7 +114,7 @@ class Guide(Dialog):
             (self._stages[_BED], 1),
             self.confirmed,
         )
-        self.check = BedtimePanel(app, speaker)
+        self.check = BedtimePanel(app)
         self._steps.addWidget(self.check)
         self._back = button(tr("Back"), lambda: self._go(self._steps.currentIndex() - 1))
         self.next = button("", lambda: self._go(self._steps.currentIndex() + 1), "primary")
@@ -176,35 +179,43 @@ class Guide(Dialog):
             self._take_name()
 
     def _refresh(self) -> None:
-        monitor = self._app.monitor
-        sound = (each for each in monitor.health().checks if each.topic is Topic.SOUND)
+        health, sources = self._app.monitor.health(), self._app.monitor.cameras
+        sound = (each for each in health.checks if each.topic is Topic.SOUND)
         self._device.setText(" ".join(strings.notice(each.words) for each in sound))
-        ours = [id for id, source in monitor.cameras.items() if source.address == self._address]
-        for camera in (camera for camera in monitor.health().cameras if camera.id in ours):
-            if not self._tile or self._tile.id != camera.id:
-                if self._tile:
-                    self._tile.deleteLater()
-                self._tile = Tile(self._app, camera.id)
-                self._tile.login_wanted.connect(self.sources.ask_login)
-            step = self._steps.currentIndex()
-            stage = self._stages.get(step, self._stages[_PLACEMENT])
-            if stage.indexOf(self._tile) < 0:
-                stage.addWidget(self._tile)
-            self.trial.refresh(camera)
-            self._tile.refresh(camera, outlined=False, choosing=step == _BED)
-            self._tile.show_frame(None)
-            said = camera.reason in QUESTIONS or self._tile.says(status.detail(camera))
-            if step == _BED:
-                # Without a picture there is nothing to draw on.
-                told = camera.target != Target()
-                if self.focusWidget() is self.next and not (told or camera.is_stale):
-                    self._tile.view.setFocus()
-                self.next.setEnabled(told or camera.is_stale)
-                self.confirmed.setText(
-                    status.confirmation(camera) if told and not (said and camera.reason) else ""
-                )
-            advice = status.placement(camera, monitor.picture(camera.id)[1])
-            self.advice.setText("" if said and advice == status.detail(camera) else advice)
+        for camera in health.cameras:
+            if camera.id in sources and sources[camera.id].address == self._address:
+                self.trial.refresh(camera)
+                self._show(camera, self._staged_tile(camera.id))
+
+    def _staged_tile(self, id: int) -> Tile:
+        """Return the camera's tile, having moved it to the step that is open."""
+        if not self._tile or self._tile.id != id:
+            if self._tile:
+                self._tile.deleteLater()
+            self._tile = Tile(self._app, id)
+            self._tile.login_wanted.connect(self.sources.ask_login)
+        stage = self._stages.get(self._steps.currentIndex(), self._stages[_PLACEMENT])
+        if stage.indexOf(self._tile) < 0:
+            stage.addWidget(self._tile)
+        return self._tile
+
+    def _show(self, camera: CameraSnapshot, tile: Tile) -> None:
+        """Show its picture, and the advice that its tile does not give already."""
+        drawing, detail = self._steps.currentIndex() == _BED, status.detail(camera)
+        tile.refresh(camera, outlined=False, choosing=drawing)
+        tile.show_frame(None)
+        said = camera.reason in QUESTIONS or tile.says(detail)
+        advice = status.placement(camera, self._app.monitor.picture(camera.id)[1])
+        self.advice.setText("" if said and advice == detail else advice)
+        if drawing:
+            drawn = camera.target != Target()
+            # Without a picture there is nothing to draw on.
+            may_go_on = drawn or camera.is_stale
+            if self.focusWidget() is self.next and not may_go_on:
+                tile.view.setFocus()
+            self.next.setEnabled(may_go_on)
+            confirms = drawn and not (said and camera.reason)
+            self.confirmed.setText(status.confirmation(camera) if confirms else "")
 
     def _come_back(self) -> None:
         """Have the guide open again with the new window, and not count as skipped."""

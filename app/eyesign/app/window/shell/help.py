@@ -11,16 +11,17 @@ from eyesign.app.window.common.widgets import button, label, row
 from eyesign.app.window.context import AppContext
 
 
-class HelpDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, app: AppContext, page: int, title: str, guide: Callable[[], object]
-    ) -> None:
-        super().__init__(parent, app, tr("Help"))
-        again = button(tr("Show the guide"), self.accept)
-        again.clicked.connect(lambda: guide())
-        close = button(tr("Close"), self.accept, "primary")
-        paragraphs = [label(text, wrap=True) for text in help.pages()[page]]
-        keys = label(help.keys(), "faint", wrap=True)
-        self.lay_out(label(title, "title"), *paragraphs, keys, row(again, None, close))
-        self.appear(560, self.heightForWidth(560), alone=True)
-        close.setFocus()
+def show_help(
+    parent: QWidget, app: AppContext, page: int, title: str, guide: Callable[[], object]
+) -> Dialog:
+    dialog = Dialog(parent, app, tr("Help"))
+    dialog.setObjectName("help")
+    again = button(tr("Show the guide"), dialog.accept)
+    again.clicked.connect(lambda: guide())
+    close = button(tr("Close"), dialog.accept, "primary")
+    paragraphs = [label(text, wrap=True) for text in help.pages()[page]]
+    keys = label(help.keys(), "faint", wrap=True)
+    dialog.lay_out(label(title, "title"), *paragraphs, keys, row(again, None, close))
+    dialog.appear(560, dialog.heightForWidth(560), alone=True)
+    close.setFocus()
+    return dialog

@@ -8,12 +8,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
+from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
 from eyesign.app.window.common.widgets import button, column, label, row, timer
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import TrackerKind
+from eyesign.core.monitor.snapshot import Health
 from eyesign.core.system.intervals import Shift
 from eyesign.models import loading
 from eyesign.models.trackers import bundle
@@ -45,12 +47,12 @@ class Strip(QFrame):
 class Notices(QWidget):
     """The strips under the banner: warnings that hold now, and notices to dismiss."""
 
-    def __init__(self, app: AppContext, understood: Callable[[], object]) -> None:
+    def __init__(self, app: AppContext, phones: ParentUnit) -> None:
         super().__init__()
-        self._app = app
+        self._app, self._phones = app, phones
         self._waiting: list[str] = []
         self._download = button(tr("Download it (4 MB)"), self._fetch_bundle)
-        self.understood = button(tr("I know"), understood)
+        self.understood = button(tr("I know"), phones.listeners.acknowledge)
         sound_on = button(tr("Turn sound back on"), partial(app.monitor.pause_sound, 0))
         self.silence, self.warning = Strip("silent", sound_on), Strip("warning", self.understood)
         self.fallback = Strip("notice", self._download)
@@ -63,10 +65,17 @@ class Notices(QWidget):
     def add(self, text: str) -> None:
         self._show([text, *(other for other in self._waiting if other != text)][:_KEPT])
 
-    def warn(self, warnings: list[str], answerable: bool, silent_s: float) -> None:
-        silent = tr("All alarms are silent for {left}").format(left=strings.countdown(silent_s))
-        self.silence.say(silent if silent_s else "")
-        self.understood.setVisible(answerable)
+    def refresh(self, health: Health, overlay_rests: bool) -> None:
+        left = strings.countdown(health.sound_pause_left_s)
+        silent = tr("All alarms are silent for {left}").format(left=left)
+        self.silence.say(silent if health.sound_pause_left_s else "")
+        warnings = [strings.notice(warning) for warning in health.warnings]
+        if health.test_in_s is not None:
+            warnings.append(tr("The test alarm is on. Answer it under “Ready for tonight?”"))
+        if overlay_rests:
+            busy = tr("The computer is busy, so the overlay is off for now. Detection comes first.")
+            warnings.append(busy)
+        self.understood.setVisible(bool(self._phones.dropped))
         self.warning.say("  ".join(warnings))
         self.setVisible(any(each.text() for each in self._strips))
 
