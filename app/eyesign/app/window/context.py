@@ -171,6 +171,9 @@ class Latest:
         That call raises once the work is cancelled. Otherwise it waits for `rest()` seconds for
         each second of work, to leave the processor to the cameras.
         """
+        self.cancel()
+        self._cancelled = cancelled = threading.Event()
+        self.share, self.is_running, resumed = 0.0, True, time.monotonic()
 
         def progress(share: float) -> None:
             nonlocal resumed
@@ -183,9 +186,6 @@ class Latest:
                 self.is_running = False
                 action(outcome)
 
-        self.cancel()
-        self._cancelled = cancelled = threading.Event()
-        self.share, self.is_running, resumed = 0.0, True, time.monotonic()
         outcomes = partial(deliver, then), partial(deliver, failed or self._app.noticed.emit)
         self._app.in_background(partial(work, progress), *outcomes, self._owner)
 

@@ -131,7 +131,8 @@ class SettingsPage(QScrollArea):
         timer(self, 50, partial(self.ensureWidgetVisible, folded), once=True).start()
 
     def _number(self, text: str, name: str, unit: str) -> QLayout:
-        box = named(QSpinBox(suffix=unit, keyboardTracking=False), text)
+        box = named(QSpinBox(suffix=unit), text)
+        box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
         box.setValue(getattr(self._app.settings, name))
         box.setFixedWidth(110)

@@ -57,7 +57,7 @@ def guard(control: Control) -> Control:
             guard(guard(control.view()).viewport())
         if isinstance(control, QAbstractButton):
             # One that repeats when held, such as an arrow, may be pressed again at once.
-            control.clicked.connect(lambda: control.autoRepeat() or _restart(control))
+            control.clicked.connect(lambda: None if control.autoRepeat() else _restart(control))
     return control
 
 

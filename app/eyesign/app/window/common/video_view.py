@@ -161,8 +161,9 @@ class VideoView(QWidget):
         box = self._picture_box()
         scale = box.width() / shown.frame.grey.shape[1]
         covered = self._paint_picture(painter, shown.frame, box)
-        for margin in QRegion(self.rect()) - covered:
-            painter.fillRect(margin, QColor(self._app.colours.screen))
+        painter.setClipRegion(QRegion(self.rect()) - covered)
+        painter.fillRect(self.rect(), QColor(self._app.colours.screen))
+        painter.setClipping(False)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         to_view = QTransform(scale, 0, 0, scale, box.x() + scale / 2, box.y() + scale / 2)
         if not self._stale:

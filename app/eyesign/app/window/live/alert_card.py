@@ -123,7 +123,7 @@ class AlertCard(QFrame):
             if now - alarm.rang > ASKED_S or (alarm.listed and ringing):
                 self._finish(alarm)
         first = ringing[0] if ringing else selected
-        self._show(self._open.get(_LISTED) or (first and self._open.get(first.title)))
+        self._show(self._open.get(_LISTED) or (self._open.get(first.title) if first else None))
 
     def open_listed(self, title: str, episode: Episode) -> None:
         """Ask about an alarm of tonight's list."""
