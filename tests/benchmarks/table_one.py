@@ -11,7 +11,7 @@ from eyesign.models.detectors.folder import Model, write_model
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.training.detector.export import head_graph
-from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head
+from eyesign.training.detector.learning import HEAD_STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.detector.windows import WindowMaker
 from eyesign.training.networks.head import COMPACT, Difference, WindowHead
@@ -36,11 +36,11 @@ def main():
     folder.mkdir(exist_ok=True)
     rows = {}
     for seed in SEEDS:
-        windows = maker.windows(STEPS * WINDOWS_PER_STEP)
+        windows = maker.windows(HEAD_STEPS * WINDOWS_PER_STEP)
         for difference in Difference:
             torch.manual_seed(seed)
             head = WindowHead(COMPACT, difference)
-            train_head(head, windows, STEPS, lambda: None)
+            train_head(head, windows, HEAD_STEPS)
             graphs = (source / "encoder.onnx").read_bytes(), head_graph(head, COMPACT.embedding)
             write_model(folder, *graphs, model.crop, model.rate_hz, model.threshold)
             runs = {difference.name: (GateKind.ADAPTIVE, clips)}

@@ -13,20 +13,12 @@ import typer
 from eyesign.app.commands import analyze, doctor, evaluate, export, watch
 from eyesign.app.commands.landmarks import landmarks
 from eyesign.app.commands.teach import teach
-from eyesign.app.commands.train_bank import train_bank
-from eyesign.app.commands.train_detector import train_detector
-from eyesign.app.commands.train_finder import train_finder
+from eyesign.app.commands.train import train
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-train = typer.Typer(
-    help="Rebuild the shipped models, or train on your own data.", no_args_is_help=True
-)
-train.command("detector")(train_detector)
-train.command("finder")(train_finder)
-train.command("bank")(train_bank)
 for command in (watch.demo, watch.watch, analyze.analyze, export.export, evaluate.evaluate):
     app.command()(command)
 app.command()(teach)

@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from eyesign.app.commands.landmarks import landmarks
-from eyesign.app.commands.train_bank import train_bank
+from eyesign.app.commands.train import train_bank
 from eyesign.core.errors import EyesignError
 from eyesign.models.landmarks.pts import read_picture, read_pts
 from support.photos import inner_error, lfpw_paths, mediapipe_points

@@ -9,7 +9,7 @@ import pytest
 import torch
 from onnx.numpy_helper import to_array
 
-from eyesign.app.commands.train_detector import train_detector
+from eyesign.app.commands.train import train_detector
 from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.video.reader import VideoReader
@@ -61,8 +61,8 @@ def test_a_multiface_folder_is_read(multiface):
 
 
 def test_a_users_videos_train_a_model_that_tells_their_squeeze(tmp_path, data, monkeypatch):
-    monkeypatch.setattr("eyesign.training.detector.encoder_training.BATCH", 24)
-    monkeypatch.setattr("eyesign.training.detector.recipe.WINDOWS_PER_STEP", 10)
+    monkeypatch.setattr("eyesign.training.detector.learning.EYE_BATCH", 24)
+    monkeypatch.setattr("eyesign.training.detector.learning.WINDOWS_PER_STEP", 10)
     shutil.copy(data / "clips" / "woman_scream.mp4", tmp_path)
     (tmp_path / "labels.csv").write_text(
         "video,person,split,start_s,end_s,label\n"
@@ -82,8 +82,8 @@ def test_a_users_videos_train_a_model_that_tells_their_squeeze(tmp_path, data, m
 
 
 def test_the_published_checkpoint_trains_on_multiface(tmp_path, multiface, monkeypatch):
-    monkeypatch.setattr("eyesign.training.detector.encoder_training.BATCH", 2)
-    monkeypatch.setattr("eyesign.training.detector.head_training.BATCH", 2)
+    monkeypatch.setattr("eyesign.training.detector.learning.EYE_BATCH", 2)
+    monkeypatch.setattr("eyesign.training.detector.learning.WINDOW_BATCH", 2)
     net = gc2sa.GC2SANet(replace(gc2sa.PUBLISHED, embedding=1024))
     torch.save(net.state_dict(), tmp_path / "GC2SA-Net.pth")
     train_detector(tmp_path, multiface=multiface, checkpoint=tmp_path / "GC2SA-Net.pth", steps=1)

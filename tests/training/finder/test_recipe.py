@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from eyesign.app.commands.train_finder import train_finder
+from eyesign.app.commands.train import train_finder
 from eyesign.core.errors import EyesignError
 from eyesign.core.types import Area, greyed
 from eyesign.models.runtime import session

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import cv2
 import numpy as np
 
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, reading
 from eyesign.core.system.atomic import replacing
 from eyesign.core.types import Floats, Grey
 from eyesign.models.landmarks.clm import PointDistribution
@@ -103,7 +103,7 @@ class Bank:
 def load_bank(path: Path, cached_faces: int = _CACHED_FACES) -> Bank:
     """Each of the `cached_faces` whose features are kept takes about 90 kB."""
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+        with reading(path), path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             if stored["version"] != _VERSION:
                 raise EyesignError(f"{path} is a landmark bank for another version of eyesign")
             crops, ends = stored["crops"].tobytes(), stored["crop_ends"]
@@ -118,8 +118,6 @@ def load_bank(path: Path, cached_faces: int = _CACHED_FACES) -> Bank:
                 },
                 cached_faces,
             )
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror or error}") from error
     except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise EyesignError(f"{path} is not a landmark bank, or is damaged") from error
 

@@ -6,7 +6,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, reading
 from eyesign.core.system.atomic import replacing
 from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.shapes import POINTS
@@ -16,9 +16,8 @@ def read_picture(path: Path) -> Image:
     """RGB, and upright if the file says which way is up."""
     try:
         # It is mapped and not read, so that a huge file is refused from its header alone.
-        image = cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror or error}") from error
+        with reading(path):
+            image = cv2.imdecode(np.memmap(path, np.uint8, "r"), cv2.IMREAD_COLOR)
     except (cv2.error, ValueError) as error:
         if "CV_IO_MAX_IMAGE" in str(error):
             raise EyesignError(f"{path} is over the limit of 8K (8192×4320)") from error
@@ -29,7 +28,8 @@ def read_picture(path: Path) -> Image:
 
 
 def read_pts(path: Path) -> Floats:
-    numbers = _read(path).partition(b"{")[2].partition(b"}")[0].split()
+    with reading(path):
+        numbers = path.read_bytes().partition(b"{")[2].partition(b"}")[0].split()
     try:
         points = np.array([float(number) for number in numbers]).reshape(POINTS, 2)
     except ValueError as error:
@@ -43,10 +43,3 @@ def write_pts(path: Path, points: Floats) -> None:
     lines = ["version: 1", f"n_points: {POINTS}", "{", *(f"{x:.3f} {y:.3f}" for x, y in points + 1)]
     with replacing(path) as temporary:
         temporary.write_text("\n".join([*lines, "}", ""]), encoding="ascii")
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror or error}") from error

@@ -1,6 +1,6 @@
 """Gathers everything that the detector learns from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,18 +9,17 @@ import numpy as np
 from rich.progress import track
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.face.blendshapes import both_sides
 from eyesign.core.face.geometry import eyes_in_view, pose_of, spans_between
 from eyesign.core.labels.files import read_labels
-from eyesign.core.types import Area, FacePose, Grey, Image, TrackedFace, Tracker, greyed
+from eyesign.core.types import Area, FacePose, Grey, Image, Tracker, greyed
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.finder import Finder
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
 from eyesign.training.detector import footage, synthesis
+from eyesign.training.detector.altering import Levelled, altered_takes
 from eyesign.training.detector.multiface import multiface_takes
 from eyesign.training.detector.photos import (
     FACELESS,
-    Photo,
     cloth_in,
     labelled_photos,
     patches_at,
@@ -33,7 +32,6 @@ from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
 
 _ACTORS, _HEADS = 90, 550
-_FROWNS, _PUT_TO_SLEEP = 12, 0.3
 _PLAIN_CLOTHS = 50
 _HELD_OUT_SPLITS = ("dev", "test")
 
@@ -102,10 +100,8 @@ def photo_material(photos: Iterable[PlacedPhoto], rng: np.random.Generator) -> M
         photo, face, image = each.photo, each.face, read_picture(each.photo.path)
         if photo.label in FACELESS:
             most = (*image.shape[1::-1], image.shape[1] / 4, 2 * np.pi)
-            anywhere = [
-                FacePose(*each) for each in rng.uniform((0, 0, 30, 0), most, (8, 4)).tolist()
-            ]
-            cloths += patches_at(image, each.suspects * 6 + anywhere)
+            places = rng.uniform((0, 0, 30, 0), most, (8, 4)).tolist()
+            cloths += patches_at(image, each.suspects * 6 + [FacePose(*place) for place in places])
         if photo.set_name == "bedside" and photo.label != "doll":
             cloths += patches_at(image, imagined(image, each))
         if face is None or photo.label == "doll":
@@ -115,8 +111,8 @@ def photo_material(photos: Iterable[PlacedPhoto], rng: np.random.Generator) -> M
         if min(image.shape[:2]) > 3 * pose_of(face.points).span:
             cloths.append(cloth_in(image, face, rng))
         if face.blendshapes is not None and min(eyes_in_view(face.points)) == 1:
-            levelled.append((photo, synthesis.levelled(image, face)))
-    return Material([*takes, *_warped(levelled, rng)], np.array(cloths))
+            levelled.append(Levelled.of(photo, image, face.points, face.blendshapes))
+    return Material([*takes, *altered_takes(levelled, rng)], np.array(cloths))
 
 
 def imagined(image: Image, known: PlacedPhoto) -> list[FacePose]:
@@ -126,66 +122,3 @@ def imagined(image: Image, known: PlacedPhoto) -> list[FacePose]:
     if known.photo.label in FACELESS:
         return poses
     return [pose for pose in poses if all(spans_between(pose, other) > 0.8 for other in real)]
-
-
-def _is_narrow(photo: Photo, tracked: TrackedFace) -> bool:
-    """Whether the eyes are open, but not by much."""
-    assert tracked.face.blendshapes is not None
-    blink = both_sides(tracked.face.blendshapes, "eyeBlink")
-    return photo.label in ("", "open", "open_expression") and 0.2 < blink < 0.45
-
-
-def _warped(
-    levelled: Sequence[tuple[Photo, TrackedFace]], rng: np.random.Generator
-) -> Iterator[Take]:
-    relaxed, squeezed, lowered = (
-        [tracked for photo, tracked in levelled if photo.label == label]
-        for label in ("closed", "squeeze", "looking_down")
-    )
-    narrow = [tracked for photo, tracked in levelled if _is_narrow(photo, tracked)]
-    for photo, tracked in track(levelled, "Squeezing eyes in photos"):
-        assert tracked.face.blendshapes is not None
-        blink, brow_down, smile = (
-            both_sides(tracked.face.blendshapes, name)
-            for name in ("eyeBlink", "browDown", "mouthSmile")
-        )
-        name = f"warped {photo.person}"
-        if photo.label == "closed":
-            yield synthesis.warped_person(tracked, rng, name)
-        elif photo.label == "looking_down":
-            yield from (synthesis.frowning_person(tracked, rng, name) for _ in range(_FROWNS))
-        elif photo.label == "squeeze" and narrow:
-            # Only the lids tell a squeeze from a scowl or a laugh, so the same furrows get both.
-            for _ in range(2):
-                opened = synthesis.with_other_lids(tracked, narrow, rng)
-                yield synthesis.squinting_person(opened, rng, name)
-            shut = synthesis.with_other_lids(tracked, squeezed, rng)
-            yield synthesis.warped_person(shut, rng, name, tense=True)
-        elif _is_narrow(photo, tracked):
-            yield synthesis.squinting_person(tracked, rng, name)
-        if (
-            photo.label in ("closed", "squeeze")
-            or blink > 0.3
-            or not (relaxed and squeezed and lowered)
-        ):
-            continue
-        if photo.label == "open_expression" and brow_down > 0.4:
-            # Real furrows, which renders imitate worst.
-            for donors in (relaxed, relaxed, squeezed):
-                shut = synthesis.with_other_lids(tracked, donors, rng)
-                yield synthesis.warped_person(shut, rng, name, tracked, tense=True)
-            for _ in range(2):
-                down = synthesis.with_other_lids(tracked, lowered, rng)
-                yield synthesis.frowning_person(down, rng, name)
-        elif photo.label in ("", "open") and brow_down < 0.55 and smile < 0.75:
-            if rng.random() > _PUT_TO_SLEEP:
-                continue
-            # Sleepers of every age, with the wrinkles and low brows that they really have.
-            shut = synthesis.with_other_lids(tracked, relaxed, rng)
-            yield synthesis.warped_person(shut, rng, name, tracked)
-            if rng.random() < 0.25:
-                down = synthesis.with_other_lids(tracked, lowered, rng)
-                yield synthesis.frowning_person(down, rng, name)
-        elif photo.label == "" and brow_down > 0.55:
-            shut = synthesis.with_other_lids(tracked, squeezed, rng)
-            yield synthesis.warped_person(shut, rng, name, tracked, tense=True)

@@ -1,6 +1,5 @@
 """Reads a Multiface folder whose frames have been labelled with the paper's 14 classes."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from eyesign.models.landmarks.pts import read_picture
 from eyesign.training.detector.classes import POSITIVE, FrameClass
 from eyesign.training.detector.footage import face_in
 from eyesign.training.detector.takes import Origin, Sample, Take, Truth, patch_of
+from eyesign.training.tables import table_rows
 
 _COLUMNS = "subject, segment, first_frame, last_frame, class"
 _TRUTHS = {
@@ -27,13 +27,8 @@ _TRUTHS = {
 def _labelled_frames(folder: Path) -> dict[tuple[str, str], list[tuple[Path, FrameClass]]]:
     """For each subject and camera, its labelled pictures in the order of `labels.csv`."""
     table = folder / "labels.csv"
-    try:
-        with table.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-            rows = list(csv.DictReader(file, restval=""))
-    except OSError as error:
-        raise EyesignError(f"Cannot read {table}: {error.strerror}") from error
     views = defaultdict(list)
-    for number, row in enumerate(rows, start=2):
+    for number, row in enumerate(table_rows(table), start=2):
         try:
             segment = folder / row["subject"] / "images" / row["segment"]
             frames = range(int(row["first_frame"]), int(row["last_frame"]) + 1)
@@ -41,11 +36,8 @@ def _labelled_frames(folder: Path) -> dict[tuple[str, str], list[tuple[Path, Fra
         except (KeyError, ValueError) as error:
             raise EyesignError(f"{table}, row {number}: expected {_COLUMNS} (1-14).") from error
         # Frame numbers have gaps, and not every camera has every frame.
-        paths = [
-            p
-            for p in sorted(segment.glob("*/*.png"))
-            if p.stem.isdecimal() and int(p.stem) in frames
-        ]
+        pictures = sorted(segment.glob("*/*.png"))
+        paths = [path for path in pictures if path.stem.isdecimal() and int(path.stem) in frames]
         if not paths:
             raise EyesignError(f"{table}, row {number}: {segment} has none of those frames.")
         for path in paths:

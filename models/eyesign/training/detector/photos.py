@@ -1,28 +1,27 @@
 """Real photos as takes, with the labels of the project's data folder."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from eyesign.core.errors import EyesignError
 from eyesign.core.face.blendshapes import both_sides
 from eyesign.core.face.geometry import cut, pose_of, view_matrix
 from eyesign.core.types import Face, FacePose, Grey, Image, greyed
 from eyesign.training.detector.footage import OPEN, SQUEEZED, unsqueezed
 from eyesign.training.detector.takes import (
     PATCH,
-    PATCH_SPAN,
     UNKNOWN,
     Origin,
     Sample,
     Take,
     Truth,
     as_seen,
+    patch_matrix,
     patch_of,
 )
+from eyesign.training.tables import table_rows
 
 SETS = {
     "stills": "stills",
@@ -48,14 +47,6 @@ class Photo:
     age: str = "adult"
     """A guess: `infant`, `child` or `adult`."""
     set_name: str = ""
-
-
-def table_rows(table: Path) -> list[dict[str, str]]:
-    try:
-        with table.open(newline="", encoding="utf-8") as file:
-            return list(csv.DictReader(file))
-    except OSError as error:
-        raise EyesignError(f"Cannot read {table}: {error.strerror}") from error
 
 
 def labelled_photos(data: Path, split: str) -> list[Photo]:
@@ -135,12 +126,10 @@ def cloth_in(image: Image, face: Face, rng: np.random.Generator) -> Grey:
     way = complex(1.4 * np.cos(angle), 1.9 * np.sin(angle)) * reach * np.exp(1j * eyes.angle)
     x, y = eyes.x + eyes.span * way.real, eyes.y + eyes.span * way.imag
     pose = FacePose(x, y, eyes.span, rng.uniform(0, 2 * np.pi))
-    view = cut(image, view_matrix(pose, PATCH, (1.0, 0.75), 0), PATCH)
-    return greyed(view)
+    return greyed(cut(image, view_matrix(pose, PATCH, (1.0, 0.75), 0), PATCH))
 
 
 def patches_at(image: Image, poses: Sequence[FacePose]) -> list[Grey]:
     """Return the patches that a tracker would give if it took these places for faces."""
-    spans = (PATCH[0] / PATCH_SPAN, PATCH[1] / PATCH_SPAN)
     grey = greyed(image)
-    return [cut(grey, view_matrix(pose, PATCH, spans, 0), PATCH) for pose in poses]
+    return [cut(grey, patch_matrix(pose, rise=0), PATCH) for pose in poses]

@@ -15,7 +15,8 @@ from eyesign.core.types import Area, Face, FacePose, Floats, Image, Tracker, gre
 from eyesign.models.detectors.signals import expit
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.trackers.finder import Finder
-from eyesign.training.detector.photos import FACELESS, Photo, table_rows
+from eyesign.training.detector.photos import FACELESS, Photo
+from eyesign.training.tables import table_rows
 
 Propose = Callable[[Image], list[tuple[Floats, float]]]
 """Gives rough 68 points and a confidence for each face in a picture, the surest first."""

@@ -1,20 +1,16 @@
 """The whole of `eyesign train detector`: material, encoder, head, export."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from rich.progress import Progress
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.types import Floats
-from eyesign.training.detector.encoder_training import train_encoder
+from eyesign.training.detector import learning
 from eyesign.training.detector.export import export
 from eyesign.training.detector.eye_sampler import EyeSampler
-from eyesign.training.detector.head_training import STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather
-from eyesign.training.detector.unsure_training import EYES, seen_through_props, train_unsure
 from eyesign.training.detector.variation import HEADS, write_variation
 from eyesign.training.detector.windows import WindowMaker
 from eyesign.training.networks import gc2sa, head
@@ -42,7 +38,6 @@ def _new_encoder(published: bool, checkpoint: Path | None, resnet: Path | None) 
 def train(
     sources: Sources,
     out: Path,
-    *,
     steps: int,
     seed: int = 0,
     published: bool = False,
@@ -68,17 +63,14 @@ def train(
         embeddings, estimates = (torch.cat(column).numpy() for column in zip(*parts, strict=True))
         return embeddings, estimates
 
-    head_steps = min(steps, STEPS)
-    with Progress() as progress:
-        encoder_task = progress.add_task("Training the encoder", total=steps)
-        head_task = progress.add_task("Training the head", total=head_steps)
-        sampler = EyeSampler(material.takes, material.cloths, encoder.crop, rng)
-        rate = _RATE_FROM_WEIGHTS if checkpoint or resnet else _RATE_FROM_SCRATCH
-        train_encoder(encoder, sampler, steps, rate, partial(progress.advance, encoder_task))
-        train_unsure(encoder, *seen_through_props(encoder, sampler, min(EYES, 2 * steps)))
-        maker = WindowMaker(material.takes, encode, encoder.crop, rng)
-        windows = maker.windows(head_steps * WINDOWS_PER_STEP)
-        train_head(window_head, windows, head_steps, partial(progress.advance, head_task))
+    sampler = EyeSampler(material.takes, material.cloths, encoder.crop, rng)
+    rate = _RATE_FROM_WEIGHTS if checkpoint or resnet else _RATE_FROM_SCRATCH
+    learning.train_encoder(encoder, sampler, steps, rate)
+    learning.train_unsure(encoder, sampler, min(learning.UNSURE_EYES, 2 * steps))
+    head_steps = min(steps, learning.HEAD_STEPS)
+    maker = WindowMaker(material.takes, encode, encoder.crop, rng)
+    windows = maker.windows(head_steps * learning.WINDOWS_PER_STEP)
+    learning.train_head(window_head, windows, head_steps)
     export(encoder, window_head, sampler.crops(_CALIBRATING_CROPS), out)
     if sources.data:
         write_variation(out, Rig(sources.data / "rigs"), min(HEADS, 1 + steps))

@@ -1,21 +1,16 @@
-"""Made-up takes: rendered people, and squeezes put on real photos.
+"""Takes of rendered people, and what is known of the eyes in any made-up expression."""
 
-They carry no BlendShapes: MediaPipe's `browDown` is near 0 on them, but 0.6 on real squeezes.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import cut, mapped, pose_of, view_matrix
-from eyesign.core.types import Face, Grey, Image, TrackedFace
+from eyesign.core.types import Face, Floats, Grey, Image
 from eyesign.training.detector.classes import ENDS, POSITIVE, FrameClass
 from eyesign.training.detector.takes import (
     NO_CLASS,
     PATCH,
-    PATCH_RISE,
     PATCH_SPAN,
     UNKNOWN,
     Origin,
@@ -28,12 +23,13 @@ from eyesign.training.detector.takes import (
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.expressions import Expression
 from eyesign.training.rendering.faces import random_background
-from eyesign.training.rendering.rig import HeadShape, Rig
+from eyesign.training.rendering.rig import Rig
 from eyesign.training.rendering.scene import Shot, render
-from eyesign.training.rendering.warping import Warper, with_lids_of
 
 _C = FrameClass
-_VIEW = (PATCH[0] + 12, PATCH[1] + 12)
+VIEW = (PATCH[0] + 12, PATCH[1] + 12)
+"""Faces are made at this size, and their patches are cut from that."""
+_CENTRE = (VIEW[0] / 2, VIEW[1] / 2 + 3)
 _FRAMES_PER_STATE = 2
 
 
@@ -47,11 +43,12 @@ def _truth(expression: Expression) -> tuple[Truth, Truth]:
     return right, left
 
 
-def _sample(image: Image, face: Face, expression: Expression, frame_class: int) -> Sample:
+def acted(image: Image, points: Floats, expression: Expression, frame_class: int) -> Sample:
+    """Return a picture of a made-up expression as a sample, which has no BlendShapes."""
+    face = Face(points)
     closure = UNKNOWN if frame_class == NO_CLASS else float(frame_class in POSITIVE)
-    return Sample(
-        patch_of(image, face), None, as_seen(_truth(expression), face), closure, frame_class
-    )
+    eyes = as_seen(_truth(expression), face)
+    return Sample(patch_of(image, face), None, eyes, closure, frame_class)
 
 
 def _script(rng: np.random.Generator) -> Iterator[tuple[FrameClass, Expression]]:
@@ -79,27 +76,15 @@ def _script(rng: np.random.Generator) -> Iterator[tuple[FrameClass, Expression]]
             yield way, states[start].towards(states[end], 0.7 if way in POSITIVE else 0.5)
 
 
-def _rendered(
-    rig: Rig,
-    head: HeadShape,
-    expression: Expression,
-    shot: Shot,
-    background: Image,
-    frame_class: int,
-) -> Sample:
-    centre = (_VIEW[0] / 2, _VIEW[1] / 2 + 3)
-    image, points = render(rig, head, expression, shot, background, centre, PATCH_SPAN)
-    return _sample(image, Face(points), expression, frame_class)
-
-
 def rendered_person(rig: Rig, rng: np.random.Generator, name: str) -> Take:
     """One head acting all 14 classes in one place."""
     head, shot = rig.random_head(rng), replace(Shot.random(rng), roll=0)
-    background = random_background(rng, _VIEW)
+    background = random_background(rng, VIEW)
     samples = []
     for frame_class, expression in _script(rng):
         moved = replace(shot, yaw=shot.yaw + rng.normal(0, 1), pitch=shot.pitch + rng.normal(0, 1))
-        samples.append(_rendered(rig, head, expression, moved, background, frame_class))
+        image, points = render(rig, head, expression, moved, background, _CENTRE, PATCH_SPAN)
+        samples.append(acted(image, points, expression, frame_class))
     return Take.of(name, Origin.RENDER, samples)
 
 
@@ -108,80 +93,8 @@ def rendered_views(rig: Rig, rng: np.random.Generator, name: str, cloths: Grey) 
     head, samples = rig.random_head(rng), []
     for _ in range(6):
         shot = replace(Shot.from_the_side(rng) if rng.random() < 0.8 else Shot.random(rng), roll=0)
-        behind = np.dstack([cv2.resize(cloths[rng.integers(len(cloths))], _VIEW)] * 3)
-        samples.append(
-            _rendered(rig, head, expressions.any_expression(rng), shot, behind, NO_CLASS)
-        )
+        behind = np.dstack([cv2.resize(cloths[rng.integers(len(cloths))], VIEW)] * 3)
+        expression = expressions.any_expression(rng)
+        image, points = render(rig, head, expression, shot, behind, _CENTRE, PATCH_SPAN)
+        samples.append(acted(image, points, expression, NO_CLASS))
     return Take.of(name, Origin.RENDER, samples)
-
-
-def levelled(image: Image, face: Face) -> TrackedFace:
-    """The eyes of a photo, upright and at a patch's scale, with the points moved to match."""
-    spans = (_VIEW[0] / PATCH_SPAN, _VIEW[1] / PATCH_SPAN)
-    matrix = view_matrix(pose_of(face.points), _VIEW, spans, -PATCH_RISE)
-    inverse = np.asarray(cv2.invertAffineTransform(matrix), np.float32)
-    return TrackedFace(
-        Face(mapped(face.points, inverse), face.blendshapes), cut(image, matrix, _VIEW)
-    )
-
-
-def warped_person(
-    shut: TrackedFace,
-    rng: np.random.Generator,
-    name: str,
-    awake: TrackedFace | None = None,
-    tense: bool = False,
-) -> Take:
-    """A levelled photo of shut eyes that goes on to squeeze them.
-
-    `awake` is the same photo with open eyes. If it is `tense` already, it has no relaxed look.
-    """
-    warper, face = Warper(shut.crop, shut.face.points, rng), Face(shut.face.points)
-    intense, rest = expressions.squeezed(rng, rng.uniform(0.9, 1.25)), Expression(shut=(1, 1))
-    if tense:
-        intense = replace(intense, frown=(rng.uniform(0, 0.4),) * 2)
-    script = [
-        (_C.CLOSED, rest),
-        (_C.CLOSED, replace(expressions.relaxed(rng), shut=(1, 1))),
-        (_C.CLOSED_MODERATE, rest.towards(intense, 0.45)),
-        (_C.MODERATE, rest.towards(intense, 0.65)),
-        (_C.MODERATE_INTENSE, rest.towards(intense, 0.8)),
-        (_C.INTENSE, intense),
-    ][3 if tense else 0 :]
-    samples = [_sample(warper.warp(each), face, each, number) for number, each in script]
-    # The same marks of warping on open eyes, so that those marks alone mean nothing.
-    return Take.of(name, Origin.WARPED, samples + (_squints(awake, intense, rng) if awake else []))
-
-
-def _squints(awake: TrackedFace, intense: Expression, rng: np.random.Generator) -> list[Sample]:
-    warper, face = Warper(awake.crop, awake.face.points, rng), Face(awake.face.points)
-    shares = rng.uniform(0, 0.6), rng.uniform(0.6, 1.0)
-    shown = [replace(Expression().towards(intense, share), shut=(0.0, 0.0)) for share in shares]
-    return [_sample(warper.warp(each), face, each, _C.SQUINT) for each in shown]
-
-
-def squinting_person(awake: TrackedFace, rng: np.random.Generator, name: str) -> Take:
-    """A levelled photo of a tense face whose eyes narrow further, but stay open."""
-    return Take.of(name, Origin.WARPED, _squints(awake, expressions.squeezed(rng, 0.9), rng))
-
-
-def frowning_person(lowered: TrackedFace, rng: np.random.Generator, name: str) -> Take:
-    """A levelled photo of eyes that look down, which goes on to frown: a squeeze's double."""
-    warper, face = Warper(lowered.crop, lowered.face.points, rng), Face(lowered.face.points)
-    rest = Expression(shut=(0.65, 0.65))
-    frown = replace(rest, frown=(rng.uniform(0.6, 1.3),) * 2, squeeze=(rng.uniform(0, 0.15),) * 2)
-    script = [(_C.OPEN, 0), (_C.LOWERED_OPEN, 0.6), (_C.BROWS_LOWERED, 1)]
-    shown = [(number, rest.towards(frown, share)) for number, share in script]
-    samples = [_sample(warper.warp(each), face, each, number) for number, each in shown]
-    return Take.of(name, Origin.WARPED, samples)
-
-
-def with_other_lids(
-    awake: TrackedFace, donors: Sequence[TrackedFace], rng: np.random.Generator
-) -> TrackedFace:
-    """A levelled photo, given the lids of a donor whose head is turned the same way."""
-    candidates = [donors[index] for index in rng.integers(len(donors), size=8)]
-    nose = awake.face.points[30]
-    donor = min(candidates, key=lambda each: float(np.linalg.norm(each.face.points[30] - nose)))
-    image, points = with_lids_of(awake.crop, awake.face.points, donor.crop, donor.face.points)
-    return TrackedFace(Face(points), image)

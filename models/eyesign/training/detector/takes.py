@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from eyesign.core.face import blendshapes
 from eyesign.core.face.geometry import cut, eyes_in_view, pose_of, view_matrix
-from eyesign.core.types import Face, Floats, Grey, Image, greyed
+from eyesign.core.types import Face, FacePose, Floats, Grey, Image, greyed
 
 PATCH = (160, 120)
 """Width and height of what is kept of a frame: the eye crop, with a margin to move it in."""
@@ -97,8 +97,12 @@ class Take:
         )
 
 
+def patch_matrix(pose: FacePose, size: tuple[int, int] = PATCH, rise: float = PATCH_RISE) -> Floats:
+    """Return the map from a level view of the eyes, at a patch's scale, to their picture."""
+    return view_matrix(pose, size, (size[0] / PATCH_SPAN, size[1] / PATCH_SPAN), -rise)
+
+
 def patch_of(image: Image, face: Face, infrared: bool = False) -> Grey:
-    """Under `infrared`, skin is pale and smooth, much as it is in the red channel."""
-    spans = (PATCH[0] / PATCH_SPAN, PATCH[1] / PATCH_SPAN)
-    view = cut(image, view_matrix(pose_of(face.points), PATCH, spans, -PATCH_RISE), PATCH)
+    """Cut out a face's eyes. Under `infrared`, skin is pale and smooth, as in the red channel."""
+    view = cut(image, patch_matrix(pose_of(face.points)), PATCH)
     return np.array(view[..., 0] if infrared else greyed(view), np.uint8)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,8 +44,7 @@ _WINKS = 0.15
 _STRANGENESS = 0.35
 
 
-@dataclass(frozen=True)
-class Windows:
+class Windows(NamedTuple):
     embeddings: Floats
     inputs: Floats
     labels: Floats

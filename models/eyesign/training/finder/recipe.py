@@ -1,13 +1,12 @@
 """The whole of `eyesign train finder`: scenes, training, export."""
 
-from collections.abc import Iterator
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import torch
-from rich.progress import track
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from eyesign.core.errors import EyesignError
@@ -15,11 +14,12 @@ from eyesign.core.system.atomic import replacing
 from eyesign.core.types import Floats
 from eyesign.models.trackers.finder import Finder, Output
 from eyesign.models.trackers.mediapipe import MediaPipeTracker
+from eyesign.training.descent import descend
 from eyesign.training.detector.export import graph_of, quantised
 from eyesign.training.detector.photos import labelled_photos, unlabelled_photos
 from eyesign.training.detector.proposals import placed, proposer
 from eyesign.training.finder.views import ViewSampler, photo_scenes, rendered_scenes
-from eyesign.training.networks.finder import FinderNet
+from eyesign.training.networks.finder import finder_net
 from eyesign.training.rendering.rig import Rig
 
 BATCH, RENDERS, _CALIBRATING_VIEWS = 64, 1800, 256
@@ -30,23 +30,21 @@ _PLACE_WEIGHTS = torch.tensor([2.0, 2.0, 3.0, 2.5]).view(1, -1, 1, 1)
 def train(data: Path, out: Path, *, yunet: Path | None, steps: int, seed: int = 0) -> None:
     """Train on the `train` photos and the rigs in `data`, and write the graph to `out`."""
     torch.manual_seed(seed)
-    rng, rig, net = np.random.default_rng(seed), Rig(data / "rigs"), FinderNet()
+    rng, rig, net = np.random.default_rng(seed), Rig(data / "rigs"), finder_net()
     photos = labelled_photos(data, "train") + unlabelled_photos(data)
     if not any(photo.label == "empty" for photo in photos):
         raise EyesignError(f"Nothing to learn from: {data / 'bedside'} shows no empty bed.")
     with replacing(out) as temporary:
         with closing(MediaPipeTracker()) as tracker:
             scenes = list(photo_scenes(placed(photos, proposer(yunet), tracker)))
-        scenes += rendered_scenes(
-            rig, [each for each in scenes if each.kind == "empty"], RENDERS, rng
-        )
+        rooms = [each for each in scenes if each.kind == "empty"]
+        scenes += rendered_scenes(rig, rooms, RENDERS, rng)
         sampler = ViewSampler(scenes, rng)
-        for _ in track(train_finder(net, sampler, steps), "Training", steps):
-            pass
+        _fit(net, sampler, steps)
         temporary.write_bytes(finder_graph(net, sampler.draw(_CALIBRATING_VIEWS)[0]))
 
 
-def finder_graph(net: FinderNet, views: Floats) -> bytes:
+def finder_graph(net: nn.Sequential, views: Floats) -> bytes:
     """Return the graph, in 8 bits between its first layer and its last."""
     graph = graph_of(
         net, {"views": torch.from_numpy(views[:1])}, ["cells"], {2: "height", 3: "width"}
@@ -78,46 +76,44 @@ def _loss(outputs: Tensor, targets: Tensor) -> Tensor:
     return torch.div(2 * chances[:, Output.HEAD].sum() + 0.5 * placing + 0.25 * eyes, len(outputs))
 
 
-def _orthogonal(gradient: Tensor) -> Tensor:
-    """Muon's step (Jordan and others, 2024). torch's own is in 16 bits, which a CPU does slowly."""
-    x: Tensor = gradient.reshape(len(gradient), -1)
-    x = x / (x.norm() + 1e-7)
-    for _ in range(4):
-        square = x @ x.T
-        x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
-    return x.view(gradient.shape)
-
-
-def train_finder(net: FinderNet, sampler: ViewSampler, steps: int) -> Iterator[float]:
-    """Yield each batch's loss. Orthogonal steps need far fewer batches than Adam's."""
-    net.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    *filters, _ = (each for each in net.parameters() if each.ndim > 1)
-    others = [each for each in net.parameters() if all(each is not one for one in filters)]
-    adam = torch.optim.AdamW(others, weight_decay=0, fused=True)
-    momenta = [torch.zeros_like(each) for each in filters]
+def _fit(net: nn.Sequential, sampler: ViewSampler, steps: int) -> None:
+    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     # Following climbs to whatever is most like a head, which random views seldom show.
-    hunter = Finder(
-        torch.no_grad()(lambda view: net(torch.from_numpy(view)[None, None])[0].numpy())
-    )
-    for step in range(steps):
+    hunter = Finder(torch.no_grad()(lambda v: net(torch.from_numpy(v)[None, None])[0].numpy()))
+    tiling = cycle((False, True))
+
+    def loss() -> Tensor:
         net.eval()
         sampler.hunt(hunter)
         net.train()
-        pace = min((step + 1) / 50, 1, 1.25 * (1 - step / steps))
         views, targets = map(torch.from_numpy, sampler.draw(BATCH))
-        outputs = _untiled(net(_tiled(views))) if step % 2 else net(views)
-        loss = _loss(outputs, targets)
-        net.zero_grad()
-        torch.autograd.backward(loss)
-        adam.param_groups[0]["lr"] = 4e-3 * pace
-        adam.step()
-        with torch.no_grad():
-            for weights, momentum in zip(filters, momenta, strict=True):
-                assert weights.grad is not None
-                momentum.lerp_(weights.grad, 0.1)
-                weights.mul_(1 - 6e-4 * pace)
-                weights.sub_(_orthogonal(weights.grad.lerp(momentum, 0.9)), alpha=0.018 * pace)
+        outputs = _untiled(net(_tiled(views))) if next(tiling) else net(views)
         imagined = (outputs[:, Output.HEAD] > -1) & (targets[:, Output.HEAD] == 0)
         sampler.note(imagined.flatten(1).any(1).nonzero()[:, 0].tolist())
-        yield loss.item()
+        return _loss(outputs, targets)
+
+    *filters, last = (each for each in net.parameters() if each.ndim > 1)
+    others = [last, *(each for each in net.parameters() if each.ndim == 1)]
+    adam = torch.optim.AdamW(others, 4e-3, weight_decay=0, fused=True)
+    descend("Training", loss, steps, adam, Muon(filters, {"lr": 1}), warming=50, cooling=1.25)
     net.eval()
+
+
+class Muon(torch.optim.Optimizer):
+    """Orthogonal steps (Jordan and others, 2024), which need far fewer batches than Adam's.
+
+    torch's own are in 16 bits, which a CPU does slowly.
+    """
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for weights in group["params"]:
+            momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
+            x = weights.grad.lerp(momentum.lerp_(weights.grad, 0.1), 0.9).flatten(1)
+            x = x / (x.norm() + 1e-7)
+            for _ in range(4):
+                square = x @ x.T
+                x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
+            weights.mul_(1 - 6e-4 * group["lr"])
+            weights.sub_(x.view(weights.shape), alpha=0.018 * group["lr"])

@@ -13,8 +13,7 @@ from eyesign.models.landmarks.bank import Bank, Scale, load_bank
 from eyesign.models.landmarks.fitter import COARSE_TO_FINE, FitStage, fitted
 from eyesign.models.landmarks.shapes import mean_shape, point_errors
 from eyesign.training.landmarks.building import SCALES, build_bank, with_mirror_images
-from eyesign.training.landmarks.datasets import LandmarkPhoto, borrowed_box, detected_box, read_set
-from eyesign.training.landmarks.viola_jones import ViolaJones
+from eyesign.training.landmarks.datasets import borrowed_box, detected_box, read_set
 
 PAPER_SCALE = Scale(patch=16, radius=10)
 PAPER_FACES = 20
@@ -60,7 +59,7 @@ class Experiments:
         self._kept = kept
         self.photos = cache(lambda name, split: read_set(landmarks, name, split))
         self._bank = cache(self._bank_of)
-        self._detected = cache(self._detect)
+        self._detected = cache(detected_box)
 
     def errors(self, run: Run) -> Floats:
         """Test faces x 68 errors, as fractions of the distance between the pupils."""
@@ -84,20 +83,14 @@ class Experiments:
             known = [(photo.points, photo.box) for photo in training]
             boxes = [photo.box for photo in tests]
         else:
-            detected = self._detected(run.train, "trainset", _DETECTED_FACES)
-            known = [(photo.points, box) for photo, box in detected if box is not None]
+            detected = ((each.points, self._detected(each)) for each in training[:_DETECTED_FACES])
+            known = [(points, box) for points, box in detected if box is not None]
             boxes = [
-                borrowed_box(photo.points, known) if box is None else box
-                for photo, box in self._detected(run.test, "testset", len(tests))
+                borrowed_box(photo.points, known) if (box := self._detected(photo)) is None else box
+                for photo in tests
             ]
         mean = np.mean([(points - box[0]) / (box[1] - box[0]) for points, box in known], axis=0)
         return [box[0] + mean * (box[1] - box[0]) for box in boxes]
-
-    def _detect(
-        self, name: str, split: str, count: int
-    ) -> list[tuple[LandmarkPhoto, Floats | None]]:
-        finder = ViolaJones()
-        return [(photo, detected_box(finder, photo)) for photo in self.photos(name, split)[:count]]
 
     def _bank_of(self, name: str) -> Bank:
         path = self._kept / f"{name}.npz"

@@ -10,6 +10,7 @@ from scipy.ndimage import map_coordinates
 from eyesign.core.face.geometry import cut, mapped
 from eyesign.core.types import Floats, Image, greyed
 from eyesign.models.landmarks.shapes import CANVAS, JAW, LEFT_EYE, RIGHT_EYE, Indices, similarity
+from eyesign.training.rendering.wrinkles import blurred
 
 _SIDE, _ZOOM = 256, 1.3
 _YS, _XS = np.mgrid[:_SIDE, :_SIDE].astype(np.float32)
@@ -37,8 +38,8 @@ class Portrait:
         depth = griddata(vertices, depths, (_XS[middles], _YS[middles]), "nearest")
         face = np.zeros(depth.shape, np.uint8)
         cv2.fillConvexPoly(face, cv2.convexHull((vertices / _DEPTH_STEP).astype(np.int32)), (1,))
-        inside = (_blurred(face, 2) * 2).clip(0, 1)
-        depth = _blurred(depth, 1) * inside + _blurred(depth, 4) * (1 - inside)
+        inside = (blurred(face, 2) * 2).clip(0, 1)
+        depth = blurred(depth, 1) * inside + blurred(depth, 4) * (1 - inside)
         depth = cv2.resize(depth, (_SIDE, _SIDE), interpolation=cv2.INTER_CUBIC)
         return cls(grey.astype(np.float32), depth.astype(np.float32), mapped(points, matrix))
 
@@ -48,9 +49,8 @@ class Portrait:
 
 def turned(portrait: Portrait, yaw: float, pitch: float) -> Portrait:
     """The face seen from another side. Angles are in degrees, and hold up to about 35."""
-    return _swung(
-        _transposed(_swung(_transposed(portrait), pitch, outline=False)), yaw, outline=True
-    )
+    nodded = _transposed(_swung(_transposed(portrait), pitch, outline=False))
+    return _swung(nodded, yaw, outline=True)
 
 
 def _transposed(portrait: Portrait) -> Portrait:
@@ -102,8 +102,8 @@ def _closed(
     opening = np.zeros((_SIDE, _SIDE), np.uint8)
     cv2.fillConvexPoly(opening, np.rint(points[eye] - (0, 1)).astype(np.int32), (1,))
     opening = np.asarray(cv2.dilate(opening, np.ones((7, 7), np.uint8)), np.uint8)
-    skin = _blurred(portrait.grey * (1 - opening), 5) / (_blurred(1 - opening, 5) + 1e-6)
-    cover = _blurred(opening, 1.5)
+    skin = blurred(portrait.grey * (1 - opening), 5) / (blurred(1 - opening, 5) + 1e-6)
+    cover = blurred(opening, 1.5)
     grey = portrait.grey * (1 - cover) + skin * cover * (light + 0.05)
 
     # A relaxed lid comes down to the lower one. In a squeeze, the lower one rises to meet it.
@@ -132,7 +132,7 @@ def _creased(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Po
             line = np.rint(portrait.points[seam] + np.outer([0.7, 1, 1, 0.7], (0, below)))
             depth = int(rng.integers(0, 200))
             cv2.polylines(folds, [line.astype(np.int32)], False, (depth,), 2, cv2.LINE_AA)
-    return replace(portrait, grey=portrait.grey * (1 - squeeze * _blurred(folds, 1) / 400))
+    return replace(portrait, grey=portrait.grey * (1 - squeeze * blurred(folds, 1) / 400))
 
 
 def _bunched(portrait: Portrait, squeeze: float, rng: np.random.Generator) -> Portrait:
@@ -168,11 +168,11 @@ def gaping(portrait: Portrait, drop: float) -> Portrait:
     middle, half = lip[[0, 4], 0].mean(), (lip[4, 0] - lip[0, 0]) / 2
     parted = np.sqrt((1 - ((_XS[0] - middle) / half) ** 2).clip(0))
     # The cheeks stretch where the lips do not part.
-    stretch = ((_YS - seam + 10) / 30).clip(0, 1) * (1 - _blurred(parted[None], 3))
-    above, below = _YS + drop * stretch, _YS + drop * (stretch + _blurred(parted[None], 3))
+    stretch = ((_YS - seam + 10) / 30).clip(0, 1) * (1 - blurred(parted[None], 3))
+    above, below = _YS + drop * stretch, _YS + drop * (stretch + blurred(parted[None], 3))
     moved = np.where(seam < _YS, below, above)
     sources = np.array([np.interp(_XS[0], column, _XS[0]) for column in moved.T], np.float32).T
-    inside = _blurred((np.abs(sources - np.floor(seam) - 0.5) < 0.45) & (parted > 0), 1)
+    inside = blurred((np.abs(sources - np.floor(seam) - 0.5) < 0.45) & (parted > 0), 1)
 
     lower = np.r_[JAW[4:13], 55:60, 65:68]
     fallen = map_coordinates(below, points[lower].T[::-1], order=1)
@@ -184,17 +184,13 @@ def gaping(portrait: Portrait, drop: float) -> Portrait:
 
 def relit(portrait: Portrait, rng: np.random.Generator) -> Portrait:
     """Lit from another side, and seen by a poorer camera."""
-    down, across = np.gradient(_blurred(portrait.depth, 1.5))
+    down, across = np.gradient(blurred(portrait.depth, 1.5))
     lamp = rng.normal((0, 0.1), (0.35, 0.2))
     shade = (1 + (across * lamp[0] + down * lamp[1]) / np.sqrt(1 + across**2 + down**2)).clip(0.25)
-    grey = _blurred(
+    grey = blurred(
         portrait.grey * shade / max(1, np.abs(lamp).max() + 0.8), 0.2 + rng.random() ** 3
     )
     return replace(portrait, grey=grey)
-
-
-def _blurred(plane: np.typing.ArrayLike, sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(np.asarray(plane, np.float32), (0, 0), sigma), np.float32)
 
 
 def _sampled(plane: Floats, xs: Floats, ys: Floats) -> Floats:

@@ -8,7 +8,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, reading
 from eyesign.training.networks.gc2sa import GC2SANet
 
 _Weights = dict[str, Tensor]
@@ -37,12 +37,10 @@ def load_resnet(net: GC2SANet, path: Path) -> None:
 
 
 def _read(path: Path, kind: str, parse: Callable[[bytes], _Weights]) -> _Weights:
+    with reading(path):
+        data = path.read_bytes()
     try:
-        return {
-            key: value for key, value in parse(path.read_bytes()).items() if torch.is_tensor(value)
-        }
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror}") from error
+        return {key: value for key, value in parse(data).items() if torch.is_tensor(value)}
     # These libraries raise half a dozen kinds of error for a file that is not their own.
     except Exception as error:
         raise EyesignError(f"{path} is not a {kind} checkpoint.") from error

@@ -1,9 +1,9 @@
 """The head finder: a grey view of any size in, `Output` for each of its cells out."""
 
-import torch
-from torch import Tensor, nn
+from torch import nn
 
 from eyesign.models.trackers.finder import Output
+from eyesign.training.networks.layers import Residual
 
 
 def _layer(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Module:
@@ -12,26 +12,16 @@ def _layer(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Module
     return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class _Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.layer = _layer(width, width, 3)
-
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.add(x, self.layer(x))
-
-
-class FinderNet(nn.Sequential):
-    def __init__(self) -> None:
-        out = nn.Conv2d(192, len(Output), 1)
-        nn.init.zeros_(out.weight)
-        super().__init__(
-            _layer(1, 32, 8, 4),
-            _layer(32, 64, 4, 2),
-            _Residual(64),
-            _layer(64, 112, 4, 2),
-            _Residual(112),
-            _Residual(112),
-            _layer(112, 192, 1),
-            out,
-        )
+def finder_net() -> nn.Sequential:
+    out = nn.Conv2d(192, len(Output), 1)
+    nn.init.zeros_(out.weight)
+    return nn.Sequential(
+        _layer(1, 32, 8, 4),
+        _layer(32, 64, 4, 2),
+        Residual(_layer(64, 64, 3)),
+        _layer(64, 112, 4, 2),
+        Residual(_layer(112, 112, 3)),
+        Residual(_layer(112, 112, 3)),
+        _layer(112, 192, 1),
+        out,
+    )

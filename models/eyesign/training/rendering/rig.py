@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from eyesign.core.errors import EyesignError
 from eyesign.core.types import Floats, Image
 from eyesign.training.rendering.expressions import Expression
-from eyesign.training.rendering.wrinkles import Wrinkles
+from eyesign.training.rendering.wrinkles import Wrinkles, bump
 
 HELD_OUT_FAMILY = 6
 """The skins of the demo video and of the benchmarks' rendered people. Training never sees them."""
@@ -32,10 +32,6 @@ class HeadShape:
     """Their length in cm."""
     hooding: float
     """How far a squeeze pushes the skin under the brow over the lid, 0-1."""
-
-
-def _bump(values: Floats, centre: float, width: float) -> Floats:
-    return np.asarray(np.exp(-(((values - centre) / width) ** 2)), np.float32)
 
 
 class Rig:
@@ -70,12 +66,12 @@ class Rig:
     def _bunch(self, side: int) -> Floats:
         """What the rig lacks: skin folding over the lid, the lower lid arching, brows knitting."""
         x, y, z = self.neutral.T
-        near = _bump(x, side * _EYE_X, 1.9) * (z > -1.5) * (1 - self.is_eyeball)
-        above, below = near * _bump(y, 1.15, 0.75), near * _bump(y, -1.2, 0.7)
+        near = bump(x, side * _EYE_X, 1.9) * (z > -1.5) * (1 - self.is_eyeball)
+        above, below = near * bump(y, 1.15, 0.75), near * bump(y, -1.2, 0.7)
         hood = np.column_stack([-side * 0.2 * above, -0.55 * above, 0.3 * above])
-        arch = _bump(x, side * _EYE_X, 1.1) * near * _bump(y, -0.2, 1.0)
+        arch = bump(x, side * _EYE_X, 1.1) * near * bump(y, -0.2, 1.0)
         lift = np.column_stack([-side * 0.2 * below, 0.2 * below + 0.16 * arch, 0.25 * below])
-        head = _bump(x, side * 1.7, 1.3) * _bump(y, 2.0, 1.1) * (z > 0) * np.tanh(2 * np.abs(x))
+        head = bump(x, side * 1.7, 1.3) * bump(y, 2.0, 1.1) * (z > 0) * np.tanh(2 * np.abs(x))
         knit = np.column_stack([-side * 0.4 * head, -0.3 * head, 0.25 * head])
         return np.array([hood, lift, knit], np.float32)
 

@@ -1,11 +1,9 @@
 """Photographs a head: camera, light and skin."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from eyesign.core.types import Floats, Image
@@ -50,10 +48,6 @@ class Shot:
         """From a three-quarter view to a full profile."""
         shot = cls.random(rng)
         return replace(shot, yaw=rng.choice([-1, 1]) * rng.uniform(40, 95), pitch=0.7 * shot.pitch)
-
-
-def _blur(plane: NDArray[Any], sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)
 
 
 def _lid_shade(
@@ -126,9 +120,9 @@ def render(
     light = np.array(shot.light, np.float32) / np.float32(np.linalg.norm(shot.light))
     halfway = light + np.array([0, 0, 1], np.float32)
     halfway /= np.linalg.norm(halfway)
-    lit = _blur(cast_shadows(depth, light, scale), 0.12 * scale)
+    lit = wrinkles.blurred(cast_shadows(depth, light, scale), 0.12 * scale)
     direct = np.clip(np.tensordot(light, normal, 1) * 0.9 + 0.1, 0, 1) * lit
-    hollow = np.clip(_blur(depth, 0.45 * scale) - depth, 0, 0.4)
+    hollow = np.clip(wrinkles.blurred(depth, 0.45 * scale) - depth, 0, 0.4)
     ambient = (0.75 + 0.25 * normal[2] + 0.15 * normal[1]) * (1 - 1.5 * hollow)
     shade = _lid_shade(x, y, posed[rig.landmarks], head, expression)
     shade *= np.clip(1 - 0.3 * grooves, 0.4, 1)

@@ -6,15 +6,12 @@ import numpy as np
 from eyesign.core.types import Floats, Image
 from eyesign.training.rendering import wrinkles
 from eyesign.training.rendering.expressions import Expression
+from eyesign.training.rendering.wrinkles import bump
 
 # For the right eye and the left: the lid's landmarks, the brow's, and the sign of x on that side.
 _SIDES = ((slice(36, 42), slice(18, 22), -1), (slice(42, 48), slice(22, 26), 1))
 # Where the middle of a shut eye is on the sheet of wrinkles, in cm.
 _EYE_CM = (3.15, -0.4)
-
-
-def _bump(values: Floats, centre: float, width: float) -> Floats:
-    return np.asarray(np.exp(-(((values - centre) / width) ** 2)), np.float32)
 
 
 def with_lids_of(
@@ -67,21 +64,21 @@ class Warper:
             out = (self._columns[:1] - eye_x) * sign / self._cm
             height = (eye_y - self._rows[:, :1]) / self._cm
             brow_cm = float(np.clip((eye_y - self._points[brow, 1].mean()) / self._cm, 1.2, 3.2))
-            arch = (0.25 * squeeze + 0.2 * expression.smile) * self._arch * _bump(out, 0, 1.1)
+            arch = (0.25 * squeeze + 0.2 * expression.smile) * self._arch * bump(out, 0, 1.1)
             above = np.tanh((height - arch) / 0.45)
             over, under = np.maximum(above, 0), np.maximum(-above, 0)
             drop = brow_cm * (0.2 * squeeze * self._hood - 0.12 * expression.brows_up)
-            up -= drop * over * _bump(out, 0.2, 2.3) * _bump(height, 0.9, 2.0)
-            knit = frown * _bump(out, -1.6, 1.4) * _bump(height, brow_cm * 0.8, 1.5) * over
+            up -= drop * over * bump(out, 0.2, 2.3) * bump(height, 0.9, 2.0)
+            knit = frown * bump(out, -1.6, 1.4) * bump(height, brow_cm * 0.8, 1.5) * over
             up -= 0.27 * brow_cm * knit
             right -= sign * 0.4 * knit
             cheek = 0.55 * squeeze * self._lift + 0.15 * expression.sneer[side]
             cheek += 0.25 * expression.smile
-            up += cheek * under * _bump(out, 0, 2.2) * _bump(height, -1.0, 1.9)
-            up += arch * _bump(height, 0, 1.0)
-            right -= sign * 0.3 * squeeze * _bump(out, 1.0, 1.8) * _bump(height, 0, 1.5)
-            socket = 0.3 * squeeze * _bump(out, -0.3, 2.0) * _bump(height, 0.4, 0.7)
-            socket += 0.25 * frown * _bump(out, -1.7, 0.8) * _bump(height, 0.9, 0.8)
+            up += cheek * under * bump(out, 0, 2.2) * bump(height, -1.0, 1.9)
+            up += arch * bump(height, 0, 1.0)
+            right -= sign * 0.3 * squeeze * bump(out, 1.0, 1.8) * bump(height, 0, 1.5)
+            socket = 0.3 * squeeze * bump(out, -0.3, 2.0) * bump(height, 0.4, 0.7)
+            socket += 0.25 * frown * bump(out, -1.7, 0.8) * bump(height, 0.9, 0.8)
             shade *= 1 - self._shadow * socket
         shaded = cv2.convertScaleAbs(self._image * shade[..., None])
         columns, rows = self._columns - right * self._cm, self._rows + up * self._cm

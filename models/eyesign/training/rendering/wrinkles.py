@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eyesign.core.types import Floats
 from eyesign.training.rendering.expressions import Expression
@@ -17,15 +18,19 @@ _Stroke = tuple[float, float, float, float, float]
 """Start x and y in cm (y up), direction in degrees, length, and turn in degrees along the way."""
 
 
+def bump(values: Floats, centre: float, width: float) -> Floats:
+    """A bell of height 1, for the reach of a fold or a pull."""
+    return np.asarray(np.exp(-(((values - centre) / width) ** 2)), np.float32)
+
+
+def blurred(plane: ArrayLike, sigma: float) -> Floats:
+    return np.asarray(cv2.GaussianBlur(np.asarray(plane, np.float32), (0, 0), sigma), np.float32)
+
+
 def _crows_feet(rng: np.random.Generator) -> Iterator[_Stroke]:
     for angle in rng.uniform(-50, 30, rng.integers(2, 6)):
-        yield (
-            rng.uniform(4.2, 4.8),
-            angle / 90 - 0.1,
-            angle,
-            rng.uniform(0.8, 2),
-            rng.normal(-15, 15),
-        )
+        x, length = rng.uniform(4.2, 4.8), rng.uniform(0.8, 2)
+        yield x, angle / 90 - 0.1, angle, length, rng.normal(-15, 15)
 
 
 def _lids(rng: np.random.Generator) -> Iterator[_Stroke]:
@@ -70,8 +75,7 @@ def _grooves(rng: np.random.Generator, strokes: Iterator[_Stroke], side: int) ->
             cv2.line(sheet, ends[index], ends[index + 1], depth[index], 1, cv2.LINE_AA, 4)
     lines = sheet.astype(np.float32) / 255
     # A sharp crease at the bottom of a wider fold.
-    crease = cv2.GaussianBlur(lines, (0, 0), rng.uniform(0.7, 1.3))
-    fold = cv2.GaussianBlur(lines, (0, 0), rng.uniform(2, 3.5))
+    crease, fold = blurred(lines, rng.uniform(0.7, 1.3)), blurred(lines, rng.uniform(2, 3.5))
     return np.asarray(crease * rng.uniform(0.4, 1.3) + fold * rng.uniform(1.5, 4.5), np.float32)
 
 

@@ -1,4 +1,4 @@
-"""`eyesign train detector`."""
+"""`eyesign train`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,9 @@ import typer
 
 from eyesign.core.errors import EyesignError
 
+train = typer.Typer(
+    help="Rebuild the shipped models, or train on your own data.", no_args_is_help=True
+)
 YuNetFile = Annotated[
     Path | None,
     typer.Option(help="YuNet's ONNX file, to find the faces in photos as for the shipped models."),
@@ -16,7 +19,7 @@ YuNetFile = Annotated[
 
 
 @contextmanager
-def training_extra() -> Iterator[None]:
+def _training_extra() -> Iterator[None]:
     """Explain an import that fails for want of the `train` extra."""
     try:
         yield
@@ -26,6 +29,7 @@ def training_extra() -> Iterator[None]:
         ) from error
 
 
+@train.command("detector")
 def train_detector(
     out: Annotated[Path, typer.Option(help="Folder for the model, to pass to --model.")],
     data: Annotated[
@@ -58,17 +62,51 @@ def train_detector(
         raise typer.BadParameter("Give at least one of --data, --labels and --multiface.")
     if resnet and (published or checkpoint):
         raise typer.BadParameter("--resnet goes with neither --published nor --checkpoint.")
-    with training_extra():
-        from eyesign.training.detector.material import Sources
-        from eyesign.training.detector.recipe import train
+    with _training_extra():
+        from eyesign.training.detector import material, recipe
 
-    train(
-        Sources(data, labels, multiface, yunet),
-        out,
-        steps=steps,
-        seed=seed,
-        published=published,
-        checkpoint=checkpoint,
-        resnet=resnet,
-    )
+    sources = material.Sources(data, labels, multiface, yunet)
+    recipe.train(sources, out, steps, seed, published, checkpoint, resnet)
     typer.echo(f"Saved the detector. Use it with --model {out}")
+
+
+@train.command("finder")
+def train_finder(
+    data: Annotated[Path, typer.Option(help="The project's data folder: photos, rigs and so on.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The ONNX file to write.")],
+    yunet: YuNetFile = None,
+    steps: Annotated[int, typer.Option(min=1, help="Batches to train on.")] = 15000,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Train the network that finds and follows heads and eyes."""
+    with _training_extra():
+        from eyesign.training.finder import recipe
+
+    recipe.train(data, out, yunet=yunet, steps=steps, seed=seed)
+    typer.echo(f"Saved the finder as {out}")
+
+
+@train.command("bank")
+def train_bank(
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            help="Your own pictures, each beside a .pts file of 68 points. "
+            "Or the data folder, with portraits/ and rigs/, to rebuild the shipped bank."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the bank.")],
+) -> None:
+    """Build a bank of faces for the landmark fitter."""
+    if not out.parent.is_dir() or out.is_dir():
+        raise EyesignError(f"Cannot write {out}: it must be a file in a folder that exists")
+    if (folder / "portraits").is_dir() and (folder / "rigs").is_dir():
+        with _training_extra():
+            from eyesign.training.landmarks.shipped import bank_from_portraits_and_rigs
+        bank = bank_from_portraits_and_rigs(folder)
+    else:
+        from eyesign.training.landmarks.building import bank_from_folder
+
+        bank = bank_from_folder(folder)
+    bank.save(out)
+    typer.echo(f"Wrote {len(bank)} faces to {out} ({out.stat().st_size / 1e6:.1f} MB)")
