@@ -14,7 +14,7 @@ from eyesign.core.analysis.neighbours import Neighbours, draft
 from eyesign.core.config import Format
 from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.exports import rows
-from eyesign.core.journal import events, notes, query, recordings
+from eyesign.core.journal import erase, events, notes, query, recordings
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.records import Job, Note, Recording, Selection, Verdict
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
@@ -149,6 +149,15 @@ def test_times_that_a_user_sets_join_and_part_files(journal):
     assert episodes(journal) == [(103, 105)]
     retiming.set_starts(journal, recordings.everything(journal)[1:], T + 900, back_to_back=False)
     assert (episodes(journal), links(journal)) == ([(103, 104.9)], set())
+
+
+@pytest.mark.parametrize(("cut", "deleted"), [(39, 0), (21, 1)])
+def test_a_deleted_file_leaves_no_scrap_of_its_squeeze_in_the_next(cut, deleted, journal):
+    analysed(journal, "1.mp4", T, SQUEEZE[:cut])
+    analysed(journal, "2.mp4", T + cut / 10, SQUEEZE[cut:])
+    assert episodes(journal) == [(2, 4)]
+    erase.erase_recording(journal, recordings.everything(journal)[deleted].id)
+    assert episodes(journal) == [] and not journal.run("SELECT * FROM evidence")
 
 
 def test_one_verdict_holds_for_both_parts(journal, tmp_path):

@@ -1,20 +1,38 @@
 import random
 import shutil
 import sqlite3
+import struct
 from collections import Counter
 from contextlib import closing
+from datetime import date, time
 from pathlib import Path
 
 import pytest
 
-from eyesign.core.journal import damage, events, notes, people, recordings
+from eyesign.app.services.exporting import export
+from eyesign.core.config import Format
+from eyesign.core.errors import JournalError
+from eyesign.core.journal import (
+    damage,
+    events,
+    evidence,
+    face_clips,
+    job_queue,
+    looks,
+    notes,
+    outbox,
+    people,
+    recordings,
+    writes,
+)
 from eyesign.core.journal.database import Journal, journal_path
 from eyesign.core.journal.salvage import salvage
 from eyesign.core.journal.schema import MIGRATIONS
-from eyesign.core.records import Note, Verdict
+from eyesign.core.records import Change, Handover, Job, Note, Selection, Verdict
 from eyesign.core.system.intervals import Cover
-from eyesign.core.types import GapReason
+from eyesign.core.types import GapReason, Target
 from support import logs
+from support.running import read_csv
 
 PAGE = 4096
 STORED = Path(__file__).parents[2] / "stored"
@@ -68,6 +86,16 @@ def test_every_row_of_every_version_is_read_from_the_pages(version, tmp_path):
         return Counter(row[2:] if row[0] == "notes" else row for row in rows_of(path).elements())
 
     assert rows(tmp_path / "new") == rows(sample)
+
+
+@pytest.mark.parametrize("person", [None, "Aiko"])
+def test_no_row_is_taken_for_one_of_a_table_that_is_like_its_own(person, journal, tmp_path):
+    for at, target, problem in [(None, None, None), (time(9), Target(), "damaged")]:
+        notes.add_change(journal, Change(person, date(2026, 5, 1), f"both {at}", at))
+        job_queue.add(journal, Job(tmp_path / f"{at}.mp4", person, target, problem))
+    notes.save_handover(journal, Handover(person, None if person else "Cot", STARTED, "left"))
+    assert not salvage(journal.path, tmp_path / "new").tables
+    assert rows_of(tmp_path / "new") == rows_of(journal.path)
 
 
 def test_a_page_of_any_kind_costs_only_its_own_rows(nights, layout, tmp_path):
@@ -143,3 +171,69 @@ def test_rows_that_another_program_deleted_do_not_come_back(nights, tmp_path):
         file.executescript("PRAGMA secure_delete = OFF; DELETE FROM events")
     salvage(tmp_path / nights.name, tmp_path / "new")
     assert rows_of(tmp_path / "new") == rows_of(tmp_path / nights.name)
+
+
+@pytest.mark.parametrize(
+    ("sound", "garbled", "kinds", "lost"),
+    [
+        (b"left side", b"left\xffside", ["closure", "unobserved"], "care notes"),
+        (b"no face", b"no fAce", ["care_note", "closure", "unobserved"], "episodes and unobserved"),
+    ],
+)
+def test_a_garbled_value_on_a_sound_page_costs_only_its_row(sound, garbled, kinds, lost, tmp_path):
+    with Journal() as journal:
+        recording = logs.watch(journal, STARTED, 60, [5], [(20, 30, GapReason.NO_FACE)])
+        notes.add(journal, Note("Aiko", STARTED, "turning", "left side"))
+    journal_path().write_bytes(journal_path().read_bytes().replace(sound, garbled))
+    assert damage.is_damaged()
+    remark = export(Format.CSV, Selection(), tmp_path / "log.csv")
+    assert sorted({row["kind"] for row in read_csv(tmp_path / "log.csv")}) == kinds
+    assert f"were lost: {lost}" in remark
+    with Journal() as journal:
+        gaps = [each.interval for each in events.detected(journal, recording) if each.reason]
+    assert Cover(gaps).seconds(20, 30) == 10
+
+
+def test_an_index_that_hides_a_note_is_made_anew():
+    with Journal() as journal:
+        notes.add(journal, note := Note("Aiko", STARTED, "turning"))
+        [(page,)] = journal.run("SELECT rootpage FROM sqlite_master WHERE name = 'notes_by_moment'")
+    content = journal_path().read_bytes()[(page - 1) * PAGE :][:PAGE]
+    overwrite(journal_path(), page, content.replace(STARTED.to_bytes(4), bytes(4)))
+    assert "Nothing was lost" in damage.repair_if_damaged()
+    with Journal() as journal:
+        assert notes.between(journal, STARTED, STARTED + 1) == [note]
+
+
+def test_a_time_that_no_clock_shows_is_damage():
+    with Journal() as journal:
+        notes.add(journal, Note("Aiko", STARTED + 0.25, "turning"))
+    sound = struct.pack(">d", STARTED + 0.25)
+    journal_path().write_bytes(journal_path().read_bytes().replace(sound, b"\x7f" * 8))
+    assert "were lost: care notes" in damage.repair_if_damaged()
+
+
+def test_a_garbled_blob_costs_only_its_row(home):
+    shutil.copy(STORED / "4/journal.sqlite", home)
+    with Journal() as journal:
+        video = recordings.get(journal, min(looks.indexed(journal)))
+        trace, seen = evidence.trace_of(journal, video.id), looks.of(journal, video.id)
+        for row in ("traces VALUES (?1, 1e6, ?2)", "looks VALUES (?1, 1e6, 1e6, ?2)"):
+            journal.run(f"INSERT INTO {row}", video.id, bytes(9))
+        face_clips.add_marked(journal, "garbled", video.id, (0, 1), bytes(9))
+        assert evidence.trace_of(journal, video.id).tobytes() == trace.tobytes()
+        assert len(looks.of(journal, video.id)) == len(seen) > 0
+        assert face_clips.get(journal, "garbled") is None
+
+
+@pytest.mark.posix
+def test_no_write_goes_unnoticed_into_a_journal_that_was_set_aside(journal):
+    note = Note("Aiko", 5, "turning")
+    damage.repair()
+    outbox.save([outbox.Entry("killed", 1, writes.encode(notes.add, [note]))], 0)
+    for write in (outbox.deliver, lambda journal: notes.save_pause(journal, 1, 2)):
+        with pytest.raises(JournalError, match="deleted or replaced"):
+            write(journal)
+    with Journal() as new:
+        outbox.deliver(new)
+        assert notes.between(new, 0, 10) == [note]

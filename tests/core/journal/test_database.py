@@ -46,6 +46,11 @@ def test_a_name_is_one_person_in_any_case_and_stays_text(journal):
     assert recordings.get(journal, recording.id).person == "Emi"
 
 
+@pytest.mark.parametrize(("typed", "name"), [("null", "null"), ("7", "7"), (" A\n B ", "A B")])
+def test_a_name_comes_back_as_one_line_of_text(typed, name, journal):
+    assert logs.record(journal, 0, 10, person=typed).person == name
+
+
 def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_path):
     recording = logs.record(journal, 0, 10, [(1, 2)])
     logs.annotate(journal, recording, 0, Verdict.REAL)

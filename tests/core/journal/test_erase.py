@@ -1,3 +1,4 @@
+import os
 import random
 import zipfile
 
@@ -5,9 +6,9 @@ import pytest
 
 from eyesign.core import settings
 from eyesign.core.errors import JournalError
-from eyesign.core.journal import backup, clips, damage, erase, notes, people, recordings
+from eyesign.core.journal import backup, clips, damage, erase, job_queue, notes, people, recordings
 from eyesign.core.journal.database import Journal, journal_path
-from eyesign.core.records import Note, Verdict
+from eyesign.core.records import Job, Note, Verdict
 from eyesign.core.settings import Camera, Settings
 from support import logs
 
@@ -103,6 +104,32 @@ def test_a_deleted_recording_goes_from_a_damaged_journal_too(home):
         [gone] = [each for each in recordings.everything(journal) if each.person == "Zebedee"]
         erase.erase_recording(journal, gone.id)
     assert not holding(home, b"winced") and len(holding(home)) == 2
+
+
+@pytest.mark.parametrize("what", ["person", "recording"])
+def test_no_waiting_job_brings_a_deleted_video_back(what, journal, tmp_path):
+    video, other = logs.video(journal, tmp_path / "Zebedee.mp4"), Job(tmp_path / "other.mp4")
+    for job in (Job(video.file), other):
+        job_queue.add(journal, job)
+    if what == "person":
+        erase.erase_person(journal, video.person)
+    else:
+        erase.erase_recording(journal, video.id)
+    assert job_queue.jobs(journal) == [other]
+
+
+def test_what_a_deletion_that_was_cut_short_leaves_can_be_deleted_again(journal, home, monkeypatch):
+    def crash(_):
+        raise KeyboardInterrupt
+
+    fill(journal)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(clips, "discard", crash)
+        erase.erase_person(journal, "Zebedee")
+    assert people.find(journal, "Zebedee")
+    (half_written := home / ".abcd1234.part").write_text('{"person": "Zebedee"')
+    os.utime(half_written, (0, 0))
+    assert erase.erase_person(journal, "Zebedee") == [] and not holding(home)
 
 
 @pytest.mark.posix

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from eyesign.core.errors import EyesignError, JournalError, RefusedError
 from eyesign.core.journal import clips, erase, face_clips, outbox
-from eyesign.core.journal.damage import check
+from eyesign.core.journal.damage import check_pages
 from eyesign.core.journal.database import JOURNAL, Journal, explained
 from eyesign.core.settings import settings_path
 from eyesign.core.system import paths, removal
@@ -58,7 +58,7 @@ def restore(journal: Journal, backup: Path) -> Path:
             archive.extractall(unpacked)
         with closing(sqlite3.connect(unpacked / JOURNAL)) as source:
             try:
-                check(source)
+                check_pages(source)
             except JournalError as error:
                 raise EyesignError(f"{backup.name} cannot be restored: {error}.") from error
             kept = home / f"{erase.BEFORE_RESTORE}-{datetime.now():%Y%m%d-%H%M%S-%f}.zip"

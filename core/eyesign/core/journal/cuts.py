@@ -38,10 +38,15 @@ def _drop_parts(journal: Journal, before: Recording, after: Recording) -> None:
     slight = "recording = ? AND kind = 'closure' AND (end_s - start_s < ? OR peak_score < ?)"
     for recording, edge in ((before, "start_s > 0"), (after, "start_s = 0")):
         limits = (MIN_EPISODE_S - _EXACT_S, recording.threshold - _EXACT_S)
-        journal.run(f"DELETE FROM events WHERE {slight} AND {edge}", recording.id, *limits)
+        query = f"DELETE FROM events WHERE {slight} AND {edge} RETURNING start_s"
+        for (start_s,) in journal.run(query, recording.id, *limits):
+            # Its pictures may be the other file's.
+            query = "DELETE FROM evidence WHERE recording = ? AND start_s = ?"
+            journal.run(query, recording.id, start_s)
 
 
 def _join(journal: Journal, before: Recording, after: Recording) -> None:
+    """If a squeeze goes across their cut, store its two parts so that they touch it."""
     if not (whole := _across(journal, before, after)):
         return
     cut_s = before.covered_s

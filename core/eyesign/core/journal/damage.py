@@ -1,23 +1,22 @@
 """Finds damage in the journal, and replaces it with a new one that has all its readable rows."""
 
 import sqlite3
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from eyesign.core.errors import DamagedJournalError, JournalError
-from eyesign.core.journal.database import Journal, explained, journal_path, version_of
-from eyesign.core.journal.salvage import Loss, salvage
-from eyesign.core.journal.schema import MIGRATIONS
+from eyesign.core.journal import schema
+from eyesign.core.journal.database import Journal, explained, identity, journal_path, version_of
+from eyesign.core.journal.salvage import CHECKS, LARGEST, Loss, salvage
 from eyesign.core.system import dates, locks
 from eyesign.core.system.atomic import scratch_folder, set_aside
 from eyesign.core.system.intervals import Cover
 from eyesign.core.system.removal import patiently
 
-_COLUMNS = (
-    "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
-    "WHERE t.type = 'table'"
-)
+# Nearly all of a journal's size. Their blobs are checked as they are read.
+_BULKY = ("evidence", "calm", "traces", "looks")
 _CONTENTS: dict[str | None, str] = {
     "events": "episodes and unobserved stretches",
     "recordings": "recordings, with their episodes",
@@ -41,14 +40,51 @@ _NAMED_STRETCHES = 3
 
 
 def check(connection: sqlite3.Connection) -> None:
-    """Raise `DamagedJournalError` unless every page and column is sound. It reads them all."""
-    with explained(), closing(sqlite3.connect(":memory:")) as model:
-        for migration in MIGRATIONS[: version_of(connection)]:
-            model.executescript(";".join(migration))
+    """Raise `DamagedJournalError` unless every page, column and value is sound. It is slow."""
+    check_pages(connection)
+    with explained():
+        for table, columns in schema.tables(version_of(connection)).items():
+            if table not in _BULKY and not _is_sound(connection, table, columns):
+                raise DamagedJournalError("The journal is damaged")
+
+
+def check_pages(connection: sqlite3.Connection) -> None:
+    """Like `check`, but it reads no value and no entry of an index."""
+    with explained():
         # SQLite's own check passes a column whose name was garbled.
-        whole = set(model.execute(_COLUMNS)) <= set(map(tuple, connection.execute(_COLUMNS)))
+        whole = all(
+            {each[1] for each in columns}
+            <= {each[1] for each in connection.execute(f"PRAGMA table_info({table})")}
+            for table, columns in schema.tables(version_of(connection)).items()
+        )
         if not whole or connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise DamagedJournalError("The journal is damaged")
+
+
+def _is_sound(connection: sqlite3.Connection, table: str, columns: list[Any]) -> bool:
+    """Return whether a table agrees with its indexes, and a repair would keep all its rows."""
+    if connection.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
+        return False
+    texts = [name for _, name, kind, *_ in columns if kind == "TEXT"]
+    wrong = [f"typeof({name}) = 'blob'" for name in texts]
+    wrong += [
+        f"{name} NOT BETWEEN -{LARGEST} AND {LARGEST}"
+        for _, name, kind, *_ in columns
+        if kind in ("INTEGER", "REAL")
+    ]
+    # A lesson that cannot be read has a warning of its own, which names its person.
+    checks = {} if table == "lessons" else CHECKS.get(table, {})
+    query = f"SELECT DISTINCT {', '.join([' OR '.join(wrong), *texts])} FROM {table}"
+    for is_wrong, *values in connection.execute(query):
+        try:
+            for name, value in zip(texts, values, strict=True):
+                if name in checks and value is not None:
+                    checks[name](value)
+        except (ValueError, TypeError, LookupError):
+            return False
+        if is_wrong:
+            return False
+    return True
 
 
 def is_damaged() -> bool:
@@ -72,9 +108,9 @@ def repair() -> str:
     """
     with explained():
         path = journal_path()
-        damaged = path.stat().st_ino
+        damaged = identity(path)
         with locks.waiting_for("repair"), scratch_folder() as scratch:
-            if path.stat().st_ino != damaged:
+            if identity(path) != damaged:
                 return "The journal was damaged, and another eyesign has just replaced it."
             with ExitStack() as stack:
                 # Whatever another eyesign wrote from now on would be left behind.

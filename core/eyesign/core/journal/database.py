@@ -1,15 +1,19 @@
 """Opens, migrates and guards the journal's file."""
 
+import logging
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
+
+import msgspec
 
 from eyesign.core.errors import DamagedJournalError, JournalError
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.system import paths
 
+T = TypeVar("T")
 JOURNAL = "journal.sqlite"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # "eyes" in ASCII. It tells a journal from any other SQLite file.
@@ -18,6 +22,14 @@ _APPLICATION_ID = 0x65796573
 
 def journal_path() -> Path:
     return paths.private(paths.home() / JOURNAL)
+
+
+def identity(path: Path | None = None) -> tuple[int, int] | None:
+    """Return what tells the journal's file from one that replaces it, or None if there is none."""
+    with suppress(OSError):
+        status = (path or journal_path()).stat()
+        return status.st_dev, status.st_ino
+    return None
 
 
 class Journal:
@@ -32,6 +44,7 @@ class Journal:
             # SQLite gives its side files the permissions of this one.
             if not self.path.exists():
                 self.path.touch(mode=0o600)
+            self.identity, self._changes = identity(self.path), 0
             self.connection = sqlite3.connect(self.path, timeout=wait_s, isolation_level=None)
         self.connection.row_factory = sqlite3.Row
         try:
@@ -63,7 +76,28 @@ class Journal:
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
         fit = [storable(value) if isinstance(value, str) else value for value in values]
         with explained():
-            return self.connection.execute(sql, fit).fetchall()
+            rows = self.connection.execute(sql, fit).fetchall()
+        if not self.connection.in_transaction and self._changes != self.connection.total_changes:
+            self._changes = self.connection.total_changes
+            # SQLite would go on writing to a file that was deleted or set aside.
+            if identity(self.path) != self.identity:
+                raise JournalError("The journal was deleted or replaced meanwhile. Try again")
+        return rows
+
+    def read(self, record: type[T], sql: str, *values: object) -> list[T]:
+        """Return a query's rows as records, whose fields take the columns of the same names."""
+        rows = self.run(sql, *values)
+        with explained():
+            return [msgspec.convert(dict(row), record, strict=False) for row in rows]
+
+    def put(self, table: str, row: Mapping[str, object], keeping: Collection[str] = ()) -> None:
+        """Insert a row or, if its key is there, update all its columns but those in `keeping`."""
+        changes = ", ".join(f"{name} = excluded.{name}" for name in row if name not in keeping)
+        self.run(
+            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "
+            f"ON CONFLICT DO {f'UPDATE SET {changes}' if changes else 'NOTHING'}",
+            *row.values(),
+        )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -120,6 +154,15 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def decoded(decode: Callable[[bytes], T], blob: bytes) -> T | None:
+    """Decode a blob, or return None if it is garbled. They are too many to check beforehand."""
+    try:
+        return decode(blob)
+    except Exception:
+        logging.getLogger(__name__).warning("A damaged row was passed over", exc_info=True)
+        return None
+
+
 def version_of(connection: sqlite3.Connection) -> int:
     """Return a journal's schema version, or 0 for an empty file."""
     with explained():
@@ -136,15 +179,15 @@ def version_of(connection: sqlite3.Connection) -> int:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turn the errors of SQLite and of the disk into a `JournalError`."""
     try:
         yield
-    except UnicodeDecodeError as error:
-        # SQLite's own message quotes the garbled bytes.
-        raise DamagedJournalError("The journal is damaged (its text is garbled)") from error
-    except sqlite3.DatabaseError as error:
-        garbled = str(error).startswith("Could not decode")
-        if garbled or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+    except msgspec.ValidationError as error:
+        raise DamagedJournalError(f"The journal is damaged ({error})") from error
+    except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
+        if isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode"):
+            # SQLite's own message quotes the text, which may be a note.
+            raise DamagedJournalError("The journal is damaged (its text is garbled)") from error
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
             raise DamagedJournalError(f"The journal is damaged ({error})") from error
-        raise JournalError(f"The journal cannot be used: {error}") from error
-    except OSError as error:
         raise JournalError(f"The journal cannot be used: {error}") from error

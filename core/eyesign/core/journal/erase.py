@@ -11,15 +11,16 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError, JournalError, RefusedError
-from eyesign.core.journal import clips, face_clips, outbox, people, recordings
+from eyesign.core.journal import clips, cuts, face_clips, outbox, people, recordings
 from eyesign.core.journal.database import JOURNAL, Journal, explained
 from eyesign.core.journal.salvage import salvage
 from eyesign.core.settings import settings_path
 from eyesign.core.system import locks, paths, removal
-from eyesign.core.system.atomic import SCRATCH, replacing, scratch_folder
+from eyesign.core.system.atomic import SCRATCH, remove_unfinished, replacing, scratch_folder
 from eyesign.core.types import same_person
 
 BEFORE_RESTORE = "before-restore"
@@ -36,40 +37,33 @@ def check_idle(journal: Journal, name: str | None = None, recording_id: str | No
 
 def erase_person(journal: Journal, name: str) -> list[Path]:
     """Delete a person's profile, lessons, notes, log and clips, but not their video files."""
-    outbox.deliver(journal)
-    theirs = {each.id for each in recordings.everything(journal) if each.person == name}
-    others = {person.name for person in people.everyone(journal)} - {name}
 
     def delete(copy: Journal) -> None:
         # An older copy may know them by an earlier name, or have their video under nobody's.
         names = {each.person for each in recordings.everything(copy) if each.id in theirs}
         names |= {each.name for each in people.everyone(copy) if same_person(each.name, name)}
+        _delete_recordings(copy, theirs)
         for each in names - others:
             copy.run("DELETE FROM people WHERE name = ?", each)
-        for id in theirs:
-            recordings.delete(copy, id)
 
     with _deleting(journal):
         check_idle(journal, name)
-        delete(journal)
-    return clips.discard(theirs) + _erase_from_copies(delete, name)
+        theirs = {each.id for each in recordings.everything(journal) if each.person == name}
+        others = {person.name for person in people.everyone(journal)} - {name}
+        return _erase_everywhere(journal, delete, name) + clips.discard(theirs)
 
 
 def erase_recording(journal: Journal, recording_id: str) -> list[Path]:
-    def delete(copy: Journal) -> None:
-        recordings.delete(copy, recording_id)
-
     with _deleting(journal):
         check_idle(journal, recording_id=recording_id)
-        delete(journal)
-    return clips.discard({recording_id}) + _erase_from_copies(delete)
+        left = _erase_everywhere(journal, partial(_delete_recordings, ids={recording_id}))
+        return left + clips.discard({recording_id})
 
 
 def erase_kept_moments(journal: Journal) -> list[Path]:
     """Delete the kept moments that nobody has answered."""
     with _deleting(journal):
-        face_clips.delete_unanswered(journal)
-    return _erase_from_copies(face_clips.delete_unanswered)
+        return _erase_everywhere(journal, face_clips.delete_unanswered)
 
 
 def erase_everything(journal: Journal) -> list[Path]:
@@ -79,22 +73,23 @@ def erase_everything(journal: Journal) -> list[Path]:
             # Without its receipts, a running watch would deliver again what has just been deleted.
             if table != "receipts":
                 journal.run(f"DELETE FROM {table}")
-    left = clips.discard({each.name for each in clips.folder().glob("*")})
-    copies = _found(f"{BEFORE_RESTORE}-*.zip", "*.damaged-*", f"{SCRATCH}*")
-    known = [paths.phones(), paths.certificates(), paths.computer_id()]
-    left += removal.remove([*known, settings_path(), *copies])
-    # It is emptied and not removed, since it may be open.
-    for log in _found("eyesign.log*"):
-        try:
-            log.write_bytes(b"")
-        except OSError:
-            left.append(log)
-    return left
+        left = clips.discard({each.name for each in clips.folder().glob("*")})
+        copies = _found(f"{BEFORE_RESTORE}-*.zip", "*.damaged-*", f"{SCRATCH}*")
+        known = [paths.phones(), paths.certificates(), paths.computer_id()]
+        left += removal.remove([*known, settings_path(), *copies])
+        # It is emptied and not removed, since it may be open.
+        for log in _found("eyesign.log*"):
+            try:
+                log.write_bytes(b"")
+            except OSError:
+                left.append(log)
+        return left
 
 
 def sweep() -> None:
     """Finish any deletion that an open file, a full disk or a crash held up."""
     clips.sweep()
+    remove_unfinished(paths.home())
     if _uncompacted().exists():
         with suppress(JournalError), Journal() as journal:
             _compact(journal)
@@ -102,14 +97,28 @@ def sweep() -> None:
 
 @contextmanager
 def _deleting(journal: Journal) -> Iterator[None]:
-    """Open a transaction after which the journal is compacted, at once or by a later `sweep`."""
+    """Open a transaction after which the journal is compacted, at once or by a later `sweep`.
+
+    Files are deleted inside it, so that what a crash leaves is still listed, to be deleted again.
+    """
     # Rows that wait in the outbox, or that a repair is carrying over, would come back.
     outbox.deliver(journal)
     with explained(), locks.waiting_for("repair"), journal.transaction():
         yield
+        remove_unfinished(paths.home())
         with suppress(OSError):
             _uncompacted().touch(mode=0o600)
     _compact(journal)
+
+
+def _delete_recordings(journal: Journal, ids: set[str]) -> None:
+    for recording in filter(None, (recordings.get(journal, id) for id in ids)):
+        # Its neighbours may hold a scrap of its squeeze, and a waiting job would bring it back.
+        for each in filter(None, [recording, recordings.after(journal, recording)]):
+            cuts.link(journal, None, each)
+        query = "DELETE FROM queue WHERE path = ? AND (person IS NULL OR person = ?)"
+        journal.run(query, recording.path, recording.person)
+        recordings.delete(journal, recording.id)
 
 
 def _compact(journal: Journal) -> None:
@@ -133,22 +142,20 @@ def _found(*patterns: str) -> list[Path]:
     return [path for pattern in patterns for path in paths.home().glob(pattern)]
 
 
-def _erase_from_copies(delete: Deletion, name: str | None = None) -> list[Path]:
-    """Make the same deletion in the damaged files and the backups that eyesign kept for itself."""
-    with locks.waiting_for("repair"):
-        left = removal.remove(_found(f"{SCRATCH}*", f"{outbox.GARBLED}.damaged-*"))
-        for path in _found(
-            f"{JOURNAL}.damaged-*[0-9]", f"{BEFORE_RESTORE}-*.zip", "*.json.damaged-*"
-        ):
-            try:
-                if path.suffix == ".zip":
-                    _erase_from_backup(path, delete, name)
-                elif path.name.startswith(JOURNAL):
-                    _erase_from_journal(path, delete)
-                else:
-                    path.write_bytes(_without_person(path.read_bytes(), name))
-            except (EyesignError, OSError, zipfile.BadZipFile, zlib.error, KeyError):
-                left.append(path)
+def _erase_everywhere(journal: Journal, delete: Deletion, name: str | None = None) -> list[Path]:
+    """Make a deletion in the journal, and in the damaged files and backups that eyesign kept."""
+    delete(journal)
+    left = removal.remove(_found(f"{SCRATCH}*", f"{outbox.GARBLED}.damaged-*"))
+    for path in _found(f"{JOURNAL}.damaged-*[0-9]", f"{BEFORE_RESTORE}-*.zip", "*.json.damaged-*"):
+        try:
+            if path.suffix == ".zip":
+                _erase_from_backup(path, delete, name)
+            elif path.name.startswith(JOURNAL):
+                _erase_from_journal(path, delete)
+            else:
+                path.write_bytes(_without_person(path.read_bytes(), name))
+        except (EyesignError, OSError, zipfile.BadZipFile, zlib.error, KeyError):
+            left.append(path)
     return left
 
 

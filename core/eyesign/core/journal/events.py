@@ -1,7 +1,7 @@
 """A recording's events as the detector found them, and with people's annotations laid over."""
 
-from collections.abc import Iterator
-from dataclasses import astuple, replace
+import sqlite3
+from dataclasses import replace
 from datetime import date
 from operator import attrgetter
 
@@ -74,7 +74,7 @@ def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
 def quietened(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """Return what a lesson held back, in order. A real or false verdict makes one an episode."""
     found = _read(journal, recording, "kind = 'quietened'")
-    said = list(_annotations(journal, recording.id)) if found else []
+    said = _annotations(journal, recording.id) if found else []
     for event in found:
         event.quietened = True
         event.annotation = next((a for a in said if overlaps(a.anchor, event.interval)), None)
@@ -128,13 +128,13 @@ def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     events = _annotated(journal, recording)
     if recording.live:
         return events
-    if _first_part(journal, recording):
+    if begins_mid_episode(journal, recording):
         events = [event for event in events if event.reason or event.detected_s != 0]
-    last = _at_the_end(journal, recording)
-    rest = _rest(journal, recording) if last else None
+    query = "SELECT start_s FROM events WHERE recording = ? AND kind = 'closure' AND end_s >= ?"
+    last = [] if recording.owner else journal.run(query, recording.id, recording.covered_s)
     return [
-        _whole(event, recording.covered_s, rest)
-        if last and not event.reason and event.detected_s == last.start_s
+        _whole(journal, recording, event)
+        if last and not event.reason and event.detected_s == last[0]["start_s"]
         else event
         for event in events
     ]
@@ -166,73 +166,42 @@ def denied(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
 
 
 def begins_mid_episode(journal: Journal, recording: Recording) -> bool:
-    return _first_part(journal, recording) is not None
+    return bool(recording.follows and _joint(journal, "later = ?", recording.id))
 
 
 def continued(journal: Journal, recording: Recording) -> ReviewedEvent | None:
     """Return this file's part of an episode that began in an earlier one, in its own seconds."""
-    if not (part := _first_part(journal, recording)):
-        return None
-    ago_s = 0.0
-    while part:
-        recording, first = part
-        ago_s += recording.covered_s
-        part = _first_part(journal, recording) if first.start_s == 0 else None
-    for event in reviewed(journal, recording):
-        if not event.reason and event.detected_s == first.start_s and event.end_s > ago_s:
+    id, start_s, ago_s = recording.id, 0.0, 0.0
+    while start_s == 0 and (joint := _joint(journal, "later = ?", id)):
+        id, start_s, ago_s = joint["earlier"], joint["start_s"], ago_s + joint["cut_s"]
+    first = recordings.get(journal, id) if ago_s else None
+    for event in reviewed(journal, first) if first else []:
+        if not event.reason and event.detected_s == start_s and event.end_s > ago_s:
             return replace(event, start_s=0.0, end_s=event.end_s - ago_s)
     return None
 
 
-def _episode(journal: Journal, recording_id: str, where: str, value: float) -> Event | None:
-    columns = "start_s, end_s, peak_score"
-    query = f"SELECT {columns} FROM events WHERE recording = ? AND kind = 'closure' AND {where}"
-    rows = journal.run(query, recording_id, value)
-    return Event(*rows[0]) if rows else None
+def _joint(journal: Journal, where: str, recording_id: str) -> sqlite3.Row | None:
+    rows = journal.run(f"SELECT * FROM {recordings.JOINTS} WHERE {where}", recording_id)
+    return rows[0] if rows else None
 
 
-def _at_the_end(journal: Journal, recording: Recording) -> Event | None:
-    if recording.owner:
-        return None
-    return _episode(journal, recording.id, "end_s >= ?", recording.covered_s)
-
-
-def _first_part(journal: Journal, recording: Recording) -> tuple[Recording, Event] | None:
-    """Return the file before, and its part of the episode with which this one begins."""
-    if not (recording.follows and _episode(journal, recording.id, "start_s = ?", 0)):
-        return None
-    before = recordings.get(journal, recording.follows)
-    first = _at_the_end(journal, before) if before else None
-    return (before, first) if before and first else None
-
-
-def _rest(journal: Journal, recording: Recording) -> Event | None:
-    """Return what later files hold of the episode at this one's end, in seconds from that end."""
-    rest, ago_s = None, 0.0
-    while (later := recordings.after(journal, recording)) and (
-        part := _episode(journal, later.id, "start_s = ?", 0)
-    ):
-        peak = max(part.peak_score or 0, (rest.peak_score or 0) if rest else 0)
-        rest = replace(part, end_s=ago_s + part.end_s, peak_score=peak)
-        if later.owner or part.end_s < later.covered_s:
-            break
-        recording, ago_s = later, rest.end_s
-    return rest
-
-
-def _whole(event: ReviewedEvent, cut_s: float, rest: Event | None) -> ReviewedEvent:
-    """Extend an episode over a cut by its `rest`, unless somebody has moved its end."""
-    said = event.annotation
-    if not rest:
-        return replace(event, end_s=min(event.end_s, cut_s))
-    moved = said and said.end_s != said.anchor_end_s
-    end_s = event.end_s if moved else cut_s + rest.end_s
-    said = said if moved or not said else replace(said, end_s=end_s, anchor_end_s=end_s)
-    peak = max(event.peak_score or 0, rest.peak_score or 0)
+def _whole(journal: Journal, recording: Recording, event: ReviewedEvent) -> ReviewedEvent:
+    """Extend the episode at a file's end through the later files, unless its end was moved."""
+    end_s, peak, said = recording.covered_s, event.peak_score or 0, event.annotation
+    if not (joint := _joint(journal, "earlier = ?", recording.id)):
+        return replace(event, end_s=min(event.end_s, end_s))
+    while joint:
+        end_s, peak = end_s + joint["rest_s"], max(peak, joint["rest_score"])
+        joint = _joint(journal, "earlier = ? AND start_s = 0", joint["later"])
+    if said and said.end_s != said.anchor_end_s:
+        return replace(event, peak_score=peak)
+    said = said and replace(said, end_s=end_s, anchor_end_s=end_s)
     return replace(event, end_s=end_s, peak_score=peak, annotation=said)
 
 
 def _annotated(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
+    """Return one recording's events, each annotation in place of the episodes that it overlaps."""
     events = detected(journal, recording)
     episodes = [event for event in events if not event.reason]
     added = ReviewedEvent(0, 0, recording_id=recording.id)
@@ -278,12 +247,9 @@ def save_annotation(journal: Journal, annotation: Annotation) -> None:
     """Store it. Calling a quietened moment real also disproves that person's lessons."""
     if annotation.verdict is Verdict.REAL:
         journal.run(_DISPROVE, annotation.recording_id, *annotation.anchor, annotation.id)
-    journal.run(
-        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?) ON CONFLICT (id) "
-        "DO UPDATE SET (anchor_start_s, anchor_end_s, start_s, end_s, verdict, note) "
-        "= (?3, ?4, ?5, ?6, ?7, ?8)",
-        *astuple(annotation),
-    )
+    row = vars(annotation).copy()
+    row["recording"] = row.pop("recording_id")
+    journal.put("marks", row, keeping=("id", "recording", "added", "asked"))
 
 
 def delete_annotation(journal: Journal, annotation: Annotation) -> None:
@@ -291,6 +257,7 @@ def delete_annotation(journal: Journal, annotation: Annotation) -> None:
 
 
 def take_back(journal: Journal, before: Annotation | None, after: Annotation) -> None:
+    """Undo the saving of `after`."""
     if before:
         save_annotation(journal, before)
     else:
@@ -312,10 +279,6 @@ def keep_example(journal: Journal, annotation: Annotation, key: str, packed: byt
     journal.run(query, key, packed, annotation.id)
 
 
-def _annotations(journal: Journal, recording_id: str) -> Iterator[Annotation]:
-    for row in journal.run("SELECT * FROM marks WHERE recording = ?", recording_id):
-        edges: tuple[str, str, float, float, float, float] = tuple(row)[:6]
-        verdict = row["verdict"] and Verdict(row["verdict"])
-        # A journal that is opened only for reading may be of an earlier version.
-        asked = bool(dict(row).get("asked"))
-        yield Annotation(*edges, verdict, row["note"], bool(row["added"]), asked)
+def _annotations(journal: Journal, recording_id: str) -> list[Annotation]:
+    query = "SELECT *, recording AS recording_id FROM marks WHERE recording = ?"
+    return journal.read(Annotation, query, recording_id)

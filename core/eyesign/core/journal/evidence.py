@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, decoded
 from eyesign.core.types import SHUT_GATE_LOGIT, Floats, Grey, Image, Prediction, Step, Trace
 
 TRACE = np.dtype(
@@ -29,10 +29,9 @@ def add_trace(journal: Journal, recording_id: str, trace: Trace) -> None:
 
 
 def trace_of(journal: Journal, recording_id: str) -> Trace:
-    rows = journal.run(
-        "SELECT steps FROM traces WHERE recording = ? ORDER BY start_s", recording_id
-    )
-    return np.frombuffer(b"".join(zlib.decompress(row["steps"]) for row in rows), TRACE)
+    query = "SELECT steps FROM traces WHERE recording = ? ORDER BY start_s"
+    parts = (decoded(zlib.decompress, steps) for (steps,) in journal.run(query, recording_id))
+    return np.frombuffer(b"".join(filter(None, parts)), TRACE)
 
 
 def of_episode(journal: Journal, recording_id: str, start_s: float | None) -> list[bytes | None]:
@@ -55,8 +54,8 @@ def jpeg(image: Image | Grey, quality: int = 90) -> bytes:
 
 def image_of(picture: bytes) -> Image:
     """Decode what `jpeg` made."""
-    decoded = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR_RGB)
-    return np.asarray(decoded, np.uint8)
+    image = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR_RGB)
+    return np.asarray(image, np.uint8)
 
 
 def features_of(prediction: Prediction) -> Floats | None:

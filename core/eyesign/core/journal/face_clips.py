@@ -4,7 +4,6 @@ One is kept when somebody marks a moment, and of some quiet moments. Their table
 """
 
 import io
-import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eyesign.core.journal import evidence
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, decoded
 from eyesign.core.journal.looks import CORNERS
 from eyesign.core.records import ReviewedEvent
 from eyesign.core.types import CropShape, Eyes, Floats, Image, Step
@@ -22,10 +21,6 @@ from eyesign.core.types import CropShape, Eyes, Floats, Image, Step
 _UNANSWERED = (
     "night IS NOT NULL AND NOT EXISTS (SELECT 1 FROM marks WHERE marks.recording = "
     "moments.recording AND marks.start_s < moments.end_s AND moments.start_s < marks.end_s)"
-)
-_SELECT = (
-    "SELECT moments.id, recording, start_s, end_s, source, look, unusual, score, "
-    "length(samples), person, started FROM moments JOIN recordings ON recordings.id = recording"
 )
 # The eyes "before" a moment are from this long before it.
 _BEFORE_S = 1.0
@@ -110,6 +105,7 @@ def source_of(model: str, eyes: Eyes) -> str:
 def add_marked(
     journal: Journal, id: str, recording_id: str, span: tuple[float, float], samples: bytes
 ) -> None:
+    """Store the clip of a moment that somebody marked."""
     columns = "id, recording, from_s, to_s, start_s, end_s, samples"
     query = f"INSERT OR IGNORE INTO moments ({columns}) VALUES (?1, ?2, ?3, ?4, ?3, ?4, ?5)"
     journal.run(query, id, recording_id, *span, samples)
@@ -135,14 +131,12 @@ def delete(journal: Journal, id: str) -> None:
 
 
 def of_recording(journal: Journal, recording_id: str) -> list[QuietClip]:
-    where = "recording = ? AND night IS NOT NULL ORDER BY start_s"
-    return [_kept(row) for row in journal.run(f"{_SELECT} WHERE {where}", recording_id)]
+    return _quiet(journal, "recording = ? AND night IS NOT NULL ORDER BY start_s", recording_id)
 
 
 def of_night(journal: Journal, night: str) -> list[QuietClip]:
     """Return everybody's clips that count against a night's size."""
-    where = f"night = ? AND {_UNANSWERED}"
-    return [_kept(row) for row in journal.run(f"{_SELECT} WHERE {where}", night)]
+    return _quiet(journal, f"night = ? AND {_UNANSWERED}", night)
 
 
 def sizes(journal: Journal) -> dict[str, int]:
@@ -153,8 +147,7 @@ def sizes(journal: Journal) -> dict[str, int]:
 
 def filmed_before(journal: Journal, moment: float) -> list[str]:
     """Return the ids of the unanswered clips from before this moment."""
-    where = f"started + start_s < ? AND {_UNANSWERED}"
-    return [row[0] for row in journal.run(f"{_SELECT} WHERE {where}", moment)]
+    return [each.id for each in _quiet(journal, f"started + start_s < ? AND {_UNANSWERED}", moment)]
 
 
 def delete_unanswered(journal: Journal) -> None:
@@ -170,16 +163,16 @@ def at(journal: Journal, recording_id: str, time_s: float) -> FaceClip | None:
 
 
 def get(journal: Journal, id: str) -> FaceClip | None:
-    """Return a clip, or None if it has been pruned since it was listed."""
+    """Return a clip, or None if it is damaged or has been pruned since it was listed."""
     rows = journal.run("SELECT samples FROM moments WHERE id = ?", id)
-    return unpack(rows[0][0]) if rows else None
+    return decoded(unpack, rows[0][0]) if rows else None
 
 
 def spans_in(journal: Journal, recording_id: str) -> list[tuple[str, float, float]]:
     """Return each clip's id, start and end, the marked ones first."""
     where = "recording = ? ORDER BY night IS NOT NULL, from_s"
     rows = journal.run(f"SELECT id, from_s, to_s FROM moments WHERE {where}", recording_id)
-    return [(id, from_s, to_s) for id, from_s, to_s in rows]
+    return list(map(tuple, rows))
 
 
 def eyes_of(journal: Journal, event: ReviewedEvent) -> list[bytes | None]:
@@ -195,7 +188,14 @@ def _packed(look: Floats) -> bytes:
     return look.astype("<f2").tobytes()
 
 
-def _kept(row: sqlite3.Row) -> QuietClip:
-    id, recording_id, start_s, end_s, source, look, *rest = row
-    unpacked = np.frombuffer(look, "<f2").astype(np.float32)
-    return QuietClip(id, recording_id, start_s, end_s, source, unpacked, *rest)
+def _quiet(journal: Journal, where: str, value: object) -> list[QuietClip]:
+    rows = journal.run(
+        "SELECT moments.id, recording AS recording_id, start_s, end_s, source, look, unusual, "
+        "score, length(samples) AS size, person, started "
+        f"FROM moments JOIN recordings ON recordings.id = recording WHERE {where}",
+        value,
+    )
+    return [
+        QuietClip(**{**dict(row), "look": np.frombuffer(row["look"], "<f2").astype(np.float32)})
+        for row in rows
+    ]

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, decoded
 from eyesign.core.types import Floats, Step
 
 EVERY_S = 0.25
@@ -38,7 +38,11 @@ class Looks:
 
     @classmethod
     def of_steps(cls, steps: Iterable[Step]) -> Self:
-        return cls.of_rows(filter(None, map(Thinner().row, steps)))
+        rows: list[Row] = []
+        for step in steps:
+            if row := row_of(step, rows[-1][0] if rows else -math.inf):
+                rows.append(row)
+        return cls.of_rows(rows)
 
     def __len__(self) -> int:
         return len(self.times)
@@ -48,18 +52,12 @@ class Looks:
         return Looks(self.times[part], self.scores[part], self.corners[part], self.looks[part])
 
 
-class Thinner:
-    """Picks a step every `EVERY_S`, so that shut eyes count for no more than open ones."""
-
-    def __init__(self) -> None:
-        self._last_s = -math.inf
-
-    def row(self, step: Step) -> Row | None:
-        seen = step.prediction
-        if not (seen and step.tracked) or seen.look is None or step.time_s < self._last_s + EVERY_S:
-            return None
-        self._last_s = step.time_s
-        return step.time_s, seen.score, step.tracked.face.points[CORNERS], seen.look
+def row_of(step: Step, last_s: float) -> Row | None:
+    """Return a step's look if one is due. At even times, shut eyes count no more than open ones."""
+    seen = step.prediction
+    if not (seen and step.tracked) or seen.look is None or step.time_s < last_s + EVERY_S:
+        return None
+    return step.time_s, seen.score, step.tracked.face.points[CORNERS], seen.look
 
 
 def add(journal: Journal, recording_id: str, new: Looks) -> None:
@@ -76,10 +74,10 @@ def of(journal: Journal, recording_id: str, start_s: float = 0, end_s: float = m
     query = "SELECT rows FROM looks WHERE recording = ? AND end_s >= ? AND start_s < ?"
     parts = []
     for (packed,) in journal.run(f"{query} ORDER BY start_s", recording_id, start_s, end_s):
-        raw = zlib.decompress(packed)
-        count = int(np.frombuffer(raw, "<f8", 1)[0])
-        rest = np.frombuffer(raw, "<f2", offset=8 + 8 * count).reshape(count, -1)
-        parts.append((np.frombuffer(raw, "<f8", count, offset=8), rest))
+        if raw := decoded(zlib.decompress, packed):
+            count = int(np.frombuffer(raw, "<f8", 1)[0])
+            rest = np.frombuffer(raw, "<f2", offset=8 + 8 * count).reshape(count, -1)
+            parts.append((np.frombuffer(raw, "<f8", count, offset=8), rest))
     if not parts:
         return Looks.of_rows([])
     times, values = (np.concatenate(each) for each in zip(*parts, strict=True))
@@ -95,6 +93,7 @@ def indexed(journal: Journal) -> set[str]:
 
 
 def forget(journal: Journal, recording_id: str, from_s: float) -> None:
+    """Delete the looks from this time on."""
     query = "SELECT min(start_s) FROM looks WHERE recording = ? AND end_s >= ?"
     if (first_s := journal.run(query, recording_id, from_s - 1e-3)[0][0]) is not None:
         kept = of(journal, recording_id, first_s, from_s - 1e-3)

@@ -3,25 +3,23 @@
 A note is never overwritten or removed without keeping what it said, until its person is deleted.
 """
 
-import sqlite3
 from dataclasses import astuple, replace
-from datetime import date, time
 
+from eyesign.core import settings
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
 from eyesign.core.records import MAX_CHANGE, MAX_HANDOVER, Change, Handover, Note, Who
 
 _SAID = "person, moment, care, text, bed, dose"
-_COLUMNS = "person, moment, care, text, bed, id, deleted, dose, on_duty"
-_VALUES = "(?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _SAME_HANDOVER = "person IS ? AND bed IS ? AND moment = ?"
 
 
 def add(journal: Journal, note: Note) -> None:
+    """Store a note, unless one with its id is there."""
     with journal.transaction():
-        named = replace(note, person=people.named(journal, note.person).name)
-        journal.run(f"INSERT OR IGNORE INTO notes ({_COLUMNS}) VALUES {_VALUES}", *astuple(named))
+        row = dict(vars(note), person=people.named(journal, note.person).name)
+        journal.put("notes", row, keeping=row)
 
 
 def correct(journal: Journal, note: Note, now: float) -> None:
@@ -34,8 +32,7 @@ def correct(journal: Journal, note: Note, now: float) -> None:
             kept = f"(note, replaced, {_SAID}) SELECT id, ?, {_SAID} FROM notes WHERE id = ?"
             # What a deleted note said was kept as it was deleted.
             journal.run(f"INSERT INTO earlier_notes {kept} AND NOT deleted", now, note.id)
-            query = f"UPDATE notes SET ({_COLUMNS}) = {_VALUES} WHERE id = ?"
-            journal.run(query, *astuple(note), note.id)
+            journal.put("notes", vars(note), keeping=["id"])
 
 
 def delete(journal: Journal, note_id: str, now: float) -> None:
@@ -45,41 +42,39 @@ def delete(journal: Journal, note_id: str, now: float) -> None:
 
 
 def get(journal: Journal, note_id: str) -> Note | None:
-    rows = journal.run(f"SELECT {_COLUMNS} FROM notes WHERE id = ?", note_id)
-    return _note(rows[0]) if rows else None
+    return next(iter(_where(journal, "id = ?", note_id)), None)
 
 
 def between(journal: Journal, start: float, end: float, deleted_too: bool = False) -> list[Note]:
     wanted = "moment >= ? AND moment < ? AND deleted <= ? ORDER BY moment"
-    rows = journal.run(f"SELECT {_COLUMNS} FROM notes WHERE {wanted}", start, end, deleted_too)
-    return [_note(row) for row in rows]
+    return _where(journal, wanted, start, end, deleted_too)
 
 
 def corrected(journal: Journal, start: float, end: float) -> list[Note]:
     """Return the notes of this time that have an earlier wording."""
     wanted = "moment >= ? AND moment < ? AND NOT deleted AND id IN (SELECT note FROM earlier_notes)"
-    rows = journal.run(f"SELECT {_COLUMNS} FROM notes WHERE {wanted} ORDER BY moment", start, end)
-    return [_note(row) for row in rows]
+    return _where(journal, f"{wanted} ORDER BY moment", start, end)
 
 
 def earlier(journal: Journal, note_id: str) -> list[tuple[float, Note]]:
     """Return each earlier wording, the oldest first, with when it was replaced or deleted."""
-    query = f"SELECT replaced, {_SAID}, note FROM earlier_notes WHERE note = ? ORDER BY rowid"
+    query = f"SELECT replaced, {_SAID} FROM earlier_notes WHERE note = ? ORDER BY rowid"
     rows = journal.run(query, note_id)
-    return [(when, replace(Note(*said), id=id, dose=dose)) for when, *said, dose, id in rows]
+    return [(when, replace(Note(*said), id=note_id, dose=dose)) for when, *said, dose in rows]
 
 
 def last_medicines(journal: Journal, who: Who, most: int) -> list[Note]:
     """Return the latest note of each medicine that they were given, the newest first."""
     # With max(), SQLite takes the other columns from the same row.
-    rows = journal.run(
-        f"SELECT {_COLUMNS} FROM notes WHERE person IS ?1 AND (?1 IS NOT NULL OR bed IS ?2) "
-        "AND care = 'medicine' AND text != '' AND NOT deleted "
-        "GROUP BY lower(text) HAVING max(moment) ORDER BY moment DESC LIMIT ?3",
-        *astuple(who),
-        most,
+    wanted = (
+        "person IS ?1 AND (?1 IS NOT NULL OR bed IS ?2) AND care = 'medicine' AND text != '' "
+        "AND NOT deleted GROUP BY lower(text) HAVING max(moment) ORDER BY moment DESC LIMIT ?3"
     )
-    return [_note(row) for row in rows]
+    return _where(journal, wanted, who.person, who.bed, most)
+
+
+def _where(journal: Journal, condition: str, *values: object) -> list[Note]:
+    return journal.read(Note, f"SELECT * FROM notes WHERE {condition}", *values)
 
 
 def assign_unnamed(journal: Journal, bed: str, since: float, name: str) -> None:
@@ -89,32 +84,43 @@ def assign_unnamed(journal: Journal, bed: str, since: float, name: str) -> None:
         for table in ("notes", "earlier_notes"):
             query = f"UPDATE {table} SET person = ? WHERE {unnamed} AND moment >= ?"
             journal.run(query, person, bed, since)
+        _move_handovers(journal, bed, since, Who(person))
 
 
 def rename_bed(journal: Journal, bed: str, since: float, new_name: str) -> None:
     for table in ("notes", "earlier_notes"):
         query = f"UPDATE {table} SET bed = ? WHERE bed = ? AND moment >= ?"
         journal.run(query, new_name, bed, since)
+    _move_handovers(journal, bed, since, Who(bed=new_name))
+
+
+def _move_handovers(journal: Journal, bed: str, since: float, to: Who) -> None:
+    """Move an unnamed bed's handover notes, of the shifts that had not ended by `since`."""
+    hours = settings.load()[0].hours
+    for note in journal.read(Handover, "SELECT * FROM handovers WHERE bed = ?", bed):
+        if hours.latest(note.moment).end > since:
+            _put_handover(journal, replace(note, text=""))
+            theirs = handover_now(journal, replace(note, person=to.person, bed=to.bed))
+            _put_handover(journal, replace(theirs, text=f"{theirs.text}\n{note.text}".strip()))
 
 
 def handovers_between(journal: Journal, start: float, end: float) -> list[Handover]:
-    wanted = "moment >= ? AND moment < ? ORDER BY moment"
-    rows = journal.run(
-        f"SELECT person, bed, moment, text FROM handovers WHERE {wanted}", start, end
-    )
-    return [Handover(*row) for row in rows]
+    query = "SELECT * FROM handovers WHERE moment >= ? AND moment < ? ORDER BY moment"
+    return journal.read(Handover, query, start, end)
 
 
 def save_handover(journal: Journal, note: Handover) -> None:
     """Replace the note at its moment, which outlives a change of hours. An empty one goes."""
     if len(note.text) > MAX_HANDOVER:
         raise EyesignError(f"A handover note has at most {MAX_HANDOVER:,} characters.")
-    key = (note.person, note.bed, note.moment)
+    _put_handover(journal, note)
+
+
+def _put_handover(journal: Journal, note: Handover) -> None:
     with journal.transaction():
-        journal.run(f"DELETE FROM handovers WHERE {_SAME_HANDOVER}", *key)
+        journal.run(f"DELETE FROM handovers WHERE {_SAME_HANDOVER}", *astuple(note)[:3])
         if note.text.strip():
-            query = "INSERT INTO handovers (person, bed, moment, text) VALUES (?, ?, ?, ?)"
-            journal.run(query, *key, note.text)
+            journal.put("handovers", vars(note))
 
 
 def handover_now(journal: Journal, note: Handover) -> Handover:
@@ -149,11 +155,8 @@ def add_change(journal: Journal, change: Change) -> Change:
 
 def changes_of(journal: Journal, name: str | None) -> list[Change]:
     """Return a person's changes, the earliest first."""
-    query = "SELECT day, text, at FROM changes WHERE person IS ? ORDER BY day, at, text"
-    return [
-        Change(name, date.fromisoformat(day), text, at and time.fromisoformat(at))
-        for day, text, at in journal.run(query, name)
-    ]
+    query = "SELECT person, day, text, at || ':00' AS at FROM changes WHERE person IS ?"
+    return journal.read(Change, f"{query} ORDER BY day, at, text", name)
 
 
 def delete_change(journal: Journal, change: Change) -> None:
@@ -180,11 +183,5 @@ def save_pause(journal: Journal, started: float, ended: float) -> None:
 
 
 def pauses_between(journal: Journal, start: float, end: float) -> list[tuple[float, float]]:
-    rows = journal.run(
-        "SELECT * FROM sound_pauses WHERE ended > ? AND started < ? ORDER BY started", start, end
-    )
-    return [(started, ended) for started, ended in rows]
-
-
-def _note(row: sqlite3.Row) -> Note:
-    return Note(**{**dict(row), "deleted": bool(row["deleted"])})
+    query = "SELECT * FROM sound_pauses WHERE ended > ? AND started < ? ORDER BY started"
+    return list(map(tuple, journal.run(query, start, end)))

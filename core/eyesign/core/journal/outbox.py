@@ -9,7 +9,6 @@ import itertools
 import json
 import logging
 import sqlite3
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,15 +20,12 @@ from eyesign.core.errors import DamagedJournalError, JournalError
 from eyesign.core.journal import writes
 from eyesign.core.journal.database import Journal, explained
 from eyesign.core.records import Note
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing, set_aside
+from eyesign.core.system import atomic, paths
 
 BATCH = 200
 """Entries in one file or transaction, so that a full disk wastes little work on each try."""
 GARBLED = "outbox-entries"
 """Starts the name under which a file that cannot be read is set aside."""
-# A file that is half written for this long was left by a crash.
-_UNFINISHED_S = 60
 log = logging.getLogger(__name__)
 
 
@@ -72,8 +68,7 @@ def save(entries: Sequence[Entry], started_ns: int) -> None:
     """Put consecutive entries of the run that started then on the disk."""
     folder().mkdir(mode=0o700, exist_ok=True)
     name = f"{started_ns:020}-{entries[0].run}-{entries[0].serial:012}.json"
-    with replacing(folder() / name) as temporary:
-        temporary.write_text(json.dumps(msgspec.to_builtins(entries)), "ascii")
+    atomic.write(folder() / name, json.dumps(msgspec.to_builtins(entries)).encode())
 
 
 def deliver(journal: Journal, held: Sequence[Entry] = (), into: Delivery | None = None) -> Delivery:
@@ -97,9 +92,7 @@ def deliver(journal: Journal, held: Sequence[Entry] = (), into: Delivery | None 
     with suppress(OSError):
         for path in files:
             path.unlink(missing_ok=True)
-        for path in folder().glob("*.part"):
-            if time.time() - path.stat().st_mtime > _UNFINISHED_S:
-                path.unlink()
+        atomic.remove_unfinished(folder())
     return delivery
 
 
@@ -123,7 +116,7 @@ def _read(files: list[Path], delivery: Delivery) -> Iterator[Entry]:
             # Another process has just delivered it.
             pass
         except (ValueError, msgspec.ValidationError):
-            delivery.unreadable.append(set_aside(path.replace(paths.home() / GARBLED)))
+            delivery.unreadable.append(atomic.set_aside(path.replace(paths.home() / GARBLED)))
 
 
 def _store(journal: Journal, entry: Entry, delivery: Delivery) -> None:

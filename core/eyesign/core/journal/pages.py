@@ -25,8 +25,8 @@ class Cell(NamedTuple):
     """On a branch, the page that holds the rows before this cell."""
     rowid: int | None
     """None in an index, and in a table without row ids."""
-    values: list[Any]
-    """Empty if the cell only points to a child, or cannot be read."""
+    values: list[Any] | None
+    """None if the cell only points to a child, and empty if it cannot be read."""
 
 
 class Pages:
@@ -43,16 +43,16 @@ class Pages:
         self.user_version = self._header_field(60)
         """0 if the header is lost."""
 
-    def __iter__(self) -> Iterator[tuple[int, int, list[Cell]]]:
-        """Yield the number, kind and cells of each page of a table or index that is in use."""
+    def __iter__(self) -> Iterator[tuple[int, list[Cell]]]:
+        """Yield the number and cells of each page of a table or index that is in use."""
         free = self._free()
         self._understood |= {*free, _LOCK_OFFSET // self._size + 1}
         for number in range(1, self._count + 1):
             with suppress(*_UNREADABLE):
                 if number not in free:
-                    kind, cells = self._cells(number)
+                    cells = self._cells(number)
                     self._understood.add(number)
-                    yield number, kind, cells
+                    yield number, cells
 
     def unread(self) -> set[int]:
         """Return the pages that iterating could make nothing of."""
@@ -91,13 +91,13 @@ class Pages:
                 trunk = following
         return free
 
-    def _cells(self, number: int) -> tuple[int, list[Cell]]:
+    def _cells(self, number: int) -> list[Cell]:
         page, start = self._read(number), _FILE_HEADER if number == 1 else 0
         kind, _, count, _, _, last_child = struct.unpack_from(">BHHHBI", page, start)
         header = {INDEX_BRANCH: 12, TABLE_BRANCH: 12, INDEX_LEAF: 8, TABLE_LEAF: 8}[kind]
         offsets = struct.unpack_from(f">{count}H", page, start + header)
         cells = [self._cell(page, kind, offset) for offset in offsets]
-        return kind, cells + [Cell(last_child, None, [])] * (kind < INDEX_LEAF)
+        return cells + [Cell(last_child, None, None)] * (kind < INDEX_LEAF)
 
     def _cell(self, page: bytes, kind: int, at: int) -> Cell:
         child = rowid = None
@@ -106,12 +106,12 @@ class Pages:
                 child, at = int.from_bytes(page[at : at + 4]), at + 4
             size, at = _varint(page, at)
             if kind == TABLE_BRANCH:
-                return Cell(child, size, [])
+                return Cell(child, size, None)
             if kind == TABLE_LEAF:
                 rowid, at = _varint(page, at)
             return Cell(child, rowid, _values(self._payload(page, kind, at, size)))
         except _UNREADABLE:
-            return Cell(child, rowid, [])
+            return Cell(child, rowid, None if kind == TABLE_BRANCH else [])
 
     def _payload(self, page: bytes, kind: int, at: int, size: int) -> bytes:
         """Return a cell's record, with the part that overflows onto a chain of other pages."""

@@ -120,7 +120,7 @@ def _rule(stored: Any) -> Rule:
     return Rule(RuleKind(stored["kind"]), *(int(stored[name]) for name in numbers))
 
 
-def _checked(name: str) -> str:
-    if not 0 < len(name.strip()) <= MAX_NAME:
+def _checked(typed: str) -> str:
+    if not 0 < len(name := " ".join(typed.split())) <= MAX_NAME:
         raise EyesignError(f"A name has between 1 and {MAX_NAME} characters.")
-    return name.strip()
+    return name

@@ -1,5 +1,6 @@
 """Gathers one recording's steps into events, and hands them to the journal piece by piece."""
 
+import math
 import random
 from collections import deque
 from dataclasses import dataclass, field, replace
@@ -71,7 +72,7 @@ class EventRecorder:
         self.covered_s = recording.covered_s
         self._recent: deque[Step] = deque(maxlen=_RECENT_STEPS)
         self._trace: list[evidence.TraceRow] = []
-        self._thinner = looks.Thinner()
+        self._looked_s = -math.inf
         self._looks: list[looks.Row] = []
         self._events: dict[tuple[EventKind, float], tuple[Event, Evidence | None]] = {}
         self._held: dict[float, float | None] = {}
@@ -97,7 +98,8 @@ class EventRecorder:
         self._trace.append(evidence.trace_row(step))
         self._recent.append(step)
         # A camera leaves no video to show a moment from.
-        if self._recording.path and (row := self._thinner.row(step)):
+        if self._recording.path and (row := looks.row_of(step, self._looked_s)):
+            self._looked_s = step.time_s
             self._looks.append(row)
         episode = self._finder.episode
         began = episode is not None and (before is None or before.start_s != episode.start_s)

@@ -1,51 +1,44 @@
 """The journal's recordings: one for each analysed file and each spell of live watching."""
 
-import sqlite3
 import time
-from dataclasses import fields
 from pathlib import Path
 
 from eyesign.core.journal import evidence, looks, people
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.records import Recording
 from eyesign.core.system import paths
-from eyesign.core.system.owners import is_running
-from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
+from eyesign.core.system.times import Filmed
 from eyesign.core.types import EventKind, GapReason
 
-_COLUMNS = [field.name for field in fields(Recording)]
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM recordings"
-# The files that open during a squeeze, which counts in the file where it starts.
-_CONTINUING = (
-    "SELECT later.id FROM recordings AS later "
-    "JOIN events AS rest ON (rest.recording, rest.kind) = (later.id, 'closure') "
-    "JOIN recordings AS earlier ON earlier.id = later.follows AND earlier.owner IS NULL "
-    "JOIN events AS first ON (first.recording, first.kind) = (earlier.id, 'closure') "
-    "WHERE rest.start_s = 0 AND first.end_s >= earlier.covered_s"
-)
+JOINTS = """(
+    SELECT earlier.id AS earlier, first.start_s, earlier.covered_s AS cut_s,
+        later.id AS later, rest.end_s AS rest_s, coalesce(rest.peak_score, 0) AS rest_score
+    FROM recordings AS later
+    JOIN events AS rest ON (rest.recording, rest.kind) = (later.id, 'closure')
+    JOIN recordings AS earlier ON earlier.id = later.follows AND earlier.owner IS NULL
+    JOIN events AS first ON (first.recording, first.kind) = (earlier.id, 'closure')
+    WHERE rest.start_s = 0 AND first.end_s >= earlier.covered_s)"""
+"""The cuts that a squeeze goes across. It counts in the earlier file, where it starts."""
 
 
 def everything(journal: Journal) -> list[Recording]:
     """Return all recordings, in the order in which they were filmed."""
-    return [_recording(row) for row in journal.run(f"{_SELECT} ORDER BY started, name")]
+    return _where(journal, "true ORDER BY started, name")
 
 
 def between(journal: Journal, start: float, end: float) -> list[Recording]:
     """Return the recordings that touch this time, in the order in which they were filmed."""
     touching = "started < ? AND started + max(covered_s, length_s) >= ?"
-    rows = journal.run(f"{_SELECT} WHERE {touching} ORDER BY started, name", end, start)
-    return [_recording(row) for row in rows]
+    return _where(journal, f"{touching} ORDER BY started, name", end, start)
 
 
 def get(journal: Journal, recording_id: str) -> Recording | None:
-    rows = journal.run(f"{_SELECT} WHERE id = ?", recording_id)
-    return _recording(rows[0]) if rows else None
+    return next(iter(_where(journal, "id = ?", recording_id)), None)
 
 
 def after(journal: Journal, recording: Recording) -> Recording | None:
     """Return the recorder's next file."""
-    rows = journal.run(f"{_SELECT} WHERE follows = ?", recording.id)
-    return _recording(rows[0]) if rows else None
+    return next(iter(_where(journal, "follows = ?", recording.id)), None)
 
 
 def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
@@ -54,7 +47,7 @@ def episode_counts(journal: Journal) -> dict[str, tuple[int, float]]:
         "SELECT recording, sum(kind = 'closure'), total((end_s - start_s) * (reason IS NOT NULL)) "
         "FROM events GROUP BY recording"
     )
-    later = {row["id"] for row in journal.run(_CONTINUING)}
+    later = {id for (id,) in journal.run(f"SELECT later FROM {JOINTS}")}
     return {key: (episodes - (key in later), unobserved_s) for key, episodes, unobserved_s in rows}
 
 
@@ -65,7 +58,7 @@ def review_counts(journal: Journal) -> dict[str, tuple[int, int]]:
         "  WHERE (recording, kind) = (own.id, 'closure') AND NOT EXISTS ("
         "    SELECT 1 FROM marks WHERE marks.recording = own.id AND verdict IS NOT NULL "
         "    AND anchor_start_s < events.end_s AND events.start_s < anchor_end_s) "
-        f"  AND NOT (start_s = 0 AND own.id IN ({_CONTINUING}))), "
+        f"  AND NOT (start_s = 0 AND own.id IN (SELECT later FROM {JOINTS}))), "
         "(SELECT count(*) FROM marks WHERE recording = own.id AND verdict IS NOT NULL "
         "  AND (added OR NOT asked)) FROM recordings AS own"
     )
@@ -83,21 +76,13 @@ def latest_first(journal: Journal) -> list[str]:
 
 def save(journal: Journal, recording: Recording) -> None:
     """Add a recording or save its progress. That changes neither its person nor its time."""
-    kept = ("id", "person", "started", "time_source", "time_doubt", "follows")
-    progress = [name for name in _COLUMNS if name not in kept]
+    kept = ["id", "person", "started", "time_source", "time_doubt", "follows"]
     with journal.transaction():
-        values = {name: getattr(recording, name) for name in _COLUMNS}
         known, path = get(journal, recording.id), None if recording.live else recording.path
         if in_place := known and path and known.path == storable(path):
-            progress.remove("name")
-        values["person"] = known.person if known else people.named(journal, recording.person).name
-        journal.run(
-            f"INSERT INTO recordings ({', '.join(_COLUMNS)}, updated) "
-            f"VALUES ({'?, ' * len(_COLUMNS)}?) ON CONFLICT (id) DO UPDATE SET "
-            + ", ".join(f"{name} = excluded.{name}" for name in [*progress, "updated"]),
-            *values.values(),
-            time.time(),
-        )
+            kept.append("name")
+        person = known.person if known else people.named(journal, recording.person).name
+        journal.put("recordings", dict(vars(recording), person=person, updated=time.time()), kept)
         if path and not in_place:
             _tell_apart(journal, storable(Path(path).name))
 
@@ -105,8 +90,8 @@ def save(journal: Journal, recording: Recording) -> None:
 def of_files_named(journal: Journal, file_name: str) -> list[Recording]:
     """Return the recordings of files with this name, by when each was last analysed."""
     ending = "NOT live AND substr(path, -length(?1)) = ?1"
-    rows = journal.run(f"{_SELECT} WHERE {ending} ORDER BY updated, rowid", file_name)
-    return [each for each in map(_recording, rows) if each.file.name == file_name]
+    found = _where(journal, f"{ending} ORDER BY updated, rowid", file_name)
+    return [each for each in found if each.file.name == file_name]
 
 
 def _tell_apart(journal: Journal, file_name: str) -> None:
@@ -178,20 +163,18 @@ def own_output(journal: Journal, stem: str, recording: Recording) -> None:
 def close_abandoned(journal: Journal, now: float) -> list[Recording]:
     """Log the time since a crash as unobserved, and return the recordings that it cut short."""
     with journal.transaction():
-        rows = journal.run(f"{_SELECT} WHERE live AND owner IS NOT NULL")
-        abandoned = [_recording(row) for row in rows if not is_running(row["owner"])]
+        unfinished = _where(journal, "live AND owner IS NOT NULL")
+        abandoned = [each for each in unfinished if not each.is_being_written]
         for recording in abandoned:
             end_s = max(now - recording.started, recording.covered_s + 0.001)
-            gap = (EventKind.UNOBSERVED, recording.covered_s, end_s, None, GapReason.NOT_RUNNING)
-            columns = "recording, kind, start_s, end_s, peak_score, reason"
-            query = f"INSERT OR REPLACE INTO events ({columns}) VALUES (?, ?, ?, ?, ?, ?)"
+            gap = (EventKind.UNOBSERVED, recording.covered_s, end_s, GapReason.NOT_RUNNING)
+            columns = "recording, kind, start_s, end_s, reason"
+            query = f"INSERT OR REPLACE INTO events ({columns}) VALUES (?, ?, ?, ?, ?)"
             journal.run(query, recording.id, *gap)
             query = "UPDATE recordings SET owner = NULL, covered_s = ? WHERE id = ?"
             journal.run(query, end_s, recording.id)
     return abandoned
 
 
-def _recording(row: sqlite3.Row) -> Recording:
-    source, doubt = row["time_source"], row["time_doubt"]
-    times = {"time_source": source and TimeSource(source), "time_doubt": doubt and TimeDoubt(doubt)}
-    return Recording(**{**dict(row), "live": bool(row["live"]), **times})
+def _where(journal: Journal, condition: str, *values: object) -> list[Recording]:
+    return journal.read(Recording, f"SELECT * FROM recordings WHERE {condition}", *values)

@@ -9,17 +9,19 @@ import json
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from types import NoneType
 from typing import Any
 
 import numpy as np
 
-from eyesign.core.journal import events, pages, recordings
+from eyesign.core.journal import events, pages, recordings, schema
 from eyesign.core.journal.database import Journal, explained
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.records import Verdict
@@ -40,8 +42,8 @@ _TYPES: dict[str, set[type]] = {
 _SCHEMA = "sqlite_master"
 _FIRST: Key = ["", "", 0]
 _LAST: Key = ["\U0010ffff", "", 0]
-# As a moment, this is in the year 2286.
-_LARGEST = 1e10
+LARGEST = 1e11
+"""No sound number is as large. As a moment, it is in the year 5138."""
 
 
 def _array(packed: bytes) -> object:
@@ -58,8 +60,10 @@ def _archive(packed: bytes) -> object:
 
 
 # Each raises unless the value is sound. They also tell apart tables whose columns are alike.
-_CHECKS: dict[str, dict[str, Callable[[Any], object]]] = {
+CHECKS: dict[str, dict[str, Callable[[Any], object]]] = {
     "people": {"eyes": Eyes},
+    # Before `lessons`, whose check would pass nobody's change that has a time.
+    "changes": {"day": date.fromisoformat, "at": time.fromisoformat},
     "lessons": {"lesson": lambda text: text.startswith("{") and json.loads(text)},
     "recordings": {
         "settings": lambda text: json.loads(text or "{}"),
@@ -75,7 +79,6 @@ _CHECKS: dict[str, dict[str, Callable[[Any], object]]] = {
     "moments": {"samples": _archive},
     "beds": {"aim": _target},
     "queue": {"aim": _target},
-    "changes": {"day": date.fromisoformat},
 }
 
 
@@ -103,7 +106,7 @@ def salvage(damaged: Path, new: Path) -> Loss:
         # Rows come in the order of their pages, so a row may come before the one it refers to.
         journal.run("PRAGMA foreign_keys = OFF")
         with journal.transaction():
-            trees = _copy_rows(source, _Tables(version), journal.connection)
+            trees = _copy_rows(source, version, journal.connection)
             orphaned = _settle_orphans(journal)
         journal.upgrade_to(len(MIGRATIONS))
         with journal.transaction():
@@ -115,52 +118,38 @@ def salvage(damaged: Path, new: Path) -> Loss:
     return loss
 
 
-class _Tables:
-    """Tells which table a row belongs to, in a journal of one version."""
-
-    def __init__(self, version: int) -> None:
-        self._columns: dict[str, list[Any]] = {}
-        # A row that was written before a column was added lacks it.
-        self._widths: set[tuple[str, int]] = set()
-        self._by_types: dict[tuple[type, ...], list[tuple[str, str, list[Any]]]] = {}
-        with closing(sqlite3.connect(":memory:")) as model:
-            for migration in MIGRATIONS[:version]:
-                model.executescript(";".join(migration))
-                names = model.execute(f"SELECT name FROM {_SCHEMA} WHERE type = 'table'")
-                for name in [_SCHEMA, *(name for (name,) in names)]:
-                    self._columns[name] = model.execute(f"PRAGMA table_info({name})").fetchall()
-                    self._widths.add((name, len(self._columns[name])))
-
-    def of(self, values: list[Any]) -> tuple[str | None, str]:
-        """Return a row's table and the statement that inserts it, or None if it is unsound."""
-        if any(type(value) in (int, float) and not abs(value) < _LARGEST for value in values):
-            return None, ""
-        if (types := tuple(map(type, values))) not in self._by_types:
-            self._by_types[types] = list(self._fitting(types))
-        for table, statement, checks in self._by_types[types]:
+def _table_of(values: list[Any], version: int) -> tuple[str | None, str]:
+    """Return a row's table and the statement that inserts it, or None if the row is unsound."""
+    if all(abs(value) < LARGEST for value in values if type(value) in (int, float)):
+        for table, insert, checks in _fitting(tuple(map(type, values)), version):
             # A garbled value can make a parser raise anything.
             with suppress(Exception):
                 for index, check in checks:
                     check(values[index])
-                return table, statement
-        return None, ""
+                return table, insert
+    return None, ""
 
-    def _fitting(self, types: tuple[type, ...]) -> Iterator[tuple[str, str, list[Any]]]:
-        # A table with no check would take the rows of one that is like it.
-        for table in dict.fromkeys([*_CHECKS, *self._columns]):
-            if (table, len(types)) not in self._widths:
-                continue
-            columns = self._columns[table][: len(types)]
-            if all(each in _allowed(column) for each, column in zip(types, columns, strict=True)):
-                names = [name for _, name, *_ in columns]
-                checks = [
-                    (index, check)
-                    for index, name in enumerate(names)
-                    if (check := _CHECKS.get(table, {}).get(name)) and types[index] is not NoneType
-                ]
-                names += ["rowid"] * (table != "events")
-                into = f"{table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
-                yield table, f"INSERT OR IGNORE INTO {into}", checks
+
+@cache
+def _fitting(types: tuple[type, ...], version: int) -> list[tuple[str, str, list[Any]]]:
+    """Return each table that may have a row of these types, with its statement and its checks."""
+    tables, found = schema.tables(version), []
+    # A table with no check would take the rows of one that is like it, so those come last.
+    for table in dict.fromkeys([*CHECKS, *tables]):
+        # A row that was written before a column was added lacks it.
+        widths = {len(schema.tables(n + 1).get(table, ())) for n in range(version)} - {0}
+        pairs = list(zip(types, tables.get(table, ()), strict=False))
+        if len(types) in widths and all(each in _allowed(column) for each, column in pairs):
+            names = [name for _, (_, name, *_) in pairs]
+            checks = [
+                (index, check)
+                for index, name in enumerate(names)
+                if (check := CHECKS.get(table, {}).get(name)) and types[index] is not NoneType
+            ]
+            names += ["rowid"] * (table != "events")
+            into = f"{table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
+            found.append((table, f"INSERT OR IGNORE INTO {into}", checks))
+    return found
 
 
 def _allowed(column: Any) -> set[type]:
@@ -179,8 +168,8 @@ class _Trees:
     parents: dict[int, tuple[int, Key | None, Key | None]] = field(default_factory=dict)
     """By page: the branch above it, and the keys on either side of it there."""
     sound: set[int] = field(default_factory=set)
-    flawed: set[int] = field(default_factory=set)
-    """Pages of which some row could not be read."""
+    flawed: dict[int, list[Key | None]] = field(default_factory=dict)
+    """The pages of which some row could not be read, with each row's key, or None for those."""
 
     def place(self, page: int) -> tuple[str | None, Key | None, Key | None]:
         """Return the table or index of a page, and the keys between which its rows lie."""
@@ -193,27 +182,28 @@ class _Trees:
         return self.roots.get(page), low, high
 
 
-def _copy_rows(source: pages.Pages, tables: _Tables, connection: sqlite3.Connection) -> _Trees:
+def _copy_rows(source: pages.Pages, version: int, connection: sqlite3.Connection) -> _Trees:
     trees, copies = _Trees(), []
-    for page, kind, cells in source:
+    for page, cells in source:
         trees.sound.add(page)
-        before = None
+        before, keys = None, list[Key | None]()
         for child, rowid, values in cells:
-            table, insert = tables.of(values)
+            table, insert = _table_of(values or [], version)
+            key = values[:3] if values and table == "events" else [rowid] if rowid else None
             if child:
-                key = values[:3] if table == "events" else [rowid] if rowid else None
                 trees.parents[child], before = (page, before, key), key
-            if kind == pages.TABLE_BRANCH or (child and not values):
+            if values is None:
                 continue
             if table == _SCHEMA:
                 trees.roots[values[3]] = values[1]
             elif table and (rowid is None) == (table == "events"):
                 connection.execute(insert, values if rowid is None else [*values, rowid])
-            elif rowid is None and (copy := tables.of(values[:-1]))[0] == "recordings":
+            elif rowid is None and (copy := _table_of(values[:-1], version))[0] == "recordings":
                 # An entry of `recordings_copy` is a recording and its row id.
                 copies.append((copy[1], values))
             else:
-                trees.flawed.add(page)
+                trees.flawed[page], key = keys, None
+            keys.append(key)
     for insert, values in copies:
         connection.execute(insert, values)
     return trees
@@ -238,32 +228,29 @@ def _settle_orphans(journal: Journal) -> set[str | None]:
 
 def _loss(journal: Journal, trees: _Trees) -> Loss:
     loss = Loss()
-    indexes = {name for (name,) in journal.run(f"SELECT name FROM {_SCHEMA} WHERE type = 'index'")}
-    tables = {name for (name,) in journal.run(f"SELECT name FROM {_SCHEMA} WHERE type = 'table'")}
-    spare = {*indexes, _SCHEMA}
-    for page in trees.flawed:
-        # The entries of an index are rows of no table, so its pages are among the flawed.
-        if (table := trees.place(page)[0]) in tables:
-            loss.tables.add(table)
-    for page in {*trees.parents, *trees.roots} - trees.sound:
+    kinds = dict(map(tuple, journal.run(f"SELECT name, type FROM {_SCHEMA}"))) | {_SCHEMA: "index"}
+    missing = {*trees.parents, *trees.roots} - trees.sound
+    for page in {*trees.flawed, *missing}:
         table, low, high = trees.place(page)
         if table == "events":
             loss.tables.add(table)
-            loss.stretches += _log_as_unobserved(journal, low or _FIRST, high or _LAST)
-        elif table in tables:
-            # If any row lies between its keys, the page was a branch, which holds none itself.
-            between = (low[0] if low else 0, high[0] if high else _LARGEST)
-            if not journal.run(
-                f"SELECT 1 FROM {table} WHERE rowid > ? AND rowid <= ? LIMIT 1", *between
-            ):
+            keys = [low or _FIRST, *trees.flawed.get(page, [None]), high or _LAST]
+            for (m, before), (n, after) in pairwise((n, key) for n, key in enumerate(keys) if key):
+                loss.stretches += _log_as_unobserved(journal, before, after) if n > m + 1 else []
+        elif kinds.get(table) == "table":
+            # If any row lies between its keys, a missing page was a branch, which holds none.
+            query = f"SELECT 1 FROM {table} WHERE rowid > ? AND rowid <= ? LIMIT 1"
+            between = (low[0] if low else 0, high[0] if high else LARGEST)
+            if page in trees.flawed or not journal.run(query, *between):
                 loss.tables.add(table)
-        elif table not in spare:
+        # An index is made anew. Its entries are rows of no table, so its pages are all flawed.
+        elif table not in kinds and page in missing:
             loss.tables.add(None)
     return loss
 
 
 def _log_as_unobserved(journal: Journal, low: Key, high: Key) -> list[Interval]:
-    """Cover the time of a lost page of events with gaps, so that it does not pass for calm."""
+    """Cover the time of the events lost between two keys, so that it does not pass for calm."""
     between = "(recording, kind, start_s) > (?, ?, ?) AND (recording, kind, start_s) < (?, ?, ?)"
     survivors = f"SELECT 1 FROM events WHERE {between} AND reason IS NOT ? LIMIT 1"
     if journal.run(survivors, *low, *high, GapReason.LOG_DAMAGED):

@@ -3,6 +3,11 @@
 Columns that end in `_s` are seconds from a recording's start. Moments are Unix times.
 """
 
+import sqlite3
+from contextlib import closing
+from functools import cache
+from typing import Any
+
 _PERSON = "REFERENCES people ON UPDATE CASCADE ON DELETE CASCADE"
 _RECORDING = "recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE"
 _NAMESAKE = """NOT live AND path IS NOT NULL AND name IN (
@@ -191,3 +196,14 @@ MIGRATIONS: list[list[str]] = [
         f"UPDATE recordings SET name = path WHERE {_NAMESAKE}",
     ],
 ]
+
+
+@cache
+def tables(version: int) -> dict[str, list[Any]]:
+    """Return each table of a journal of this version, with the rows of its `PRAGMA table_info`."""
+    with closing(sqlite3.connect(":memory:")) as model:
+        for migration in MIGRATIONS[:version]:
+            model.executescript(";".join(migration))
+        own = model.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        names = ["sqlite_master", *(name for (name,) in own)]
+        return {name: model.execute(f"PRAGMA table_info({name})").fetchall() for name in names}

@@ -11,7 +11,7 @@ from typing import Concatenate, ParamSpec
 
 from eyesign.core.errors import DamagedJournalError, EyesignError, JournalError, RefusedError
 from eyesign.core.journal import damage, outbox, writes
-from eyesign.core.journal.database import Journal, journal_path
+from eyesign.core.journal.database import Journal, identity, journal_path
 from eyesign.core.journal.outbox import Entry, Subject
 from eyesign.core.monitor.snapshot import Check, Grade, Notice, Publish, Topic
 from eyesign.core.system import dates, locks
@@ -165,6 +165,9 @@ class Writer:
                 self._salvage()
             self._deliver()
         except Exception as error:
+            if self._notice_replacement():
+                self._attempt()
+                return
             # A garbled value can raise anything at all.
             if not isinstance(error, JournalError) and not self.problem:
                 logging.getLogger(__name__).exception("Writing the journal failed")
@@ -180,11 +183,7 @@ class Writer:
             held, delivery = list(self._waiting), outbox.Delivery()
         self._notice_replacement()
         try:
-            # Entries may go into a file that has just ceased to be the journal.
-            while True:
-                outbox.deliver(self._opened(), held, delivery)
-                if not self._notice_replacement():
-                    break
+            outbox.deliver(self._opened(), held, delivery)
         finally:
             self._report(delivery)
         self._keep(lambda entry: not held or entry.serial > held[-1].serial)
@@ -194,9 +193,8 @@ class Writer:
         if not self._journal:
             # A repair leaves no journal for a moment, and a new one made then would spoil it.
             with locks.waiting_for("repair"):
-                # In this order, a file that is replaced in between is noticed at the next look.
-                file, self._journal = _identity(), Journal(wait_s=_WAIT_S)
-            self._file = file or _identity()
+                self._journal = Journal(wait_s=_WAIT_S)
+            self._file = self._journal.identity
         return self._journal
 
     def _report(self, delivery: outbox.Delivery) -> None:
@@ -216,7 +214,7 @@ class Writer:
 
     def _notice_replacement(self) -> bool:
         """Let go of a journal that was deleted or replaced, and return whether it was."""
-        if self._file in (None, _identity()):
+        if self._file in (None, identity()):
             return False
         self._start_over()
         if self._was_watching:
@@ -276,10 +274,3 @@ class Writer:
         checker.start()
         checker.join(0 if large else _CHECK_WAIT_S)
         return checker
-
-
-def _identity() -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = journal_path().stat()
-        return status.st_dev, status.st_ino
-    return None

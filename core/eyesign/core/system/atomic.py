@@ -3,8 +3,9 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -13,6 +14,8 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths, removal
 
 SCRATCH = "eyesign-scratch-"
+# A file that is half written for this long was left by a crash.
+_UNFINISHED_S = 60
 
 
 @contextmanager
@@ -49,6 +52,14 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
                 shutil.copyfileobj(file, named, 2**20)
     except OSError as error:
         raise EyesignError(f"Cannot write {path}: {error.strerror or error}") from error
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Delete the temporary files that a crash left in the middle of `replacing`."""
+    for path in folder.glob(".????????.part"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _UNFINISHED_S:
+                path.unlink()
 
 
 @contextmanager
