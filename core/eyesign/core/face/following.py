@@ -14,7 +14,7 @@ from eyesign.core.types import Area, Face, Frame, GapReason, Head, Image, Target
 _REFIT, _FIT_EVERY_S = 0.2, 1.5
 # The mesh costs as much as six looks of the encoder, which can stand in for its BlendShapes. It
 # then waits until a change has outlasted a blink, and rests between fits. Unchanged eyes get few.
-_LASTING_S, _REST_S, _SELDOM_S = 0.19, 2.0, 6.0
+_LASTING_S, _REST_S, _SELDOM_S = 0.19, 2.5, 6.0
 # Past this `eyeBlink`, a fit that is this old may have caught the eyes half way into a squeeze.
 _CLOSING, _SETTLED_S = 0.3, 0.19
 _IN_VIEW = 0.3
