@@ -78,14 +78,15 @@ def computer(monkeypatch):
 @pytest.fixture
 def patient(monkeypatch):
     """However slow this computer is, no camera is given up on, and no picture counts as late."""
-    from eyesign.core.video import onvif, streams
-    from eyesign.core.video.network import hls, jpegs, receiving, relay, rtsp, tls, web
+    from eyesign.core.video import onvif
+    from eyesign.core.video.network import hls, jpegs, receiving, relay, rtsp, timing, tls, web
 
-    for module in (hls, jpegs, onvif, receiving, relay, rtsp, streams, tls, web):
+    for module in (hls, jpegs, onvif, receiving, relay, rtsp, tls, web):
         for limit in {"OPEN_S", "READ_S", "ANSWER_S"} & set(vars(module)):
             monkeypatch.setattr(module, limit, 120)
-    for module in (hls, streams):
+    for module in (hls, timing):
         monkeypatch.setattr(module, "LATE_S", 1000)
+    monkeypatch.setattr(timing, "_unstamped_s", lambda _: 0)
     # Another test's camera may have had the same port.
     monkeypatch.setattr(rtsp, "_worked", {})
 

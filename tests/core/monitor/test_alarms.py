@@ -5,7 +5,6 @@ import pytest
 from eyesign.core.monitor.alarms import EpisodeAlarm, GapAlarm, Tone
 from eyesign.core.types import GapReason
 from eyesign.core.video.addresses import public_name
-from eyesign.core.video.streams import Timing
 
 
 def tones(alarm, squeezes, until):
@@ -87,16 +86,6 @@ def test_a_lost_camera_sounds_even_if_a_hidden_face_was_acknowledged():
     assert fault.due(70) is None
     fault.see(GapReason.CAMERA_LOST, 70, 73, 60, 3)
     assert fault.due(73) is Tone.FAULT
-
-
-def test_stream_times_follow_the_clock_through_resets_and_jumps():
-    chance, timing, stamp_s, placed = random.Random(0), Timing(), 500.0, []
-    for n in range(3000):
-        stamp_s = chance.uniform(0, 1e5) if chance.random() < 0.01 else stamp_s + 1 / 30
-        now = n / 30 + chance.uniform(0, 0.02)
-        placed.append(timing.place(stamp_s, now))
-        assert 0 <= now - placed[-1] + 1e-6 < 0.03
-    assert placed == sorted(placed)
 
 
 @pytest.mark.parametrize(

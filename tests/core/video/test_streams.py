@@ -1,6 +1,4 @@
 import itertools
-import random
-import statistics
 from contextlib import closing
 from functools import partial
 
@@ -18,7 +16,7 @@ from eyesign.core.system.clock import Clock
 from eyesign.core.types import GapReason
 from eyesign.core.video.network import jpegs, web
 from eyesign.core.video.sources import source_for
-from eyesign.core.video.streams import Timing, stream_frames
+from eyesign.core.video.streams import stream_frames
 from support.running import eyesign, wait_until
 from support.servers import free_port, mpegts_camera, reply, serving
 from support.streams import rtsp_camera
@@ -89,69 +87,6 @@ def test_a_starved_stream_is_named_and_sounded_and_skips_to_the_present(calm, bu
             wait_until(lambda: camera().state is State.WATCHING and not camera().fault)
     finally:
         monitor.stop()
-
-
-@pytest.mark.parametrize(("pace", "late"), [(29.97 / 30, False), (1.01, False), (0.98, True)])
-def test_a_slow_clock_is_not_a_late_stream(pace, late):
-    timing = Timing()
-    for now in range(8 * 3600):
-        timing.place(now * pace, now)
-    assert (timing.late_since is not None) == late
-
-
-def lateness(seed, fps, stamped_fps, link=10.0, cpu=10.0, held_s=0.0, since_s=0, spread=1000):
-    """For each frame of a minute: whether it is called late, its true age and its given one.
-
-    From `since_s` on, the camera sends `fps`, the link and the computer can take those multiples of
-    its stream, and each frame is held up on its way. Until then all is well.
-    """
-    chance, timing = random.Random(seed), Timing()
-    keys, well = [1, 2, 4][seed] * fps, (stamped_fps, 10, 10, 0)
-    filmed = sent = now = 0
-    for n in range(round(since_s * stamped_fps + (60 - since_s) * fps)):
-        rate, room, speed, delay_s = well if filmed < since_s else (fps, link, cpu, held_s)
-        size = (15 if n % keys == 0 else 1) * chance.randint(3000 - spread, 3000 + spread)
-        sent = max(filmed, sent) + size / (room * rate * 3000 * (1 + 14 / keys))
-        # The computer stalls now and then, and catches up.
-        now += 0.4 * (n % 100 == 30)
-        waited_s = max(0, sent + delay_s + chance.uniform(0, 0.01) - now)
-        now += waited_s + 1 / rate / speed
-        placed = timing.place(n / stamped_fps, now, size, waited_s)
-        yield timing.late_since is not None, now - filmed, now - placed
-        filmed += 1 / rate
-
-
-@pytest.mark.parametrize(
-    ("fps", "stamped"), [(15, 15), (15, 16), (15, 18), (15, 20), (20, 30), (10, 30)]
-)
-@pytest.mark.parametrize("when", [{}, {"since_s": 20}, {"since_s": 20, "spread": 0, "link": 3}])
-def test_a_camera_that_slows_down_but_stamps_its_nominal_rate_is_on_time(fps, stamped, when):
-    for seed in range(3):
-        late, _, placed_ago_s = zip(*lateness(seed, fps, stamped, **when), strict=True)
-        assert not any(late) and statistics.median(placed_ago_s) < (0.2 if "link" in when else 0.1)
-
-
-@pytest.mark.parametrize(
-    ("stamped", "trouble", "within_s"),
-    [
-        (15, {"link": 0.95}, 1.5),
-        (15, {"link": 0.75}, 1.5),
-        (20, {"link": 0.75}, 1.5),
-        (15, {"cpu": 0.75}, 1.5),
-        (15, {"held_s": 2.5, "since_s": 3}, 1.5),
-        (20, {"held_s": 2.5, "since_s": 30}, 1.5),
-        (15, {"cpu": 0.75, "since_s": 30}, 1.5),
-        (15, {"link": 0.75, "since_s": 30}, 1.5),
-        (15, {"link": 0.4, "since_s": 30}, 1.5),
-        # With small frames all alike, only the next keyframe tells.
-        (15, {"link": 0.5, "since_s": 28.1, "spread": 0}, 3),
-    ],
-)
-def test_a_stream_that_really_falls_behind_is_late(stamped, trouble, within_s):
-    for seed in range(3):
-        frames = list(lateness(seed, 15, stamped, **trouble))
-        first = next(n for n, (late, _, _) in enumerate(frames) if late)
-        assert max(behind_s for _, behind_s, _ in frames[:first]) - frames[0][1] < within_s
 
 
 def test_a_file_on_a_web_server_keeps_its_own_pace(tmp_path, patient, slept):

@@ -1,4 +1,5 @@
 import io
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from eyesign.core.types import GapReason
 from eyesign.core.video.network import receiving
 from eyesign.core.video.network.receiving import Received
+from support import rtp
 from support.servers import serving
 from support.streams import first_frames, numbers_from
 from support.videos import numbered, write_video
@@ -40,6 +42,23 @@ def test_every_picture_from_a_damaged_one_to_the_next_keyframe_is_marked():
     with serving(endless(data.getvalue())) as address:
         faults = [frame.fault for frame in first_frames(f"http://{address}/", 10)]
     assert faults == [None] * 2 + [GapReason.DAMAGED] * 4 + [None] * 4
+
+
+@pytest.mark.parametrize("damaged", [6, 8])
+def test_a_hole_in_an_h265_transport_stream_is_marked_up_to_the_next_keyframe(damaged):
+    with av.open(data := io.BytesIO(), "w", "mpegts") as out:
+        stream = out.add_mux_stream("hevc", 15, width=64, height=64)
+        for n, picture in enumerate(rtp.encoded("hevc")):
+            packet = av.Packet(picture)
+            packet.pts, packet.dts, packet.time_base = n, n, Fraction(1, 15)
+            packet.stream = stream
+            out.mux(packet)
+    whole, picture = data.getvalue(), rtp.encoded("hevc")[damaged]
+    at = max(whole.find(picture[n : n + 16]) for n in (700, 720)) // 188 * 188
+    with serving(endless(whole[:at] + whole[at + 188 :])) as address:
+        faults = [frame.fault for frame in first_frames(f"http://{address}/", 14)]
+    assert faults[: damaged - 1] + faults[12:] == [None] * (damaged + 1)
+    assert set(faults[damaged:12]) == {GapReason.DAMAGED}
 
 
 def test_go2rtcs_playlist_is_read_as_live_mp4_whose_backlog_is_not_played_out(tmp_path, slept):

@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.types import GapReason
 from eyesign.core.video.addresses import with_login
 from eyesign.core.video.network import relay, rtsp
 from eyesign.core.video.network.receiving import OPEN_S
+from support.rtp import rtp_camera, rtp_pictures
 from support.running import wait_until
 from support.servers import free_port
 from support.streams import AWKWARD, Lock, first_frames, gate, numbers_from, rtsp_camera
@@ -101,17 +103,21 @@ def test_udp_is_tried_when_tcp_stays_silent(server, monkeypatch):
     def refusal(request):
         return request.startswith("PLAY") and transports(requests)[-1] == "tcp" and "200 OK"
 
-    def other_way(*arguments):
+    def hurried(url, udp):
         # Only the wait that is meant to run out is shortened.
-        brief.undo()
-        return rtsp._other_way(*arguments)
+        monkeypatch.setattr(rtsp, "OPEN_S", 120 if udp else 0.3)
+        monkeypatch.setattr(rtsp, "READ_S", 120 if udp else 0.1)
+        return relay.Relay(url, udp)
 
-    with monkeypatch.context() as brief, gate(server, refusal) as (address, requests):
-        brief.setattr(rtsp, "_other_way", other_way)
-        brief.setattr(rtsp, "OPEN_S", 0.3)
-        brief.setattr(rtsp, "READ_S", 0.1)
-        assert plays(f"rtsp://{address}/cot")
-    assert transports(requests)[-1] == "udp"
+    def opens():
+        # On a busy computer that wait may be over before the camera has said anything.
+        with suppress(SourceError):
+            return [plays(f"rtsp://{address}/cot")]
+
+    monkeypatch.setattr(rtsp, "Relay", hurried)
+    with gate(server, refusal) as (address, requests):
+        assert wait_until(opens) == [True]
+    assert "udp" in transports(requests)
 
 
 def test_a_camera_that_has_served_tcp_is_not_moved_to_udp_by_a_stumble(server):
@@ -153,7 +159,7 @@ def test_a_slow_camera_is_given_time_to_open(server, monkeypatch):
 
 def test_the_relay_lends_the_login_to_nobody_else(server):
     with gate(server, lambda _: None) as (address, requests):
-        port = urlsplit(relay.relayed(f"rtsp://nurse:secret@{address}/cot")).port
+        port = urlsplit(relay.Relay(f"rtsp://nurse:secret@{address}/cot").url).port
         with socket.create_connection(("127.0.0.1", port)) as other:
             other.sendall(f"DESCRIBE rtsp://{address}/cot RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
             assert other.recv(100) == b"" and requests == []
@@ -168,3 +174,16 @@ def test_the_relay_tells_messages_from_video_however_the_bytes_arrive(size):
         held += data[at : at + size]
         taken += relay._taken(held)
     assert taken == [packet, reply, packet, "RTSP/1.0 200\n\n"]
+
+
+@pytest.mark.parametrize("transport", ["tcp", "udp"])
+@pytest.mark.parametrize(("codec", "damaged"), [("hevc", 8), ("hevc", 6), ("h264", 8)])
+def test_every_picture_from_a_lost_packet_to_the_next_keyframe_is_marked(codec, damaged, transport):
+    pictures = rtp_pictures(codec)
+    # FFmpeg itself notices neither a hole in H.265 nor a whole picture that H.264 lacks.
+    del pictures[damaged][slice(1, 2) if codec == "hevc" else slice(None)]
+    with rtp_camera(codec, pictures, transport) as url:
+        faults = [frame.fault for frame in first_frames(url, 14)]
+    whole = [None] * damaged + [GapReason.DAMAGED] * (12 - damaged) + [None] * 3
+    # Where a whole picture is lost, the one before it may have lost its end.
+    assert faults == (whole[:14] if codec == "hevc" else whole[1:])

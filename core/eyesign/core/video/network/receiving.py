@@ -22,6 +22,11 @@ LATE_S = 1.0
 """A frame that is this late by the stream's own clock is not judged."""
 DRIFT = 0.002
 """A camera's clock may run slow by this share, as when 29.97 frames a second are stamped as 30."""
+LOSS_MARK = b"\x4c\x01eyesign lost a packet\x80"
+"""Stands in the video where packets were lost, since FFmpeg decodes damaged H.265 without a word.
+
+Its first bytes make it filler to H.264 and H.265 alike, so decoders pass over it.
+"""
 # These formats have no timestamps, and FFmpeg makes them up.
 _UNSTAMPED = ("jpeg", "h264", "hevc")
 # A camera that sends no keyframes has renewed its whole picture by then.
@@ -79,6 +84,9 @@ class Decoder:
     def __init__(self, stream: av.VideoStream) -> None:
         self.stream, self._convert = stream, Converter(stream.sample_aspect_ratio)
         self._last_picture, self._damaged_until = time.monotonic(), -math.inf
+        self._lost_pts: int | None = None
+        """Of the latest packet that lacked data. Its picture may come out some packets later."""
+        self._was_corrupt = False
 
     def pictures(self, packets: Iterable["av.Packet[av.VideoStream] | None"]) -> Pictures:
         """Yield their pictures, passing over bad data until none has come for too long."""
@@ -86,21 +94,35 @@ class Decoder:
         for packet in packets:
             size += packet.size if packet else 0
             waited_s += time.monotonic() - asked
-            try:
-                pictures = self.stream.decode(packet)
-            except av.InvalidDataError:
-                pictures, self._damaged_until = [], time.monotonic() + _HEALED_S
-            for picture in pictures:
+            for picture in self._decoded(packet):
                 check_size(picture.width, picture.height)
-                # Later pictures are predicted from a damaged one until the next keyframe.
-                if picture.is_corrupt or picture.key_frame:
-                    self._damaged_until = time.monotonic() + _HEALED_S * picture.is_corrupt
-                damaged = time.monotonic() < self._damaged_until
                 stamp_s = None if picture.pts is None else picture.time
+                damaged = self._is_damaged(picture)
                 yield Received(picture, self._convert, stamp_s, 0.0, size, waited_s, damaged)
                 self._last_picture, size, waited_s = time.monotonic(), 0, 0.0
             if (asked := time.monotonic()) - self._last_picture > OPEN_S and packet:
                 raise no_video()
+
+    def _decoded(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+        if packet and packet.size:
+            # MPEG-TS counts its packets, but FFmpeg may flag the picture before the damaged one.
+            if packet.is_corrupt or self._was_corrupt or LOSS_MARK in bytes(packet):
+                self._damaged_until, self._lost_pts = time.monotonic() + _HEALED_S, packet.pts
+            self._was_corrupt = packet.is_corrupt
+        try:
+            return self.stream.decode(packet)
+        except av.InvalidDataError:
+            self._damaged_until = time.monotonic() + _HEALED_S
+            return []
+
+    def _is_damaged(self, picture: av.VideoFrame) -> bool:
+        """Return whether it is damaged, or follows a damaged one with no keyframe between."""
+        lost, pts = self._lost_pts, picture.pts
+        if picture.is_corrupt:
+            self._damaged_until = time.monotonic() + _HEALED_S
+        elif picture.key_frame and (lost is None or pts is None or pts > lost):
+            self._damaged_until, self._lost_pts = -math.inf, None
+        return time.monotonic() < self._damaged_until
 
 
 def played(container: av.container.InputContainer, clock: Clock, finite: bool) -> Pictures:
