@@ -140,7 +140,9 @@ def test_ways_that_break_at_random_never_go_unnoticed(house, seed, monkeypatch):
 def test_it_goes_on_saying_so_and_a_dying_battery_is_notified(house):
     house.pause()
     house.computer.level = Volume(0, False)
+    house.settings.alarm_volume = 20
     assert house.idle(150) == [Tone.FAULT] * 2
+    assert house.computer.played[-1].max() > house.computer.played[-2].max() > 0
     house.computer.level, house.settings.notify_urls = Volume(60, False), URLS[:1]
     house.computer.battery = SimpleNamespace(percent=15, power_plugged=False)
     assert house.idle(30) == [Tone.FAULT]

@@ -30,6 +30,8 @@ from eyesign.app.qt import offscreen_application
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.settings import Settings
 
+# However busy the computer is, each sound learns first whether its server is there.
+sys.modules[Speaker.__module__]._FRESH_S = 100
 application, speaker = offscreen_application(), Speaker()
 for line in sys.stdin:
     if "probe" in line:
@@ -106,16 +108,22 @@ def test_the_chime_comes_out_of_the_sound_server(pulse, tmp_path):
         wait_until(lambda said=said: ask("check") == said)
 
 
-def test_a_sound_server_that_dies_is_a_fault_and_plays_again_once_it_is_back(tmp_path, monkeypatch):
+@pytest.mark.parametrize("seen_gone", [True, False])
+def test_a_sound_server_that_dies_is_a_fault_and_plays_again_once_it_is_back(
+    seen_gone, tmp_path, monkeypatch
+):
     monkeypatch.setattr("support.servers.free_port", Mock(return_value=free_port()))
     with ExitStack() as clients:
         with loudspeaker(tmp_path, "cot") as variables:
             pulse = partial(client, clients, variables)
             ask = player_on(pulse)
             wait_until(lambda: ask("check") == "Sound plays on cot, at 100%.")
-        wait_until(lambda: ask("check").startswith("There is no loudspeaker"))
-        assert ask("chime").startswith("None")
+        if seen_gone:
+            wait_until(lambda: ask("check").startswith("There is no loudspeaker"))
+            assert ask("chime").startswith("None")
         with loudspeaker(tmp_path, "other"):
+            # Qt has not found it again, however soon it came back, and would abort at a sound.
+            assert seen_gone or ask("chime").startswith("None")
             wait_until(lambda: ask("check") == "Sound plays on other, at 100%.")
             heard = record(pulse, "other", tmp_path)
             assert ask("chime") == "other False"

@@ -2,7 +2,9 @@ import io
 import os
 import signal
 import subprocess
+import time
 from contextlib import contextmanager, suppress
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -40,7 +42,7 @@ def read_until_alert(output):
 def watching(images, form="http://{}/video", **options):
     with mjpeg_camera(images) as address:
         url = form.format(address)
-        command = [*PROGRAM, "watch", url, "--headless", "--duration", "150"]
+        command = [*PROGRAM, "watch", url, "--headless", "--duration", "3000"]
         watcher = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
         try:
             yield watcher, url
@@ -63,6 +65,7 @@ def test_after_kill_9_watching_restarts_and_nothing_that_was_shown_is_lost(squee
             shown = command_lines()
             watcher.kill()
             watcher.wait()
+            killed = time.time()
         read_until_alert(watcher.stdout)
         shown += command_lines()
         assert os.name != "posix" or ("s3cret" not in shown and "hunter2" not in shown)
@@ -72,7 +75,8 @@ def test_after_kill_9_watching_restarts_and_nothing_that_was_shown_is_lost(squee
             found = events.detected(journal, first)
         assert any(not item.reason for item in found)
         assert found[-1].reason is GapReason.NOT_RUNNING
-        assert first.ended == pytest.approx(second.started, abs=8)
+        # The gap reaches to the new start, however long that took.
+        assert killed < first.ended <= second.started
 
 
 def test_a_lost_guard_is_replaced_and_a_stop_on_purpose_restarts_nothing(calm):
@@ -99,17 +103,16 @@ def test_a_closed_terminal_stops_nothing_and_other_rooms_hear_of_a_restart_and_a
         with watching(calm, stderr=stderr, start_new_session=True) as (watcher, url):
             os.close(stderr)
             assert any("watching" in line for line in watcher.stdout)
-            # A supervisor that is only just starting has not been told of the cameras yet.
-            [guard] = wait_until(lambda: guards_of(url))
-            wait_until(lambda: guard.num_threads() > 1)
+            wait_until(lambda: guards_of(url))
             os.killpg(watcher.pid, signal.SIGHUP)
             watcher.kill()
             # The first signal that is fatal gives the status.
             assert watcher.wait() == -signal.SIGKILL
             assert any("watching" in line for line in watcher.stdout)
             wait_until(lambda: b"unexpectedly" in b"".join(bodies))
-            [again] = [p for p in processes_of(url) if "guard" not in p.info["cmdline"]]
-            again.terminate()
+            # For a moment, a child that it is starting has its command line.
+            watchers = [p for p in processes_of(url) if "guard" not in p.info["cmdline"]]
+            min(watchers, key=psutil.Process.create_time).terminate()
             wait_until(lambda: b"was closed" in b"".join(bodies))
     # With no loudspeaker, a slow run tells of that too.
     restart, end = (body for body in bodies if b"may not wake you" not in body)
@@ -126,6 +129,23 @@ def test_a_restart_brings_back_the_cameras_that_were_added_since(monkeypatch):
     sources = supervisor.taking_over(WatchOptions([first])).resolve(Settings())
     assert sources == [first, added] and sources[1].number == 4
     assert supervisor.CAMERAS_VARIABLE not in os.environ
+
+
+def test_a_supervisor_knows_the_cameras_though_the_watcher_dies_before_its_first_line(monkeypatch):
+    cameras = [Camera("rtsp://a:secret@127.0.0.1:1/a", "A", number=2)]
+    monkeypatch.setattr(subprocess, "Popen", started := Mock())
+    supervisor.Supervisor(None).beat(cameras)
+    assert "secret" not in str(started.call_args.args)
+    monkeypatch.setattr(os, "environ", started.call_args.kwargs["env"])
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
+    assert supervisor.cameras_in(supervisor.left_behind(os.getpid())) == cameras
+
+
+def test_the_tone_of_a_crash_is_as_loud_as_an_alarm(computer, qapp):
+    for volume in (20, 40):
+        settings.save(Settings(alarm_volume=volume))
+        supervisor._sound_fault()
+    assert computer.played[1] == pytest.approx(2 * computer.played[0])
 
 
 @pytest.mark.posix

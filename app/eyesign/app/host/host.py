@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
-from eyesign.app.host import autostart, launcher, power, windows
+from eyesign.app.host import autostart, power, windows
 from eyesign.app.host.local_line import LocalLine
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.host.supervisor import Supervisor
 from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.services.home_assistant import HomeAssistant
-from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.services.monitoring import WatchOptions, keep_addresses
 from eyesign.core.monitor.alarms import COMPUTER_REPEAT_S, Tone
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Check, Grade, Health, Notice, Topic, Way
@@ -53,8 +53,7 @@ class Host:
         self._monitor, self._new_events = monitor, monitor.subscribe()
         self.home_assistant = HomeAssistant(monitor)
         self._options = options
-        arguments = launcher.without_passwords(sys.argv[1:])
-        self._supervisor = Supervisor(arguments, options.until) if options.supervised else None
+        self._supervisor = Supervisor(options.until) if options.supervised else None
         self._awake: ExitStack | None = None
         self._may_sleep = False
         self._device: str | None = None
@@ -107,7 +106,8 @@ class Host:
     def _sound(self, tones: list[Tone], health: Health) -> None:
         """Play them, ever louder while nobody answers, unless the phones are to ring alone."""
         settings = self._monitor.settings
-        if not any(camera.trouble for camera in health.cameras):
+        faulty = any(check.grade is Grade.FAULT for check in health.checks)
+        if not (faulty or any(camera.trouble for camera in health.cameras)):
             self._risen = 0
         if tones and (health.stalled or not (settings.phones_only and health.can_wake)):
             self.speaker.play(tones, min(100, settings.alarm_volume + self._risen))
@@ -144,8 +144,10 @@ class Host:
         if health.is_watching:
             # A start at log-in would open the same window a second time.
             twice = not sys.argv[1:] and autostart.is_on()
-            endless = self._options.until is None
-            windows.keep_watching(restart=bool(guarded) and endless and not twice)
+            restart = bool(guarded) and self._options.until is None and not twice
+            if restart and sys.platform == "win32":
+                keep_addresses(guarded, self._monitor.settings)
+            windows.keep_watching(restart=restart)
         if self._supervisor and not guarded:
             self._supervisor.dismiss()
         elif self._supervisor and not health.stalled:

@@ -2,7 +2,10 @@
 
 import ctypes
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -23,12 +26,26 @@ def read() -> Volume | None:
 
 def _pulse() -> Volume:
     """PipeWire answers this too."""
+    server = _pulse_server()
+    try:
+        sink = server.get_sink_by_name(server.server_info().default_sink_name)
+    except Exception:
+        _pulse_server.cache_clear()
+        server.close()
+        raise
+    return Volume(0 if sink.mute else round(100 * max(sink.volume.values)), "bluez" in sink.name)
+
+
+@cache
+def _pulse_server() -> Any:
+    """Return the one connection. It is kept, so that even the quickest restart fails a reading."""
     import pulsectl
 
-    with pulsectl.Pulse("eyesign", connect=False) as server:
+    with ExitStack() as failed:
+        server = failed.enter_context(pulsectl.Pulse("eyesign", connect=False))
         server.connect(autospawn=False)
-        sink = server.get_sink_by_name(server.server_info().default_sink_name)
-    return Volume(0 if sink.mute else round(100 * max(sink.volume.values)), "bluez" in sink.name)
+        failed.pop_all()
+    return server
 
 
 def _windows() -> Volume:

@@ -45,6 +45,7 @@ class Speaker:
         """The device is played in the format that it prefers."""
         self._probed: str | None = None
         self._server_gone = False
+        """Set by the reading thread, and cleared once the wait for Qt has been started."""
         self._reconnecting = QTimer(singleShot=True, interval=_RECONNECTING_MS)
         self._asked: SimpleQueue[threading.Event] = SimpleQueue()
         self._reading: threading.Event | None = None
@@ -113,6 +114,12 @@ class Speaker:
         if (self._sink is None or self.failed or self._buffer.atEnd()) and self.is_there():
             self._start(np.zeros(RATE // 10))
 
+    def open(self, rate_hz: int) -> QAudioSink | None:
+        """Return a sink for other sound, in mono of 16 bits, or None if none may be opened now."""
+        if not self.is_there() or (output := QMediaDevices.defaultAudioOutput()).isNull():
+            return None
+        return QAudioSink(output, _mono(rate_hz))
+
     def finish(self) -> None:
         """Let the sound play out, for a caller that has no event loop left."""
         until, playing = time.monotonic() + _LONGEST_S, QtAudio.State.ActiveState
@@ -129,6 +136,7 @@ class Speaker:
         """Renew `level` on another thread, so that a hung sound server stops no alarm."""
         if self._server_gone:
             self._reconnecting.start()
+            self._server_gone = self.level is None
         if self._reading is None:
             # One thread for good, since Windows ties its audio objects to the thread that asked.
             threading.Thread(target=self._read, name="mixer", daemon=True).start()
@@ -138,11 +146,12 @@ class Speaker:
         self._reading.wait(wait_s)
 
     def _read(self) -> None:
+        was_there = False
         while done := self._asked.get():
-            level = mixer.read()
-            was_there = self._server_gone or self.level is not None
-            self._server_gone = sys.platform == "linux" and was_there and level is None
-            self.level = level
+            self.level = level = mixer.read()
+            if level is None and was_there and sys.platform == "linux":
+                self._server_gone = True
+            was_there |= level is not None
             done.set()
 
     def _start(self, wave: NDArray[np.float64]) -> None:
@@ -152,10 +161,7 @@ class Speaker:
             if self._sink:
                 self._sink.reset()
             # A new sink each time follows the default output as devices come and go.
-            output, form = QMediaDevices.defaultAudioOutput(), QAudioFormat()
-            form.setSampleRate(RATE)
-            form.setChannelCount(1)
-            form.setSampleFormat(_Sample.Int16)
+            output, form = QMediaDevices.defaultAudioOutput(), _mono(RATE)
             if self._native or not output.isFormatSupported(form):
                 form = preferred if (preferred := output.preferredFormat()).isValid() else form
             self._buffer.close()
@@ -165,6 +171,14 @@ class Speaker:
             self._sink.start(self._buffer)
             if not self.failed:
                 return
+
+
+def _mono(rate_hz: int) -> QAudioFormat:
+    form = QAudioFormat()
+    form.setSampleRate(rate_hz)
+    form.setChannelCount(1)
+    form.setSampleFormat(_Sample.Int16)
+    return form
 
 
 def _encoded(wave: NDArray[np.float64], form: QAudioFormat) -> bytes:

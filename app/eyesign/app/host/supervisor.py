@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from eyesign.app.services.monitoring import WatchOptions
 
 CAMERAS_VARIABLE = "EYESIGN_HANDOVER"
-"""Gives a restart its cameras. Their addresses hold passwords, so they are not arguments."""
+"""Gives a supervisor or a restart its cameras, whose addresses may not be arguments."""
 _GOODBYE = b"goodbye\n"
 HUNG_S = 15
 _RETRY_S = 5
@@ -59,23 +59,23 @@ def taking_over(options: "WatchOptions") -> "WatchOptions":
 
 
 class Supervisor:
-    """Keeps a supervisor process running for the watcher, which `arguments` would start again."""
+    """Keeps a supervisor process running, which would run this process's command again."""
 
-    def __init__(self, arguments: list[str], until: float | None) -> None:
-        deadline = [] if until is None else ["--until", str(until)]
-        self._command = launcher.command("guard", *deadline, "--", str(os.getpid()), *arguments)
+    def __init__(self, until: float | None) -> None:
+        deadline, this = [] if until is None else ["--until", str(until)], str(os.getpid())
+        self._command = launcher.command("guard", *deadline, "--", this, *launcher.arguments())
         self._process: subprocess.Popen[bytes] | None = None
         self._told = ""
 
-    def beat(self, sources: Iterable[Camera]) -> None:
+    def beat(self, cameras: Iterable[Camera]) -> None:
         if self._process and self._process.poll() is not None:
             self.dismiss()
+        line = line_of(cameras)
         with suppress(OSError):
             if self._process is None:
-                self._process, self._told = self._start(), ""
+                self._process, self._told = self._start(line), line
             assert self._process.stdin
             # An empty line means no change, so a supervisor that is held up fills no pipe.
-            line = line_of(sources)
             self._process.stdin.write(f"{'' if line == self._told else line}\n".encode())
             self._told = line
 
@@ -85,11 +85,16 @@ class Supervisor:
             with suppress(OSError, subprocess.TimeoutExpired):
                 process.communicate(_GOODBYE, timeout=3)
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        # Windows ends every process of a console that is closed, so it gets one of its own.
-        flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    def _start(self, cameras: str) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
-            self._command, 0, stdin=subprocess.PIPE, stderr=sys.stderr, creationflags=flags
+            self._command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stderr=sys.stderr,
+            # It knows them from its birth, since the watcher may die before it has written a line.
+            env=os.environ | {CAMERAS_VARIABLE: cameras},
+            # Windows ends every process of a console that is closed, so it gets one of its own.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
 
@@ -130,7 +135,7 @@ def left_behind(pid: int) -> str | None:
                     watcher.kill()
 
     threading.Thread(target=kill_when_silent, daemon=True).start()
-    cameras = ""
+    cameras = os.environ.get(CAMERAS_VARIABLE, "")
     while (line := sys.stdin.buffer.readline()).endswith(b"\n") and line != _GOODBYE:
         cameras = line.decode().strip() or cameras
         heard.set()
@@ -179,5 +184,5 @@ def _sound_fault() -> None:
 
     offscreen_application()
     speaker = Speaker()
-    speaker.play([Tone.FAULT])
+    speaker.play([Tone.FAULT], settings.load()[0].alarm_volume)
     speaker.finish()

@@ -23,7 +23,7 @@ def keep_watching(restart: bool) -> None:
         state, this = (ctypes.c_uint32 * 3)(1, _EXECUTION_SPEED, 0), ctypes.c_void_p(-1)
         kernel.SetProcessInformation(this, _POWER_THROTTLING, state, ctypes.sizeof(state))
         # Windows adds the program's name, and takes an empty line for "do not restart".
-        line = subprocess.list2cmdline(launcher.command(*sys.argv[1:])[1:]) or " "
+        line = subprocess.list2cmdline(launcher.command(*launcher.arguments())[1:]) or " "
         kernel.RegisterApplicationRestart(line if restart else "", _NOT_AFTER_CRASH_OR_HANG)
 
 

@@ -1,11 +1,13 @@
 """Makes the notification address of a service from what its own app or site shows the user."""
 
+import json
 import re
 import secrets
+from urllib.error import HTTPError
 from urllib.parse import quote
 
 from eyesign.core.errors import RefusedError
-from eyesign.core.monitor.recipients import TIMEOUT_S
+from eyesign.core.system.fetching import fetch
 
 NTFY_SERVER = "https://ntfy.sh"
 # Without those that are mistaken for each other when they are typed on a phone.
@@ -33,21 +35,19 @@ def pushover(user_key: str, token: str) -> str:
 
 def home_assistant(server: str, token: str) -> dict[str, str]:
     """Ask Home Assistant which phones have its app, and return the address of each by its name."""
-    import requests
-
     secure, host = _server(server, "http")
     if not secure and not re.search(r":\d+$", host):
         host += ":8123"
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
         raise RefusedError("Home Assistant does not accept this token.")
     try:
-        login = {"Authorization": f"Bearer {token}"}
-        url = f"http{secure}://{host}/api/services"
-        answer = requests.get(url, headers=login, timeout=TIMEOUT_S)
-        if answer.status_code in (401, 403):
-            raise RefusedError("Home Assistant does not accept this token.")
-        actions = [a for d in answer.json() if d["domain"] == "notify" for a in d["services"]]
+        listed = json.loads(
+            fetch(f"http{secure}://{host}/api/services", most=16 << 20, token=token)
+        )
+        actions = [a for each in listed if each["domain"] == "notify" for a in each["services"]]
     except (OSError, ValueError, TypeError, KeyError) as error:
+        if isinstance(error, HTTPError) and error.code in (401, 403):
+            raise RefusedError("Home Assistant does not accept this token.") from None
         raise RefusedError("No Home Assistant answers at this address.") from error
     if not (phones := [each for each in actions if each.startswith(_PHONE)]):
         raise RefusedError("No phone has logged in to it with the Home Assistant app yet.")

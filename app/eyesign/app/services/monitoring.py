@@ -1,6 +1,7 @@
 """Starts the monitor on what the command line asked for, with or without a window."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,11 +10,13 @@ import eyesign.models
 from eyesign.app.services.pipelines import for_watching
 from eyesign.core import settings
 from eyesign.core.config import PipelineConfig
+from eyesign.core.errors import EyesignError
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import DEMO, Camera, Settings
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
+from eyesign.core.video import addresses
 from eyesign.core.video.sources import place_of
 
 
@@ -39,13 +42,31 @@ class WatchOptions:
             return [s for each in stored.watching for s in stored.cameras if s.address == each]
         # By place, since the password may have changed.
         known = {place_of(each.address): each for each in stored.cameras}
-        resolved = []
-        for asked in self.cameras:
+        resolved, hidden = [], _hidden(stored)
+        for given in self.cameras:
+            address = hidden.get(given.address.rpartition("-")[0], given.address)
+            asked = replace(given, address=address)
             before = known.get(place_of(asked.address), asked)
             before = before.of(asked.person or before.person)
             target = asked.target if self.aimed else before.target
             resolved.append(replace(asked, person=before.person, target=target))
         return resolved
+
+
+def keep_addresses(cameras: list[Camera], stored: Settings) -> None:
+    """Store their passwords, for a restart of the computer that is given only stand-ins."""
+    known = _hidden(stored).values()
+    if new := [c for c in cameras if addresses.is_secret(c.address) and c.address not in known]:
+        others = [each for each in stored.cameras if each.address not in {c.address for c in new}]
+        # A file that cannot be saved was reported at the start, or is reported as a full disk.
+        with suppress(EyesignError):
+            stored.change(cameras=[*others, *(replace(c, chosen="", twin=False) for c in new)])
+
+
+def _hidden(stored: Settings) -> dict[str, str]:
+    """Return the latest stored address behind each stand-in."""
+    secret = (each.address for each in stored.cameras if addresses.is_secret(each.address))
+    return {addresses.stand_in(address): address for address in secret}
 
 
 def start(options: WatchOptions, latching: bool = True) -> MonitorService:
@@ -65,7 +86,8 @@ def unstored_lines(monitor: MonitorService) -> list[str]:
         note, moment = subject.note, dates.date_and_time(subject.moment, seconds=True)
         line = f"{subject.whose}: the {subject.what} at {moment} could not be stored in the journal"
         line += " yet, and waits for the next start" * kept
-        lines.append(f"{line}: {note.care} {note.text}".rstrip() if note else line)
+        said = " ".join(filter(None, (note.care, note.text, note.dose))) if note else ""
+        lines.append(f"{line}: {said}" if said else line)
     return lines
 
 

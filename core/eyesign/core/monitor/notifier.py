@@ -1,18 +1,15 @@
 """Tells other rooms, in order and with retries. Nothing is sent unless it was set up."""
 
-import http.client
 import logging
 import math
 import threading
 import time
-import urllib.request
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, repeat
 
 from eyesign.core.monitor.recipients import (
-    TIMEOUT_S,
     Message,
     Outcome,
     Recipient,
@@ -20,7 +17,7 @@ from eyesign.core.monitor.recipients import (
     refusal_of,
 )
 from eyesign.core.monitor.snapshot import Check, Grade, Notice, Topic, Way
-from eyesign.core.system import certificates
+from eyesign.core.system.fetching import fetch
 
 RETRY_AFTER_S = (2.0, 2.0, 5.0, 5.0, 15.0)
 """The last wait is repeated."""
@@ -168,7 +165,7 @@ class Notifier:
             words = Notice("The heartbeat address did not answer.")
             yield Check(Topic.NOTIFICATION, Grade.TO_DO, words)
 
-    def stop(self, timeout_s: float = TIMEOUT_S) -> None:
+    def stop(self, timeout_s: float = 5) -> None:
         """Go on with what is waiting for at most this long."""
         deadline = time.monotonic() + timeout_s
         self._sorter.stop(deadline)
@@ -196,10 +193,8 @@ class Notifier:
 
 
 def beat(url: str) -> Outcome:
-    if not url.lower().startswith(("http://", "https://")):
-        return Outcome.FAILED
     try:
-        with urllib.request.urlopen(url, timeout=TIMEOUT_S, context=certificates.trusted()):
-            return Outcome.SENT
-    except (OSError, ValueError, http.client.HTTPException):
+        fetch(url)
+    except OSError:
         return Outcome.FAILED
+    return Outcome.SENT

@@ -1,15 +1,15 @@
 """What each notification service is sent: its critical form, its quiet one, and a check."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
+from urllib.error import HTTPError
 from urllib.parse import parse_qs
 
 from eyesign.core.monitor.snapshot import Notice
+from eyesign.core.system.fetching import fetch
 
-TIMEOUT_S = 5
 # By Apprise's class: what gets through a silenced phone, what wakes nobody, and where its server
 # says that it is there. Pushover repeats an emergency, which need only last until the reminder.
 _FORMS = {
@@ -107,12 +107,12 @@ class Recipient:
         """Return whether its server is there, without sending a message. True if it cannot tell."""
         service = self.service(urgent=False)
         if self._health:
-            return _status(service, "GET", _origin(service) + self._health) < 500
+            return _status(service, _origin(service) + self._health) < 500
         if self._kind == "NotifyPushover":
             where = service.notify_url.replace("messages", "users/validate")
             login = {"token": service.token, "user": service.user_key}
-            return _status(service, "POST", where, data=login) == 200
-        return self._kind != "NotifyHomeAssistant" or _home_assistant(service, "GET", "")
+            return _status(service, where, form=login) == 200
+        return self._kind != "NotifyHomeAssistant" or _home_assistant(service, "")
 
     def service(self, urgent: bool) -> Any:
         """Return Apprise's service. What the user wrote in the address holds only for alarms."""
@@ -134,7 +134,7 @@ class Recipient:
             # Apprise has no way to add the companion app's fields. The app takes no attachment.
             form = _CRITICAL if message.urgent else _QUIET
             body = {"title": message.title, "message": message.body, "data": form}
-            return _home_assistant(service, "POST", f"services/notify/{phone}", json=body)
+            return _home_assistant(service, f"services/notify/{phone}", body)
         if self._kind == "NotifyMQTT":
             # At 0, the broker never says whether it took the message.
             service.qos = service.qos or 1
@@ -184,18 +184,15 @@ def _origin(service: Any) -> str:
     return f"http{'s' * service.secure}://{service.host}{port}"
 
 
-def _home_assistant(service: Any, method: str, path: str, **content: Any) -> bool:
+def _home_assistant(service: Any, path: str, json: object = None) -> bool:
     url = f"{_origin(service)}{service.prefix.rstrip('/')}/api/{path}"
-    token = {"Authorization": f"Bearer {service.accesstoken}"}
-    return _status(service, method, url, headers=token, **content) == 200
+    return _status(service, url, token=service.accesstoken, json=json) == 200
 
 
-def _status(service: Any, method: str, url: str, **content: Any) -> int:
-    """Return the status of a request, and 503 if no answer came."""
-    import requests
-
-    with suppress(OSError):
-        verify = service.verify_certificate
-        answer = requests.request(method, url, timeout=TIMEOUT_S, verify=verify, **content)
-        return answer.status_code
-    return 503
+def _status(service: Any, url: str, **content: Any) -> int:
+    """Return 200 for any success, the status of a refusal, and 503 if no answer came."""
+    try:
+        fetch(url, verify=service.verify_certificate, **content)
+    except OSError as error:
+        return error.code if isinstance(error, HTTPError) else 503
+    return 200

@@ -1,5 +1,7 @@
 """A stream's address, and the login inside it."""
 
+import hashlib
+import os
 import re
 from functools import partial
 from urllib.parse import quote, unquote, unquote_to_bytes
@@ -66,6 +68,18 @@ def without_passwords(url: str) -> str:
     """Return the address with no login, and with each password in its path or query left blank."""
     path, mark, query = without_login(url).partition("?")
     return _PASSWORD_IN_PATH.sub(r"\1=", path) + mark + _PASSWORD_IN_QUERY.sub(r"\1=", query)
+
+
+def is_secret(text: str) -> bool:
+    """Return whether it is an address that may hold a login or a token."""
+    return "://" in text and bool(set(text) & set("@=?"))
+
+
+def stand_in(url: str) -> str:
+    """Return an address to show in its place, by which it can be picked from those known."""
+    digest = hashlib.sha256(os.fsencode(without_passwords(url))).hexdigest()
+    # So few digits tell cameras apart, but cannot confirm a guess at a token.
+    return f"{public_name(url)}/hidden-{digest[:6]}"
 
 
 def _parts(url: str) -> tuple[str, str, str, str]:

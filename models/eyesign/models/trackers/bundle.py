@@ -7,6 +7,7 @@ from pathlib import Path
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
+from eyesign.core.system.fetching import fetch
 
 URL = (
     "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/"
@@ -60,11 +61,9 @@ def download(url: str, target: Path) -> None:
     from eyesign.core.system import certificates
 
     try:
-        context = certificates.trusted()
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_S, context=context) as response:
-            content = response.read(_SIZE + 1)
+        content = fetch(url, most=_SIZE + 1, timeout_s=_TIMEOUT_S)
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, http.client.HTTPException) as error:
+    except OSError as error:
         cause = getattr(error, "reason", error)
         raise EyesignError(
             f"Google's face model could not be downloaded ({cause}). Check the internet "

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QIODevice, QObject, Signal
-from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices, QtAudio
+from PySide6.QtMultimedia import QAudioSink, QtAudio
 
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.window.context import AppContext
@@ -71,15 +71,9 @@ class PlayingClock:
         return spell.start_s + self._played_s * spell.speed
 
     def _open(self) -> None:
-        if not self._speaker.is_there() or (device := QMediaDevices.defaultAudioOutput()).isNull():
-            return
-        form = QAudioFormat()
-        form.setSampleRate(RATE)
-        form.setChannelCount(1)
-        form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-        self._sink = QAudioSink(device, form)
-        self._sink.setBufferSize(form.bytesForDuration(round(_BUFFER_S * 1e6)))
-        self._output = self._sink.start()
+        if sink := self._speaker.open(RATE):
+            sink.setBufferSize(sink.format().bytesForDuration(round(_BUFFER_S * 1e6)))
+            self._sink, self._output = sink, sink.start()
 
     def _close(self) -> None:
         if self._sink:
