@@ -11,7 +11,7 @@ def tones(alarm, squeezes, until):
     heard = []
     for now in range(until):
         if now in squeezes:
-            alarm.ring(now, now, ("id", now))
+            alarm.ring(now, now, {("id", now): None})
         if tone := alarm.due(now):
             heard.append((now, tone))
     return heard
@@ -39,7 +39,7 @@ def test_an_alarm_sounds_exactly_while_it_waits_for_an_answer(seed):
     waiting, heard_at = False, None
     for now in range(2000):
         if chance.random() < 0.03:
-            alarm.ring(now, now, ("id", now))
+            alarm.ring(now, now, {("id", now): None})
             waiting = True
         if chance.random() < 0.01:
             alarm.end(now)
@@ -103,4 +103,8 @@ def test_a_streams_name_holds_no_password(url):
 
 def test_squeezes_that_never_let_up_are_news_every_five_minutes():
     alarm = EpisodeAlarm()
-    assert [now for now in range(0, 900, 15) if alarm.ring(now, now, ("id", now))] == [0, 315, 630]
+    assert [now for now in range(0, 900, 15) if alarm.ring(now, now, {("id", now): None})] == [
+        0,
+        315,
+        630,
+    ]

@@ -48,7 +48,7 @@ def test_a_removed_address_gets_nothing_that_was_waiting_for_it():
     with inbox(refusals=10**6) as (phone, _):
         rooms.notify([url := f"json://{phone}"], CALM)
         wait_until(lambda: next(rooms.checks([url])).way.works is False)
-        [line] = rooms._lines[url]
+        [line] = rooms._lines[url].values()
         rooms.prepare([], None)
         wait_until(lambda: not line.thread.is_alive())
     rooms.stop()

@@ -139,7 +139,7 @@ def mac(monkeypatch):
 
 
 def test_macos_is_asked_once_and_its_cameras_are_counted_as_opencv_does(mac):
-    assert [camera.number for camera in cameras.cameras()] == [2]
+    assert list(cameras.cameras()) == [2]
     assert next(shades_from(30)) == next(shades_from(30)) == 30 and mac.questions == 1
 
 

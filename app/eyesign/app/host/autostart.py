@@ -10,7 +10,7 @@ import platformdirs
 from PySide6.QtCore import QSettings
 
 from eyesign.app.host import launcher, windows
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic
 
 _WINDOWS_KEY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Run"
 _NATIVE = QSettings.Format.NativeFormat
@@ -33,8 +33,7 @@ def switch(on: bool) -> None:
             key.remove("eyesign")
     elif on:
         _path().parent.mkdir(parents=True, exist_ok=True)
-        with replacing(_path()) as temporary:
-            temporary.write_bytes(_entry())
+        atomic.write(_path(), _entry())
     else:
         _path().unlink(missing_ok=True)
 

@@ -4,7 +4,6 @@ import ssl
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from urllib.parse import urlsplit
 
 from paho.mqtt import client as mqtt
 from paho.mqtt.enums import CallbackAPIVersion
@@ -21,19 +20,14 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _NO_ANSWER = Notice("The MQTT broker does not answer, so Home Assistant is told nothing.")
 
 
-def endpoint(url: str) -> tuple[str, int, bool]:
-    """Return a broker's host, its port and whether it takes TLS, or raise `RefusedError`."""
-    try:
-        parts = urlsplit(addresses.bare(url))
-        if host := (parts.hostname or "").encode("idna").decode():
-            usual = _PORTS[parts.scheme]
-            return host, parts.port or usual, parts.scheme == "mqtts"
-    except (ValueError, KeyError):
-        pass
-    raise RefusedError("An MQTT broker's address looks like mqtt://192.168.1.10:1883")
+def endpoint(url: str) -> tuple[str, str, int]:
+    """Return a broker's scheme, host and port, or raise `RefusedError`."""
+    if not (found := addresses.endpoint(addresses.bare(url), _PORTS)):
+        raise RefusedError("An MQTT broker's address looks like mqtt://192.168.1.10:1883")
+    return found
 
 
-class Connection:
+class BrokerClient:
     """Connects on a thread of its own, and again whenever it is cut off. No call waits.
 
     `availability` is a topic that reads `online` only while it is connected. `listeners` are
@@ -46,7 +40,7 @@ class Connection:
         availability: str = "",
         listeners: Mapping[str, Callable[[bytes], None]] | None = None,
     ) -> None:
-        host, port, secure = endpoint(url)
+        scheme, host, port = endpoint(url)
         self.problem: Notice | None = None
         self.tried = threading.Event()
         """The first try to connect is over."""
@@ -58,7 +52,7 @@ class Connection:
         self._client = client = mqtt.Client(CallbackAPIVersion.VERSION2, id)
         if any(login := addresses.login_of(url)):
             client.username_pw_set(*(part.decode(errors="replace") for part in login))
-        if secure:
+        if scheme == "mqtts":
             client.tls_set_context(certificates.trusted())
         if availability:
             client.will_set(availability, "offline", qos=1, retain=True)
@@ -125,7 +119,7 @@ class Connection:
 
 def try_out(url: str) -> Notice:
     """Log in once, send nothing, and say what came of it. It may take many seconds."""
-    connection = Connection(url)
+    connection = BrokerClient(url)
     connection.start()
     problem = connection.problem if connection.tried.wait(2 * KEEPALIVE_S) else _NO_ANSWER
     connection.close()

@@ -7,13 +7,13 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from eyesign.app.services.broker import Connection
+from eyesign.app.services.broker import BrokerClient
 from eyesign.core.errors import EyesignError
+from eyesign.core.monitor import beds
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, HeldBack, Notice
 from eyesign.core.monitor.states import State
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic, paths
 from eyesign.core.video.sources import place_of
 
 NAME = "Home Assistant"
@@ -49,7 +49,8 @@ class HomeAssistant:
             except (EyesignError, OSError) as error:
                 self._problem = Notice(str(error))
                 break
-            self._beds[id].show(camera, health)
+            name = beds.in_messages(cameras[id], self._monitor.settings.mqtt_with_name)
+            self._beds[id].show(name, camera, health)
             if new:
                 self._beds[id].connection.start()
         for event in events:
@@ -70,8 +71,7 @@ def _id_of(address: str) -> str:
     """Return a bed's id, which lasts from night to night and differs on every computer."""
     path = paths.computer_id()
     if not path.exists():
-        with replacing(path) as temporary:
-            temporary.write_text(secrets.token_hex())
+        atomic.write(path, secrets.token_hex().encode())
     return hashlib.sha256(path.read_bytes() + place_of(address).encode()).hexdigest()[:12]
 
 
@@ -92,7 +92,7 @@ class _Bed:
             f"{self._topic}/acknowledge": self._acknowledge,
             "homeassistant/status": self._hear_status,
         }
-        self.connection = Connection(url, f"{self._topic}/availability", listeners)
+        self.connection = BrokerClient(url, f"{self._topic}/availability", listeners)
 
     @property
     def problem(self) -> Notice | None:
@@ -103,7 +103,7 @@ class _Bed:
         stopped = Notice("Home Assistant has stopped, so it will flash and ring nothing.")
         return stopped if self._stopped else None
 
-    def show(self, camera: CameraSnapshot, health: Health) -> None:
+    def show(self, name: str, camera: CameraSnapshot, health: Health) -> None:
         if not camera.trouble:
             self._waiting = None
         elif not self._waiting or self._waiting[1].alerted != camera.alerted:
@@ -119,7 +119,7 @@ class _Bed:
             "unheard": health.unheard,
             "alarm_id": self._waiting[0] if self._waiting else "",
         }
-        config = json.dumps(self._config(camera))
+        config = json.dumps(self._config(name))
         self.connection.retain(f"homeassistant/device/eyesign_{self._id}/config", config)
         self.connection.retain(f"{self._topic}/state", json.dumps(state))
 
@@ -151,12 +151,9 @@ class _Bed:
     def _hear_status(self, status: bytes) -> None:
         self._stopped = status == b"offline"
 
-    def _config(self, camera: CameraSnapshot) -> dict[str, Any]:
+    def _config(self, name: str) -> dict[str, Any]:
         """Return the message from which Home Assistant makes the device and its entities."""
         settings, topic = self._monitor.settings, self._topic
-        name = camera.name if camera.named else f"camera {camera.number}"
-        if settings.mqtt_with_name and camera.person:
-            name = camera.label
         entities: dict[str, dict[str, Any]] = {
             "state": {
                 "platform": "sensor",

@@ -42,14 +42,14 @@ def _opencv() -> tuple[bool, str]:
 
 def _cameras() -> tuple[bool, str]:
     lines, working = [], 0
-    for camera in cameras.cameras():
+    for number, camera in cameras.cameras().items():
         try:
             with closing(cameras.camera_frames(camera.address, Clock())) as frames:
                 height, width = next(frames).image.shape[:2]
-            lines.append(f"{camera.number} = {camera.name} ({width}×{height})")
+            lines.append(f"{number} = {camera.name} ({width}×{height})")
             working += 1
         except SourceError as error:
-            lines.append(f"{camera.number} = {camera.name} ({error})")
+            lines.append(f"{number} = {camera.name} ({error})")
     return 0 < working == len(lines), "; ".join(lines) or "none. Streams and files still work."
 
 

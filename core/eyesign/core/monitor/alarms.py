@@ -2,12 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from enum import Enum, auto
 
 from eyesign.core.journal.places import EpisodeKey
 from eyesign.core.monitor.states import Cause, cause_of
-from eyesign.core.types import GapReason
+from eyesign.core.types import GapReason, TaughtSign
 
 BURST_S = 20.0
 """Squeezes this close together are one alarm."""
@@ -29,6 +29,10 @@ COMPUTER_GRACE_S = 15.0
 """Time enough to reload a phone's page, or to change loudspeakers."""
 COMPUTER_REPEAT_S = 120.0
 _TEST_AFTER_S, _TEST_KEPT_S = 30.0, 900.0
+
+
+Episodes = dict[EpisodeKey, TaughtSign | None]
+"""Each with the taught sign that it shows, unless it is a squeeze."""
 
 
 class Tone(Enum):
@@ -72,8 +76,8 @@ class EpisodeAlarm:
         self.since: float | None = None
         self.raised_at: float | None = None
         """The same on the wall clock."""
-        self.episodes: list[EpisodeKey] = []
-        """Those that an answer now would be to."""
+        self.episodes: Episodes = {}
+        """Those that an answer now would be to, in order."""
         self.latest = -math.inf
         self._heard_of: set[EpisodeKey] = set()
         self._recent: deque[float] = deque(maxlen=_MANY)
@@ -81,35 +85,35 @@ class EpisodeAlarm:
         self._reminder = Reminder()
         self._burst = self._sounded = self._next = self._ended = -math.inf
 
-    def ring(self, now: float, moment: float, episode: EpisodeKey) -> bool:
+    def ring(self, now: float, moment: float, episode: Episodes) -> bool:
         """Count a squeeze, and return whether it starts a burst, of which other rooms are told."""
         if fresh := self._raise(now, moment, episode):
             self._reminder.told(now)
         return fresh
 
-    def hold(self, now: float, moment: float, episode: EpisodeKey) -> None:
+    def hold(self, now: float, moment: float, episode: Episodes) -> None:
         """Keep it from lapsing while a squeeze goes on, or raise it again long after an answer."""
         if self.since is not None:
             self.latest = now
         elif now - self._ended >= _AGAIN_S:
             self._raise(now, moment, episode)
 
-    def first_heard_of(self, episodes: Iterable[EpisodeKey]) -> list[EpisodeKey]:
+    def first_heard_of(self, episodes: Episodes) -> Episodes:
         """Return those that it has neither rung for nor been asked about before."""
-        new = [each for each in episodes if each not in self._heard_of]
+        new = {key: sign for key, sign in episodes.items() if key not in self._heard_of}
         self._heard_of.update(new)
         return new
 
-    def restore(self, episodes: list[EpisodeKey], now: float, moment: float) -> None:
+    def restore(self, episodes: Episodes, now: float, moment: float) -> None:
         """Take up episodes that an earlier run left unanswered."""
-        self.episodes = sorted([*episodes, *self.episodes], key=lambda each: each[1])
-        first, last = self.episodes[0][1], self.episodes[-1][1]
-        self.since, self.raised_at = now - max(0, moment - first), first
-        self.latest = max(self.latest, now - max(0, moment - last))
+        self.episodes = dict(sorted((episodes | self.episodes).items(), key=lambda e: e[0][1]))
+        starts = [start for _, start in self.episodes]
+        self.since, self.raised_at = now - max(0, moment - starts[0]), starts[0]
+        self.latest = max(self.latest, now - max(0, moment - starts[-1]))
 
     def end(self, now: float) -> list[EpisodeKey]:
         """Stop sounding, answered or not, and return the episodes that it was for."""
-        episodes, self.episodes, self._ended = self.episodes, [], now
+        episodes, self.episodes, self._ended = list(self.episodes), {}, now
         self.since = self.raised_at = None
         self._repeated = False
         return episodes
@@ -127,14 +131,14 @@ class EpisodeAlarm:
         self._sounded, self._next = now, now + (_INSISTENT_REPEAT_S if insistent else _REPEAT_S)
         return Tone.INSISTENT if insistent else Tone.CHIME
 
-    def _raise(self, now: float, moment: float, episode: EpisodeKey) -> bool:
+    def _raise(self, now: float, moment: float, episode: Episodes) -> bool:
         fresh = self.since is None or now - self.latest > BURST_S
         fresh = fresh or now - self._burst > _LONGEST_BURST_S
         if self.since is None:
             self.since, self.raised_at = now, moment
         self.latest = now
-        self.episodes.append(episode)
-        self._heard_of.add(episode)
+        self.episodes |= episode
+        self._heard_of.update(episode)
         self._recent.append(now)
         repeated = len(self._recent) == _MANY and now - self._recent[0] <= _MANY_WITHIN_S
         if fresh:

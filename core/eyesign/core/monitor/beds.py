@@ -17,8 +17,10 @@ from eyesign.core.video.sources import is_file, place_of
 MAX_NAME = 40
 
 
-def in_messages(camera: Camera) -> str:
+def in_messages(camera: Camera, with_person: bool = False) -> str:
     """Return its name for other rooms, which are told no address and no file's name."""
+    if with_person and camera.person:
+        return " · ".join(filter(None, (camera.person, camera.chosen)))
     return camera.chosen or f"camera {camera.number}"
 
 

@@ -1,12 +1,15 @@
-"""One camera's log, state and alarms. Every moment of it is either a scored step or a gap."""
+"""One running camera: from its worker's steps to its log, its state and its two alarms.
+
+Every moment of it is either a scored step or a gap. `tick` is the way in, and the methods after it
+follow a step in order.
+"""
 
 import uuid
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 
-from eyesign.core.detection.alarm_rules import RuleCounter, Sighting, rule_at
-from eyesign.core.detection.pipeline import Pipeline
+from eyesign.core.detection.alarm_rules import RuleCounter, rule_at
 from eyesign.core.journal import evidence, notes, places, recorder, recordings
 from eyesign.core.journal.outbox import Subject
 from eyesign.core.journal.places import EpisodeKey
@@ -14,24 +17,17 @@ from eyesign.core.monitor.alarms import AlarmKind, EpisodeAlarm, GapAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.recording import LiveRecording
 from eyesign.core.monitor.replay import Replayer
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, Notice
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, Notice, Publish
 from eyesign.core.monitor.states import Coverage
+from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.monitor.writer import Writer
 from eyesign.core.records import Recording
 from eyesign.core.settings import Camera, Settings
+from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
-from eyesign.core.system.locks import Lock
 from eyesign.core.system.owners import this_process
-from eyesign.core.types import (
-    QUESTIONS,
-    AlarmRules,
-    Frame,
-    GapReason,
-    Step,
-    TaughtSign,
-    TrackedFace,
-)
+from eyesign.core.types import QUESTIONS, AlarmRules, Frame, GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 from eyesign.core.video.sources import place_of
 
@@ -44,35 +40,10 @@ _CLOCK_CHANGE_S = 2.0
 _RENAMING_S = 0.5
 _LONGEST_RECORDING_S = 12 * 3600
 _HOLES = (GapReason.CAMERA_LOST, GapReason.TOO_SLOW, GapReason.FEW_FRAMES)
-
-
-@dataclass(frozen=True)
-class WantedCamera:
-    """The one record of a camera that is to be watched. The roster makes it, and the loop obeys."""
-
-    camera: Camera
-    pipeline: Pipeline
-    has_profile: bool = True
-    """False while the person's settings cannot be read, and the usual ones stand in."""
-    profile: object = None
-    """With `journal_file`, what the pipeline was loaded from, to be compared for a change."""
-    journal_file: object = None
-    starts: int = 0
-    """Raising it starts the watch afresh, though nothing else has changed."""
-    lock: Lock | None = None
-    unnamed_since: float = 0.0
-    """Notes here that name nobody belong, from this moment, to the next person who is named."""
-    earlier: Sequence[Sighting] = ()
-    """The person's latest episodes in the journal, which their alarm rule counts."""
-    unanswered: dict[EpisodeKey, TaughtSign | None] = field(default_factory=dict)
-    warning: Notice | None = None
-    """What had to be left out of its pipeline."""
-
-    @property
-    def scoring(self) -> tuple[object, ...]:
-        """All that needs a new recording when it changes. A bed's name or a rule does not."""
-        settings = self.pipeline.settings(self.camera.target)
-        return self.starts, self.pipeline.person.name, self.pipeline.model, settings
+# An alert is in the outbox before it is shown. It waits this long to be in the journal too.
+_STORING_S = 0.2
+# With neither a window nor a phone, nobody can acknowledge an alarm, so it ends by itself.
+_LAPSE_S = 120.0
 
 
 class CameraMonitor:
@@ -82,7 +53,14 @@ class CameraMonitor:
     """
 
     def __init__(
-        self, id: int, wanted: WantedCamera, counter: RuleCounter, writer: Writer, clock: Clock
+        self,
+        id: int,
+        wanted: WantedCamera,
+        counter: RuleCounter,
+        writer: Writer,
+        clock: Clock,
+        publish: Publish,
+        tell_rooms: Callable[[Camera, Alert], None],
     ) -> None:
         self.id, self.wanted, camera = id, wanted, wanted.camera
         self.worker = CameraWorker(camera.address, wanted.pipeline, camera.target, clock)
@@ -98,15 +76,15 @@ class CameraMonitor:
         self.recordings: tuple[LiveRecording, ...] = ()
         """The present one, after the one before if that was of the same person."""
         self._place, self._writer, self._clock = place_of(camera.address), writer, clock
+        self._publish, self._tell_rooms = publish, tell_rooms
         self._coverage = Coverage()
+        self._now, self._paused_until = clock.now(), 0.0
         self._silent: GapReason | None = GapReason.STARTING
         """What the watchdog has blamed since the last step."""
         self._last_reason: GapReason | None = None
-        self._news: list[Alert | HeldBack] = []
-        self.signs: dict[EpisodeKey, TaughtSign | None] = {}
         self._unnamed: list[str] = []
+        """The ids of its recordings that name nobody yet."""
         self._retargeted = False
-        self._paused_until = 0.0
         self._fault_gap: EpisodeKey | None = None
         """The gap at which the present fault sounded."""
         self._begin_recording(counter)
@@ -124,129 +102,86 @@ class CameraMonitor:
     def recording(self) -> LiveRecording:
         return self.recordings[-1]
 
-    def tick(self, now: float, interruption: GapReason | None, settings: Settings) -> None:
-        """Take in the worker's steps, or account for their absence.
+    def tick(
+        self, now: float, interruption: GapReason | None, settings: Settings, latching: bool
+    ) -> None:
+        """Take in the worker's steps or account for their absence, and keep up the alarms.
 
         `interruption` is why the last tick was long ago, if it was.
         """
-        worker = self.worker
-        worker.paused = now < self._paused_until
-        self._keep_clips(settings)
-        finished = worker.finished
-        for _ in range(worker.steps.qsize()):
-            self._take(worker.steps.get_nowait(), interruption)
-        if finished:
-            self.stop()
-            return
-        if self._retargeted:
-            self._retargeted, self._last_reason = False, None
-            if self._coverage.reason in QUESTIONS:
-                # The time that the question waited must not count as a start that is overdue.
-                self.fault = GapAlarm()
-            self._coverage.answered()
-        self._account(now, interruption, settings)
-        self._log_fault()
-        if self._is_outdated():
-            self._end_recording()
-            self._begin_recording(self.recording.counter)
-
-    def log(self) -> None:
-        self._writer.put(recorder.save, self.recording.recorder.take())
-
-    def take_news(self) -> list[Alert | HeldBack]:
-        news, self._news = self._news, []
-        return news
-
-    def change(self, wanted: WantedCamera, counter: RuleCounter) -> None:
-        """Carry on with another name, person, target, lesson or rule, without reopening."""
-        before, camera = self.wanted, wanted.camera
-        afresh = wanted.scoring != before.scoring and not self.finished
-        if camera.bed != before.camera.bed:
-            # The present recording takes the name, and so do its notes. Earlier ones keep theirs.
-            self.recording.recorder.rename(camera.bed)
-            self.log()
-            started = self.recording.row.started
-            self._writer.put(notes.rename_bed, before.camera.bed, started, camera.bed)
-        if afresh:
-            self._end_recording()
-        self.wanted = wanted
-        self._retargeted |= camera.target != before.camera.target
-        if afresh:
-            self.worker.restart(wanted.pipeline, camera.target)
-            self._begin_recording(counter)
-        # What was filmed before they were named is theirs, and goes when they are deleted.
-        while camera.person and not camera.is_demo and self._unnamed:
-            self._writer.put(recordings.assign_unnamed, self._unnamed.pop(), camera.person)
-        if camera.bed != before.camera.bed:
-            # Screens read the notes again when they see the new name.
-            self._writer.catch_up(_RENAMING_S)
-
-    def pause(self, seconds: float) -> None:
-        self._paused_until = self._clock.now() + seconds
-
-    def acknowledge(self, by: str, only: AlarmKind | None) -> None:
-        waiting = AlarmKind.GAP if self.alarm.since is None else AlarmKind.EPISODE
-        if only not in (None, waiting):
-            return
-        now, moment = self._clock.now(), self._clock.wall()
-        if waiting is AlarmKind.GAP:
-            self.fault.acknowledge(now)
-            if self._fault_gap:
-                self._writer.put(places.answer_fault, self._fault_gap, moment, by)
-        else:
-            answer = Subject("answer", self.camera.title, moment)
-            episodes = self.alarm.end(now)
-            self._writer.promise(answer, places.answer_alarm, self._place, episodes, moment, by)
-
-    def end_alarm(self) -> None:
-        """End it without an answer, so that its episodes stay unanswered for good."""
-        self.alarm.end(self._clock.now())
-        self._writer.put(places.end_alarm, self._place)
-
-    def stop(self) -> None:
+        self._now, worker = now, self.worker
         if not self.finished:
-            self.finished, self.fault = True, GapAlarm()
-            self.worker.stop()
-            self._end_recording(self.worker.problem if self.worker.is_file else None)
-            if self.clips:
-                self.clips.stop()
+            worker.paused = now < self._paused_until
+            self._keep_clips(settings.clips)
+            finished = worker.finished
+            for _ in range(worker.steps.qsize()):
+                self._take(worker.steps.get_nowait(), interruption)
+            if finished:
+                self.stop()
+        if not self.finished:
+            self._account(now, interruption, settings)
+            self._log_fault()
+            if self._is_outdated():
+                self._end_recording()
+                self._begin_recording(self.recording.counter)
+        if alert := self.recording.sounding:
+            self.alarm.hold(now, self._clock.wall(), {alert.episode: alert.sign})
+        if not latching and self.alarm.episodes and now - self.alarm.latest > _LAPSE_S:
+            self.end_alarm()
 
-    def join(self, timeout_s: float) -> None:
-        self.worker.join(timeout_s)
-        if self.clips:
-            self.clips.join(timeout_s)
+    def _take(self, step: Step, interruption: GapReason | None) -> None:
+        """Record one of the worker's steps, after a gap for any time that it skips."""
+        if step.reason in _HOLES and (interruption or self._silent):
+            # The watchdog has already named the cause of this hole.
+            step = Step(step.time_s, interruption or self._silent or step.reason)
+        else:
+            self.tracked = step.tracked
+        if step.time_s < self.until_s - self._step_s / 2:
+            return
+        self._fill(step.time_s, self._silent or self._last_reason or GapReason.STARTING)
+        self._record(step)
+        self._silent = self._silent if step.reason in (self._silent, *_HOLES) else None
+        recording = self.recording
+        if self.clips and (episode := recording.recorder.episode):
+            self.clips.cover(recording.row.id, recording.origin_s, episode)
 
-    def snapshot(self, now: float) -> CameraSnapshot:
-        worker = self.worker
-        rule = rule_at(self.rules, moment := self._clock.wall())
-        signs = [self.signs.get(each) for each in self.alarm.episodes]
-        return CameraSnapshot(
-            id=self.id,
-            number=self.camera.number,
-            name=self.camera.bed,
-            person=self.camera.person,
-            target=self.camera.target,
-            reason=None if self.finished else self.reason,
-            problem=worker.problem,
-            alerted=self.alarm.raised_at,
-            episodes=tuple(self.alarm.episodes),
-            rule=rule,
-            held=self.recording.counter.held(rule, moment),
-            fault=self.fault.raised and not self.fault.acknowledged,
-            pause_left_s=max(0.0, self._paused_until - now),
-            threshold=self.wanted.pipeline.threshold,
-            load=0.0 if self.finished else worker.load,
-            finished=self.finished,
-            named=bool(self.camera.chosen),
-            delay_s=worker.delay_s,
-            retry_in_s=None if (retry_at := worker.retry_at) is None else max(0.0, retry_at - now),
-            failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
-            sign=signs[-1] if signs and all(signs) else None,
-        )
+    def _fill(self, to_s: float, reason: GapReason) -> None:
+        """Record the time up to `to_s` as a gap."""
+        start_s, missed = self.until_s, int((to_s - self.until_s) / self._step_s + 0.5)
+        for step in sorted({0, missed - 1}) if missed > 0 else []:
+            self._record(Step(start_s + step * self._step_s, reason))
+
+    def _record(self, step: Step) -> None:
+        self.until_s, self._last_reason = step.time_s + self._step_s, step.reason
+        self.trace.append(evidence.trace_row(step))
+        logged = replace(step, time_s=max(0.0, step.time_s - self.recording.origin_s))
+        for news in self.recording.add(logged, self.rules, self._clock.wall()):
+            self._announce(news)
+        self._coverage.add(self.until_s, self.recording.gap)
+
+    def _announce(self, news: Alert | HeldBack) -> None:
+        """Put an episode on the disk, then show it, and ring if it is an alert."""
+        if isinstance(news, Alert):
+            self._writer.put(places.raise_alarm, self._place, news.episode[0], news.start_s)
+            self.replayer.begin(news.episode, self.until_s)
+        what = "taught sign" if news.sign else "strong eye closure"
+        subject = Subject(what, self.camera.title, news.moment)
+        self._writer.promise(subject, recorder.save, self.recording.recorder.take())
+        self._writer.catch_up(_STORING_S)
+        self._publish(replace(news, camera_id=self.id, title=self.camera.title))
+        episode = {news.episode: news.sign}
+        if isinstance(news, Alert) and self.alarm.ring(self._now, news.moment, episode):
+            self._tell_rooms(self.camera, news)
 
     def _account(self, now: float, interruption: GapReason | None, settings: Settings) -> None:
-        """Log the time that brought no steps, and read the state from the log."""
+        """Log the time that brought no steps, read the state from the log, and raise any fault."""
         worker, coverage = self.worker, self._coverage
+        if self._retargeted:
+            self._retargeted, self._last_reason = False, None
+            if coverage.reason in QUESTIONS:
+                # The time that the question waited must not count as a start that is overdue.
+                self.fault = GapAlarm()
+            coverage.answered()
         was_failing = worker.problem is not None
         silent = worker.watch_over(now, interruption is not None)
         # A file that is played late loses nothing, so its own time does not pass meanwhile.
@@ -276,51 +211,105 @@ class CameraMonitor:
             self.log()
             self._writer.put(places.raise_fault, self._fault_gap, recorder.covered_s)
 
-    def _take(self, step: Step, interruption: GapReason | None) -> None:
-        if step.reason in _HOLES and (interruption or self._silent):
-            # The watchdog has already named the cause of this hole.
-            step = Step(step.time_s, interruption or self._silent or step.reason)
-        else:
-            self.tracked = step.tracked
-        if step.time_s < self.until_s - self._step_s / 2:
+    def snapshot(self, now: float) -> CameraSnapshot:
+        worker, signs = self.worker, list(self.alarm.episodes.values())
+        rule = rule_at(self.rules, moment := self._clock.wall())
+        return CameraSnapshot(
+            id=self.id,
+            number=self.camera.number,
+            name=self.camera.bed,
+            person=self.camera.person,
+            target=self.camera.target,
+            reason=None if self.finished else self.reason,
+            problem=worker.problem,
+            alerted=self.alarm.raised_at,
+            episodes=tuple(self.alarm.episodes),
+            rule=rule,
+            held=self.recording.counter.held(rule, moment),
+            fault=self.fault.raised and not self.fault.acknowledged,
+            pause_left_s=max(0.0, self._paused_until - now),
+            threshold=self.wanted.pipeline.threshold,
+            load=0.0 if self.finished else worker.load,
+            finished=self.finished,
+            named=bool(self.camera.chosen),
+            delay_s=worker.delay_s,
+            retry_in_s=None if (retry_at := worker.retry_at) is None else max(0.0, retry_at - now),
+            failed=bool(worker.problem) if worker.is_file else not worker.has_delivered,
+            sign=signs[-1] if signs and all(signs) else None,
+        )
+
+    def log(self) -> None:
+        self._writer.put(recorder.save, self.recording.recorder.take())
+
+    def change(self, wanted: WantedCamera, counter: RuleCounter) -> None:
+        """Carry on with another name, person, target, lesson or rule, without reopening."""
+        before, camera = self.wanted, wanted.camera
+        afresh = wanted.scoring != before.scoring and not self.finished
+        if camera.bed != before.camera.bed:
+            # The present recording takes the name, and so do its notes. Earlier ones keep theirs.
+            self.recording.recorder.rename(camera.bed)
+            self.log()
+            started = self.recording.row.started
+            self._writer.put(notes.rename_bed, before.camera.bed, started, camera.bed)
+            # Screens read the notes again when they see the new name.
+            self._writer.catch_up(_RENAMING_S)
+        if afresh:
+            self._end_recording()
+        self.wanted = wanted
+        self._retargeted |= camera.target != before.camera.target
+        if afresh:
+            self.worker.restart(wanted.pipeline, camera.target)
+            self._begin_recording(counter)
+        # What was filmed before they were named is theirs, and goes when they are deleted.
+        while camera.person and not camera.is_demo and self._unnamed:
+            self._writer.put(recordings.assign_unnamed, self._unnamed.pop(), camera.person)
+
+    def pause(self, seconds: float) -> None:
+        self._paused_until = self._clock.now() + seconds
+
+    def acknowledge(self, by: str, only: AlarmKind | None) -> None:
+        waiting = AlarmKind.EPISODE if self.alarm.episodes else AlarmKind.GAP
+        if only not in (None, waiting):
             return
-        self._fill(step.time_s, self._silent or self._last_reason or GapReason.STARTING)
-        self._record(step)
-        self._silent = self._silent if step.reason in (self._silent, *_HOLES) else None
-        recording = self.recording
-        if self.clips and (episode := recording.recorder.episode):
-            self.clips.cover(recording.row.id, recording.origin_s, episode)
+        now, moment = self._clock.now(), self._clock.wall()
+        if waiting is AlarmKind.GAP:
+            self.fault.acknowledge(now)
+            if self._fault_gap:
+                self._writer.put(places.answer_fault, self._fault_gap, moment, by)
+        else:
+            answer = Subject("answer", self.camera.title, moment)
+            episodes = self.alarm.end(now)
+            self._writer.promise(answer, places.answer_alarm, self._place, episodes, moment, by)
 
-    def _fill(self, to_s: float, reason: GapReason) -> None:
-        """Record the time up to `to_s` as a gap."""
-        start_s, missed = self.until_s, int((to_s - self.until_s) / self._step_s + 0.5)
-        for step in sorted({0, missed - 1}) if missed > 0 else []:
-            self._record(Step(start_s + step * self._step_s, reason))
+    def restore_alarm(self, latching: bool) -> None:
+        """Ring for what an earlier run left unanswered, unless that would have lapsed by now."""
+        if not (episodes := self.alarm.first_heard_of(self.wanted.unanswered)):
+            return
+        starts, moment = [start for _, start in episodes], self._clock.wall()
+        if latching or moment - starts[-1] <= _LAPSE_S:
+            self.alarm.restore(episodes, self._clock.now(), moment)
+            about = {"name": self.camera.title, "time": dates.date_and_time(starts[0], True)}
+            self._publish(Notice("{name}: the alarm of {time} was never answered.", about))
+        elif not self.alarm.episodes:
+            self.end_alarm()
 
-    def _record(self, step: Step) -> None:
-        self.until_s, origin_s = step.time_s + self._step_s, self.recording.origin_s
-        self.trace.append(evidence.trace_row(step))
-        logged = replace(step, time_s=max(0.0, step.time_s - origin_s))
-        self._report(self.recording.add(logged, self.rules, self._clock.wall()))
-        gap, self._last_reason = self.recording.recorder.gap, step.reason
-        if gap and gap.reason is GapReason.NOT_ANALYSED:
-            # That part of a file was watched, under the recording before this one.
-            gap = None
-        moved = gap and replace(gap, start_s=gap.start_s + origin_s, end_s=gap.end_s + origin_s)
-        self._coverage.add(self.until_s, moved)
+    def end_alarm(self) -> None:
+        """End it without an answer, so that its episodes stay unanswered for good."""
+        self.alarm.end(self._clock.now())
+        self._writer.put(places.end_alarm, self._place)
 
-    def _report(self, news: list[Alert | HeldBack]) -> None:
-        """Put episodes on the disk, and only then where the alarm loop finds them."""
-        for each in news:
-            if isinstance(each, Alert):
-                self.signs = {key: self.signs.get(key) for key in self.alarm.episodes}
-                self.signs[each.episode] = each.sign
-                self._writer.put(places.raise_alarm, self._place, each.episode[0], each.start_s)
-                self.replayer.begin(each.episode, self.until_s)
-            what = "taught sign" if each.sign else "strong eye closure"
-            subject = Subject(what, self.camera.title, each.moment)
-            self._writer.promise(subject, recorder.save, self.recording.recorder.take())
-            self._news.append(replace(each, camera_id=self.id, title=self.camera.title))
+    def stop(self) -> None:
+        if not self.finished:
+            self.finished, self.fault = True, GapAlarm()
+            self.worker.stop()
+            self._end_recording(self.worker.problem if self.worker.is_file else None)
+            if self.clips:
+                self.clips.stop()
+
+    def join(self, timeout_s: float) -> None:
+        self.worker.join(timeout_s)
+        if self.clips:
+            self.clips.join(timeout_s)
 
     def _offer(self, frame: Frame) -> None:
         """Hand a frame to what holds the last seconds. The capture thread calls this."""
@@ -328,10 +317,10 @@ class CameraMonitor:
         if clips := self.clips:
             clips.offer(frame)
 
-    def _keep_clips(self, settings: Settings) -> None:
-        if settings.clips and not self.clips:
+    def _keep_clips(self, wanted: bool) -> None:
+        if wanted and not self.clips:
             self.clips = ClipRecorder()
-        elif self.clips and not settings.clips:
+        elif self.clips and not wanted:
             self.clips.stop()
             self.clips = None
 
@@ -374,5 +363,6 @@ class CameraMonitor:
             self._unnamed.append(row.id)
 
     def _end_recording(self, problem: str | None = None) -> None:
-        self._report(self.recording.finish(self.rules, problem))
+        for news in self.recording.finish(self.rules, problem):
+            self._announce(news)
         self.log()

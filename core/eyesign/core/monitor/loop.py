@@ -13,23 +13,19 @@ from eyesign.core.detection.alarm_rules import RuleCounter
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import AlarmTest, ComputerAlarm, Tone
-from eyesign.core.monitor.camera import CameraMonitor, WantedCamera
+from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.messages import Messenger, live
-from eyesign.core.monitor.snapshot import Alert, Check, Grade, Health, Notice, Publish, Topic
+from eyesign.core.monitor.snapshot import Check, Grade, Health, Notice, Publish, Topic
+from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.monitor.writer import Writer
 from eyesign.core.settings import Settings
-from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import GapReason
 
 _TICK_S = 0.04
 _LOG_EVERY_S = 2.0
-# An alert is in the outbox before it is shown. It waits this long to be in the journal too.
-_STORING_S = 0.2
 # Two ticks this far apart mean that the computer slept, or that eyesign stalled.
 _INTERRUPTED_S = 4.0
-# With neither a window nor a phone, nobody can acknowledge an alarm, so it ends by itself.
-_LAPSE_S = 120.0
 
 Command = Callable[[], object]
 log = logging.getLogger(__name__)
@@ -78,26 +74,25 @@ class AlarmLoop:
     def ask(self, method: Callable[..., object], *arguments: object) -> None:
         self._commands.put(partial(method, *arguments))
 
+    def ask_camera(self, id: int, method: Callable[..., object], *arguments: object) -> None:
+        """Likewise for a method of `CameraMonitor`, unless that camera has gone by then."""
+        self.ask(lambda: id in self.monitors and method(self.monitors[id], *arguments))
+
     def reconcile(self, wanted: Mapping[int, WantedCamera]) -> None:
         """Stop, start and change cameras until those that run are those that are wanted."""
         for id in self.monitors.keys() - wanted.keys():
             monitor = self.monitors.pop(id)
             monitor.stop()
             monitor.end_alarm()
-            self._announce([monitor], self._clock.now())
         for id, each in wanted.items():
             counter = self._counters[each.pipeline.person.name]
             counter.recall(each.earlier)
             if id in self.monitors:
                 self.monitors[id].change(each, counter)
             else:
-                self.monitors[id] = CameraMonitor(id, each, counter, self.writer, self._clock)
-            self._restore_alarm(self.monitors[id], each)
-
-    def tell(self, id: int, command: Callable[[CameraMonitor], None]) -> None:
-        """Run a command on a camera, unless it has gone since the reader last looked."""
-        if id in self.monitors:
-            command(self.monitors[id])
+                outlets = (self.writer, self._clock, self._publish, self._rooms.alert)
+                self.monitors[id] = CameraMonitor(id, each, counter, *outlets)
+            self.monitors[id].restore_alarm(self.latching)
 
     def pause_sound(self, seconds: float) -> None:
         now, wall = self._clock.now(), self._clock.wall()
@@ -144,24 +139,14 @@ class AlarmLoop:
         self._shut_down()
 
     def _tick(self, now: float, interruption: GapReason | None) -> None:
-        """Take in each camera's steps, log them, raise its alarms, and sound those that are due."""
+        """Tick each camera, sound the alarms that are due, and renew `health`."""
         running, monitors = self._running(), list(self.monitors.values())
-        for monitor in running:
-            monitor.tick(now, interruption, self._settings)
+        for monitor in monitors:
+            monitor.tick(now, interruption, self._settings, self.latching)
         if self._settling or now - self._logged >= _LOG_EVERY_S:
             self._logged = now
             for monitor in self._running():
                 monitor.log()
-        self._announce(monitors, now)
-        for monitor in monitors:
-            if episode := monitor.recording.sounding:
-                monitor.alarm.hold(now, self._clock.wall(), episode)
-            if (
-                not self.latching
-                and monitor.alarm.episodes
-                and now - monitor.alarm.latest > _LAPSE_S
-            ):
-                monitor.end_alarm()
         if running and interruption is GapReason.ASLEEP:
             self._publish(Notice("The computer was asleep, so nothing was watched for a while."))
         elif running and interruption:
@@ -197,50 +182,16 @@ class AlarmLoop:
         # The phones' server sounds for a phone that has dropped out.
         return Tone.FAULT if set(due) - {Topic.PHONE} else None
 
-    def _announce(self, monitors: list[CameraMonitor], now: float) -> None:
-        """Publish the cameras' new episodes, and ring for those that sound."""
-        if news := [(monitor, each) for monitor in monitors for each in monitor.take_news()]:
-            self.writer.catch_up(_STORING_S)
-        for monitor, each in news:
-            self._publish(each)
-            if isinstance(each, Alert) and monitor.alarm.ring(now, each.moment, each.episode):
-                self._rooms.alert(monitor, each)
-
-    def _restore_alarm(self, monitor: CameraMonitor, wanted: WantedCamera) -> None:
-        """Ring for what an earlier run left unanswered, unless that would have lapsed by now."""
-        if not (episodes := monitor.alarm.first_heard_of(wanted.unanswered)):
-            return
-        if self.latching or self._clock.wall() - episodes[-1][1] <= _LAPSE_S:
-            monitor.signs |= wanted.unanswered
-            monitor.alarm.restore(episodes, self._clock.now(), self._clock.wall())
-            began = dates.date_and_time(episodes[0][1], seconds=True)
-            about = {"name": monitor.camera.title, "time": began}
-            self._publish(Notice("{name}: the alarm of {time} was never answered.", about))
-        elif not monitor.alarm.episodes:
-            monitor.end_alarm()
-
     def _running(self) -> list[CameraMonitor]:
         return [monitor for monitor in list(self.monitors.values()) if not monitor.finished]
 
     def _checks(self, running: list[CameraMonitor]) -> Iterator[Check]:
         yield from self._rooms.checks()
-        yield from (Check(Topic.OTHER, Grade.TO_DO, each) for each in self._warnings(running))
-
-    def _warnings(self, running: list[CameraMonitor]) -> Iterator[Notice]:
-        for name in dict.fromkeys(c.camera.title for c in running if not c.wanted.has_profile):
-            yield Notice(
-                "The journal cannot be read, so {name} is watched with the usual eyes and "
-                "sensitivity, and without teaching.",
-                {"name": name},
-            )
-        for name in dict.fromkeys(c.camera.title for c in running if c.rules.unreadable):
-            yield Notice(
-                "The alarm rule of {name} cannot be read, so every squeeze sounds. "
-                "Set it again on the People page.",
-                {"name": name},
-            )
-        yield from (c.wanted.warning for c in running if c.wanted.warning)
-        yield from (Notice(c.clips.problem) for c in running if c.clips and c.clips.problem)
+        warnings = [each for monitor in running for each in monitor.wanted.warnings()]
+        warnings += [Notice(c.clips.problem) for c in running if c.clips and c.clips.problem]
+        # Two cameras may watch one person.
+        for words in {str(each): each for each in warnings}.values():
+            yield Check(Topic.OTHER, Grade.TO_DO, words)
 
     def _shut_down(self) -> None:
         self.pause_sound(0)
@@ -250,7 +201,6 @@ class AlarmLoop:
             if monitor.finished and not self.latching:
                 monitor.end_alarm()
             monitor.stop()
-        self._announce(monitors, self._clock.now())
         for monitor in monitors:
             monitor.join(1.5)
         self._rooms.stop()

@@ -40,9 +40,9 @@ class Messenger:
         self._beaten = self._proved = -math.inf
         self._prepared: object = None
 
-    def alert(self, monitor: CameraMonitor, alert: Alert) -> None:
-        if not monitor.camera.is_demo:
-            where = context([monitor.camera], alert.moment, self._settings)
+    def alert(self, camera: Camera, alert: Alert) -> None:
+        if not camera.is_demo:
+            where = context([camera], alert.moment, self._settings)
             picture = alert.eyes if self._settings.notify_with_picture else None
             fired = _fired(alert, self._settings.notify_with_name)
             self._notify(Message("eyesign alert", f"{fired} {where}", picture))
@@ -137,7 +137,7 @@ def _real(monitors: list[CameraMonitor]) -> list[CameraMonitor]:
 
 
 def context(cameras: list[Camera], moment: float, settings: Settings) -> str:
-    called = dict.fromkeys(_called(camera, settings) for camera in cameras)
+    called = dict.fromkeys(beds.in_messages(each, settings.notify_with_name) for each in cameras)
     # The time is in the text because a message may arrive long after it was sent.
     return f"at {datetime.fromtimestamp(moment):%H:%M:%S} ({', '.join(called)})"
 
@@ -147,12 +147,6 @@ def _fired(alert: Alert, with_name: bool) -> str:
         return "Strong eye closure"
     # A family may name a sign after the child, or after what ails them.
     return f"{alert.sign.name} (taught sign)" if alert.sign.name and with_name else "Taught sign"
-
-
-def _called(camera: Camera, settings: Settings) -> str:
-    if settings.notify_with_name and camera.person:
-        return " · ".join(filter(None, (camera.person, camera.chosen)))
-    return beds.in_messages(camera)
 
 
 def test(text: str, settings: Settings) -> Message:

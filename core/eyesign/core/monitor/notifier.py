@@ -90,40 +90,16 @@ class _Queue:
                 return
 
 
-class _RecipientQueue(_Queue):
-    """The deliveries to one recipient."""
-
-    def __init__(self, recipient: Recipient) -> None:
-        super().__init__()
-        self._recipient = recipient
-        self._latest: Outcome | None = None
-        """Of the latest message."""
-
-    def send(self, message: Message) -> Outcome:
-        self._latest = Outcome.FAILED
-        self._latest = self._recipient.send(message)
-        return self._latest
-
-    def prove(self, proof: Message, insist: bool) -> Outcome | None:
-        """Ask the server whether it is there or, until it has taken a message, send `proof`."""
-        if self._latest not in (None, Outcome.FAILED):
-            # One lost packet must not sound a fault.
-            answers = self._recipient.answers() or self._recipient.answers()
-            return self._latest if answers else Outcome.FAILED
-        wanted = self._latest or insist or self._recipient.has_quiet_form
-        return self.send(proof) if wanted else None
-
-
 class Notifier:
     """Sends messages and heartbeats. Only `stop` waits: even addresses are read on a thread."""
 
     def __init__(self) -> None:
         self._sorter, self._heart = _Queue(), _Queue()
-        self._lines: dict[str, list[_RecipientQueue]] = {}
+        self._lines: dict[str, dict[Recipient, _Queue]] = {}
         self._refusals: dict[str, Notice | None] = {}
 
     def notify(self, urls: list[str], message: Message) -> None:
-        self._for_each(urls, lambda line: line.post(partial(line.send, message), _STALE_S))
+        self._for_each(urls, lambda to, line: line.post(partial(to.deliver, message), _STALE_S))
 
     def prepare(self, urls: list[str], proof: Message | None, insist: bool = False) -> None:
         """Load Apprise, which takes seconds that no alert should wait for, and try the addresses.
@@ -131,9 +107,9 @@ class Notifier:
         `proof` goes where it wakes nobody and where a message has failed, or anywhere if `insist`.
         """
 
-        def prove(line: _RecipientQueue) -> None:
+        def prove(to: Recipient, line: _Queue) -> None:
             if proof and not line.waiting:
-                line.post(partial(line.prove, proof, insist))
+                line.post(partial(to.prove, proof, insist))
 
         self._for_each(urls, prove)
 
@@ -144,7 +120,7 @@ class Notifier:
     def checks(self, urls: list[str], heartbeat_url: str = "") -> Iterator[Check]:
         """Yield what is known of each address."""
         for url, name in names_of(urls).items():
-            outcomes = {line.outcome for line in self._lines.get(url, [])} or {None}
+            outcomes = {line.outcome for line in self._lines.get(url, {}).values()} or {None}
             works = True if outcomes - {None, Outcome.FAILED} else None
             about: dict[str, object] = {"name": name}
             if refusal := self._refusals.get(url):
@@ -170,23 +146,24 @@ class Notifier:
         deadline = time.monotonic() + timeout_s
         self._sorter.stop(deadline)
         self._sorter.thread.join(timeout_s)
-        for queue in (queues := [self._heart, *chain(*self._lines.copy().values())]):
+        lines = [line for each in self._lines.copy().values() for line in each.values()]
+        for queue in (queues := [self._heart, *lines]):
             queue.stop(deadline)
         for queue in queues:
             queue.thread.join(deadline - time.monotonic())
 
-    def _for_each(self, urls: list[str], action: Callable[[_RecipientQueue], None]) -> None:
+    def _for_each(self, urls: list[str], action: Callable[[Recipient, _Queue], None]) -> None:
         """Act on each target of these addresses. Others were removed, and get nothing more."""
 
         def sort(url: str) -> None:
             if url not in self._lines:
                 self._refusals[url] = refusal = refusal_of(url)
-                self._lines[url] = [] if refusal else [*map(_RecipientQueue, Recipient.all_of(url))]
-            for line in self._lines[url]:
-                action(line)
+                self._lines[url] = {} if refusal else {to: _Queue() for to in Recipient.all_of(url)}
+            for to, line in self._lines[url].items():
+                action(to, line)
 
         for url in self._lines.copy().keys() - set(urls):
-            for line in self._lines.pop(url):
+            for line in self._lines.pop(url).values():
                 line.stop(0)
         for url in dict.fromkeys(urls):
             self._sorter.post(partial(sort, url))

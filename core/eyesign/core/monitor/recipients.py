@@ -85,7 +85,8 @@ class Recipient:
     def __init__(self, url: str, part: tuple[str, object] | None = None) -> None:
         self._url, self._part = url, part
         self._kind = type(_service(url)).__name__
-        self.has_quiet_form = self._kind in _FORMS
+        self._latest: Outcome | None = None
+        """Of the latest message that was delivered to it."""
         self._loud, self._quiet, self._health = _FORMS.get(self._kind, ("", "", ""))
 
     @classmethod
@@ -94,6 +95,20 @@ class Recipient:
         service = _service(url)
         parts = [(name, each) for name, listed in _lists(service) for each in listed]
         return [cls(url, part) for part in parts] if len(parts) >= len(service) > 1 else [cls(url)]
+
+    def deliver(self, message: Message) -> Outcome:
+        """Send, and remember how that went."""
+        self._latest = Outcome.FAILED
+        self._latest = self.send(message)
+        return self._latest
+
+    def prove(self, proof: Message, insist: bool) -> Outcome | None:
+        """Ask the server whether it is there or, until it has taken a message, send `proof`."""
+        if self._latest not in (None, Outcome.FAILED):
+            # One lost packet must not sound a fault.
+            return self._latest if self.answers() or self.answers() else Outcome.FAILED
+        has_quiet_form = self._kind in _FORMS
+        return self.deliver(proof) if self._latest or insist or has_quiet_form else None
 
     def send(self, message: Message) -> Outcome:
         """Try once. A server that refuses pictures still gets the words."""

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from eyesign.core.detection.alarm_rules import RuleCounter, Sighting
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.journal.places import EpisodeKey
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.monitor.snapshot import Alert, HeldBack
 from eyesign.core.records import Recording
-from eyesign.core.types import AlarmRules, Event, Step
+from eyesign.core.types import AlarmRules, Event, GapReason, Step
 
 HELD_S = 20
 """Steps are held in memory for this long, so that a moment can still be marked or kept."""
@@ -33,13 +32,21 @@ class LiveRecording:
         self._episodes: deque[Event] = deque(maxlen=_EPISODES_HELD)
         self._seen: Sighting | None = None
         """The episode in progress."""
-        self._held: HeldBack | None = None
-        """The same, for as long as it has not sounded."""
+        self._news: Alert | HeldBack | None = None
+        """What the alarm rule has made of it so far."""
 
     @property
-    def sounding(self) -> EpisodeKey | None:
-        """The episode that has raised the alarm, for as long as it goes on."""
-        return (self.row.id, self._seen.start) if self._seen and not self._held else None
+    def sounding(self) -> Alert | None:
+        """The alert of the episode in progress, once that has sounded."""
+        return self._news if isinstance(self._news, Alert) else None
+
+    @property
+    def gap(self) -> Event | None:
+        """The gap in progress, in the camera's time."""
+        # What a file's recording has not analysed was watched under the recording before.
+        if not (gap := self.recorder.gap) or gap.reason is GapReason.NOT_ANALYSED:
+            return None
+        return replace(gap, start_s=gap.start_s + self.origin_s, end_s=gap.end_s + self.origin_s)
 
     def add(self, step: Step, rules: AlarmRules, moment: float) -> list[Alert | HeldBack]:
         """Log a step. Return any episode that starts to sound, or has ended without sounding."""
@@ -69,23 +76,24 @@ class LiveRecording:
         return [episode for episode in self._episodes.copy() if episode.end_s > since_s]
 
     def _judge(self, episode: Event, blind: bool, rules: AlarmRules, moment: float) -> list[Alert]:
-        before, was_sounding, why = self._seen, self.sounding, self.recorder.evidence
+        """Hold the episode in progress against the alarm rule, and return it if it sounds now."""
+        before, held, why = self._seen, self._news, self.recorder.evidence
         start, end = self.row.started + episode.start_s, self.row.started + episode.end_s
         cut_short = blind or bool(before and before.cut_short and before.end == end)
         self._seen = Sighting(self.row.id, start, end, cut_short)
         sounds = self.counter.sounds(self._seen, rules)
-        if was_sounding:
+        if self.sounding:
             return []
         about = (episode.start_s, why.during, why.before, (self.row.id, start), why.sign)
         if not sounds:
-            self._held = HeldBack(self._held.moment if self._held else moment, *about)
+            self._news = HeldBack(held.moment if held else moment, *about)
             self.recorder.hold_back(episode, None)
             return []
-        if self._held:
+        if held:
             self.recorder.hold_back(episode, self.recorder.covered_s)
-        self._held = None
-        return [Alert(moment, *about)]
+        self._news = alert = Alert(moment, *about)
+        return [alert]
 
     def _end_episode(self) -> list[Alert | HeldBack]:
-        held, self._seen, self._held = self._held, None, None
-        return [held] if held else []
+        news, self._seen, self._news = self._news, None, None
+        return [news] if isinstance(news, HeldBack) else []

@@ -15,9 +15,9 @@ from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.journal import events, notes, people, places, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.monitor import beds
-from eyesign.core.monitor.camera import WantedCamera
 from eyesign.core.monitor.loop import AlarmLoop, attempt
 from eyesign.core.monitor.snapshot import Notice, Publish, stale_notice
+from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.settings import MAX_CAMERAS, Camera, Settings
 from eyesign.core.system.clock import Clock
 from eyesign.core.system.locks import Lock, LockedError
@@ -162,15 +162,11 @@ class Roster:
         # The profile is read first, so that a change during the loading is not missed.
         name = camera.person
         file, profile = look_up(partial(self._profile, name=name)) or (None, None)
+        loaded = partial(WantedCamera, camera, profile=profile, journal_file=file)
         try:
             pipeline = self._load(name)
         except LessonError as error:
-            warning = Notice(
-                "What was taught for {name} cannot be read, so the usual detector is watching. "
-                "Teach again on the People page.",
-                {"name": name},
-            )
-            return WantedCamera(camera, error.stand_in, True, profile, file, warning=warning)
+            return loaded(error.stand_in, has_lesson=False)
         except ProfileError as error:
             # Watching with the usual settings is better than not watching.
             return WantedCamera(camera, error.stand_in, has_profile=False)
@@ -182,7 +178,7 @@ class Roster:
         told = [each.pipeline.stale for each in self.wanted.values() if each.camera.person == name]
         if pipeline.stale and pipeline.stale not in told:
             self._publish(stale_notice(pipeline.person.name, pipeline.stale))
-        return WantedCamera(camera, pipeline, profile=profile, journal_file=file)
+        return loaded(pipeline)
 
     def _follow_profile(self, id: int) -> None:
         """Take up a lesson, rule or name that `eyesign teach` or another window has stored."""

@@ -169,15 +169,13 @@ class MonitorService:
     def acknowledge(self, *ids: int, by: str = COMPUTER, only: AlarmKind | None = None) -> None:
         """Answer these cameras' alarms. With `only`, a late answer is not spent on another kind."""
         for id in ids:
-            self._loop.ask(
-                self._loop.tell, id, partial(CameraMonitor.acknowledge, by=by, only=only)
-            )
+            self._loop.ask_camera(id, CameraMonitor.acknowledge, by, only)
 
     def set_latching(self, latching: bool) -> None:
         self._loop.latching = latching
 
     def pause_watching(self, id: int, seconds: float) -> None:
-        self._loop.ask(self._loop.tell, id, partial(CameraMonitor.pause, seconds=seconds))
+        self._loop.ask_camera(id, CameraMonitor.pause, seconds)
 
     def pause_sound(self, seconds: float) -> None:
         self._loop.ask(self._loop.pause_sound, seconds)

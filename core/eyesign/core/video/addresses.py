@@ -3,8 +3,10 @@
 import hashlib
 import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
-from urllib.parse import quote, unquote, unquote_to_bytes
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 _HOST = re.compile(r"([\w.-]+|\[[\w:]+\])(:\d{2,5})?")
@@ -39,6 +41,16 @@ def bare(url: str) -> str:
     """Return the address without its `user:password@`, as it is sent to the camera."""
     scheme, _, host, rest = _parts(url)
     return f"{scheme}://{host}{rest}"
+
+
+def endpoint(url: str, ports: Mapping[str, int]) -> tuple[str, str, int] | None:
+    """Return a bare address's scheme, host and port, if they are valid. `ports` has each scheme."""
+    with suppress(ValueError, KeyError):
+        parts = urlsplit(url)
+        host, usual = (parts.hostname or "").encode("idna").decode(), ports[parts.scheme]
+        if host.isprintable() and host:
+            return parts.scheme, host, parts.port or usual
+    return None
 
 
 def public_name(url: str) -> str:

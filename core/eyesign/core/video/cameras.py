@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -15,6 +14,7 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from eyesign.core.errors import SourceError
+from eyesign.core.settings import Camera
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, Image
 
@@ -40,28 +40,20 @@ _freed = threading.Condition()
 os.environ.setdefault("OPENCV_AVFOUNDATION_SKIP_AUTH", "1")
 
 
-@dataclass(frozen=True)
-class Webcam:
-    address: str
-    name: str
-    number: int
-
-
-def cameras() -> list[Webcam]:
-    """List the webcams that are plugged in, by number."""
+def cameras() -> dict[int, Camera]:
+    """Return the webcams that are plugged in, by the system's number for each."""
     found = {info.index: info for info in enumerate_cameras(_BACKEND)}
     if _BACKEND == cv2.CAP_AVFOUNDATION:
         numbers = _macos_numbers()
         found = {numbers[info.path]: info for info in found.values() if info.path in numbers}
     names = [info.name for info in found.values()]
-    return [
-        Webcam(
+    return {
+        number: Camera(
             PREFIX + _identity(info.path or info.name, twin=names.count(info.name) > 1),
             f"{info.name} ({number})" if names.count(info.name) > 1 else info.name,
-            number,
         )
         for number, info in sorted(found.items())
-    ]
+    }
 
 
 def _identity(device: str, twin: bool) -> str:
@@ -78,9 +70,9 @@ def _number_of(address: str) -> int:
     identity = address.removeprefix(PREFIX)
     if identity.isdecimal():
         return int(identity)
-    for camera in cameras():
+    for number, camera in cameras().items():
         if camera.address == address:
-            return camera.number
+            return number
     # A camera that was known by its socket is still there after its twin has gone.
     device = Path(identity).resolve().name
     if identity.startswith(str(_LINKS / "by-path")) and device.startswith("video"):

@@ -20,10 +20,8 @@ _ADDRESS_HINT = "A stream's address starts with rtsp://, rtsps://, http:// or ht
 def source_for(text: str) -> Camera:
     """Read what a user typed: a webcam's number, a stream's URL or a file's path."""
     if text.isdecimal():
-        for camera in cameras.cameras():
-            if camera.number == int(text):
-                return Camera(camera.address, camera.name)
-        return Camera(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
+        absent = Camera(f"{cameras.PREFIX}{int(text)}", f"Camera {int(text)}")
+        return cameras.cameras().get(int(text), absent)
     if "://" in text:
         if text.strip().partition("://")[0].lower() not in addresses.SCHEMES:
             raise SourceError(_ADDRESS_HINT)

@@ -109,7 +109,7 @@ def test_a_playlist_that_cannot_be_watched_is_named(lines, cause):
 def delays(count, every_s, fetch_s=0.1):
     """Of 2 s segments that appear at this interval, and the time lost between them."""
     clock = HandClock()
-    player, began, fetched, until = hls._Player(clock), clock.time, 0, None
+    player, began, fetched, until = hls._Pacer(clock), clock.time, 0, None
     for n in range(count):
         listed = began + n * every_s + n % 3 * 0.1
         fetched = max(fetched, listed) + fetch_s

@@ -58,7 +58,7 @@ class SourceList(QWidget):
         self._fill()
 
     def options(self) -> list[tuple[str, Callable[[], object]]]:
-        plugged = [Camera(camera.address, camera.name) for camera in cameras.cameras()]
+        plugged = list(cameras.cameras().values())
         streams = list(self._known_streams().values())
         watched = [source.address for source in self._app.monitor.cameras.values()]
         unused = [each for each in plugged + streams[-4:] if each.address not in watched]

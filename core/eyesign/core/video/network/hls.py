@@ -73,7 +73,7 @@ def pictures(client: Client, body: Body, clock: Clock) -> Pictures:
                 hand_over(error)
 
     threading.Thread(target=fetch, name="hls", daemon=True).start()
-    player, played = _Player(clock), False
+    player, played = _Pacer(clock), False
     try:
         while not isinstance(item := queue.get(), Exception):
             yield from player.play(item)
@@ -181,7 +181,7 @@ def _download(client: Client, playlist_url: str, part: dict[str, Any]) -> bytes:
     return client.get(joined(playlist_url, part.get("uri", "")), span=part.get("range", "")).whole()
 
 
-class _Player:
+class _Pacer:
     """Gives each segment's pictures at their own pace, and holds the delay steady."""
 
     def __init__(self, clock: Clock) -> None:

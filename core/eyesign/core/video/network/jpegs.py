@@ -7,6 +7,8 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from typing import cast
 
 import av
 
@@ -39,7 +41,7 @@ def is_pictures(body: Body) -> bool:
 
 def pictures(client: Client, body: Body) -> Pictures:
     """Yield the pictures in a reply. If it held only one, go on asking for snapshots."""
-    decode, count, last = _Decoder(), 0, b""
+    decode, count, last = partial(_decoded, {}, Converter()), 0, b""
     try:
         for count, last in enumerate(_stills(body), 1):
             # A stream's first picture may be an old one, sent while the camera wakes.
@@ -127,22 +129,17 @@ def _snapshots(client: Client, last: bytes) -> Iterator[bytes]:
     raise failure or unchanged()
 
 
-class _Decoder:
-    def __init__(self) -> None:
-        self._convert = Converter()
-        self._codecs = {name: av.CodecContext.create(name, "r") for name in ("mjpeg", *_WHOLE)}
-        for codec in self._codecs.values():
-            # Otherwise the missing part of a cut picture is filled from an older one.
-            codec.options = {"err_detect": "explode", "max_pixels": str(2 * MAX_PIXELS)}
-            codec.thread_count = 1
-
-    def __call__(self, data: bytes) -> Received:
-        codec = self._codecs[_codec_of(data)]
-        assert isinstance(codec, av.VideoCodecContext)
-        with suppress(av.FFmpegError):
-            packet = av.Packet(data)
-            # Otherwise FFmpeg adds a PNG to the one before it.
-            packet.is_keyframe = True
-            for picture in codec.decode(packet):
-                return Received(picture, self._convert)
-        return Received(None, self._convert)
+def _decoded(codecs: dict[str, av.VideoCodecContext], convert: Converter, data: bytes) -> Received:
+    """Decode one picture. `codecs` keeps each kind's decoder for the next."""
+    if (name := _codec_of(data)) not in codecs:
+        codecs[name] = codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "r"))
+        # Otherwise the missing part of a cut picture is filled from an older one.
+        codec.options = {"err_detect": "explode", "max_pixels": str(2 * MAX_PIXELS)}
+        codec.thread_count = 1
+    with suppress(av.FFmpegError):
+        packet = av.Packet(data)
+        # Otherwise FFmpeg adds a PNG to the one before it.
+        packet.is_keyframe = True
+        for picture in codecs[name].decode(packet):
+            return Received(picture, convert)
+    return Received(None, convert)

@@ -4,9 +4,10 @@ import io
 import socket
 import time
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from eyesign.core.errors import SourceError
+from eyesign.core.video import addresses
 from eyesign.core.video.network import tls
 from eyesign.core.video.network.receiving import no_video
 
@@ -16,14 +17,9 @@ _PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
 
 def endpoint(url: str) -> tuple[str, str, int]:
     """Return the scheme, host and port, or raise `SourceError`."""
-    try:
-        parts = urlsplit(url)
-        host = (parts.hostname or "").encode("idna").decode()
-        if host.isprintable() and host:
-            return parts.scheme, host, parts.port or _PORTS[parts.scheme]
-    except (ValueError, KeyError):
-        pass
-    raise SourceError("the address has no valid host or port")
+    if not (found := addresses.endpoint(url, _PORTS)):
+        raise SourceError("the address has no valid host or port")
+    return found
 
 
 def escaped(text: str) -> str:

@@ -48,8 +48,7 @@ class Relay:
         self.failure: SourceError | None = None
         """Why the relay hung up, which FFmpeg cannot know."""
         self._camera_url, self._login, self._udp = escaped(addresses.bare(url)), Login(url), udp
-        self._unchallenged = ""
-        """The latest request, until it has been sent for a second time."""
+        self._request, self._resent, self._playing = "", True, False
         self._ports: list[socket.socket] = []
         """Where each track's video comes by UDP. The nth stands for TCP's channel 2n."""
         self._numbers: dict[int, int] = {}
@@ -76,7 +75,8 @@ class Relay:
             if requests := b"".join(map(self._for_camera, _taken(held[player]))):
                 self._camera.sendall(requests)
             player.sendall(b"".join(map(self._for_player, _taken(held[self._camera]))))
-            for side in select.select([*held, *self._ports], [], [])[0]:
+            # FFmpeg would throw away any video that came before the reply to its PLAY.
+            for side in select.select([*held, *self._ports * self._playing], [], [])[0]:
                 if side in self._ports:
                     player.sendall(b"".join(map(self._marked, self._datagrams(side))))
                     continue
@@ -91,11 +91,12 @@ class Relay:
             return b"" if self._udp else request
         if self._udp:
             request = _TRANSPORT.sub(lambda _: self._open_ports(), request)
-        self._unchallenged = request.replace(self.url, self._camera_url, 1)
-        return self._signed(self._unchallenged)
+        self._request, self._resent = request.replace(self.url, self._camera_url, 1), False
+        return self._signed()
 
-    def _signed(self, request: str) -> bytes:
-        first, rest = request.split("\n", 1)
+    def _signed(self) -> bytes:
+        """Return the latest request with the login added."""
+        first, rest = self._request.split("\n", 1)
         method, _, target = first.rpartition(" ")[0].partition(" ")
         return f"{first}\n{self._login.header(method, target)}{rest}".encode("latin-1")
 
@@ -103,11 +104,12 @@ class Relay:
         if isinstance(reply, bytes):
             return self._marked(reply)
         self.answered = True
-        if re.match(r"\S+ +401", reply) and self._unchallenged:
+        if re.match(r"\S+ +401", reply) and not self._resent:
             self._login.learn(challenges(_CHALLENGE.findall(reply)))
-            self._camera.sendall(self._signed(self._unchallenged))
-            self._unchallenged = ""
+            self._camera.sendall(self._signed())
+            self._resent = True
             return b""
+        self._playing |= self._request.startswith("PLAY")
         if self._ports:
             reply = _TRANSPORT.sub(lambda line: self._as_tcp(line[0]), reply)
         # Given a challenge, FFmpeg would ask again, and spend one more of the camera's tries.

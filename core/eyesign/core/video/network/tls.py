@@ -8,8 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError, SourceError
-from eyesign.core.system import certificates, paths
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic, certificates, paths
 from eyesign.core.video.network.receiving import READ_S
 
 CHANGED = str(SourceError("the camera's certificate has changed, so its password was not sent"))
@@ -74,5 +73,4 @@ def _vouched_for(host: str, port: int) -> bytes | None:
 
 def _remember(path: Path, fingerprint: str) -> None:
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    with replacing(path) as temporary:
-        temporary.write_text(fingerprint)
+    atomic.write(path, fingerprint.encode())
