@@ -1,12 +1,16 @@
 import socket
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
+from itertools import islice
 from urllib.parse import urlsplit
 
 import pytest
 
 from eyesign.core.errors import LoginError, SourceError
+from eyesign.core.system.clock import Clock
 from eyesign.core.types import GapReason
+from eyesign.core.video import streams
 from eyesign.core.video.addresses import with_login
 from eyesign.core.video.network import relay, rtsp
 from eyesign.core.video.network.receiving import OPEN_S
@@ -155,6 +159,20 @@ def test_a_slow_camera_is_given_time_to_open(server, monkeypatch):
     with gate(server, waking) as (address, requests), suppress(SourceError):
         first_frames(f"rtsp://{address}/cot")
     assert [each.split()[0] for each in requests[:4]] == ["OPTIONS", "DESCRIBE", "SETUP", "PLAY"]
+
+
+def test_a_second_look_knows_the_pictures_that_the_first_connection_gets(server):
+    url, clock, seen = f"rtsp://127.0.0.1:{server}/cot", Clock(), set()
+    with closing(streams.stream_frames(url, clock)) as frames:
+        next(frames)
+        look = streams._look_again(partial(rtsp.pictures, url, clock), clock)
+        for frame in islice(frames, 1500):
+            seen.add(streams._fingerprint(frame))
+            if look.done() and look.result().keys() <= seen:
+                break
+    assert len(look.result()) > 1 and look.result().keys() <= seen
+    refused = partial(rtsp.pictures, f"rtsp://127.0.0.1:{server}/other", clock)
+    assert streams._look_again(refused, clock).result() == {}
 
 
 def test_the_relay_lends_the_login_to_nobody_else(server):

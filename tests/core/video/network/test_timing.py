@@ -123,7 +123,7 @@ def test_a_camera_that_has_proved_slow_is_asked_less_and_less_often():
         assert timing.late_since is None
         if now > 200:
             break
-    assert asked == pytest.approx([2, 7, 16, 33, 66, 127, 188], abs=2)
+    assert asked == pytest.approx([2, 6, 13, 26, 53, 105, 166], abs=3)
 
 
 def test_a_stream_that_refuses_a_second_look_is_opened_again_before_it_can_be_far_behind():

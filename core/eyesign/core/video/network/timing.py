@@ -22,7 +22,7 @@ _RECENT, _LATEST = 256, 9
 # Less may be only jitter. The most is a camera that gives a third of its rate in the dark.
 _UNSTAMPED = (0.02, 0.7)
 # A second look is taken once so much time has been excused. Each that finds no backlog doubles it.
-_FIRST_DOUBT_S, _LAST_DOUBT_S = 0.5, 15.0
+_FIRST_DOUBT_S, _LAST_DOUBT_S = 0.4, 15.0
 # A stream that allows no second look is opened again at this much, which empties any backlog.
 _MOST_DOUBT_S = 30.0
 # Two connections that are both on time get a picture this close together.
@@ -71,7 +71,9 @@ class Timing:
         if early_s or stamp_s < self._stamp_s - LATE_S / 2:
             self._offset_s = now - stamp_s
         self._stamp_s, self._placed_at = stamp_s, now
-        if now - stamp_s - self._offset_s < LATE_S and not self._has_backlog:
+        # While a second look is awaited, what was excused may be lateness too.
+        slack_s = LATE_S - (_FIRST_DOUBT_S / 2 if self._look else 0)
+        if now - stamp_s - self._offset_s < slack_s and not self._has_backlog:
             self.late_since = None
         elif self.late_since is None:
             self.late_since = now
