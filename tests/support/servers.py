@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import secrets
 import shutil
 import socket
 import socketserver
@@ -22,8 +23,11 @@ from support.running import wait_until
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below those that the system hands out, so that no other socket is given it meanwhile."""
+    while True:
+        port = 20_000 + secrets.randbelow(12_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 @contextmanager

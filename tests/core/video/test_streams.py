@@ -8,6 +8,7 @@ from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
 from eyesign.core.journal.evidence import jpeg
+from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.monitor.states import State
@@ -29,6 +30,9 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home,
     monitor = MonitorService(Settings(), partial(pipeline_for, PipelineConfig()), Clock())
     port = free_port()
 
+    def camera():
+        return monitor.health().cameras[0]
+
     def alerts():
         return sum(isinstance(event, Alert) for event in monitor.subscribe()())
 
@@ -38,9 +42,10 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home,
             wait_until(alerts)
             with pytest.raises(SourceError, match="user name or password"):
                 next(stream_frames(f"rtsp://nurse:wrong@127.0.0.1:{port}/cot", Clock()))
-        wait_until(lambda: monitor.health().cameras[0].fault)
-        monitor.acknowledge(monitor.health().cameras[0].id)
-        wait_until(lambda: monitor.health().cameras[0].state is State.CAMERA_LOST)
+        # On a busy computer a fault may come sooner, and an alert after it.
+        wait_until(lambda: camera().fault and camera().reason is GapReason.CAMERA_LOST)
+        monitor.acknowledge(camera().id, only=AlarmKind.EPISODE)
+        wait_until(lambda: camera().state is State.CAMERA_LOST)
         before = alerts()
         with rtsp_camera(tmp_path, port, squeeze, PASSWORD):
             wait_until(lambda: alerts() > before)

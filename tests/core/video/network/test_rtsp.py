@@ -139,6 +139,23 @@ def test_a_camera_that_has_served_tcp_is_not_moved_to_udp_by_a_stumble(server):
     assert transports(requests) == ["tcp"]
 
 
+def test_a_redirect_is_followed_and_the_login_stays_with_its_host(server):
+    lock = Lock(AWKWARD, "MD5")
+    with (
+        gate(server, lock.refusal) as (place, _),
+        gate(server, lambda _: f"302 Moved\r\nLocation: rtsp://{place}/cot") as (address, _),
+    ):
+        url = with_login(f"rtsp://{address}/old", "nurse", AWKWARD)
+        assert plays(url)
+        place = place.replace("127.0.0.1", "localhost")
+        with pytest.raises(LoginError):
+            first_frames(url)
+        place = address
+        with pytest.raises(SourceError, match="does not give video"):
+            first_frames(url)
+    assert lock.failures == 0
+
+
 def test_a_silent_camera_is_named(monkeypatch):
     monkeypatch.setattr(rtsp, "OPEN_S", 0.2)
     monkeypatch.setattr(rtsp, "READ_S", 0.1)

@@ -28,6 +28,7 @@ _TURN_S = 0.5
 _BLANK_LINE, _LENGTH = re.compile(rb"\n\r?\n"), re.compile(rb"(?im)^content-length\s*:\s*(\d{1,5})")
 _CHALLENGE = re.compile(r"(?im)^www-authenticate\s*:(.*)\n")
 _TRANSPORT = re.compile(r"(?im)^transport\s*:[^\r\n]*")
+_LOCATION = re.compile(r"(?im)^location\s*:\s*(\S+)")
 _RTP_HEADER, _RTCP_TYPES = 12, range(200, 208)
 
 
@@ -47,6 +48,8 @@ class Relay:
         """The camera has replied to something."""
         self.failure: SourceError | None = None
         """Why the relay hung up, which FFmpeg cannot know."""
+        self.moved_to = ""
+        """Where the camera has redirected to, if that is why."""
         self._camera_url, self._login, self._udp = escaped(addresses.bare(url)), Login(url), udp
         self._request, self._resent, self._playing = "", True, False
         self._ports: list[socket.socket] = []
@@ -109,6 +112,10 @@ class Relay:
             self._camera.sendall(self._signed())
             self._resent = True
             return b""
+        if re.match(r"\S+ +30\d", reply) and (place := _LOCATION.search(reply)):
+            # FFmpeg would go there by itself, past the relay.
+            self.moved_to = place[1]
+            raise no_video()
         self._playing |= self._request.startswith("PLAY")
         if self._ports:
             reply = _TRANSPORT.sub(lambda line: self._as_tcp(line[0]), reply)

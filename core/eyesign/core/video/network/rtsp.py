@@ -7,7 +7,9 @@ import av
 
 from eyesign.core.errors import SourceError
 from eyesign.core.system.clock import Clock
+from eyesign.core.video import addresses
 from eyesign.core.video.network import receiving
+from eyesign.core.video.network.line import endpoint
 from eyesign.core.video.network.receiving import OPEN_S, READ_S, Pictures
 from eyesign.core.video.network.relay import Relay
 
@@ -25,7 +27,7 @@ _REFUSALS = (av.HTTPUnauthorizedError, av.HTTPForbiddenError, av.HTTPNotFoundErr
 _worked: dict[str, str] = {}
 
 
-def pictures(url: str, clock: Clock) -> Pictures:
+def pictures(url: str, clock: Clock, redirects: int = 3) -> Pictures:
     """Yield a camera's pictures, by the first transport that gives any."""
     transports = ["udp", "tcp"] if _worked.get(url) == "udp" else ["tcp", "udp"]
     # UDP loses packets, so a camera that has served TCP is not left on it by a stumble as it boots.
@@ -37,6 +39,8 @@ def pictures(url: str, clock: Clock) -> Pictures:
             try:
                 first = next(opened)
             except (av.FFmpegError, SourceError, TimeoutError) as error:
+                if redirects and relay.moved_to.startswith(("rtsp://", "rtsps://")):
+                    yield from pictures(_moved(url, relay.moved_to), clock, redirects - 1)
                 # It is worth a second long wait only if the video was silent, and not the camera.
                 worth_it = relay.answered and not (relay.failure or isinstance(error, _REFUSALS))
                 if worth_it and transport != transports[-1]:
@@ -45,6 +49,15 @@ def pictures(url: str, clock: Clock) -> Pictures:
             _worked[url] = transport
             yield first
             yield from opened
+
+
+def _moved(url: str, place: str) -> str:
+    """Return a redirect's address, with the login if it leads to the same host, as securely."""
+    (scheme, host, _), new = endpoint(addresses.bare(url)), endpoint(addresses.bare(place))
+    if new[1] != host or new[0] not in (scheme, "rtsps"):
+        return place
+    user, password = (part.decode(errors="surrogateescape") for part in addresses.login_of(url))
+    return addresses.with_login(place, user, password)
 
 
 def _read(address: str, clock: Clock) -> Pictures:

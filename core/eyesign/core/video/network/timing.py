@@ -10,10 +10,8 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from itertools import islice
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
-
-import numpy as np
 
 from eyesign.core.video.network.receiving import DRIFT, LATE_S, late
 
@@ -113,13 +111,19 @@ def _unstamped_s(newest_first: deque[_Interval]) -> float:
     even = [each for each in latest if each.size and abs(each.gap_s - pace_s) < pace_s / 2]
     if len(even) < _LATEST / 2:
         return 0.0
-    gaps_s, stamped_s, sizes, waits_s = np.array(even).T
-    lost_s = float(np.mean(gaps_s - stamped_s))
-    if not _UNSTAMPED[0] < lost_s / gaps_s.mean() < _UNSTAMPED[1] or waits_s.mean() < pace_s / 4:
+    gap_s, stamped_s, _, waited_s = map(fmean, zip(*even, strict=True))
+    lost_s = gap_s - stamped_s
+    if not _UNSTAMPED[0] < lost_s / gap_s < _UNSTAMPED[1] or waited_s < pace_s / 4:
         return 0.0
-    usual, speeds = median(sizes), sizes / gaps_s
+    usual, speeds = median(e.size for e in even), [e.size / e.gap_s for e in even]
     # A keyframe shows whether the link has room to spare. Until the next, small frames must tell.
     key = next((each for each in newest_first if each.size > 2 * usual), None)
     had_room = key and key.size > 1.5 * median(speeds) * key.gap_s
-    is_full = speeds.std() / speeds.mean() < gaps_s.std() / gaps_s.mean() / 2
+    is_full = _spread(speeds) < _spread([each.gap_s for each in even]) / 2
     return lost_s if had_room and not is_full else 0.0
+
+
+def _spread(values: list[float]) -> float:
+    """Return their standard deviation as a share of their mean."""
+    mean = fmean(values)
+    return math.sqrt(fmean([(each - mean) ** 2 for each in values])) / mean
