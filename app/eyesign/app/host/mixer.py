@@ -25,7 +25,7 @@ def read() -> Volume | None:
 
 
 def _pulse() -> Volume:
-    """PipeWire answers this too."""
+    """Ask PulseAudio, or PipeWire, which speaks its protocol."""
     server = _pulse_server()
     try:
         sink = server.get_sink_by_name(server.server_info().default_sink_name)

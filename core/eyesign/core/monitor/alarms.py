@@ -70,7 +70,7 @@ class Reminder:
 
 
 class EpisodeAlarm:
-    """Strong eye closures. It stays up until it is ended, and grows more insistent meanwhile."""
+    """The alarm for episodes. It stays up until it is ended, and grows more insistent meanwhile."""
 
     def __init__(self) -> None:
         self.since: float | None = None
@@ -150,7 +150,7 @@ class EpisodeAlarm:
 
 
 class GapAlarm:
-    """Being blind for longer than the grace period. It clears by itself."""
+    """The alarm for being blind beyond the grace period. It clears by itself."""
 
     def __init__(self) -> None:
         self.raised = False
@@ -217,7 +217,7 @@ class GapAlarm:
 
 
 class ComputerAlarm:
-    """Faults that are no camera's, such as a muted loudspeaker. Each clears by itself."""
+    """The alarm for faults of no camera, such as a muted loudspeaker. Each clears by itself."""
 
     def __init__(self, repeated: Collection[str]) -> None:
         self._repeated = repeated

@@ -72,6 +72,7 @@ class AlarmLoop:
         self.thread.start()
 
     def ask(self, method: Callable[..., object], *arguments: object) -> None:
+        """Have the loop's thread call this before its next tick."""
         self._commands.put(partial(method, *arguments))
 
     def ask_camera(self, id: int, method: Callable[..., object], *arguments: object) -> None:

@@ -26,7 +26,7 @@ _STALE_S = 600.0
 _WAITING = 50
 
 Attempt = Callable[[], Outcome | None]
-"""It returns None if it learned nothing about whether messages arrive."""
+"""One try at a delivery. It returns None if it learned nothing of whether messages arrive."""
 
 
 def try_now(url: str, message: Message) -> Notice | None:

@@ -45,6 +45,8 @@ def stale_notice(name: str | None, why: Stale) -> Notice:
 
 @dataclass(frozen=True)
 class _EpisodeNews:
+    """What screens are told of an episode. `start_s` is in its recording's time."""
+
     moment: float
     start_s: float
     eyes: bytes | None
@@ -71,8 +73,10 @@ Publish = Callable[[MonitorEvent], None]
 
 @dataclass(frozen=True)
 class CameraSnapshot:
+    """One camera as of the alarm loop's last tick."""
+
     id: int
-    """Commands name a camera by this. It is never used for another."""
+    """What commands name a camera by. No other camera of this run ever has it."""
     number: int
     """What messages call it. It stays the same from night to night."""
     name: str
@@ -154,6 +158,8 @@ class Topic(StrEnum):
 
 
 class Grade(StrEnum):
+    """How bad a check's finding is. The last two keep the night from being ready."""
+
     FINE = auto()
     NOTE = auto()
     WARNING = auto()
@@ -172,7 +178,7 @@ class Way:
     """A way of waking the caregiver: the loudspeaker, a phone or a notification address."""
 
     key: str
-    """Knows it again on another night, and gives away nothing."""
+    """Identifies it from night to night. It is a hash, since an address holds secrets."""
     name: str
     works: bool | None
     """None while it has not been tried."""

@@ -83,7 +83,10 @@ class Coverage:
         self._gaps: deque[Event] = deque()
         self._until_s = self._blind_until_s = 0.0
         self._watching_since_s = 0.0
-        self._fresh, self._relapsed = True, False
+        self._fresh = True
+        """The latest spell of watching followed a start, a pause or a sleep, and no fault."""
+        self._relapsed = False
+        """It ended again soon after a fault, so the next is believed only once it is steady."""
 
     @property
     def is_mending(self) -> bool:
@@ -97,6 +100,7 @@ class Coverage:
             self._blame(GapReason.STARTING, self._until_s)
 
     def add(self, until_s: float, gap: Event | None) -> None:
+        """Take in the time up to `until_s`, which ends in `gap` if there is one."""
         self._until_s = until_s
         present = self._extend(gap) if gap and gap.end_s > self._blind_until_s else None
         while self._gaps and self._gaps[0].end_s < until_s - RECENT_S:
