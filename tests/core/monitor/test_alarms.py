@@ -103,8 +103,5 @@ def test_a_streams_name_holds_no_password(url):
 
 def test_squeezes_that_never_let_up_are_news_every_five_minutes():
     alarm = EpisodeAlarm()
-    assert [now for now in range(0, 900, 15) if alarm.ring(now, now, {("id", now): None})] == [
-        0,
-        315,
-        630,
-    ]
+    news = [now for now in range(0, 900, 15) if alarm.ring(now, now, {("id", now): None})]
+    assert news == [0, 315, 630]

@@ -7,7 +7,6 @@ from pathlib import Path
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
 from eyesign.core.system.atomic import replacing
-from eyesign.core.system.fetching import fetch
 
 URL = (
     "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/"
@@ -55,10 +54,7 @@ def ensure() -> None:
 
 def download(url: str, target: Path) -> None:
     # Every start reads the bundle, and only the first needs the network's modules.
-    import http.client
-    import urllib.request
-
-    from eyesign.core.system import certificates
+    from eyesign.core.system.fetching import fetch
 
     try:
         content = fetch(url, most=_SIZE + 1, timeout_s=_TIMEOUT_S)
