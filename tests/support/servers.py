@@ -83,7 +83,7 @@ def inbox(refusals=0):
 def mjpeg_camera(images, longest_s=200, interlude=()):
     """Plays 30 fps images at 15 fps, round and round, as a cheap network camera does.
 
-    Images that are put in the list `interlude` are shown first, each once.
+    Images that are put in the list `interlude` are shown first, each once. Only add to it.
     """
     noise = np.random.default_rng(0)
     pictures = [jpeg(i ^ noise.integers(4, size=i.shape, dtype=np.uint8)) for i in images[::2]]

@@ -139,6 +139,17 @@ def test_it_rings_after_a_quick_restart_and_for_a_dead_alarm_loop(handset, ward,
     wait_until(lambda: "fault" in phone.tones())
 
 
+def test_eyes_that_a_bad_link_lost_are_fetched_again(handset, ward, calm, squeeze):
+    cot, phone = ward.bedside.plug_in(), handset()
+    ward.squeeze(cot, calm, squeeze)
+    ward.monitor.acknowledge(*ward.monitor.cameras)
+    ward.bedside.sync()
+    phone.page.route("**/api/episodes/*/*", lambda route: route.abort(), times=2)
+    phone.tap("Tonight", "nav")
+    phone.tap("Aiko", "#entries")
+    wait_until(lambda: phone.pictures("#entries") == 2)
+
+
 def test_the_bedtime_check_records_what_was_heard(handset, ward, calm):
     cot, phone = ward.bedside.plug_in(), handset()
     way = Way.of("speaker", "Speakers", True)

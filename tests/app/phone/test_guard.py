@@ -4,7 +4,7 @@ import json
 import re
 import socket
 import ssl
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 
@@ -174,17 +174,21 @@ def test_stalled_connections_give_way_to_a_phone_and_hold_up_no_alarm(ward, calm
         assert phone.read()["beds"][0]["state"] == "alert"
 
 
-def test_a_stalled_handshake_or_body_is_given_up(unserved, monkeypatch):
-    for module in (guard, connections):
-        monkeypatch.setattr(module, "PATIENCE_S", 1.0)
-    phone = unserved.serve().phone()
-    with (
-        plain(unserved) as silent,
-        trusting().wrap_socket(plain(unserved), server_hostname="127.0.0.1") as dribbling,
-    ):
-        dribbling.sendall(b"GET / HT")
-        assert phone.send("POST", "/api/phone/name", Content_Length="9").status == 408
-        wait_until(lambda: is_cut(silent) and is_cut(dribbling))
+def test_a_stalled_handshake_or_body_is_given_up(ward, monkeypatch):
+    phone = ward.phone()
+    monkeypatch.setattr(guard, "PATIENCE_S", 0.1)
+    assert phone.send("POST", "/api/phone/name", Content_Length="9").status == 408
+
+    def shake_hands():
+        """A busy computer may take longer than the server waits."""
+        with suppress(OSError):
+            return trusting().wrap_socket(plain(ward), server_hostname="127.0.0.1")
+
+    monkeypatch.setattr(connections, "PATIENCE_S", 1.0)
+    with plain(ward) as silent, wait_until(shake_hands) as dribbling:
+        with suppress(OSError):
+            dribbling.sendall(b"GET / HT")
+        assert is_cut(silent) and is_cut(dribbling)
 
 
 def test_a_flood_waits_its_turn_and_then_is_turned_away():

@@ -36,10 +36,7 @@ def test_it_has_the_windows_sentences_and_nothing_of_videos_or_old_nights(ward, 
     phone, day = ward.phone(), night().shift.day
     [aiko] = phone.read("/api/night")["people"]
     assert aiko["sentences"] == night_words.sentences(night())
-    assert len(aiko["unreviewed"]) == 3 and (aiko["name"], aiko["title"]) == (
-        "Aiko",
-        "Aiko · Cot · Door",
-    )
+    assert (aiko["unreviewed"], aiko["name"], aiko["title"]) == (3, "Aiko", "Aiko · Cot · Door")
     [skyline] = re.findall('"unobserved" d="(.*?)"', aiko["strip"])
     observed = [(int(y) - 34) / 30 for y in re.findall(r"V(\d+)H", skyline)]
     assert sum(observed) / len(observed) == 9 / 12 and aiko["strip"].count("unreviewed") == 3

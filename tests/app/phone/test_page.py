@@ -4,11 +4,14 @@ import os
 import re
 import socket
 import subprocess
+from contextlib import suppress
+from functools import partial
 from urllib.parse import urlsplit
 
 import psutil
 
 from eyesign.app.phone import paired
+from eyesign.core import settings
 from eyesign.core.journal import events, face_clips, recordings
 from support.phones import ALERT_TONES, Client, Handset
 from support.running import PROGRAM, eyesign, wait_until
@@ -36,25 +39,35 @@ class Watcher:
         """The next address of any kind that it prints."""
         return self.line_with("://").rpartition(" ")[2]
 
+    def close_if(self, condition):
+        """Freeze it, so that the condition cannot change before it is closed."""
+        (process := psutil.Process(self.process.pid)).suspend()
+        (self.close if (holds := condition()) else process.resume)()
+        return holds
+
     def close(self):
         """Without warning, and with its supervisor, as a power cut would."""
         if self.process.poll() is None:
             parent = psutil.Process(self.process.pid)
             parent.suspend()
             for process in [*parent.children(recursive=True), parent]:
-                process.kill()
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
         self.process.wait()
         self.process.stdout.close()
 
 
 def has_stored_eyes(journal):
     found = [e for each in recordings.everything(journal) for e in events.reviewed(journal, each)]
-    return any(all(face_clips.eyes_of(journal, each)) for each in found if not each.reason)
+    stored = [all(face_clips.eyes_of(journal, each)) for each in found if not each.reason]
+    return bool(stored) and all(stored)
 
 
 def test_a_night_through_a_kill_and_a_restart(browser, keep, journal, calm, squeeze):
     address, interlude = f"127.0.0.1:{free_port()}", []
-    with mjpeg_camera(small(there_and_back(calm, 88)), interlude=interlude) as camera:
+    # On a busy computer a fault's alarm would come between the steps.
+    settings.save(settings.Settings(camera_grace_s=600, face_grace_s=3600))
+    with mjpeg_camera(small(there_and_back(calm, 88)), 3600, interlude) as camera:
         arguments = (f"http://{camera}/video", "--person", NAME, "--phone", address)
         watcher, phone = keep(Watcher(*arguments)), keep(Handset(browser))
         link = watcher.link()
@@ -76,14 +89,13 @@ def test_a_night_through_a_kill_and_a_restart(browser, keep, journal, calm, sque
         wait_until(
             lambda: "chime" in phone.tones() or (not interlude and interlude.extend(squeezed))
         )
-        interlude.clear()
         phone.wait_for("The last seconds")
         assert [400, 200, 400] in phone.page.evaluate("vibrations")
         phone.screenshot("alert")
         # Only what the journal has taken can outlast the kill.
-        wait_until(lambda: has_stored_eyes(journal))
+        is_stored = partial(has_stored_eyes, journal)
+        wait_until(lambda: not interlude and is_stored() and watcher.close_if(is_stored))
 
-        watcher.close()
         phone.wait_for("Cut off from eyesign")
         wait_until(lambda: phone.tones()[-1] == "fault")
         assert "grayscale" in phone.page.locator("main").evaluate("e => getComputedStyle(e).filter")
@@ -99,7 +111,7 @@ def test_a_night_through_a_kill_and_a_restart(browser, keep, journal, calm, sque
         phone.tap("Real")
         phone.wait_for("What did you do?")
         phone.tap("Later")
-        phone.tap("Tonight")
+        phone.tap("Tonight", "nav")
         phone.page.locator("#entries em.real").first.wait_for()
         phone.wait_for("on Phone 1")
         phone.screenshot("tonight")

@@ -3,29 +3,33 @@
 import asyncio
 import secrets
 from collections import deque
+from typing import Any
 
 import cv2
 import numpy as np
 from aiohttp import web
 
-from eyesign.app.phone.calls import Json
-from eyesign.app.phone.nights import is_morning
+from eyesign.app.phone.paired import Pairing
+from eyesign.app.phone.unit import Listeners
 from eyesign.app.present import bedtime, status, strings
 from eyesign.app.present.colours import ICONS
 from eyesign.app.qt import tr
-from eyesign.app.services.episodes import live_id
+from eyesign.app.services.episodes import jpeg, live_id
 from eyesign.core.errors import EyesignError
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.replay import REPLAY_HZ
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health
 from eyesign.core.records import care_buttons
-from eyesign.core.types import QUESTIONS, Frame, Image
+from eyesign.core.types import QUESTIONS, Frame
 
+Json = dict[str, Any]
+QUALITY = 70
 # A phone that has missed more than this was cut off, and catches up from the beds' states.
 _TONE_KEPT_S = 10.0
 _LONGEST_SIDE = 640
 _KEPT_S = 0.2
+_MORNING_S = 4 * 3600
 
 
 def alarm_of(camera: CameraSnapshot) -> str | None:
@@ -34,12 +38,16 @@ def alarm_of(camera: CameraSnapshot) -> str | None:
 
 
 class Feed:
-    """Describes the monitor's state to the page, on the server's thread."""
+    """Describes the monitor to the page, and holds what the routes share on the server's thread."""
 
-    def __init__(self, monitor: MonitorService) -> None:
+    def __init__(self, monitor: MonitorService, pairing: Pairing, listeners: Listeners) -> None:
+        self.monitor, self.pairing, self.listeners = monitor, pairing, listeners
+        self.authority: bytes | None = None
+        """That of the server's `Certificate`."""
+        self.journal_turn = asyncio.Lock()
         self.alerts: deque[Alert] = deque(maxlen=16)
         """The latest, whose eyes can be shown even if the journal could not take them."""
-        self._monitor, self._new_events = monitor, monitor.subscribe()
+        self._new_events = monitor.subscribe()
         self._tones: deque[tuple[str, Tone, float]] = deque(maxlen=len(Tone))
         self._pictures: dict[int, tuple[float, asyncio.Task[bytes]]] = {}
         """Each camera's latest, made once for all the phones that ask."""
@@ -51,21 +59,21 @@ class Feed:
     def catch_up(self) -> None:
         for event in self._new_events():
             if isinstance(event, Tone):
-                self._tones.append((secrets.token_hex(4), event, self._monitor.clock.now()))
+                self._tones.append((secrets.token_hex(4), event, self.monitor.clock.now()))
             elif isinstance(event, Alert):
                 self.alerts.append(event)
 
     def version(self) -> str:
         """Return a tag that changes with anything that cannot wait for a second."""
         self.catch_up()
-        health = self._monitor.health()
+        health = self.monitor.health()
         beds = [(c.id, c.state, c.alerts, c.fault, c.held) for c in health.cameras]
         pressing = (*beds, *self._tones, bool(health.sound_pause_left_s), health.test_in_s == 0)
         return f"{hash(pressing) % 2**64:x}"
 
     def state(self) -> Json:
-        monitor, version = self._monitor, self.version()
-        health, now = monitor.health(), monitor.clock.now()
+        monitor, version = self.monitor, self.version()
+        health, now, wall = monitor.health(), monitor.clock.now(), monitor.clock.wall()
         buttons = care_buttons(monitor.settings.care_buttons)
         fresh = [(id, tone) for id, tone, then in self._tones if now - then < _TONE_KEPT_S]
         return {
@@ -79,35 +87,26 @@ class Feed:
             "sound_pause_left_s": round(health.sound_pause_left_s, 1),
             "sound_pause_min": monitor.settings.sound_pause_min,
             "cares": [{"care": each, "text": strings.care(each)} for each in buttons],
-            "morning": is_morning(monitor.settings.hours, monitor.clock.wall()),
+            "morning": wall - monitor.settings.hours.last_ended(wall).end < _MORNING_S,
+            "authority": bool(self.authority),
             "pictures": monitor.settings.may_show_phones,
             "warnings": [strings.notice(each) for each in health.warnings if not each.local],
         }
 
     def camera(self, number: str) -> CameraSnapshot:
         """Find a camera by its number, which means the same bed after a restart."""
-        for camera in self._monitor.health().cameras:
+        for camera in self.monitor.health().cameras:
             if str(camera.number) == number:
                 return camera
         raise EyesignError(tr("This bed is no longer watched."))
 
     def check_pictures(self) -> None:
-        if not self._monitor.settings.may_show_phones:
+        if not self.monitor.settings.may_show_phones:
             raise web.HTTPForbidden(reason="Pictures are switched off")
 
-    async def replay(self, number: str, episode: str = "") -> bytes:
-        """Return the pictures of this episode's replay in one tall JPEG, while it is the latest."""
-        self.check_pictures()
-        replay = self._monitor.replay(self.camera(number).id)
-        if not (replay and replay.pictures and live_id(*replay.episode) == episode):
-            return b""
-        return await asyncio.to_thread(lambda: _jpeg(np.vstack(replay.pictures)))
-
-    async def picture(self, number: str) -> bytes:
+    async def picture(self, camera: CameraSnapshot) -> bytes:
         """Return a JPEG, or nothing if the picture is old and must not pass for a live one."""
-        self.check_pictures()
-        camera = self.camera(number)
-        frame, now = self._monitor.picture(camera.id)[0], self._monitor.clock.now()
+        frame, now = self.monitor.picture(camera.id)[0], self.monitor.clock.now()
         if frame is None or camera.is_stale:
             return b""
         self._pictures = {
@@ -118,7 +117,7 @@ class Feed:
         return await asyncio.shield(self._pictures[camera.id][1])
 
     def _bed(self, camera: CameraSnapshot, health: Health) -> Json:
-        pictures, replay = self._monitor.settings.may_show_phones, self._monitor.replay(camera.id)
+        pictures, replay = self.monitor.settings.may_show_phones, self.monitor.replay(camera.id)
         detail, asks = status.detail(camera), camera.reason in QUESTIONS
         if camera.reason and asks:
             how = tr("Tap your child's face") if pictures else tr("Choose the face on the computer")
@@ -145,7 +144,7 @@ class Feed:
         return bed
 
     def _check(self) -> Json:
-        check = self._monitor.bedtime()
+        check = self.monitor.bedtime()
         return {
             "ready": check.ready,
             "headline": bedtime.headline(check),
@@ -161,8 +160,4 @@ class Feed:
 
 def _small(frame: Frame) -> bytes:
     scale = min(1.0, _LONGEST_SIDE / max(frame.image.shape[:2]))
-    return _jpeg(np.asarray(cv2.resize(frame.image, None, fx=scale, fy=scale), np.uint8))
-
-
-def _jpeg(image: Image) -> bytes:
-    return cv2.imencode(".jpg", image[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes()
+    return jpeg(np.asarray(cv2.resize(frame.image, None, fx=scale, fy=scale), np.uint8), QUALITY)

@@ -46,12 +46,6 @@ class Phone:
     seen: float
 
 
-class _Stored(msgspec.Struct):
-    name: str
-    address: str
-    version: int = VERSION
-
-
 def everyone() -> list[Phone]:
     with suppress(OSError):
         phones = filter(None, (get(path.stem) for path in paths.phones().glob("*.json")))
@@ -62,9 +56,8 @@ def everyone() -> list[Phone]:
 def get(id: str) -> Phone | None:
     """Return the phone with this id. A file that cannot be read lets nobody in."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
-        path = _path(id)
-        stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
-        return Phone(id, stored.name, stored.address, path.stat().st_mtime)
+        stored = msgspec.json.decode(_path(id).read_bytes(), type=dict)
+        return msgspec.convert(stored | {"id": id, "seen": _path(id).stat().st_mtime}, Phone)
     return None
 
 
@@ -135,8 +128,9 @@ def _change(phone: Phone, **changes: Any) -> None:
 
 
 def _save(phone: Phone) -> None:
+    stored = {"name": phone.name, "address": phone.address, "version": VERSION}
     with replacing(_path(phone.id)) as temporary:
-        temporary.write_bytes(msgspec.json.encode(_Stored(phone.name, phone.address)))
+        temporary.write_bytes(msgspec.json.encode(stored))
 
 
 def _path(id: str) -> Path:

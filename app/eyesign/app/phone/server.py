@@ -6,18 +6,18 @@ import logging
 import socket
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
 
 from aiohttp import web
 
-from eyesign.app.phone import addresses, certificate, guard
+from eyesign.app.phone import addresses, calls, certificate, guard, log_routes, night_routes, routes
 from eyesign.app.phone.addresses import Address
 from eyesign.app.phone.certificate import Certificate
 from eyesign.app.phone.connections import PATIENCE_S, Connections
+from eyesign.app.phone.feed import Feed
 from eyesign.app.phone.guard import MAX_REQUEST_BYTES
-from eyesign.app.phone.routes import Routes
 from eyesign.core.errors import EyesignError
 from eyesign.core.monitor.snapshot import Notice
 
@@ -28,20 +28,16 @@ log = logging.getLogger(__name__)
 _unheard = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
 
-@dataclass(frozen=True)
-class Serving:
-    addresses: list[Address]
-    """Where a phone can reach it, the best first."""
-    fingerprint: str
-
-
 class Server:
-    """Runs the server. It is starting until `serving` or `problem` is set."""
+    """Runs the server. It is starting until it has a `fingerprint` or a `problem`."""
 
-    def __init__(self, address: str, own: tuple[str, str], routes: Routes) -> None:
-        self.serving: Serving | None = None
+    def __init__(self, address: str, own: tuple[str, str], feed: Feed) -> None:
+        """`own` is the user's certificate and key, or empty for one that is made here."""
+        self.addresses: list[Address] = []
+        """Where a phone can reach it, the best first."""
+        self.fingerprint = ""
         self.problem: Notice | None = None
-        self._address, self._own, self._routes = address, own, routes
+        self._address, self._own, self._feed = address, own, feed
         self._hosts: list[str] = []
         self._port = 0
         self._stopping = asyncio.Event()
@@ -72,7 +68,7 @@ class Server:
             try:
                 await self._serve()
             except Exception as error:
-                before, self.problem, self.serving = self.problem, self._explain(error), None
+                before, self.problem = self.problem, self._explain(error)
                 if self.problem != before and not isinstance(error, EyesignError | OSError):
                     log.exception("The phones' server failed")
                 await self._rest()
@@ -83,7 +79,7 @@ class Server:
         with _listen(asked) as listener:
             bound = replace(asked, port=listener.getsockname()[1])
             proof, runner = self._certificate(bound), self._runner(connections)
-            self._routes.authority = proof.authority
+            self._feed.authority = proof.authority
             await runner.setup()
             assert runner.server
             accept = connections.accept(listener, runner.server, proof.context)
@@ -102,18 +98,18 @@ class Server:
                 await runner.cleanup()
 
     async def _follow_network(self, bound: Address, proof: Certificate) -> None:
-        """Bring the hosts that are accepted, and `serving`, up to date with the router."""
+        """Bring the hosts that are accepted, and `addresses`, up to date with the router."""
         numbers = addresses.on_networks() if bound.is_everywhere else []
         names = proof.names if self._own[0] else []
         if (hosts := [*names, *_hosts(bound, numbers)]) != self._hosts:
             self._hosts, best = hosts, [bound.host]
             if bound.is_everywhere:
                 best = [*await _working([*names, addresses.local_name()], numbers), *numbers]
-            found = [Address(host, bound.port) for host in dict.fromkeys(best)]
-            self.serving, self.problem = Serving(found, proof.fingerprint), None
+            self.addresses = [Address(host, bound.port) for host in dict.fromkeys(best)]
+            self.fingerprint, self.problem = proof.fingerprint, None
 
     async def _rest(self) -> None:
-        self._routes.feed.catch_up()
+        self._feed.catch_up()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._stopping.wait(), _ROUND_S)
 
@@ -124,9 +120,10 @@ class Server:
         return certificate.homemade(hosts, datetime.now(UTC))
 
     def _runner(self, connections: Connections) -> web.AppRunner:
-        checks = guard.Guard(self.is_called, connections, self._routes.pairing)
+        checks = guard.Guard(self.is_called, connections, self._feed.pairing)
         application = web.Application(middlewares=[checks.check], client_max_size=MAX_REQUEST_BYTES)
-        application.add_routes(self._routes.table())
+        application[calls.FEED] = self._feed
+        application.add_routes(routes.TABLE + log_routes.TABLE + night_routes.TABLE)
         application.on_response_prepare.append(guard.add_headers)
         return web.AppRunner(
             application,

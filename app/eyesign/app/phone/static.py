@@ -4,6 +4,7 @@ import io
 import json
 import re
 import wave
+from functools import cache
 from html import escape
 
 from eyesign.app import qt
@@ -23,6 +24,7 @@ _TYPES = {
 }
 
 
+@cache
 def files() -> dict[str, tuple[bytes, str]]:
     """Return each file's content and type, by name. No request names a path on the disk."""
     paths = [*_PAGE.iterdir(), qt.RESOURCES / "eyesign.svg"]

@@ -13,7 +13,7 @@ from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import Settings
 
 if TYPE_CHECKING:
-    from eyesign.app.phone.server import Server, Serving
+    from eyesign.app.phone.server import Server
 
 # The page gives up after 10 s. This leaves time to reload it and tap.
 SILENT_S = 15.0
@@ -87,8 +87,10 @@ class ParentUnit:
         return bool(self.asked) or self._monitor.settings.phones
 
     @property
-    def serving(self) -> "Serving | None":
-        return self._server.serving if self._server else None
+    def serving(self) -> "Server | None":
+        """The server, once it has started and while nothing is wrong."""
+        server = self._server
+        return server if server and server.fingerprint and not server.problem else None
 
     @property
     def problem(self) -> Notice | None:
@@ -123,9 +125,9 @@ class ParentUnit:
             yield Notice("{name} has dropped out, so no phone will ring.", about)
         if problem := self.problem:
             yield problem
-        elif self._server and self.serving:
+        elif server := self.serving:
             for phone in self.phones:
-                if phone not in self.listening and not self._server.is_called(phone.address):
+                if phone not in self.listening and not server.is_called(phone.address):
                     yield Notice(
                         "This computer's address has changed since {name} was paired. "
                         "Pair that phone again, and remove its old entry.",
@@ -146,7 +148,7 @@ class ParentUnit:
             self.pairing, self._plan = Pairing(), plan
         if plan and not self._server:
             # These are slow to import, and most starts need none of them.
-            from eyesign.app.phone.routes import Routes
+            from eyesign.app.phone.feed import Feed
             from eyesign.app.phone.server import Server
 
-            self._server = Server(*plan, Routes(self._monitor, self.pairing, self.listeners))
+            self._server = Server(*plan, Feed(self._monitor, self.pairing, self.listeners))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from eyesign.app.services.storage import changing, with_journal
 from eyesign.core.errors import RefusedError
-from eyesign.core.journal import events, face_clips, recordings
+from eyesign.core.journal import events, evidence, face_clips, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.monitor.snapshot import CameraSnapshot, Health
 from eyesign.core.records import (
@@ -32,6 +32,7 @@ Edit = tuple[Annotation | None, Annotation]
 """An annotation as it was, if there was one, and as it is to be."""
 Shown = Verdict | Literal[""] | None
 
+jpeg = evidence.jpeg
 eyes_of = with_journal(face_clips.eyes_of)
 quietened = with_journal(events.quietened)
 

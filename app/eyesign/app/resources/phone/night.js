@@ -47,8 +47,7 @@ function showCard(card, night, day) {
   onTap(find("form button", card), async () => (await save(send)) && toast(tr("Saved")));
 }
 
-function showPass(pass, { name, unreviewed }) {
-  const [episode] = unreviewed;
+function showPass(pass, { name, unreviewed, next_episode: episode }) {
   if (!show(pass, episode)) return;
   const judge = async (verdict, was) => {
     const reply = await tell(`/api/episodes/${episode.id}/verdict`, { verdict, was });
@@ -56,7 +55,7 @@ function showPass(pass, { name, unreviewed }) {
     await lastNight.load();
   };
   pass.dataset.meaning = episode.id;
-  write(find("h3", pass), tr("Left to review: {count}", { count: unreviewed.length }));
+  write(find("h3", pass), tr("Left to review: {count}", { count: unreviewed }));
   fill(find(".about", pass), "p", [episode.text, episode.alarm]);
   showEyes(find(".eyes", pass), `episodes/${episode.id}`);
   showVerdicts(pass, (verdict) => judge(verdict, ""));

@@ -108,12 +108,17 @@ export function edit(field, key, stored = "") {
   };
 }
 
+const EYES_AGAIN_MS = 5000;
+
 // The eyes before and during the moment at `path`, or nothing.
 export function showEyes(holder, path) {
   const showOne = (figure, when) => {
     const image = find("img", figure);
     write(find("figcaption", figure), when === "before" ? tr("Before") : tr("During"));
-    image.onload = image.onerror = () => figure.classList.toggle("missing", !image.naturalWidth);
+    image.onload = image.onerror = () => {
+      // The link may have been down, so the next drawing after a while asks again.
+      if (figure.classList.toggle("missing", !image.naturalWidth)) setTimeout(() => image.removeAttribute("src"), EYES_AGAIN_MS);
+    };
     if (!image.src) image.src = `/api/${path}/${when}`;
   };
   fill(holder, "eyes", path && page.state.pictures ? ["before", "during"] : [], showOne, (when) => path + when);

@@ -1,11 +1,12 @@
-"""Words the Tonight and Last night screens for a phone."""
+"""The routes of the Tonight and Last night screens."""
 
 from dataclasses import asdict, replace
 from datetime import date
 
 import numpy as np
 
-from eyesign.app.phone.calls import Json
+from eyesign.app.phone.calls import Table, route
+from eyesign.app.phone.feed import Json
 from eyesign.app.present import night_strip, night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes, nights, notes, tonight
@@ -15,17 +16,13 @@ from eyesign.core.records import Episode, Happening, Note, Verdict, Who, moment_
 from eyesign.core.stats.night import Night
 from eyesign.core.system.intervals import DAY, Hours
 
+TABLE: Table = []
 NIGHTS_BACK = 7
 _COLUMNS, _MOST_HOURS = 144, 7
-_LISTED = 200
-_MORNING_S = 4 * 3600
 
 
-def is_morning(hours: Hours, now: float) -> bool:
-    return now - hours.last_ended(now).end < _MORNING_S
-
-
-def so_far(monitor: MonitorService) -> Json:
+@route(TABLE, "GET /api/tonight")
+def _tonight(monitor: MonitorService) -> Json:
     """Describe tonight's list, under Last night's numbers for each person."""
     read = tonight.read(monitor)
     return {
@@ -37,7 +34,9 @@ def so_far(monitor: MonitorService) -> Json:
     }
 
 
-def last_night(hours: Hours, day: date | None, now: float) -> Json:
+@route(TABLE, "GET /api/night")
+def _night(monitor: MonitorService, day: date | None = None) -> Json:
+    hours, now = monitor.settings.hours, monitor.clock.wall()
     day = day or nights.to_open(hours, now, NIGHTS_BACK).day
     read = [nights.summarise(who, hours, day, now) for who in _watched(hours, day, now)]
     before, after, days = day - DAY, day + DAY, _days(hours, now)
@@ -52,12 +51,16 @@ def last_night(hours: Hours, day: date | None, now: float) -> Json:
     }
 
 
-def save_handover(hours: Hours, day: date, now: float, who: Who, was: str, text: str) -> str:
+@route(TABLE, "POST /api/night/handover", name="handover")
+def _hand_over(
+    monitor: MonitorService, day: date, person: str, bed: str, was: str, text: str
+) -> Json:
     """Save what was typed over `was`, and return the note as it now reads."""
-    if who not in _watched(hours, day, now):
+    hours, who = monitor.settings.hours, Who(person or None, bed or None)
+    if who not in _watched(hours, day, monitor.clock.wall()):
         raise EyesignError(tr("Nobody was watched in this night."))
     note = notes.handover_of(who, hours, hours.on(day))
-    return notes.save_handover(replace(note, text=was), text).text
+    return {"text": notes.save_handover(replace(note, text=was), text).text}
 
 
 def _days(hours: Hours, now: float) -> list[date]:
@@ -97,7 +100,8 @@ def _described(night: Night) -> Json:
         "title": night_words.placed(night),
         "sentences": night_words.sentences(night),
         "strip": _strip(night),
-        "unreviewed": [_episode(each) for each in waiting[:_LISTED]],
+        "unreviewed": len(waiting),
+        "next_episode": _episode(waiting[0]) if waiting else None,
         "cares": [night_words.care(note) for note in night.notes],
         "handover": night.handover.text,
         "other_handovers": [note.text for note in night.other_handovers],
