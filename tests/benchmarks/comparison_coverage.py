@@ -8,8 +8,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from eyesign.core.stats.comparison import Trend, nights_needed, trend_of
-from eyesign.core.stats.rates import Nights, ratio
+from eyesign.core.stats.comparison import nights_needed, trend_of
+from eyesign.core.stats.rates import Nights, Trend, ratio
 from support.bursts import World
 
 TRIALS = 2000

@@ -153,6 +153,14 @@ def test_webvtt(night, tmp_path):
     assert (cues[-1].start, cues[-1].text) == ("00:02:00.000", "Unobserved (no face)")
 
 
+def test_every_timeline_gives_a_medicines_dose(night, journal, tmp_path):
+    notes.add(journal, Note(NAME, night.started + 170, Care.MEDICINE, "Baclofen", dose="5 mg"))
+    for form in (Format.EAF, Format.VTT):
+        assert "Baclofen 5 mg" in exported(form, tmp_path).read_text("utf-8")
+    rows = sheet_rows(openpyxl.load_workbook(exported(Format.BORIS, tmp_path)).worksheets[0])
+    assert rows[-1]["comment"] == "Baclofen 5 mg"
+
+
 def test_labels_go_back_into_training(night, tmp_path):
     [video] = read_labels(exported(Format.LABELS, tmp_path))
     assert (str(video.path), video.person) == (night.path, NAME)

@@ -9,7 +9,6 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.history import HistoryPage
 from eyesign.app.window.shell.export_dialog import ExportDialog, save_handover
 from eyesign.core.journal import notes
-from eyesign.core.records import Who
 from support import logs, printed
 
 
@@ -55,7 +54,7 @@ def test_a_change_is_added_compared_reported_and_deleted(
         dialog.save.click()
     assert " ".join(explanation.split()) in printed.pages(path)[0]
     with qtbot.waitSignal(app.file_saved, timeout=60_000):
-        save_handover(page, app, Who("Aiko"), app.settings.hours.on(date(2026, 3, 2)))
+        save_handover(page, app, app.settings.hours.on(date(2026, 3, 2)))
     assert "12 episodes" in printed.pages(path)[0]
 
     monkeypatch.setattr(QMessageBox, "exec", lambda box: box.buttons()[0].click())

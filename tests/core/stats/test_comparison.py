@@ -13,13 +13,12 @@ from eyesign.core.stats.comparison import (
     Caution,
     Period,
     Question,
-    Trend,
     compare,
     nights_needed,
     trend_of,
 )
 from eyesign.core.stats.night import summarise
-from eyesign.core.stats.rates import Nights, ratio
+from eyesign.core.stats.rates import Nights, Trend, ratio
 from eyesign.core.system.intervals import Hours
 from support import logs
 

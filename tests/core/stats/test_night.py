@@ -116,7 +116,7 @@ def test_two_cameras_make_one_episode_and_one_alarm(journal):
     logs.watch(journal, first.started, HOUR, [100], person="Ben")
     answer(journal, second, 100, 15)
     night = night_of(journal)
-    assert (night.count.episodes, night.alarms.waits_s, night.alarms.unanswered) == (1, [15], 0)
+    assert (night.count.episodes, night.waits_s, night.unanswered) == (1, [15], 0)
 
 
 @pytest.mark.parametrize("seed", range(8))

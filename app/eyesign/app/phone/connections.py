@@ -43,7 +43,7 @@ class Pace:
 
 
 @dataclass
-class _Connection:
+class _Accepted:
     socket: socket.socket
     handshake: "asyncio.Task[None]"
     paired: bool = False
@@ -62,7 +62,7 @@ class Connections:
     """Counts connections from their first byte. A server library counts none in its handshake."""
 
     def __init__(self) -> None:
-        self._open: dict[tuple[str, int], _Connection] = {}
+        self._open: dict[tuple[str, int], _Accepted] = {}
 
     def vouch_for(self, peer: tuple[str, int]) -> bool:
         """Note that a connection is a paired phone's, and return whether it may stay open."""
@@ -98,7 +98,7 @@ class Connections:
                     accepted, peer = await loop.sock_accept(listener)
                     self._make_room()
                     handshake = asyncio.create_task(shake_hands(accepted))
-                    self._open[peer[:2]] = made = _Connection(accepted, handshake)
+                    self._open[peer[:2]] = made = _Accepted(accepted, handshake)
                     loop.call_later(PATIENCE_S, made.cut_unless_paired)
         finally:
             for connection in self._open.values():

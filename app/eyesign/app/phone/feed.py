@@ -130,7 +130,7 @@ class Feed:
             "state": camera.state,
             "icon": ICONS[camera.state],
             "headline": status.headline(camera),
-            "detail": " · ".join(filter(None, (status.alerted(camera), detail))),
+            "detail": strings.dotted(status.alerted(camera), detail),
             "alarm": alarm_of(camera),
             "answer": min(health.answered_with(camera), default=None),
             "episode": live_id(*camera.episodes[-1]) if camera.episodes else None,

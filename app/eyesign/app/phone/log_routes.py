@@ -92,7 +92,4 @@ def _restore_note(monitor: MonitorService, id: str, was: Note) -> None:
 
 @route(TABLE, "POST /api/duty")
 def _go_on_duty(monitor: MonitorService, name: str, was: str) -> None:
-    if (now := notes.on_duty(monitor)) and now not in (was, name):
-        since = tr("{name} has gone on duty since. Save again to replace them.")
-        raise EyesignError(since.format(name=now))
-    notes.go_on_duty(monitor, name)
+    notes.go_on_duty(monitor, name, was)

@@ -126,7 +126,7 @@ def _strip(night: Night) -> str:
         ("outline", "M16 34H304V64H16z"),
         *(("care", f"M{x(note.moment)} 67l5 9h-10z") for note in night.notes_within),
     ]
-    for each in (each for each in night.episodes if each.verdict is not Verdict.FALSE):
+    for each in night.counted:
         head = "real" if each.verdict is Verdict.REAL else "unreviewed"
         shapes += [
             ("stem", f"M{x(each.start)} 27V64"),

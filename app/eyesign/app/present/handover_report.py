@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from eyesign.app.present import night_strip, night_words, paper, strings
 from eyesign.app.present.paper import INK, Paper
+from eyesign.app.present.strings import short
 from eyesign.app.qt import tr
-from eyesign.core.records import MAX_HANDOVER, Care, Verdict
+from eyesign.core.records import MAX_HANDOVER, Care
 from eyesign.core.stats.night import Night
 from eyesign.core.system.intervals import Shift
 
@@ -82,21 +83,21 @@ def _page(
     shift: Shift, nights: list[Night], room: _Room, beds: int, strip: Callable[[int, float], str]
 ) -> str:
     parts = [paper.title(f"{tr('Handover')} · {night_words.title(shift)} ({shift.day.year})")]
-    parts.append(paper.paragraph(_short(night_words.on_duty(nights), 200)))
+    parts.append(paper.paragraph(short(night_words.on_duty(nights), 200)))
     if not nights:
         parts.append(paper.paragraph(tr("Nothing was watched or noted during this night.")))
     cut = beds < len(nights)
     for index, night in enumerate(nights[:beds]):
         body, left_out = _bed(night, room)
         parts += [
-            paper.heading(_short(night_words.placed(night), 150)),
+            paper.heading(short(night_words.placed(night), 150)),
             strip(index, room.strip_zoom) if room.strip_zoom else "",
             body,
             paper.paragraph(tr("; ").join(left_out), faint=True, lead=tr("Left out:")),
         ]
         cut |= bool(left_out)
     if rest := nights[beds:]:
-        names = _short(", ".join(night_words.name(night.who) for night in rest), 300)
+        names = short(", ".join(night_words.name(night.who) for night in rest), 300)
         parts.append(paper.heading(tr("No room for {count} more").format(count=len(rest))))
         parts.append(paper.paragraph(names))
     if cut:
@@ -115,17 +116,17 @@ def _bed(night: Night, room: _Room) -> tuple[str, list[str]]:
     notes = [note for note in night.notes if note in latest or note in medicines]
     cares = [night_words.care(note) for note in notes]
     letters = (max(room.care_letters, _MEDICINE_LETTERS * (note in medicines)) for note in notes)
-    short_cares = list(map(_short, cares, letters))
+    short_cares = list(map(short, cares, letters))
     kinds = Counter(strings.care(note.care) for note in night.notes)
-    totals = _short(", ".join(f"{kind} ×{count}" for kind, count in kinds.most_common()), 200)
-    counted = [episode for episode in night.episodes if episode.verdict is not Verdict.FALSE]
+    totals = short(", ".join(f"{kind} ×{count}" for kind, count in kinds.most_common()), 200)
+    counted = night.counted
     listed = counted if len(counted) <= room.episodes else []
     episodes = [" · ".join([night_words.episode(each), *each.remarks]) for each in listed]
     sentences = night_words.sentences(night)
     line_break = "\n" if room.text_size == _ROOMS[0].text_size else ""
     body = [
         paper.paragraph((line_break or " ").join(sentences)),
-        paper.paragraph(_short(written, room.handover_letters), lead=tr("Handover note:")),
+        paper.paragraph(short(written, room.handover_letters), lead=tr("Handover note:")),
         paper.paragraph((line_break or " | ").join([totals, *short_cares]), lead=tr("Care:")),
         paper.paragraph(
             line_break + (line_break or " | ").join(episodes) if episodes else "",
@@ -143,7 +144,3 @@ def _bed(night: Night, room: _Room) -> tuple[str, list[str]]:
         tr("the list of episodes"): len(listed) < len(counted),
     }
     return "".join(body), [what for what, missing in left_out.items() if missing]
-
-
-def _short(text: str, letters: int) -> str:
-    return text if len(text) <= letters else f"{text[:letters].rstrip()}…"

@@ -6,10 +6,10 @@ import statistics
 from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.core.records import Change
-from eyesign.core.stats.comparison import Caution, Comparison, Side, Trend
+from eyesign.core.stats.comparison import Caution, Comparison, Side
 from eyesign.core.stats.counting import Count
 from eyesign.core.stats.history import History
-from eyesign.core.stats.rates import FEWEST_NIGHTS
+from eyesign.core.stats.rates import FEWEST_NIGHTS, Trend
 
 
 def headlines(history: History) -> list[tuple[str, str, str]]:

@@ -1,7 +1,10 @@
 """One night in plain sentences, for the window, the phone and the handover."""
 
+import heapq
 import statistics
 from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -12,17 +15,21 @@ from eyesign.core.records import (
     Fired,
     Happening,
     Note,
+    Recording,
     Untaught,
     Verdict,
     Who,
     moment_of,
 )
 from eyesign.core.stats.counting import Count, Gap, signs_among
-from eyesign.core.stats.night import FEWEST_NIGHTS, Alarms, Cluster, Night, Standing
+from eyesign.core.stats.night import Night
+from eyesign.core.stats.rates import Trend
+from eyesign.core.stats.usual import FEWEST_EARLIER
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import Shift
 from eyesign.core.types import GapReason
 
+T = TypeVar("T")
 _MOST_NAMED = 3
 
 
@@ -32,7 +39,8 @@ def name(who: Who) -> str:
 
 def placed(night: Night) -> str:
     """Name whose night it is, and where they slept."""
-    return " · ".join(dict.fromkeys([name(night.who), *night.beds]))
+    beds = (recording.name for recording in night.filmed if recording.live)
+    return " · ".join(dict.fromkeys([name(night.who), *beds]))
 
 
 def on_duty(nights: list[Night]) -> str:
@@ -49,7 +57,7 @@ def overview(nights: list[Night]) -> list[list[str]]:
             _length(night.count.observed_s),
             str(night.count.episodes),
             str(sum(not episode.verdict for episode in night.episodes)),
-            str(night.alarms.unanswered) if night.alarms else "–",
+            str(night.unanswered) if any(each.live for each in night.filmed) else "–",
             str(len(night.faults)),
             ", ".join(minute(n.moment) for n in night.notes if n.care == Care.MEDICINE) or "–",
         ]
@@ -79,9 +87,9 @@ def sentences(night: Night) -> list[str]:
     seen_any = night.count.observed_s >= 1 or night.episodes
     held = sum(each.verdict not in (Verdict.REAL, Verdict.FALSE) for each in night.quietened)
     lines = [
-        [_observed(night), _why_not(night), doubt(night.doubtful)],
+        [_observed(night), _why_not(night), doubt(night.filmed)],
         [*_seen(night), quietened(held)] if seen_any else [],
-        [*_alarms(night.alarms, night.is_running), _faults(night.faults)] if night.alarms else [],
+        [*_alarms(night), _faults(night.faults)],
     ]
     return [" ".join(filter(None, line)) for line in lines if any(line)]
 
@@ -94,12 +102,10 @@ def handover(night: Night) -> str:
 
 def episode(which: Episode) -> str:
     length = strings.duration(which.end - which.start)
-    parts = [strings.time_of_day(which.start), length, strings.verdict(which.verdict)]
-    if which.clearest.quietened:
-        parts.append(tr("Held back by teaching"))
-    elif which.fired is not Untaught.SQUEEZE:
-        parts.append(fired(which.fired))
-    return " · ".join(parts)
+    sign = "" if which.fired is Untaught.SQUEEZE else fired(which.fired)
+    kind = tr("Held back by teaching") if which.clearest.quietened else sign
+    when = strings.time_of_day(which.start)
+    return strings.dotted(when, length, strings.verdict(which.verdict), kind)
 
 
 def fired(what: Fired, in_full: bool = False) -> str:
@@ -113,7 +119,7 @@ def fired(what: Fired, in_full: bool = False) -> str:
 def quietened(count: int) -> str:
     one = tr("Teaching held back one look, which did not sound and is not counted.")
     many = tr("Teaching held back {count} looks, which did not sound and are not counted.")
-    return _counted(count, one, many)
+    return strings.counted(count, one, many)
 
 
 def alarm(which: Episode) -> str:
@@ -129,7 +135,7 @@ def alarm(which: Episode) -> str:
 
 def care(note: Note) -> str:
     parts = [minute(note.moment), strings.care(note.care), *map(_line, (note.text, note.dose))]
-    return strings.signed(" · ".join(filter(None, parts)), note.on_duty)
+    return strings.signed(strings.dotted(*parts), note.on_duty)
 
 
 def entry(what: Happening, brief: bool = False) -> str:
@@ -227,10 +233,11 @@ def _why_not(night: Night) -> str:
     return tr("Not observed: {reasons}.").format(reasons=_listed(reasons))
 
 
-def doubt(videos: int) -> str:
+def doubt(filmed: Iterable[Recording]) -> str:
+    """Say how many of these videos may have been filmed at another time."""
     one = tr("The clock time of one video is doubtful, so it may be from another time.")
     many = tr("The clock times of {count} videos are doubtful, so they may be from another time.")
-    return _counted(videos, one, many)
+    return strings.counted(sum(bool(each.time_doubt) for each in filmed), one, many)
 
 
 def _episodes(night: Night) -> str:
@@ -246,9 +253,7 @@ def _episodes(night: Night) -> str:
     if not count.episodes:
         found = tr("No episode in the time that was observed")
     elif count.episodes == 1:
-        found = tr("One episode, at {time}").format(
-            time=next(minute(e.start) for e in night.episodes if e.verdict is not Verdict.FALSE)
-        )
+        found = tr("One episode, at {time}").format(time=minute(night.counted[0].start))
     else:
         found = tr("{count} episodes").format(count=count.episodes)
     text = tr("{episodes} ({verdicts}).") if parts else tr("{episodes}.")
@@ -256,109 +261,112 @@ def _episodes(night: Night) -> str:
 
 
 def _seen(night: Night) -> list[str]:
-    counts = Counter(each.fired for each in night.episodes if each.verdict is not Verdict.FALSE)
+    counts = Counter(each.fired for each in night.counted)
     apart = [f"{fired(sign, in_full=True)}: {counts[sign]}" for sign in signs_among(counts)]
     signs = tr("By sign: {counts}.").format(counts=_listed(apart)) if apart else ""
     text = tr("Without {signs}, which eyesign did not know on every night, that leaves {count}.")
     names = _listed([strings.fired(sign) for sign in night.left_out if counts[sign]])
     without = text.format(signs=names, count=night.usual.compared.episodes) if names else ""
-    return [_episodes(night), signs, without, _usual(night), _pattern(night)]
+    return [_episodes(night), signs, without, _usual(night), *_pattern(night)]
 
 
-def _pattern(night: Night) -> str:
+def _pattern(night: Night) -> list[str]:
     """Name the clusters, and the care before them. It says "after", and never "because"."""
-    largest = sorted(night.clusters, key=lambda cluster: -cluster.episodes)[:_MOST_NAMED]
-    named = [cluster for cluster in night.clusters if cluster in largest]
-    if len(named) < len(night.clusters):
+    clusters = night.clusters
+    named = _greatest(clusters, len)
+    if len(named) < len(clusters):
         text = tr("{count} clusters, of which the largest: {clusters}.")
     elif len(named) > 1:
         text = tr("{count} clusters: {clusters}.")
     else:
         text = tr("One cluster: {clusters}.") if named else ""
-    text = text.format(count=len(night.clusters), clusters=_listed([*map(_cluster, named)]))
-    if night.after_care and not any(cluster.after for cluster in named):
-        kind, count = max(sorted(night.after_care.items()), key=lambda each: each[1])
-        one = tr("The episode came within 30 min after “{care}”.")
-        many = tr("{count} of the episodes came within 30 min after “{care}”.")
-        # With care every few hours, one of many episodes is bound to follow some.
-        if count > 1 or night.count.episodes == 1:
-            after = (many if count > 1 else one).format(count=count, care=strings.care(kind))
-            return f"{text} {after}".strip()
-    return text
+    text = text.format(count=len(clusters), clusters=_listed([_cluster(night, c) for c in named]))
+    is_explained = any(night.care_before(cluster[0]) for cluster in named)
+    return [text] if is_explained else [text, _after_care(night)]
 
 
-def _cluster(cluster: Cluster) -> str:
-    first, last = minute(cluster.start), minute(cluster.end)
+def _after_care(night: Night) -> str:
+    """Name the kind of care that the most episodes came soon after."""
+    kinds = (kind for each in night.counted for kind in {n.care for n in night.care_before(each)})
+    kind, count = max(sorted(Counter(kinds).items()), key=lambda each: each[1], default=("", 0))
+    # With care every few hours, one of many episodes is bound to follow some.
+    if not count or count == 1 < night.count.episodes:
+        return ""
+    one = tr("The episode came within 30 min after “{care}”.")
+    many = tr("{count} of the episodes came within 30 min after “{care}”.")
+    return (many if count > 1 else one).format(count=count, care=strings.care(kind))
+
+
+def _cluster(night: Night, cluster: list[Episode]) -> str:
+    first, last = minute(cluster[0].start), minute(cluster[-1].end)
     text = tr("{count} at {first}") if first == last else tr("{count} from {first} to {last}")
-    text = text.format(count=cluster.episodes, first=first, last=last)
-    if not (note := cluster.after):
+    text = text.format(count=len(cluster), first=first, last=last)
+    if not (cared := night.care_before(cluster[0])):
         return text
-    return tr("{cluster}, {length} after “{care}”").format(
-        cluster=text, length=_length(cluster.start - note.moment), care=strings.care(note.care)
-    )
+    length, kind = _length(cluster[0].start - cared[-1].moment), strings.care(cared[-1].care)
+    return tr("{cluster}, {length} after “{care}”").format(cluster=text, length=length, care=kind)
 
 
 def _usual(night: Night) -> str:
     usual = night.usual
     text = {
-        Standing.HIGHER: tr(
+        Trend.MORE: tr(
             "That is more than usual: {rate} an observed hour, against {usual} on {nights} "
             "earlier nights."
         ),
-        Standing.LOWER: tr(
+        Trend.FEWER: tr(
             "That is fewer than usual: {rate} an observed hour, against {usual} on {nights} "
             "earlier nights."
         ),
-        Standing.USUAL: tr(
+        Trend.ALIKE: tr(
             "That is within the usual ups and downs: {rate} an observed hour, against {usual} on "
             "{nights} earlier nights."
         ),
-        Standing.TOO_FEW_NIGHTS: tr(
+        None: tr(
             "That is {rate} an observed hour. Too little to tell whether it is usual: that takes "
             "{fewest} earlier nights."
         ),
-        Standing.TOO_LITTLE_SEEN: tr("Too little was observed to tell whether that is usual."),
-    }[usual.standing]
+        Trend.TOO_LITTLE: tr("Too little was observed to tell whether that is usual."),
+    }[usual.trend]
     return text.format(
         rate=strings.rate(usual.compared.rate),
         usual=strings.rate(usual.per_hour),
         nights=usual.nights,
-        fewest=FEWEST_NIGHTS,
+        fewest=FEWEST_EARLIER,
     )
 
 
-def _alarms(alarms: Alarms, running: bool) -> list[str]:
-    waits_s, parts = alarms.waits_s, []
+def _alarms(night: Night) -> list[str]:
+    waits_s, parts = night.waits_s, []
     if len(waits_s) == 1:
         parts.append(tr("One alarm was answered, after {wait}.").format(wait=_length(waits_s[0])))
     elif waits_s:
         text = tr("{count} alarms were answered, typically after {wait} and at most {longest}.")
         wait, longest = _length(statistics.median(waits_s)), _length(max(waits_s))
         parts.append(text.format(count=len(waits_s), wait=wait, longest=longest))
-    if running:
+    if night.is_running:
         one = tr("The alarm for one episode has not been answered.")
         many = tr("The alarms for {count} episodes have not been answered.")
     else:
         one = tr("The alarm for one episode was never answered.")
         many = tr("The alarms for {count} episodes were never answered.")
-    parts.append(_counted(alarms.unanswered, one, many))
+    parts.append(strings.counted(night.unanswered, one, many))
     one = tr("The alarm rule held back one episode.")
-    parts.append(_counted(alarms.held_back, one, tr("The alarm rule held back {count} episodes.")))
-    if alarms.sound_paused_s >= 1:
+    held_back = sum(bool(each.watched) and not each.sounded for each in night.episodes)
+    parts.append(strings.counted(held_back, one, tr("The alarm rule held back {count} episodes.")))
+    if night.sound_paused_s >= 1:
         paused = tr("Sound was paused for {length}.")
-        parts.append(paused.format(length=_length(alarms.sound_paused_s)))
+        parts.append(paused.format(length=_length(night.sound_paused_s)))
     return parts
 
 
 def _faults(faults: list[Fault]) -> str:
-    longest = sorted(faults, key=lambda each: each.start - each.end)[:_MOST_NAMED]
     named = [
         tr("{reason} ({length})").format(
             reason=f"{minute(each.start)} {reason(each.gap.reason)}",
             length=_length(each.end - each.start),
         )
-        for each in faults
-        if each in longest
+        for each in _greatest(faults, lambda each: each.end - each.start)
     ]
     if len(faults) > len(named):
         text = tr("The alarm sounded {count} times because eyesign could not see. Longest: {when}.")
@@ -367,5 +375,7 @@ def _faults(faults: list[Fault]) -> str:
     return text.format(count=len(faults), when=_listed(named))
 
 
-def _counted(count: int, one: str, many: str) -> str:
-    return {0: "", 1: one}.get(count, many.format(count=count))
+def _greatest(items: list[T], size: Callable[[T], float]) -> list[T]:
+    """Return the few that are worth naming, in their own order."""
+    greatest = heapq.nlargest(_MOST_NAMED, items, size)
+    return [each for each in items if each in greatest]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from eyesign.app.present import charts, history_words, night_words, paper, strings
 from eyesign.app.present.paper import Paper
 from eyesign.app.qt import tr
-from eyesign.core.records import COMPUTER, Episode, Note, Who
+from eyesign.core.records import COMPUTER, Episode, Note, Recording
 from eyesign.core.stats.full_log import FullLog
 from eyesign.core.stats.history import History
 from eyesign.core.stats.visit import EpisodeEyes, Visit
@@ -28,16 +28,16 @@ def full_log(logs: Iterable[FullLog]) -> bytes:
     return sheet.printed(_section(sheet, log) for log in logs)
 
 
-def _opening(who: Who, history: History, doubtful: int) -> str:
+def _opening(history: History, filmed: Iterable[Recording]) -> str:
     """Say whom and which days a report is about, with the History page's four figures."""
     title = tr("Episodes: {name}") if history.apart else tr("Strong eye closures: {name}")
     return (
-        paper.title(title.format(name=night_words.name(who)))
+        paper.title(title.format(name=night_words.name(history.outline.who)))
         + paper.paragraph(f"{history.days[0]} – {history.days[-1]}")
         + paper.paragraph(strings.limits(), faint=True)
         + paper.figures(history_words.headlines(history))
         + (paper.table(history_words.sign_table(history)) if history.apart else "")
-        + paper.paragraph(night_words.doubt(doubtful))
+        + paper.paragraph(night_words.doubt(filmed))
     )
 
 
@@ -58,10 +58,9 @@ def _patterns(sheet: Paper, history: History, new_page: bool = False) -> str:
 
 
 def _section(sheet: Paper, log: FullLog) -> str:
-    history, outline = log.history, log.outline
-    doubtful = sum(bool(recording.time_doubt) for recording in outline.recordings)
+    history = log.history
     return (
-        _opening(outline.who, history, doubtful)
+        _opening(history, history.outline.recordings)
         + paper.paragraph(night_words.quietened(log.quietened))
         + sheet.chart(tr("Episodes per observed hour"), charts.daily_rates, history, 130)
         + _patterns(sheet, history)
@@ -70,7 +69,8 @@ def _section(sheet: Paper, log: FullLog) -> str:
 
 
 def _listings(log: FullLog) -> str:
-    methods = Counter((recording.model, recording.settings) for recording in log.outline.recordings)
+    outline = log.history.outline
+    methods = Counter((recording.model, recording.settings) for recording in outline.recordings)
     when, length = tr("Time"), tr("Length")
     sign = [tr("Sign")] if log.history.apart else []
     return (
@@ -97,7 +97,7 @@ def _listings(log: FullLog) -> str:
         + _listing(
             tr("Care notes"),
             [when, tr("Care"), tr("Note")],
-            log.outline.notes,
+            outline.notes,
             lambda note: [_when(note.moment), strings.care(note.care), _said(note)],
         )
         + _listing(tr("Sound pauses"), [when, length], log.sound_pauses, _span)
@@ -162,7 +162,7 @@ def _visit(sheet: Paper, visit: Visit) -> str:
     trend = tr("Episodes per observed hour, by night")
     trend += f" · {tr('without {signs}').format(signs=without)}" if without else ""
     parts = [
-        _opening(visit.who, visit.history, visit.doubtful),
+        _opening(visit.history, {*comparison.recordings, *visit.history.outline.recordings}),
         paper.paragraph(_why_totals_differ(visit), faint=True),
         sheet.chart(trend, charts.nightly_rates, visit, 220),
         paper.paragraph(" | ".join(numbered), lead=tr("Changes:")),

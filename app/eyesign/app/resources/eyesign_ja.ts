@@ -2531,6 +2531,10 @@ Guest Wi-Fi, a VPN or a firewall can also hide a camera. Find its IP address in 
       <translation>コンピューターを名前で見つけられない機種もあります。「別のアドレスを試す」があれば試してください。</translation>
     </message>
     <message>
+      <source>Somebody else has gone on duty since. Save again to replace them.</source>
+      <translation>その後、別の人が担当になりました。交代するにはもう一度保存してください。</translation>
+    </message>
+    <message>
       <source>Somebody has changed this note since, so it was left as it is.</source>
       <translation>このメモはその後ほかの人が変更したため、そのままにしました。</translation>
     </message>
@@ -4331,10 +4335,6 @@ SHA-256: {fingerprint}</translation>
     <message>
       <source>{name} has dropped out, so no phone will ring.</source>
       <translation>{name} との接続が切れました。鳴るスマートフォンがありません。</translation>
-    </message>
-    <message>
-      <source>{name} has gone on duty since. Save again to replace them.</source>
-      <translation>その後、{name}さんが担当になりました。交代するにはもう一度保存してください。</translation>
     </message>
     <message>
       <source>{name} is listening.</source>

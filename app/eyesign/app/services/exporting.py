@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
@@ -19,12 +18,12 @@ from eyesign.core.exports.rows import Progress
 from eyesign.core.journal import damage, outbox, query, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.records import Recording, Selection, Who, everybody_in
-from eyesign.core.stats import night
+from eyesign.core.stats import night, visit
 from eyesign.core.stats.comparison import Question
 from eyesign.core.stats.full_log import FullLog
 from eyesign.core.system import dates, paths
-from eyesign.core.system.atomic import replacing, writing
-from eyesign.core.system.intervals import DAY, Hours, Shift
+from eyesign.core.system.atomic import replacing, write, writing
+from eyesign.core.system.intervals import Hours
 
 ONE_RECORDING = {
     Format.EAF: timelines.write_eaf,
@@ -53,8 +52,6 @@ class Extras:
 
     hours: Hours | None = None
     """By default, those of the saved settings."""
-    who: Who | None = None
-    """In place of the selection's person, since it can also be a bed without one."""
     compared: Question | date | None = None
     pictures: bool = False
 
@@ -75,7 +72,7 @@ def export(
     attempt = partial(_export, form, selection, path, extras or Extras(), progress)
     try:
         return attempt()
-    except (DamagedJournalError, ValueError, LookupError, TypeError):
+    except (DamagedJournalError, ValueError, LookupError, TypeError, ArithmeticError):
         # A garbled row can be read without complaint, and fail only where it is used.
         if not (notice := damage.repair_if_damaged()):
             raise
@@ -94,19 +91,19 @@ def _export(
         stack.enter_context(journal.snapshot())
         _refuse_precious(journal, path)
         if form is Format.HANDOVER:
-            return f"{_handover(journal, selection, hours, extras.who, path)} {lacking}".strip()
-        if form is Format.VISIT:
-            _visit(journal, selection, hours, extras, path)
-        elif form is Format.PDF:
-            from eyesign.app.present import report
-
-            _write(path, report.full_log(_logs(journal, selection, progress)))
+            remark = _handover(journal, selection, hours, path)
         elif form in ONE_RECORDING:
-            return f"{_timelines(journal, form, selection, path, progress)} {lacking}".strip()
+            remark = _timelines(journal, form, selection, path, progress)
         else:
-            with writing(path) as file:
-                _TABLES[form](journal, selection, file, progress)
-        return lacking or ("" if any(query.each_recording(journal, selection)) else _NOTHING)
+            if form is Format.VISIT:
+                write(path, _visit(journal, selection, hours, extras))
+            elif form is Format.PDF:
+                write(path, _full_log(journal, selection, progress))
+            else:
+                with writing(path) as file:
+                    _TABLES[form](journal, selection, file, progress)
+            remark = "" if lacking or any(query.each_recording(journal, selection)) else _NOTHING
+    return f"{remark} {lacking}".strip()
 
 
 @with_journal
@@ -140,7 +137,7 @@ def _file_name(*parts: str | None) -> str:
 def _timelines(
     journal: Journal, form: Format, selection: Selection, path: Path, progress: Progress
 ) -> str:
-    def write(recording: Recording, file: Path) -> None:
+    def save(recording: Recording, file: Path) -> None:
         with replacing(file) as temporary:
             ONE_RECORDING[form](journal, recording, selection, temporary)
 
@@ -152,7 +149,7 @@ def _timelines(
             stem = _file_name(recording.person, _title(recording))
             # Somebody may have gone on coding in an earlier export.
             files = (path / f"{stem}{f' ({n})' * (n > 1)}{SUFFIXES[form]}" for n in count(1))
-            write(recording, next(file for file in files if not file.exists()))
+            save(recording, next(file for file in files if not file.exists()))
         return ""
     told = sorted({f"{e.name} ({e.person or 'no name'})" for e in chosen.values()})
     if selection.recording and (told[1:] or selection.recordings[1:]):
@@ -161,7 +158,7 @@ def _timelines(
             "Name one, or give a folder to get a file for each."
         )
     latest = next(chosen[id] for id in recordings.latest_first(journal) if id in chosen)
-    write(latest, path)
+    save(latest, path)
     if len(chosen) == 1:
         return ""
     return (
@@ -170,42 +167,14 @@ def _timelines(
     )
 
 
-def night_of(journal: Journal, selection: Selection, hours: Hours) -> Shift:
-    """Return the night that begins on the first day or ends on the last, or else the latest.
-
-    That is last night, unless it was not watched and another was.
-    """
-    if selection.since is not None:
-        return hours.latest(selection.since)
-    if day := selection.first_day:
-        return hours.on(day)
-    if day := selection.last_day:
-        return hours.on(day - DAY if hours.end <= hours.start else day)
-    now, person = time.time(), query.known_name(journal, selection.person)
-    last_night = hours.last_night(now)
-    touched = {
-        shift
-        for recording in recordings.everything(journal)
-        if person in (None, recording.person)
-        for shift in (last_night, hours.latest(min(recording.ended - 1e-3, now)))
-        if recording.started < shift.end and shift.start < recording.ended
-    }
-    if last_night in touched:
-        return last_night
-    return max(touched, key=lambda shift: shift.day, default=last_night)
-
-
-def _handover(
-    journal: Journal, selection: Selection, hours: Hours, who: Who | None, path: Path
-) -> str:
+def _handover(journal: Journal, selection: Selection, hours: Hours, path: Path) -> str:
     from eyesign.app.present import handover_report
 
-    shift, now = night_of(journal, selection, hours), time.time()
-    if person := query.known_name(journal, selection.person):
-        who = who or Who(person)
-    beds = [who] if who else night.everybody(journal, shift)
+    shift = night.to_report(journal, selection, hours, now := time.time())
+    person = query.known_name(journal, selection.person)
+    beds = [Who(person)] if person else night.everybody(journal, shift)
     nights = [night.summarise(journal, each, hours, shift.day, now) for each in beds]
-    _write(path, handover_report.laid_out(shift, nights).printed())
+    write(path, handover_report.laid_out(shift, nights).printed())
     if not any(n.count.observed_s or any(gap.reason for gap in n.gaps) for n in nights):
         when = (dates.date_and_time(moment) for moment in (shift.start, shift.end))
         return "Nothing was watched or analysed from {} to {}.".format(*when)
@@ -214,18 +183,20 @@ def _handover(
     return ""
 
 
-def _logs(journal: Journal, selection: Selection, progress: Progress) -> Iterator[FullLog]:
-    everybody = query.everybody(journal, selection) or [Who(selection.person)]
-    for done, who in enumerate(everybody):
-        progress((done + 1) / (len(everybody) + 2))
-        yield FullLog(journal, query.outline(journal, selection, who))
-
-
-def _visit(
-    journal: Journal, selection: Selection, hours: Hours, extras: Extras, path: Path
-) -> None:
+def _full_log(journal: Journal, selection: Selection, progress: Progress) -> bytes:
     from eyesign.app.present import report
-    from eyesign.core.stats import visit
+
+    everybody = query.everybody(journal, selection) or [Who(selection.person)]
+
+    def read(done: int, who: Who) -> FullLog:
+        progress(done / (len(everybody) + 2))
+        return FullLog(journal, query.outline(journal, selection, who))
+
+    return report.full_log(map(read, count(1), everybody))
+
+
+def _visit(journal: Journal, selection: Selection, hours: Hours, extras: Extras) -> bytes:
+    from eyesign.app.present import report
 
     everybody = everybody_in(list(query.each_recording(journal, selection)), [])
     if isinstance(extras.compared, Question):
@@ -233,7 +204,7 @@ def _visit(
     everybody = everybody or [Who(query.known_name(journal, selection.person))]
     outlines = (query.outline(journal, selection, who) for who in everybody)
     visits = [visit.prepare(journal, o, hours, extras.compared, extras.pictures) for o in outlines]
-    _write(path, report.for_visit(visits))
+    return report.for_visit(visits)
 
 
 def _refuse_precious(journal: Journal, path: Path) -> None:
@@ -241,8 +212,3 @@ def _refuse_precious(journal: Journal, path: Path) -> None:
     precious += [*paths.home().glob(f"{journal.path.name}*"), settings.settings_path()]
     if path.exists() and any(other.exists() and path.samefile(other) for other in precious):
         raise EyesignError(f"{path} is a video or one of eyesign's own files. Choose another name.")
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(content)

@@ -1,8 +1,8 @@
 """Reads one person's night, history and comparisons, and says whose there are."""
 
+import time
 from datetime import date
 
-from eyesign.app.services import exporting
 from eyesign.app.services.storage import with_journal
 from eyesign.core.journal import people, query, recordings
 from eyesign.core.journal.database import Journal
@@ -68,5 +68,5 @@ def night_to_report(journal: Journal, shown: Selection, hours: Hours) -> tuple[s
     """Return the person and the night that a report should start on, for what a page shows."""
     if recording := recordings.get(journal, next(iter(shown.recordings), "")):
         shown = Selection(recording.person, since=recording.started)
-    shift = exporting.night_of(journal, Selection(shown.person, since=shown.since), hours)
+    shift = night.to_report(journal, Selection(shown.person, since=shown.since), hours, time.time())
     return shown.person, shift.day

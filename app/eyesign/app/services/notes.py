@@ -89,8 +89,13 @@ def staff(monitor: MonitorService) -> list[str]:
     return (names or [])[::-1]
 
 
-def go_on_duty(monitor: MonitorService, name: str) -> None:
-    """Put somebody on duty until the night next begins or ends. An empty name is nobody."""
+def go_on_duty(monitor: MonitorService, name: str, was: str | None = None) -> None:
+    """Put somebody on duty until the night next begins or ends. An empty name is nobody.
+
+    `was` is whom the screen showed. If it is given, refuse to replace somebody who came since.
+    """
+    if was is not None and on_duty(monitor) not in (None, was, name):
+        raise RefusedError("Somebody else has gone on duty since. Save again to replace them.")
     now, hours = monitor.clock.wall(), monitor.settings.hours
     if len(name := " ".join(storable(name).split())) > MAX_NAME:
         raise RefusedError(f"A name has at most {MAX_NAME} characters.")

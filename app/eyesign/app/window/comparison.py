@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import charts, history_words, night_words
 from eyesign.app.qt import tr
@@ -17,11 +17,14 @@ from eyesign.app.window.common.widgets import (
     card,
     column,
     confirm,
+    entry,
     frame,
+    grid,
     label,
     named,
     remark,
     row,
+    scrolling,
     tell,
 )
 from eyesign.app.window.context import AppContext, Latest
@@ -50,11 +53,10 @@ class ComparisonPanel(QWidget):
             tr("Last night after"),
         )
         self.days = [DayEdit(name, self._load) for name in names]
-        periods = QGridLayout()
-        for y, name in enumerate((tr("Period before"), tr("Period after"))):
-            cells = (label(name), self.days[2 * y], label("–"), self.days[2 * y + 1])
-            for x, cell in enumerate(cells):
-                periods.addWidget(cell, y, x)
+        periods = grid(
+            (label(tr("Period before")), self.days[0], label("–"), self.days[1]),
+            (label(tr("Period after")), self.days[2], label("–"), self.days[3]),
+        )
         lengths = {tr("2 weeks"): 14, tr("4 weeks"): 28, tr("8 weeks"): 56}
         shortcuts = [button(text, partial(self._lasting, n)) for text, n in lengths.items()]
         left = column(
@@ -76,9 +78,7 @@ class ComparisonPanel(QWidget):
             self._table,
             self._basis,
         )
-        scrolled = QScrollArea(widgetResizable=True)
-        scrolled.setWidget(frame(answer, "card", 14))
-        self.setLayout(row(frame(left, width=360), (scrolled, 1)))
+        self.setLayout(row(frame(left, width=360), (scrolling(frame(answer, "card", 14)), 1)))
 
     @property
     def question(self) -> Question:
@@ -142,11 +142,10 @@ class ComparisonPanel(QWidget):
         for each in (self.subject, self.cautions, self._basis):
             each.hide()
         if found:
-            doubtful = sum(bool(recording.time_doubt) for recording in found.recordings)
             tell(self.subject, words.subject(found))
             tell(self.headline, words.headline(found))
             tell(self.explanation, words.explanation(found), words.no_cause())
-            tell(self.cautions, *words.cautions(found), night_words.doubt(doubtful))
+            tell(self.cautions, *words.cautions(found), night_words.doubt(found.recordings))
             tell(self._basis, words.basis(found))
 
     def _report(self) -> None:
@@ -170,8 +169,8 @@ class ChangeList(QWidget):
         self.day = DayEdit(tr("Day of the change"))
         self.time = ClockEdit(tr("Time of the change"))
         self.time.choose(MORNING)
-        self.text = named(QLineEdit(maxLength=MAX_CHANGE), tr("What changed"))
-        self.text.setPlaceholderText(tr("What changed, such as a new medicine"))
+        example = tr("What changed, such as a new medicine")
+        self.text = entry(tr("What changed"), hint=example, longest=MAX_CHANGE)
         self.text.returnPressed.connect(self._add)
         self.text.textChanged.connect(self._enable)
         self.add = button(tr("Add"), self._add)

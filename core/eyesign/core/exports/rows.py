@@ -91,7 +91,7 @@ def log_rows(journal: Journal, selection: Selection, progress: Progress) -> Iter
             row.start_time, row.time_zone = began, zone
             row.local_time = f"{began[:10]} {began[11:19]}"
             if last is not None:
-                row.end_time, row.duration_s = ended, round(last - first, 3)
+                row.end_time, row.duration_s = ended, _to_ms(last - first)
             yield row
 
 
@@ -169,8 +169,8 @@ def _event_row(recording: Recording, event: ReviewedEvent, repeats: set[str]) ->
         recording.person,
         reason=event.reason,
         recording=recording.name,
-        start_s=round(event.start_s, 3),
-        end_s=round(event.end_s, 3),
+        start_s=_to_ms(event.start_s),
+        end_s=_to_ms(event.end_s),
         found_by="eyesign",
         model=recording.model,
         settings=recording.settings,
@@ -196,7 +196,19 @@ def _event_row(recording: Recording, event: ReviewedEvent, repeats: set[str]) ->
     return row
 
 
+def _to_ms(seconds: float) -> float:
+    # `round(seconds, 3)` goes by way of text, and took a tenth of an export's time.
+    return round(seconds * 1000) / 1000
+
+
 def _note_row(note: Note) -> LogRow:
-    about: dict[str, Any] = {"note": note.text or None, "reason": note.care, "recording": note.bed}
-    about |= {"dose": note.dose or None, "on_duty": note.on_duty}
-    return LogRow("care_note", note.person, id=note.id[:12], **about)
+    return LogRow(
+        "care_note",
+        note.person,
+        note=note.text or None,
+        reason=note.care,
+        recording=note.bed,
+        id=note.id[:12],
+        dose=note.dose or None,
+        on_duty=note.on_duty,
+    )

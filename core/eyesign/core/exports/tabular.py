@@ -5,6 +5,7 @@ Each goes from the journal to the file a part at a time, so its memory does not 
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import IO, TypeVar
 
@@ -84,8 +85,9 @@ def _table(kind: type[R], body: Iterable[R]) -> sheets.Table:
 
 def _with_settings(body: Iterable[R]) -> Iterator[R]:
     """Yield the rows with their settings as JSON of its own, and not as text."""
+    as_json = lru_cache(lambda text: text and msgspec.Raw(text.encode()))
     for row in body:
-        row.settings = row.settings and msgspec.Raw(row.settings.encode())
+        row.settings = as_json(row.settings)
         yield row
 
 

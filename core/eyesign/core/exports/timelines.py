@@ -130,7 +130,8 @@ def _cues(journal: Journal, recording: Recording, selection: Selection) -> list[
     during = max(selection.start, recording.started), min(selection.end, recording.ended + 1)
     for note in (each for each in notes.between(journal, *during) if each.is_during(recording)):
         at_ms = round((note.moment - recording.started) * 1000)
-        cues.append(_Cue(at_ms, at_ms + _NOTE_MS, "care_note", note.care, note.text))
+        said = f"{note.text} {note.dose}" if note.dose else note.text
+        cues.append(_Cue(at_ms, at_ms + _NOTE_MS, "care_note", note.care, said))
     return sorted(cues, key=lambda cue: cue.start_ms)
 
 

@@ -14,7 +14,7 @@ from eyesign.core.records import Change, Fired, Recording, Verdict, Who
 from eyesign.core.stats import rates
 from eyesign.core.stats.counting import Count, PersonLog, signs_among, unsteady_signs
 from eyesign.core.stats.history import check_days
-from eyesign.core.stats.rates import IntervalEstimate
+from eyesign.core.stats.rates import IntervalEstimate, Trend
 from eyesign.core.system.intervals import DAY, Hours, Interval, Shift
 from eyesign.core.types import TaughtSign
 
@@ -23,13 +23,6 @@ _ALIKE = 1.5
 _UNLIKE_SHARES = 0.2
 _MUCH_BY_DAY = 0.25
 _MORE_NIGHTS = (14, 28, 42, 56, 84, 112, 168, 252, 364)
-
-
-class Trend(Enum):
-    FEWER = auto()
-    MORE = auto()
-    ALIKE = auto()
-    TOO_LITTLE = auto()
 
 
 class Caution(Enum):
@@ -166,9 +159,10 @@ def compare(journal: Journal, question: Question, hours: Hours) -> Comparison:
     signs = signs_among(episode.fired for episode in log.episodes)
     left_out = unsteady_signs(filmed, log.episodes)
     steady = log.without(left_out)
-    nights = [_observed_nights(steady, side) for side in sides]
-    earlier = _side(steady, before, sides[0], rates.rate(*nights))
-    later = _side(steady, after, sides[1], rates.rate(*nights[::-1]))
+    counted = [steady.per_shift(side) for side in sides]
+    nights = [_observed_nights(each) for each in counted]
+    earlier = _side(steady, before, counted[0], rates.rate(*nights))
+    later = _side(steady, after, counted[1], rates.rate(*nights[::-1]))
     if _unlike(earlier.reviewed, later.reviewed):
         cautions.append(Caution.REVIEW)
     alone = {sign: log.without({*signs} - {sign}) for sign in signs}
@@ -207,15 +201,16 @@ def _spans(*sides: list[Shift]) -> list[Interval]:
 
 
 def _side(
-    log: PersonLog, period: Period, shifts: list[Shift], rate: IntervalEstimate | None
+    log: PersonLog, period: Period, nights: list[tuple[Shift, Count]], rate: IntervalEstimate | None
 ) -> Side:
-    said = log.verdicts(*_spans(shifts))
+    spans = [shift.interval for shift, _ in nights]
+    said = log.verdicts(*spans)
     reviewed = (said[Verdict.REAL] + said[Verdict.FALSE]) / said.total() if said else None
-    return Side(period, log.per_shift(shifts), log.count(*_spans(shifts)), reviewed, rate)
+    return Side(period, nights, log.count(*spans), reviewed, rate)
 
 
-def _observed_nights(log: PersonLog, shifts: list[Shift]) -> rates.Nights:
-    counts = [log.count(shift.interval) for shift in shifts]
+def _observed_nights(nights: list[tuple[Shift, Count]]) -> rates.Nights:
+    counts = [count for _, count in nights]
     seen = [index for index, count in enumerate(counts) if count.is_observed]
     if not seen:
         return rates.Nights(np.zeros(0), np.zeros(0))

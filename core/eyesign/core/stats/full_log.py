@@ -20,7 +20,7 @@ class FullLog:
     """Each list has the first `MOST_ROWS` of its kind, and a count of them all."""
 
     def __init__(self, journal: Journal, outline: Outline) -> None:
-        self.outline, self._journal = outline, journal
+        self._journal = journal
         self.episodes: list[Episode] = []
         self.gaps: list[Gap] = []
         """Those of a camera or a video that lasted `_LISTED_GAP_S`."""

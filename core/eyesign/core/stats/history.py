@@ -32,6 +32,7 @@ class AroundCare:
 
 @dataclass(frozen=True)
 class History:
+    outline: Outline
     days: list[date]
     confirmed: Times
     """Days x 24 local hours, as are the next two. An hour that comes twice holds both."""
@@ -77,10 +78,12 @@ def history_of(
     ]
     observed_s, recorded_s = np.zeros((2, len(cells)))
     around_s = [np.zeros(len(spans)) for spans in windows]
+    # Each episode's start, length, verdict and sign. Years of whole episodes would be too large.
     found: list[tuple[float, float, Verdict | None, Fired]] = []
     for first in range(0, len(cells), _SLOTS_READ):
         part = edges[first : first + _SLOTS_READ + 1]
         start, end = float(part[0]), float(part[-1])
+        # Care near the first and last midnights is set against episodes beyond them too.
         reach = (start - AROUND_S * (not first), end + AROUND_S * (first + len(part) > len(cells)))
         near = query.recordings_in(journal, selection, start - AROUND_S, end + AROUND_S)
         log = PersonLog.of([(r, events.reviewed(journal, r)) for r in near if r.who == outline.who])
@@ -115,6 +118,7 @@ def history_of(
         ]
         counted = (each for each in theirs if each[2] is not Verdict.FALSE)
         return History(
+            outline=outline,
             days=days,
             confirmed=by_hour(np.diff(np.searchsorted(real, edges)).astype(float)),
             unreviewed=by_hour(np.diff(np.searchsorted(unreviewed, edges)).astype(float)),

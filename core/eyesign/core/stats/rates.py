@@ -8,6 +8,7 @@ That is widened by how far a spell of good or bad nights could have moved a whol
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import product
 
 import numpy as np
@@ -25,6 +26,16 @@ _USUAL_BURST, _CAUTIOUS_NIGHTS = 3, 2
 # next night, the standard deviation that spells give the logarithm of the rate, and the burst.
 _WAYS = product((0, 0.7, 0.94), (0.3, 0.5, 0.8, 1.2), (1, 2, 4, 8, 16))
 _CARRY, _SWING, _BURST = np.array(list(_WAYS)).T[:, :, None]
+
+
+class Trend(Enum):
+    """How the episodes of a night or a period stand against earlier ones."""
+
+    FEWER = auto()
+    MORE = auto()
+    ALIKE = auto()
+    TOO_LITTLE = auto()
+    """Too little is known to tell."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.journal import face_clips, notes
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.query import Outline
-from eyesign.core.records import Change, Episode, Verdict, Who
+from eyesign.core.records import Change, Episode, Verdict
 from eyesign.core.stats.comparison import Comparison, Question, compare
 from eyesign.core.stats.counting import Count, PersonLog
 from eyesign.core.stats.history import History, history_of
@@ -28,15 +28,12 @@ class EpisodeEyes:
 
 @dataclass(frozen=True)
 class Visit:
-    who: Who
     history: History
     nights: list[tuple[Shift, Count]]
     """Without the signs that the comparison leaves out."""
     comparison: Comparison
     changes: list[Change]
     """Those dated within those nights."""
-    doubtful: int
-    """How many of the videos may have been filmed at another time."""
     pictures: list[EpisodeEyes] | None
     """None unless they were asked for."""
 
@@ -54,7 +51,7 @@ def prepare(
     split at the latest change that was noted, or else midway.
     """
     who, history = outline.who, history_of(journal, outline)
-    first, last = _nights(outline, history, hours)
+    first, last = _nights(history, hours)
     noted = [c for c in notes.changes_of(journal, who.person) if first <= c.day <= last]
     if not isinstance(compared, Question):
         at = compared.time() if isinstance(compared, datetime) else None
@@ -67,19 +64,12 @@ def prepare(
             )
         compared = Question.split(who, first, day, last, at)
     comparison = compare(journal, compared, hours)
-    used = {*comparison.recordings, *outline.recordings}
     shifts = comparison.hours.between(first, last)
     days = dates.start_of(history.days[0]), dates.end_of(history.days[-1])
     log = PersonLog.read(journal, who, [days, (shifts[0].start, shifts[-1].end)])
-    return Visit(
-        who,
-        history,
-        log.without(comparison.left_out).per_shift(shifts),
-        comparison,
-        noted,
-        doubtful=sum(bool(recording.time_doubt) for recording in used),
-        pictures=_pictures(journal, log.listed(*days)) if with_pictures else None,
-    )
+    nights = log.without(comparison.left_out).per_shift(shifts)
+    pictures = _pictures(journal, log.listed(*days)) if with_pictures else None
+    return Visit(history, nights, comparison, noted, pictures)
 
 
 def midway(first: date, last: date) -> date:
@@ -87,12 +77,13 @@ def midway(first: date, last: date) -> date:
     return first + ((last - first).days + 1) // 2 * DAY
 
 
-def _nights(outline: Outline, history: History, hours: Hours) -> tuple[date, date]:
+def _nights(history: History, hours: Hours) -> tuple[date, date]:
     """Return the days on which the first and last nights begin. An open end takes all."""
     first, last, now = history.days[0], history.days[-1], time.time()
-    if filmed := outline.recordings:
-        first = outline.selection.first_day or hours.latest(min(r.started for r in filmed)).day
-        last = outline.selection.last_day or hours.latest(max(r.ended for r in filmed)).day
+    selection = history.outline.selection
+    if filmed := history.outline.recordings:
+        first = selection.first_day or hours.latest(min(r.started for r in filmed)).day
+        last = selection.last_day or hours.latest(max(r.ended for r in filmed)).day
         last = min(last, hours.latest(max(now, *(r.ended for r in filmed))).day)
     return min(first, last), last
 

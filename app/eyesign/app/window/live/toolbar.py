@@ -84,5 +84,5 @@ class Toolbar(QWidget):
         question = tr("Who is on duty? Answers and notes carry the name.")
         names = list(dict.fromkeys([notes.on_duty(monitor) or "", *notes.staff(monitor), ""]))
         name, accepted = QInputDialog.getItem(self, "eyesign", question, names)
-        if accepted and self._app.attempt(partial(notes.go_on_duty, monitor, name)):
+        if accepted and self._app.attempt(partial(notes.go_on_duty, monitor, name, names[0])):
             self._read_duty()

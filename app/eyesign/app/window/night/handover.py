@@ -1,59 +1,53 @@
 """Every child's night on one screen, to hand over, print or save."""
 
 from collections.abc import Callable
-from datetime import date
-from functools import partial
 
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eyesign.app.present import handover_report, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
 from eyesign.app.window.common.fields import Table
-from eyesign.app.window.common.widgets import button, column, frame, label, row, tell
-from eyesign.app.window.context import AppContext, Latest
+from eyesign.app.window.common.widgets import button, column, frame, label, row, scrolling, tell
+from eyesign.app.window.context import AppContext
 from eyesign.app.window.night.summary import Summary
 from eyesign.app.window.night.writing import HandoverNote
 from eyesign.app.window.shell.export_dialog import save_handover
 from eyesign.core.records import Who
 from eyesign.core.stats.night import Night
-from eyesign.core.system.intervals import Hours
+from eyesign.core.system.intervals import Shift
 
 
 class HandoverView(QWidget):
     def __init__(self, app: AppContext, now: Callable[[], float]) -> None:
         super().__init__()
-        self._app, self._now, self._reads = app, now, Latest(app, self)
-        self._asked = app.settings.hours, date.today()
+        self._app, self._now = app, now
+        self._shift = app.settings.hours.last_night(now())
         self.cards: dict[Who, NightCard] = {}
         """They outlast their night, so that a note that could not be saved is tried again."""
         self.title, self.status = label(role="heading"), label(role="faint", wrap=True)
         self.save = button(tr("Save as PDF…"), self._save)
         self.print = button(tr("Print…"), self._print, "primary")
         self.overview, self._list = Table(), column()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(frame(column(frame(self.overview, "card", 12), self._list, None)))
+        scroll = scrolling(frame(column(frame(self.overview, "card", 12), self._list, None)))
         controls = row(self.title, (self.status, 1), self.save, self.print, spacing=12)
         self.setLayout(column(controls, (scroll, 1)))
 
-    def load(self, hours: Hours, day: date) -> None:
-        self._asked = hours, day
-        self.title.setText(night_words.title(hours.on(day)))
-        self._reads.run(
-            partial(nights.of_everybody, hours, day, self._now()), self._show, self._say
-        )
+    def turn_to(self, shift: Shift) -> None:
+        """Name the night. Another one empties the view, so that no note goes to the one before."""
+        self.title.setText(night_words.title(shift))
+        if shift != self._shift:
+            self._shift = shift
+            self.say("")
 
-    def clear(self) -> None:
-        self._reads.cancel()
-        self._say("")
-
-    def _say(self, text: str) -> None:
+    def say(self, text: str) -> None:
+        """Show this in place of the nights."""
         self.status.setText(text)
         self.overview.fill([])
         for card in self.cards.values():
             card.hide()
 
-    def _show(self, read: list[Night]) -> None:
+    def show_nights(self, read: list[Night]) -> None:
         nothing = tr("Nothing was watched or noted during this night.")
         self.status.setText(night_words.on_duty(read) if read else nothing)
         self.overview.fill(night_words.overview(read))
@@ -66,20 +60,19 @@ class HandoverView(QWidget):
             card.setVisible(any(night.who == who for night in read))
 
     def _save(self) -> None:
-        hours, day = self._asked
         if all(card.note.save() for card in self.cards.values()):
-            save_handover(self, self._app, None, hours.on(day))
+            save_handover(self, self._app, self._shift)
 
     def _print(self) -> None:
         # It loads the system's printing library, which the window can start without.
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        (hours, day), printer = self._asked, QPrinter(QPrinter.PrinterMode.HighResolution)
+        shift, printer = self._shift, QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setDocName(tr("Handover"))
 
         def send() -> None:
-            read = nights.of_everybody(hours, day, self._now())
-            handover_report.laid_out(hours.on(day), read).print_on(printer)
+            read = nights.of_everybody(self._app.settings.hours, shift.day, self._now())
+            handover_report.laid_out(shift, read).print_on(printer)
 
         saved = all(card.note.save() for card in self.cards.values())
         if saved and QPrintDialog(printer, self).exec():

@@ -7,8 +7,8 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eyesign.app.present import night_words
 from eyesign.app.present.night_strip import Item
@@ -26,7 +26,8 @@ from eyesign.app.window.common.widgets import (
     named,
     refill,
     row,
-    timer,
+    scrolling,
+    while_shown,
 )
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.night.handover import HandoverView
@@ -36,7 +37,7 @@ from eyesign.app.window.night.writing import CareList, HandoverNote
 from eyesign.core.errors import EyesignError
 from eyesign.core.records import Episode, Note, Selection, Who
 from eyesign.core.stats.night import Night
-from eyesign.core.system.intervals import DAY, Hours
+from eyesign.core.system.intervals import DAY, Hours, Shift
 
 _REFRESH_MS = 30_000
 
@@ -56,28 +57,28 @@ class NightPage(QWidget):
         self.cares, self.note = CareList(app), HandoverNote(app)
         below = row((self.episodes, 11), (self.cares, 4), (self.note, 5))
         # Under an alarm and a few notices it scrolls, and so never pushes the window off a laptop.
-        scroll = QScrollArea(widgetResizable=True)
+        scroll = scrolling(frame(column(frame(column(self.summary), "card", 12), (below, 1))))
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(frame(column(frame(column(self.summary), "card", 12), (below, 1))))
         for part in (self.episodes.list, self.cares.list, self.note.text):
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.views = Views({tr("Each child"): scroll, tr("Handover"): self.handover}, self._load)
         controls = row(row(*self.views.tabs), self.person, None, self.chooser, spacing=16)
         self.setLayout(column(controls, (self.views, 1)))
         self.chooser.changed.connect(self._open)
-        self.summary.strip.picked.connect(self._pick)
-        self.summary.strip.note_opened.connect(self.cares.correct)
+        self.summary.clicked.connect(self._pick)
+        self.summary.note_opened.connect(self.cares.correct)
         self.episodes.selected.connect(self.summary.mark)
         self.episodes.edited.connect(self._recount)
         self.cares.selected.connect(self.summary.mark)
-        self._timer = timer(self, _REFRESH_MS, self._load)
+        while_shown(self, _REFRESH_MS, self._load)
         app.changed.connect(self._load)
         self._bind(scroll)
 
     def scopes(self) -> dict[str, Selection]:
-        if not (night := self.night):
+        if not (self.night or self.handover.isVisible()):
             return {}
-        person, shift = None if self.handover.isVisible() else night.who.person, night.shift
+        person = self.night.who.person if self.night and not self.handover.isVisible() else None
+        shift = self.chooser.shift
         text = f"{person or tr('Everybody')}, {night_words.title(shift)}"
         return {text: Selection(person, since=shift.start, until=shift.end)}
 
@@ -88,10 +89,6 @@ class NightPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.show_last_night() if self.chooser.is_outdated else self._load()
         self.episodes.list.setFocus()
-        self._timer.start()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._timer.stop()
 
     def _bind(self, view: QWidget) -> None:
         actions: dict[str, Callable[[], object]] = {
@@ -114,20 +111,22 @@ class NightPage(QWidget):
     def _open(self) -> None:
         """Clear the page and read it, so that no key or note goes to the night shown before."""
         self._show(None)
-        self.handover.clear()
         self._load()
 
     def _load(self) -> None:
-        if self.isVisible():
-            self.note.save()
-            self.chooser.keep_up()
-            self.person.setVisible(not self.handover.isVisible())
-            work = partial(
-                nights.open_night, self._who, self.chooser.hours, self.chooser.day, self._now()
-            )
-            self._reads.run(work, self._arrive, self._fail)
-            if self.handover.isVisible():
-                self.handover.load(self.chooser.hours, self.chooser.day)
+        """Read what the view that is on show needs."""
+        if not self.isVisible():
+            return
+        self.note.save()
+        self.chooser.keep_up()
+        self.person.setVisible(not self.handover.isVisible())
+        asked = self.chooser.hours, self.chooser.day, self._now()
+        self.handover.turn_to(self.chooser.shift)
+        if self.handover.isVisible():
+            work = partial(nights.of_everybody, *asked)
+            self._reads.run(work, self.handover.show_nights, self.handover.say)
+        else:
+            self._reads.run(partial(nights.open_night, self._who, *asked), self._arrive, self._fail)
 
     def _arrive(self, read: tuple[Night, list[Who]]) -> None:
         night, choices = read
@@ -148,9 +147,9 @@ class NightPage(QWidget):
             self._app.attempt(lambda: self._show(nights.summarise(*asked)))
 
     def _show(self, night: Night | None, problem: str = "") -> None:
-        before, self.night, marked = self.night, night, self.summary.strip.selected
+        before, self.night, marked = self.night, night, self.summary.marked
         same = bool(before and night and (night.who, night.shift) == (before.who, before.shift))
-        title = night_words.title(night.shift if night else self.chooser.hours.on(self.chooser.day))
+        title = night_words.title(night.shift if night else self.chooser.shift)
         title = f"{night_words.placed(night)} · {title}" if night else title
         self.summary.show_night(night, title, problem)
         self.note.show_night(night)
@@ -200,6 +199,10 @@ class Chooser(QWidget):
     @property
     def day(self) -> date:
         return self._date.day
+
+    @property
+    def shift(self) -> Shift:
+        return self.hours.on(self.day)
 
     @property
     def is_outdated(self) -> bool:

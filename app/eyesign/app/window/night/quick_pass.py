@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from eyesign.app.present import night_words
+from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.dialogs import Dialog
@@ -96,9 +96,7 @@ class QuickPass(QWidget):
         self.verdicts.open(bool(episode), episode.verdict if episode else None)
         self.play.setVisible(bool(_filmed(episode)))
         if episode:
-            self.about.setText(
-                " · ".join(filter(None, [night_words.alarm(episode), *episode.remarks]))
-            )
+            self.about.setText(strings.dotted(night_words.alarm(episode), *episode.remarks))
             self._app.attempt(partial(self.eyes.open, episode.clearest))
         self.selected.emit(episode)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from eyesign.app.present import night_words
+from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common.widgets import (
@@ -95,7 +95,7 @@ class HandoverNote(QWidget):
         self._open(night.handover if night else None)
         self.text.setEnabled(night is not None)
         others = "\n".join(note.text for note in night.other_handovers) if night else ""
-        shortened = others if len(others) <= 300 else f"{others[:300]}…"
+        shortened = strings.short(others, 300)
         self.others.setText(tr("Written for other hours: {text}").format(text=shortened))
         self.others.setVisible(bool(others))
 

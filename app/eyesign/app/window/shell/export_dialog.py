@@ -35,7 +35,7 @@ from eyesign.app.window.common.widgets import (
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Selection, Who
+from eyesign.core.records import Selection
 from eyesign.core.stats.comparison import Question
 from eyesign.core.stats.visit import midway
 from eyesign.core.system.intervals import DAY, Shift
@@ -153,9 +153,9 @@ class ExportDialog(Dialog):
             self.accept()
 
 
-def save_handover(parent: QWidget, app: AppContext, who: Who | None, shift: Shift) -> None:
-    """Ask where to save one person's handover, or with None that of all beds, and save it."""
-    _ask_and_export(parent, app, Format.HANDOVER, Selection(first_day=shift.day), Extras(who=who))
+def save_handover(parent: QWidget, app: AppContext, shift: Shift) -> None:
+    """Ask where to save the handover of all beds, and save it."""
+    _ask_and_export(parent, app, Format.HANDOVER, Selection(first_day=shift.day), Extras())
 
 
 def _ask_and_export(
@@ -163,8 +163,7 @@ def _ask_and_export(
 ) -> bool:
     """Ask where to save, and export in the background. Return whether that was started."""
     names: list[str | None] = []
-    whose = replace(selection, person=extras.who.person) if extras.who else selection
-    if not app.attempt(lambda: names.append(exporting.suggestion(form, whose))):
+    if not app.attempt(lambda: names.append(exporting.suggestion(form, selection))):
         return False
     if (target := _ask_where(parent, app, names[0])) is None:
         return False
