@@ -37,7 +37,7 @@ def test_labels_teach_once_and_a_dry_run_changes_nothing(journal, bundle, tmp_pa
 
     with monkeypatch.context() as patch:
         # The preview takes over what the analysis has tracked and scored.
-        patch.delattr(replay, "tracked")
+        patch.setattr(replay, "tracked", lambda *_: (each for each in ()))
         score, passes = Pipeline.score, []
         patch.setattr(Pipeline, "score", lambda own, each: passes.append(own) or score(own, each))
         status, said = run("teach", labels, "--person", "Aiko", "--dry-run")

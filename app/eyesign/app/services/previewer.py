@@ -13,13 +13,15 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.teaching import examples, excerpts, outcome
 from eyesign.core.teaching.examples import Case, TeachingSet
 from eyesign.core.teaching.excerpts import Reviews
-from eyesign.core.teaching.replay import TRACKING_COST, Replay, Runs, Tick
+from eyesign.core.teaching.replay import Replay, Runs, Tick
 from eyesign.core.types import Refusal
 from eyesign.models import loading
 from eyesign.models.detectors import teaching
 from eyesign.models.detectors.lesson import Lesson
 
 _QUICK_S = 60.0
+# The first pass also tracks and encodes, and takes about this many times as long as a later one.
+_FIRST_PASS = 5
 # Of the confirmed episodes that ring now. Some may be lost: a few marks are mistaken, or faint.
 _LEAST_KEPT = 0.75
 
@@ -110,14 +112,12 @@ class Previewer:
 
     def _meter(self, progress: Progress) -> Tick:
         """Turn the seconds of video that are scored into the share of a preview that is done."""
-        passes = 1.0 + (0 if self._material else 1 + bool(self._lesson))
-        tracked = all(map(self._replay.has_tracked, self._planned))
-        total = self.length_s * (passes + (0 if tracked else TRACKING_COST))
+        total = self.length_s * (1 + (0 if self._material else _FIRST_PASS + bool(self._lesson)))
         done = 0.0
 
         def tick(work: float) -> None:
             nonlocal done
-            done += work
+            done += work * (1 if self._material else _FIRST_PASS)
             progress(min(1.0, done / total) if total else 1.0)
 
         return tick

@@ -44,9 +44,6 @@ from eyesign.core.types import (
 )
 from eyesign.core.video.reader import VideoReader
 
-TRACKING_COST = 2.0
-"""Following a face takes about this many times as long as scoring it."""
-
 Tick = Callable[[float], None]
 """Is told of work done, in seconds of video scored. It may wait, or raise to stop the work."""
 Timed = TypeVar("Timed", FaceSample, Step)
@@ -86,9 +83,6 @@ class Replay:
         self.encoded: dict[int, tuple[Floats, Floats]] = {}
         """For its pipelines' detectors to share, since no lesson changes what the encoder sees."""
 
-    def has_tracked(self, excerpt: Excerpt) -> bool:
-        return any(_key(excerpt, lead_s) in self._offsets for lead_s in (0, reading.WARM_UP_S))
-
     def has_room_for(self, video: Path) -> bool:
         """Say whether a preview could still run all of this file, and count it if so."""
         with VideoReader(video) as reader, self._lock:
@@ -97,15 +91,7 @@ class Replay:
 
     def overhearing(self, video: Path, pipeline: Pipeline) -> Pipeline:
         """Return a pipeline for analysing a file, whose samples and steps are kept for previews."""
-        key: object = None
-
-        def kept(key: object, items: Iterator[Timed]) -> Generator[Timed, None, None]:
-            heard = []
-            for item in items:
-                heard.append(item)
-                yield item
-            if heard and heard[0].time_s == 0:
-                self._keep(key, heard)
+        keeping, key = self._keeping, object()
 
         class Overheard(Pipeline):
             def track(
@@ -113,10 +99,11 @@ class Replay:
             ) -> Generator[FaceSample, None, None]:
                 nonlocal key
                 key = str(video.absolute()), target
-                return kept(key, super().track(frames, target))
+                return keeping(key, super().track(frames, target), from_start=True)
 
             def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
-                return kept((key, self.threshold, self.lesson), super().score(samples))
+                scored = (key, self.threshold, self.lesson)
+                return keeping(scored, super().score(samples), from_start=True)
 
         return Overheard(**vars(pipeline))
 
@@ -152,27 +139,38 @@ class Replay:
         return runs
 
     def _steps(self, pipeline: Pipeline, tick: Tick, excerpt: Excerpt) -> list[Step]:
+        """Return an excerpt's steps, tracking and scoring only what has not been already."""
+
         def scored(lead_s: float) -> Generator[Step, None, None]:
-            if (key := _key(excerpt, lead_s)) not in self._offsets:
-                self._keep(key, list(tracked(excerpt, pipeline, lead_s, tick)))
-            steps = (key, pipeline.threshold, pipeline.lesson)
-            overheard = steps in self._offsets
-            for step in self._kept(steps) if overheard else pipeline.score(self._kept(key)):
-                tick(1 / pipeline.rate_hz)
-                yield step
+            key = _key(excerpt, lead_s)
+            steps = self._kept((key, pipeline.threshold, pipeline.lesson))
+            with closing(tracked(excerpt, pipeline, lead_s, tick)) as anew:
+                for step in steps or pipeline.score(self._kept(key) or self._keeping(key, anew)):
+                    tick(1 / pipeline.rate_hz)
+                    yield step
 
         if excerpt.before:
             return list(reading.warmed_up(scored, excerpt.before, pipeline))
         first_s = excerpt.start_s - 0.5 / pipeline.rate_hz
         return [step for step in scored(0) if step.time_s > first_s]
 
-    def _keep(self, key: object, items: object) -> None:
-        with self._lock:
-            offset = self._file.seek(0, os.SEEK_END)
-            pickle.dump(items, self._file)
-            self._offsets[key] = offset
+    def _keeping(
+        self, key: object, items: Iterator[Timed], from_start: bool = False
+    ) -> Generator[Timed, None, None]:
+        """Pass items on, and keep them after the last. With `from_start`, they must begin at 0."""
+        passed = []
+        for item in items:
+            passed.append(item)
+            yield item
+        if passed and not (from_start and passed[0].time_s):
+            with self._lock:
+                offset = self._file.seek(0, os.SEEK_END)
+                pickle.dump(passed, self._file)
+                self._offsets[key] = offset
 
     def _kept(self, key: object) -> Any:
+        if key not in self._offsets:
+            return None
         with self._lock:
             self._file.seek(self._offsets[key])
             return pickle.load(self._file)
@@ -200,21 +198,19 @@ def _chains(excerpts: Iterable[Excerpt]) -> list[list[Excerpt]]:
 
 def tracked(
     excerpt: Excerpt, pipeline: Pipeline, lead_s: float = 0, tick: Tick = lambda _: None
-) -> Iterator[FaceSample]:
+) -> Generator[FaceSample, None, None]:
     """Track as far as the video can be read, on this thread. `lead_s` is of the files before it."""
     rate_hz, offset_s = pipeline.rate_hz, excerpt.offset_s
 
     def paced(frames: Iterable[Frame]) -> Iterator[Frame]:
-        last_s = None
+        # A still picture's samples come in bursts, between which the work must rest or stop too.
         for frame in frames:
-            tick(TRACKING_COST * min(1.0, frame.time_s - last_s) if last_s is not None else 0)
-            last_s = frame.time_s
+            tick(0)
             yield frame
 
     if excerpt.extent is Extent.FACE_CLIP:
         with Journal() as journal:
             clip = face_clips.get(journal, excerpt.source)
-        tick(TRACKING_COST * excerpt.length_s)
         yield from samples_of(clip, pipeline) if clip else ()
         return
     of = excerpt.recording
