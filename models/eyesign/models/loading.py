@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from eyesign.core.config import DetectorKind, PipelineConfig, TrackerKind
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import Detector, Eyes, Floats, Person, Stale, Tracker
+from eyesign.core.types import Detector, Eyes, Person, Stale, Tracker
 from eyesign.models.trackers import bundle
 
 
@@ -47,7 +48,7 @@ def load_detector(
     config: PipelineConfig,
     eyes: Eyes = Eyes.BOTH,
     lesson: str | None = None,
-    encoded: dict[int, tuple[Floats, Floats]] | None = None,
+    known: dict[int, Any] | None = None,
 ) -> Detector:
     """`lesson` is what teaching stored for this person, if anything."""
     if config.detector is DetectorKind.RULE:
@@ -57,10 +58,10 @@ def load_detector(
     from eyesign.models.detectors.network import NetworkDetector
 
     if lesson is None:
-        return NetworkDetector(config.model, config.gate, eyes, None, encoded)
+        return NetworkDetector(config.model, config.gate, eyes, None, known)
     from eyesign.models.detectors.lesson import Lesson
 
-    return NetworkDetector(config.model, config.gate, eyes, Lesson.from_json(lesson), encoded)
+    return NetworkDetector(config.model, config.gate, eyes, Lesson.from_json(lesson), known)
 
 
 def load_pipeline(

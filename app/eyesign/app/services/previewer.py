@@ -101,8 +101,8 @@ class Previewer:
             untaught = replace(self._present, lesson=None)
             ungated = replace(untaught, config=replace(untaught.config, gate=GateKind.OFF))
             pair = (
-                _sharing_encoder(untaught, self._replay),
-                _sharing_encoder(ungated, self._replay),
+                _sharing_networks(untaught, self._replay),
+                _sharing_networks(ungated, self._replay),
             )
             given = (self._reviews, self._replay, self._planned, pair, tick, self._keep)
             with Journal() as journal:
@@ -124,7 +124,7 @@ class Previewer:
 
     def _run(self, pipeline: Pipeline, tick: Tick) -> Runs:
         if (key := (pipeline.threshold, pipeline.lesson)) not in self._runs:
-            sharing = _sharing_encoder(pipeline, self._replay)
+            sharing = _sharing_networks(pipeline, self._replay)
             self._runs[key] = self._replay.run(self._planned, sharing, tick)
         return self._runs[key]
 
@@ -158,12 +158,12 @@ def sharing(replay: Replay, video: Path, pipeline: Pipeline) -> Pipeline:
     """Return a pipeline for analysing a video, which spares its preview doing the same again."""
     if pipeline.stale or not replay.has_room_for(video):
         return pipeline
-    return replay.overhearing(video, _sharing_encoder(pipeline, replay))
+    return replay.overhearing(video, _sharing_networks(pipeline, replay))
 
 
-def _sharing_encoder(pipeline: Pipeline, replay: Replay) -> Pipeline:
-    """Give a pipeline the detector that its fields describe, which encodes no crop twice."""
-    given = (pipeline.config, pipeline.person.eyes, pipeline.lesson, replay.encoded)
+def _sharing_networks(pipeline: Pipeline, replay: Replay) -> Pipeline:
+    """Give a pipeline the detector that its fields describe, which repeats no other's work."""
+    given = (pipeline.config, pipeline.person.eyes, pipeline.lesson, replay.known)
     return replace(pipeline, make_detector=partial(loading.load_detector, *given))
 
 

@@ -80,8 +80,8 @@ class Replay:
         weakref.finalize(self, self._file.close)
         self._offsets: dict[object, int] = {}
         self._each, self._room_s, self._lock = each, WHOLE_S, threading.Lock()
-        self.encoded: dict[int, tuple[Floats, Floats]] = {}
-        """For its pipelines' detectors to share, since no lesson changes what the encoder sees."""
+        self.known: dict[int, Any] = {}
+        """The networks' results, for its detectors to share: a lesson seldom changes any."""
 
     def has_room_for(self, video: Path) -> bool:
         """Say whether a preview could still run all of this file, and count it if so."""

@@ -48,10 +48,12 @@ class Guard:
 
     def surely_false(self, looks: Floats) -> NDArray[np.bool_]:
         """Say of each look whether the verdicts tell it from the real episodes."""
+        if not (beyond := np.asarray(looks @ self._axis > self._bar)).any():
+            return beyond
         # With one eye in view a face looks different, so that view needs two of its own confirmed.
         seen = (one_eyed(looks)[:, None] == one_eyed(self._real)).sum(1) > STEPS_PER_EXAMPLE
         to_real, to_false = (
             self._layout.distances(looks, known).min(1, initial=np.inf)
             for known in (self._real, self._others)
         )
-        return np.asarray(seen & (to_false < _NEARER * to_real) & (looks @ self._axis > self._bar))
+        return np.asarray(beyond & seen & (to_false < _NEARER * to_real))

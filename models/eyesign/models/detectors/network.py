@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class _EyePair:
 class NetworkDetector:
     """`folder` is one written by `eyesign train`. A lesson for another model is ignored.
 
-    Detectors that are to score the same crops may share `encoded`, and then encode each only once.
+    Detectors that are to score the same crops may share `known`, the networks' results so far.
     """
 
     def __init__(
@@ -69,9 +70,9 @@ class NetworkDetector:
         gate: GateKind = GateKind.ADAPTIVE,
         eyes: Eyes = Eyes.BOTH,
         lesson: Lesson | None = None,
-        encoded: dict[int, tuple[Floats, Floats]] | None = None,
+        known: dict[int, Any] | None = None,
     ) -> None:
-        self._encoded = encoded
+        self._known = known
         self._model = model = Model(folder or SHIPPED)
         self.rate_hz, self.threshold = model.rate_hz, model.threshold
         self.crop, self.identity = model.crop, model.identity
@@ -107,7 +108,7 @@ class NetworkDetector:
         if not (repeated := crop is self._crop and read is self._read):
             self._crop, self._read = crop, read
             self._eyes = cache(
-                partial(self._pair, crop, None if read is None else eye_shapes(read))
+                partial(self._once, self._pair, crop, None if read is None else eye_shapes(read))
             )
         self._window.append(self._eyes)
 
@@ -154,11 +155,9 @@ class NetworkDetector:
 
     def _pair(self, crop: Grey, shapes: Floats | None) -> _EyePair:
         """Run the encoder. `shapes` are the tracker's `eye_shapes`, if the model reads them."""
-        known = {} if self._encoded is None else self._encoded
-        if (key := 0 if self._encoded is None else hash(crop.tobytes())) not in known:
-            embeddings, estimates = self._model.encode(crop[None].astype(np.float32))
-            known[key] = embeddings[0], estimates[0]
-        embeddings, estimates = known[key]
+        embeddings, estimates = (
+            each[0] for each in self._model.encode(crop[None].astype(np.float32))
+        )
         chances = expit(estimates)
         sides = judged_sides(chances, self._wanted)
         shapes = None if shapes is None else shapes[sides]
@@ -170,7 +169,16 @@ class NetworkDetector:
         """The first look stands for any steps before it."""
         window = np.array([looks[0]] * (WINDOW - len(looks)) + list(looks))
         inputs = head_inputs(window[:, :SIGNALS], usual, trust, self._read is not None)
-        return self._model.logit(window[:, SIGNALS:], inputs)
+        return float(self._once(self._model.logit, window[:, SIGNALS:], inputs))
+
+    def _once(self, network: Callable[..., Any], *inputs: Any) -> Any:
+        """Run a network, unless a detector that shares `known` has run it on the same inputs."""
+        if self._known is None:
+            return network(*inputs)
+        key = hash((*self._wanted, *(each.tobytes() for each in inputs if each is not None)))
+        if key not in self._known:
+            self._known[key] = network(*inputs)
+        return self._known[key]
 
     def _learn(self, look: Floats, logit: float, score: float, glance: bool) -> None:
         """Give a glance to the model of rest. `logit` is the untaught one, and `score` is final."""
