@@ -4,6 +4,7 @@ It needs a screen, which may be Xvfb. Feeds are H.264 files played at their own 
 figures include decoding, as they would for a network camera.
 """
 
+import gc
 import os
 import shutil
 import subprocess
@@ -171,6 +172,7 @@ def main(options, home):
     # As the command line arranges it.
     threadpool_limits(1)
     cv2.setNumThreads(1)
+    gc.freeze()
     window = MainWindow(AppContext(WatchOptions(supervised=False)))
     window.show()
     asleep = care_video(options, "asleep")

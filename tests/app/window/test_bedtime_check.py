@@ -50,6 +50,7 @@ def test_the_check_leads_through_a_test_alarm_to_yes(user, bedside, computer):
     user.click("I heard nothing")
     says("Not ready yet", "You did not hear")
     user.wait(lambda: "You did not hear" in window.notices.warning.text())
+    user.wait(lambda: window.banner.text.whole == "Watching: Aiko")
     user.look("bedtime-unheard", dialog)
     user.look("bedtime-unheard-banner")
     user.click("Test alarm in 30 s")

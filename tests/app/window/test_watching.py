@@ -23,6 +23,7 @@ from eyesign.app.window.main_window import SETTINGS, WATCH
 from eyesign.core import settings
 from eyesign.core.journal import notes
 from eyesign.core.monitor.alarms import Tone
+from eyesign.core.monitor.snapshot import Health
 from eyesign.core.monitor.states import State
 from eyesign.core.records import Care
 from eyesign.core.settings import Camera
@@ -157,6 +158,23 @@ def test_no_stray_key_stops_watching_or_logs_care(user, journal):
     user.choose(tile.menu, "Stop")
     user.settle()
     assert len(notes.between(journal, 0, 1e10)) == 1 and not monitor.health().cameras
+
+
+def test_the_window_is_drawn_at_once_for_a_change_and_seldom_otherwise(user, monkeypatch):
+    window, drawn, health = user.start(), [], Health()
+    window.timer.stop()
+    monkeypatch.setattr(window.app.monitor, "health", lambda: health)
+    monkeypatch.setattr(window, "_new_events", list)
+    monkeypatch.setattr(window, "draw", drawn.append)
+    window._tick()
+    drawn.clear()
+    for _ in range(10):
+        window._tick()
+    assert len(drawn) == 2
+    for left_s in (3, 2):
+        health = Health(sound_pause_left_s=left_s)
+        window._tick()
+        assert drawn[-1] is health
 
 
 def test_the_wheel_changes_no_setting(user):

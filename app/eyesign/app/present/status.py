@@ -27,11 +27,17 @@ def headline(camera: CameraSnapshot) -> str:
     return strings.state(camera.state)
 
 
+def is_only_unheard(health: Health) -> bool:
+    """Return whether the cameras are well, but nobody would hear their alarm."""
+    return health.unheard and health.ranked()[0].state is State.WATCHING
+
+
 def summary(health: Health, selected: int | None) -> tuple[State | None, str, str]:
     """Return the most pressing state of all, its headline, and a line that says more."""
     ranked = health.ranked(selected)
-    if health.unheard and ranked[0].state is State.WATCHING:
-        return State.CAMERA_LOST, tr("Nobody would hear an alarm"), story(*ranked)
+    if is_only_unheard(health):
+        watched = f"{strings.state(State.WATCHING)}: {story(*ranked)}"
+        return State.CAMERA_LOST, tr("Nobody would hear an alarm"), watched
     if ranked:
         return ranked[0].state, headline(ranked[0]), story(*ranked)
     if health.stalled:

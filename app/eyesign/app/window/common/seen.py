@@ -11,12 +11,14 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
     QComboBox,
     QDialog,
     QLineEdit,
+    QMenu,
     QPushButton,
     QWidget,
 )
@@ -161,10 +163,13 @@ def _is_typed_in(prompt: QDialog) -> bool:
 
 
 def _refuses_tap(control: QWidget, event: QMouseEvent) -> bool:
-    # A tap beside a menu closes it, and a dial that is not let go of would go on turning.
-    released = event.type() is QEvent.Type.MouseButtonRelease
+    # Only buttons, menus and lists act as they are let go of. Any other drag must be able to end.
+    listed = isinstance(control.parent(), QAbstractItemView)
+    picks = listed or isinstance(control, QAbstractButton | QMenu)
+    ends_drag = event.type() is QEvent.Type.MouseButtonRelease and not picks
+    # A tap beside a menu closes it.
     beside = not control.rect().contains(event.position().toPoint())
-    if beside or (released and isinstance(control, Dial)) or is_read(control):
+    if ends_drag or beside or is_read(control):
         return False
     if isinstance(control, QAbstractButton):
         control.setDown(False)

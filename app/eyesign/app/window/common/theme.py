@@ -12,9 +12,10 @@ from eyesign.core.monitor.states import State
 
 
 @cache
-def state_icon(state: State | None, colours: Colours, size: int) -> QPixmap:
-    """Draw a state's icon on its own background. None is a closed eye, for no camera at all."""
-    (background, ink), path = colours.of_state(state), ICONS[state or State.FACE_NOT_VISIBLE]
+def state_icon(state: State | None, colours: Colours, size: int, path: str = "") -> QPixmap:
+    """Draw a state's icon, or another `path`, on its background. None is for no camera at all."""
+    background, ink = colours.of_state(state)
+    path = path or ICONS[state or State.FACE_NOT_VISIBLE]
     svg = (
         f'<svg viewBox="-2 -2 28 28"><rect x="-2" y="-2" width="28" height="28" rx="6" '
         f'fill="{background}"/><path d="{path}" fill="none" stroke="{ink}" '

@@ -119,9 +119,8 @@ class VideoView(QWidget):
 
     def _choose(self, on_picture: bool = True) -> None:
         """Emit the area that was dragged, or the spot that was clicked if it is on the picture."""
-        box = QRectF(
-            self._cursor if self._anchor is None else self._anchor, self._cursor
-        ).normalized()
+        start = self._cursor if self._anchor is None else self._anchor
+        box = QRectF(start, self._cursor).normalized()
         self._anchor = None
         if min(box.width(), box.height()) >= _SMALLEST_AREA:
             self.targeted.emit(Target(Area(box.left(), box.top(), box.right(), box.bottom())))

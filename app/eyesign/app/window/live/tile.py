@@ -83,16 +83,16 @@ class Tile(QFrame):
 
     def _say(self, camera: CameraSnapshot, outlined: bool, numbered: bool) -> None:
         blind, self._stale = state_for(camera.reason), camera.is_stale
-        explained = self._stale or blind in (State.STARTING, State.BEHIND)
-        self._caption = status.detail(camera) if explained else ""
+        captioned = self._stale or blind is State.STARTING
+        self._caption = status.detail(camera) if captioned else ""
         self.view.target = camera.target
         also = strings.state(blind) if camera.alerts and camera.reason else ""
         self.state.show_text(strings.dotted(status.headline(camera), also))
         called = tr("camera {number}").format(number=camera.number) if numbered else ""
         self.name.show_text("▶ " * outlined + strings.dotted(camera.person, called, camera.name))
-        # What is in the way goes above the picture, since a caption would hide the eyes too.
-        obstructed = strings.remedy(camera.reason) and not explained
-        tell(self.rule, status.detail(camera) if obstructed else status.rule(camera))
+        # What to do about a live picture goes above it, since a caption would hide the eyes.
+        advised = not captioned and (strings.remedy(camera.reason) or blind is State.BEHIND)
+        tell(self.rule, status.detail(camera) if advised else status.rule(camera))
         self.login.setVisible(camera.retry_in_s is not None or camera.problem == tls.CHANGED)
         self.setAccessibleName(f"{camera.label}: {self.state.whole}")
 

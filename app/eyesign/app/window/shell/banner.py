@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSystemTrayIcon, QWidget
 
 from eyesign.app.present import status, strings
-from eyesign.app.present.colours import DAY
+from eyesign.app.present.colours import DAY, UNHEARD_ICON
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs, seen
 from eyesign.app.window.common.theme import state_icon
@@ -63,11 +63,11 @@ class Banner(QFrame):
         tell(self.who, elided(self.who, status.whose(ranked), _WHO_PX))
         self.title.setText(title)
         self.text.show_text(text)
-        if (looks := (self.state, self._app.colours, on_watch)) != self._styled_for:
+        if (looks := (self.state, self._app.colours, on_watch, _icon(health))) != self._styled_for:
             self._styled_for = looks
-            self._restyle(on_watch)
+            self._restyle(on_watch, _icon(health))
 
-    def _restyle(self, large: bool) -> None:
+    def _restyle(self, large: bool, icon: str) -> None:
         height, who_pt, title_pt, padding = (64, 30, 15, 12) if large else (38, 16, 11, 4)
         self.setFixedHeight(height)
         ways = QBoxLayout.Direction
@@ -80,7 +80,7 @@ class Banner(QFrame):
             f"QPushButton {{ padding: {padding}px 20px }}"
         )
         tint(self, self._app.colours.of_state(self.state), sizes)
-        self._icon.setPixmap(state_icon(self.state, self._app.colours, height * 3 // 4))
+        self._icon.setPixmap(state_icon(self.state, self._app.colours, height * 3 // 4, icon))
 
 
 class Tray(QSystemTrayIcon):
@@ -104,7 +104,7 @@ class Tray(QSystemTrayIcon):
         if (state, title) == self._shown:
             return
         self._shown = (state, title)
-        self.setIcon(QIcon(state_icon(state, DAY, 22)))
+        self.setIcon(QIcon(state_icon(state, DAY, 22, _icon(health))))
         # Some desktops read a tooltip as markup.
         self.setToolTip(f"eyesign: {title}".replace("<", "‹"))
         self.setVisible(QSystemTrayIcon.isSystemTrayAvailable())
@@ -121,3 +121,8 @@ class Tray(QSystemTrayIcon):
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowMinimized)
         self._window.raise_()
         self._window.activateWindow()
+
+
+def _icon(health: Health) -> str:
+    """Return the icon to show in place of the state's own, if there is one."""
+    return UNHEARD_ICON if status.is_only_unheard(health) else ""
