@@ -156,7 +156,7 @@ def evening(window, bedside, phone, videos):
     review = window.open_page(REVIEW)
     video = shutil.copyfile(DEMO, videos / "2026-03-21 22-30-00.mp4")
     review.recordings.add([str(aged(video))])
-    wait(review.recordings.finished.isVisible)
+    wait(window.analyser.done.isVisible)
     with Journal() as journal:
         review.recordings.opened.emit(next(r for r in recordings.everything(journal) if not r.live))
     click(review, "Episodes")

@@ -17,29 +17,29 @@ pytestmark = pytest.mark.posix
 # Qt chooses its sound server once, so this needs a process of its own.
 PLAYER = """
 import sys, time
-from collections import deque
 from pathlib import Path
 from eyesign.app.host.speaker import Speaker
 from eyesign.app.qt import offscreen_application
-from eyesign.app.window.review.sound import PlayingClock, Spell
+from eyesign.app.window.review.sound import Spell
 from eyesign.core.settings import Settings
 from eyesign.core.video.sound import SoundReader, at_speed
 
 application, speaker = offscreen_application(), Speaker()
-clock = PlayingClock(speaker)
 speaker.check(Settings(), wait_s=100)
 blocks = at_speed(SoundReader(Path(sys.argv[1])).samples(0.95, 1.6), 0.25)
-spell = Spell(0.95, 0.25, True, True, deque(blocks))
-while clock.advance(spell, 0.5) < 1.3:
+spell = Spell(speaker, 0.95, 0.25, True)
+spell.blocks += blocks
+while spell.advance(0.5) < 1.3:
     application.processEvents()
     time.sleep(0.01)
 print("played")
 sys.stdin.readline()
 while speaker.is_there():
     time.sleep(0.01)
-clock.stop()
-spell = Spell(0, 1, True, True, deque(SoundReader(Path(sys.argv[1])).samples(0, 1)))
-while clock.advance(spell, 0.5) < 0.2:
+spell.silence()
+spell = Spell(speaker, 0, 1, True)
+spell.blocks += SoundReader(Path(sys.argv[1])).samples(0, 1)
+while spell.advance(0.5) < 0.2:
     application.processEvents()
     time.sleep(0.01)
 print("played in silence")

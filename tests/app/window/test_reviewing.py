@@ -34,11 +34,11 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(user, journal, squ
     page.recordings.person.activated.emit(1)
     user.will_pick(folder)
     user.click("Open folder")
-    user.wait(lambda: window.analyser.share > 0.2 or page.recordings.finished.isVisible())
+    user.wait(lambda: window.analyser.share > 0.2 or window.analyser.done.isVisible())
     user.look("analysing")
-    user.wait(lambda: page.recordings.finished.isVisible() and page.episodes.list.count() == 5)
+    user.wait(lambda: window.analyser.done.isVisible() and page.episodes.list.count() == 5)
     user.wait(lambda: not page.recordings.selected.owner)
-    assert page.recordings.failures.text() == "broken.mp4: the file is empty"
+    assert window.analyser.failures.text() == "broken.mp4: the file is empty"
     user.click("OK")
 
     def episodes():
@@ -95,6 +95,9 @@ def test_analyse_a_folder_review_by_keyboard_teach_and_export(user, journal, squ
 
 
 def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeeze_video, tmp_path):
+    # While this process holds a recording, the worker can only wait, and so cannot finish it.
+    busy = logs.record(journal, 1e9, 1, id=fingerprint(squeeze_video))
+    recordings.save(journal, busy := replace(busy, covered_s=0, owner=this_process()))
     window = user.start()
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(squeeze_video))])
@@ -110,10 +113,10 @@ def test_the_queue_outlasts_a_restart_and_can_be_cancelled(user, journal, squeez
     user.wait(lambda: window.analyser.waiting)
     user.close()
     assert len(job_queue.jobs(journal)) == 1
+    recordings.delete(journal, busy.id)
     window = user.start()
     user.wait(lambda: not job_queue.jobs(journal) and not window.analyser.waiting)
     assert [recording.owner for recording in recordings.everything(journal)] == [None]
-    # While this process holds its recording, the worker can only wait, and so cannot finish it.
     held = write_video(tmp_path / "held.mp4", numbered(30))
     busy = replace(recordings.everything(journal)[0], id=fingerprint(held), covered_s=0)
     recordings.save(journal, busy := replace(busy, owner=this_process()))

@@ -1,15 +1,16 @@
 """A study in the window: the list, N, the grid, labels, exports and sound."""
 
+from copy import copy
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFileDialog, QLabel
 
+from eyesign.app.window.common import seen
 from eyesign.app.window.main_window import REVIEW
-from eyesign.app.window.review import player
-from eyesign.app.window.review.sound import PlayingClock
+from eyesign.app.window.review.sound import Spell
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.core.journal import events, evidence
 from eyesign.core.records import Verdict
@@ -52,7 +53,7 @@ def test_n_goes_through_all_that_is_left_and_then_says_so(user, study):
     assert headings(page) == [["Aiko · before", "Recordings: 1 · 2 of 2 left"]]
     page.recordings.search.clear()
     page.recordings.open(before.id)
-    page.recordings.only_left.setChecked(True)
+    page.recordings.only_left.click()
     user.press("N")
     for done in range(4):
         assert page.progress.text() == f"{done} of 4 reviewed"
@@ -65,6 +66,32 @@ def test_n_goes_through_all_that_is_left_and_then_says_so(user, study):
     page.recordings.open(study[1][1].id)
     user.press("Ctrl+Z")
     assert (page.recordings.selected, page.progress.text()) == (last, "3 of 4 reviewed")
+
+
+def test_a_verdict_that_a_phone_gave_meanwhile_is_not_overwritten_unseen(user, study, journal):
+    page, (before, _, _) = study
+    page.recordings.open(before.id)
+    logs.annotate(journal, before, 0, Verdict.REAL)
+    page.episodes.give_verdict(Verdict.FALSE)
+    assert verdicts(journal, before) == [Verdict.REAL, None]
+    assert page.episodes.current.verdict is Verdict.REAL
+    page.episodes.give_verdict(Verdict.FALSE)
+    assert verdicts(journal, before) == [Verdict.FALSE, None]
+
+
+def test_no_words_are_clipped_in_a_small_window(user, study):
+    page, (before, _, _) = study
+    user.window.resize(1180, 720)
+    page.recordings.open(before.id)
+    user.press("N", "F")
+    user.settle()
+    user.look("small")
+    shown = [each for each in page.findChildren(QLabel) if each.isVisible() and each.text()]
+    for each in shown:
+        room, needs = each.visibleRegion().boundingRect(), each.minimumSizeHint()
+        assert room.width() >= needs.width() and room.height() >= needs.height(), each.text()
+    # At the page's very edge, a first figure looks cut off.
+    assert page.progress in shown and page.progress.mapTo(page, QPoint()).x() >= 4
 
 
 def test_a_recorders_hours_are_one_group_and_the_open_row_stays_selected(user, journal):
@@ -141,11 +168,11 @@ def test_the_grid_gives_many_episodes_one_verdict_and_takes_it_back(user, journa
     tiles, count = page.grid.list, len(verdicts(journal, video))
     user.press("G")
 
-    def seen():
+    def judgeable():
         flags = (tiles.item(n).flags() for n in range(tiles.count()))
         return sum(bool(each & Qt.ItemFlag.ItemIsSelectable) for each in flags)
 
-    user.wait(lambda: seen() == count)
+    user.wait(lambda: judgeable() == count)
     user.press("Ctrl+A")
     user.look("grid")
     user.press("F")
@@ -161,10 +188,10 @@ def test_every_frame_that_plays_with_sound_has_its_overlay(user, journal, squeez
     logs.record(journal, 1e9, 1.5, path=str(path))
     page = user.start().open_page(REVIEW)
     played = []
-    page.player.moved.connect(lambda: played.append(page.player.loader.answer))
+    page.player.moved.connect(lambda: played.append(copy(page.player.loader.answered)))
     user.press("Space")
     user.wait(lambda: not page.player.playing.isChecked())
-    heard = [each for each in played if each and each.request.spell and each.shown]
+    heard = [each for each in played if each and each.spell and each.shown]
     assert heard and all(each.shown.points is not None for each in heard)
 
 
@@ -175,19 +202,18 @@ def verdicts(journal, recording):
 def test_space_plays_with_sound_unless_an_alarm_waits(user, journal, tmp_path, monkeypatch):
     spells = []
 
-    class Listening(PlayingClock):
-        def advance(self, spell, volume):
-            spells.append(spell)
-            return spell.start_s
+    def listen(spell, volume):
+        spells.append(spell)
+        return spell.start_s
 
-    monkeypatch.setattr(player, "PlayingClock", Listening)
+    monkeypatch.setattr(Spell, "advance", listen)
     path = write_video(tmp_path / "a.mp4", numbered(120), adjust=beeping(4))
     logs.record(journal, 1e9, 4, [(1.5, 2.5)], path=str(path))
     window = user.start()
     window.app.settings.overlay = "off"
     page = window.open_page(REVIEW)
-    user.wait(lambda: not np.isnan(page.loudness.levels).any())
-    assert np.flatnonzero(page.loudness.levels > 0.7).tolist() == [0, 10, 20, 30]
+    user.wait(lambda: not np.isnan(page.timeline.loudness).any())
+    assert np.flatnonzero(page.timeline.loudness > 0.7).tolist() == [0, 10, 20, 30]
     user.press("Space")
     user.wait(lambda: spells and spells[-1].blocks)
     user.press("S")
@@ -199,7 +225,7 @@ def test_space_plays_with_sound_unless_an_alarm_waits(user, journal, tmp_path, m
     window.app.settings.camera_grace_s = 0
     window.app.monitor.add_camera(Camera(f"rtsp://127.0.0.1:{free_port()}/cot", "Cot"))
     user.wait(lambda: window.banner.button.isVisible() and not spells[-1].blocks)
-    user.wait(window.banner.button.is_read)
+    user.wait(lambda: seen.is_read(window.banner.button))
     user.press("Space")
     user.wait(lambda: spells[-1].blocks)
     assert page.player.playing.isChecked()

@@ -28,7 +28,7 @@ def test_copied_files_are_marked_and_then_set_and_shifted_together(user, journal
     listed.selectAll()
     setting = dialog()
     setting.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(evening)))
-    setting.back_to_back.setChecked(True)
+    setting.back_to_back.click()
     assert setting.outcome.text() == "Filmed from 2025-03-01 22:00:00 to 2025-03-01 22:02:00"
     setting.save.click()
     user.wait(lambda: page.recordings.selected.time_source is TimeSource.USER)

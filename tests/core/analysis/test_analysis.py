@@ -82,8 +82,13 @@ def test_a_file_that_is_still_arriving_is_not_taken_as_finished(journal, squeeze
     whole = write_video(tmp_path / "whole.ts", squeeze).read_bytes()
     path = tmp_path / "arriving.ts"
     path.write_bytes(whole[: len(whole) // 2 // 188 * 188])
+
+    def arrive(_):
+        with path.open("ab") as file:
+            file.write(whole[file.tell() :])
+
     with pytest.raises(analysis.StillCopyingError):
-        analyse(journal, path, progress=lambda share: share > 0.6 and path.write_bytes(whole))
+        analyse(journal, path, progress=arrive)
     assert "still being copied" in recordings.everything(journal)[0].problem
     recording = analyse(journal, aged(path))
     assert recordings.everything(journal) == [recording]

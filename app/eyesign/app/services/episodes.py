@@ -33,14 +33,17 @@ Edit = tuple[Annotation | None, Annotation]
 Shown = Verdict | Literal[""] | None
 
 jpeg = evidence.jpeg
+continued = with_journal(events.continued)
 eyes_of = with_journal(face_clips.eyes_of)
-quietened = with_journal(events.quietened)
 
 
 @with_journal
-def of_recording(journal: Journal, recording: Recording) -> tuple[list[ReviewedEvent], bool]:
-    """Return its episodes and gaps, and whether it opens during an episode of the file before."""
-    return events.reviewed(journal, recording), bool(events.continued(journal, recording))
+def of_recording(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
+    """Return its episodes and gaps, with any other moments that a lesson held back, in order."""
+    found = events.reviewed(journal, recording)
+    said = {event.annotation.id for event in found if event.annotation}
+    held = (e for e in events.quietened(journal, recording) if e.as_annotation().id not in said)
+    return sorted([*found, *held], key=lambda event: event.start_s)
 
 
 @with_journal
@@ -100,9 +103,11 @@ class Editor:
         return self._save(lambda journal: _judged(journal, _rows(journal, event), verdict, was))
 
     def judge_all(self, chosen: list[ReviewedEvent], verdict: Verdict) -> float:
-        """Give one verdict to several episodes, as one change."""
+        """Give one verdict to several episodes as one change, unless one has been judged since."""
 
         def edits(journal: Journal) -> list[Edit]:
+            for shown in chosen:
+                _judged(journal, [shown], verdict, shown.verdict or "")
             rows = {row.id: row for event in chosen for row in _rows(journal, event)}
             return _judged(journal, rows.values(), verdict, None)
 

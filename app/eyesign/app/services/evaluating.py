@@ -107,7 +107,7 @@ def _score(
 def _runs(files: list[Recording]) -> list[list[int]]:
     """Return the indices of each run of files that go on from one another, in order."""
     ids = {file.id for file in files}
-    after = {file.follows: n for n, file in enumerate(files) if file.follows in ids}
+    after: dict[str | None, int] = {f.follows: n for n, f in enumerate(files) if f.follows in ids}
     runs = [[n] for n, file in enumerate(files) if after.get(file.follows) != n]
     for run in runs:
         while (last := files[run[-1]].id) in after:

@@ -63,6 +63,7 @@ class MainWindow(QWidget):
         self.banner, self.watch = Banner(app, self._answer), WatchPage(app)
         self.analyser, self._relearner = Analyser(app), Relearner(app, self)
         app.queued.connect(self.analyser.resume)
+        self.destroyed.connect(self.analyser.deleteLater)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
             tr("Watch"): lambda: self.watch,

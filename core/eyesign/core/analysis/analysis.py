@@ -30,7 +30,7 @@ WRITE_EVERY_S = 1.0
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
 _MALLOC_OPTIONS = {-8: 1, -3: 32 * 2**20, -1: 512 * 2**20}
 
-Progress = Callable[[float], object]
+Progress = Callable[[float], None]
 """Is told the share that is done. It may raise to stop the analysis."""
 
 

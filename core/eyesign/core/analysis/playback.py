@@ -1,21 +1,25 @@
-"""Gives the exact frame of a recording at any time, from its file or from its saved clips."""
+"""Gives a recording's exact frame and its sound at any time, from its file or saved clips."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
+from eyesign.core.errors import SourceError
 from eyesign.core.journal import clips
 from eyesign.core.records import Recording
-from eyesign.core.types import Frame
+from eyesign.core.types import Floats, Frame
 from eyesign.core.video.reader import CutShortError, VideoReader
-from eyesign.core.video.sound import Samples, SoundReader, at_speed
+from eyesign.core.video.sound import LOUDNESS_HZ, Samples, SoundReader, at_speed
 
 # Decoding this far ahead is quicker than seeking back to a keyframe.
 _READ_AHEAD_S = 1.5
 _PAST_THE_END_S = 0.3
 _EXACT_S = 1e-4
+_PART = 30 * LOUDNESS_HZ
 
 
 def video_at(recording: Recording, time_s: float) -> tuple[Path, float] | None:
@@ -96,6 +100,22 @@ class Playback:
         if self._reader:
             self._reader.close()
         self._reader = self._current = self._next = None
+
+
+def measure_loudness(
+    recording: Recording,
+    levels: Floats,
+    near_s: Callable[[], float],
+    progress: Callable[[float], object],
+) -> None:
+    """Fill in the `levels` that are NaN, outwards from a time that may move meanwhile."""
+    # The player says so if the file cannot be read.
+    with suppress(SourceError), closing(SoundReader(recording.file, recording.retimed)) as reader:
+        while reader.has_sound and len(left := np.flatnonzero(np.isnan(levels[::_PART]))):
+            progress(1 - len(left) / len(levels[::_PART]))
+            first = int(left[np.abs(left - near_s() * LOUDNESS_HZ // _PART).argmin()]) * _PART
+            part = levels[first : first + _PART]
+            part[:] = reader.loudness(first / LOUDNESS_HZ, len(part))
 
 
 def _frames(reader: VideoReader, time_s: float, offset_s: float) -> Iterator[Frame]:

@@ -15,7 +15,7 @@ from eyesign.core.system import dates
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource, believable
 from eyesign.core.video import name_times
 from eyesign.core.video.discovery import videos_in
-from eyesign.core.video.fingerprint import State, state_of
+from eyesign.core.video.fingerprint import FileState, state_of
 from eyesign.core.video.name_times import Reading
 from eyesign.core.video.reader import VideoReader
 
@@ -96,7 +96,7 @@ def filmed(info: VideoInfo, fps: float | None = None) -> Filmed:
 
 
 @lru_cache(16_384)
-def _read_info(path: Path, state: State, fps: float | None) -> VideoInfo:
+def _read_info(path: Path, state: FileState, fps: float | None) -> VideoInfo:
     with VideoReader(path, fps) as reader:
         clock = None
         if believable(reader.first_timestamp_s):

@@ -10,7 +10,7 @@ _BLOCK, _BLOCKS = 1 << 20, 64
 # A file that was written to this recently may still be arriving.
 _SETTLED_S = 2.0
 
-State = tuple[int, float] | None
+FileState = tuple[int, float] | None
 
 
 def fingerprint(path: Path, size: int | None = None) -> str:
@@ -34,7 +34,7 @@ def still_holds(path: Path, earlier: str) -> bool:
 
 
 @lru_cache(256)
-def _remembered(path: Path, _state: State) -> str:
+def _remembered(path: Path, _state: FileState) -> str:
     return fingerprint(path)
 
 
@@ -43,7 +43,7 @@ def grew_from(path: Path, earlier: str) -> bool:
     return fingerprint(path, int(earlier.rpartition("-")[2])) == earlier
 
 
-def state_of(path: Path) -> State:
+def state_of(path: Path) -> FileState:
     """Return its size and date, or None if it is not there."""
     try:
         status = path.stat()
@@ -52,7 +52,12 @@ def state_of(path: Path) -> State:
     return status.st_size, status.st_mtime
 
 
-def changed_since(path: Path, state: State) -> bool:
+def size_of(path: Path) -> int:
+    """Return its size, or 0 if it is not there."""
+    return state[0] if (state := state_of(path)) else 0
+
+
+def changed_since(path: Path, state: FileState) -> bool:
     """Return whether the file differs from `state`. One that was just written is given a moment."""
     if state and state_of(path) == state and 0 <= (age_s := time.time() - state[1]) < _SETTLED_S:
         time.sleep(_SETTLED_S - age_s)

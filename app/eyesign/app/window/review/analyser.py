@@ -1,57 +1,61 @@
-"""Keeps a worker process going while the journal's queue has files, and follows its progress."""
+"""Keeps a worker process going while the journal's queue has files, and shows its progress."""
 
 import os
 import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QProcess, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from eyesign.app.host import launcher
+from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import waiting
+from eyesign.app.window.common.widgets import button, column, frame, label, named, remark, row, tell
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
 from eyesign.core.records import Job
-from eyesign.core.video.fingerprint import state_of
+from eyesign.core.system import paths
+from eyesign.core.video.fingerprint import size_of
+
+_FAILURES_SHOWN = 3
 
 
-class Analyser(QObject):
-    progressed = Signal()
+class Analyser(QWidget):
+    """It works from the window's start, and is seen once the Review page has laid it out."""
+
     finished = Signal()
     """The last file of the queue has been analysed, or has failed."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app = app
-        self.waiting: list[Job] = []
-        self.failed: list[Job] = []
+        self._app, self._stopped = app, False
+        self.waiting: dict[Job, int] = {}
+        """With the size of each file."""
         self.current: Job | None = None
         self.share = 0.0
         """Of the current file."""
-        self._sizes: dict[Path, int] = {}
+        self._failed: list[Job] = []
         self._pace: tuple[float, float] | None = None
+        """When the work got going, and the bytes that were left then."""
         self._process = QProcess(self)
         self._process.setStandardErrorFile(QProcess.nullDevice())
         self._process.readyReadStandardOutput.connect(self._read_progress)
-        self._process.finished.connect(self._finished)
-        self._stopped = False
+        self._process.finished.connect(self._ended)
+        self.status, self.failures = label(role="faint", wrap=True), label(wrap=True)
+        self.done = remark("faint")
+        self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Analysis"))
+        cancel = button(tr("Cancel"), lambda: self._withdraw(list(self.waiting)))
+        dismiss = button(tr("OK"), lambda: self._withdraw(self._failed))
+        self._working = frame(column(self._bar, row((self.status, 1), cancel)))
+        self._warning = frame(column(self.failures, row(None, dismiss)), "warning", 8)
+        self.setLayout(column(self._working, self.done, self._warning, spacing=6))
+        self._draw()
 
-    @property
-    def left_s(self) -> float | None:
-        """The time left, estimated from the bytes got through so far."""
-        if not self._pace:
-            return None
-        spent_s, done = time.monotonic() - self._pace[0], self._pace[1] - self._bytes_left()
-        return spent_s * self._bytes_left() / done if done > 0 and spent_s > 2 else None
-
-    def add(self, paths: list[Path], like: Job) -> None:
+    def add(self, given: list[Path], like: Job) -> None:
         """Queue files and folders, with the person and target of `like`."""
-        self._app.in_background(partial(waiting.enqueue, paths, like), lambda _: self.resume())
-
-    def withdraw(self, jobs: list[Job]) -> None:
-        waiting.withdraw(jobs)
-        self.resume()
+        self._app.in_background(partial(waiting.enqueue, given, like), lambda _: self.resume())
 
     def resume(self) -> None:
         self._read_queue()
@@ -60,7 +64,7 @@ class Analyser(QObject):
         if self.waiting and idle and not self._stopped:
             program, *arguments = launcher.command("work", str(os.getpid()))
             self._process.start(program, arguments)
-        self.progressed.emit()
+        self._draw()
 
     def stop(self) -> None:
         """End the worker. The queue stays in the journal, and the next start goes on with it."""
@@ -68,26 +72,28 @@ class Analyser(QObject):
         self._process.kill()
         self._process.waitForFinished(3000)
 
+    def _withdraw(self, jobs: list[Job]) -> None:
+        self._app.attempt(partial(waiting.withdraw, jobs))
+        self.resume()
+
     def _read_queue(self) -> None:
         try:
             jobs = waiting.jobs()
         except JournalError:
             # The monitor reports this.
             jobs = []
-        self.waiting = [job for job in jobs if not job.problem]
-        self.failed = [job for job in jobs if job.problem]
+        self.waiting = {j: self.waiting.get(j) or size_of(j.path) for j in jobs if not j.problem}
+        self._failed = [job for job in jobs if job.problem][:_FAILURES_SHOWN]
         self.current = self.current if self.current in self.waiting else None
-        paths = (job.path for job in self.waiting)
-        self._sizes = {each: self._sizes.get(each) or (state_of(each) or (0,))[0] for each in paths}
 
     def _bytes_left(self) -> float:
-        current = self._sizes.get(self.current.path, 0) if self.current else 0
-        return sum(self._sizes.values()) - self.share * current
+        done = self.share * self.waiting[self.current] if self.current else 0
+        return sum(self.waiting.values()) - done
 
     def _read_progress(self) -> None:
         while self._process.canReadLine():
             share, uri = bytes(self._process.readLine().data()).decode().split()
-            self.share = min(1.0, float(share))
+            self.share = float(share)
             if not self.current or self.current.path.as_uri() != uri:
                 self._read_queue()
                 self.current = next((job for job in self.waiting if job.path.as_uri() == uri), None)
@@ -95,9 +101,9 @@ class Analyser(QObject):
             elif self.share and not self._pace:
                 self._pace = (time.monotonic(), self._bytes_left())
                 self._app.changed.emit()
-        self.progressed.emit()
+        self._draw()
 
-    def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
+    def _ended(self, code: int, status: QProcess.ExitStatus) -> None:
         if self._stopped:
             return
         if code or status is QProcess.ExitStatus.CrashExit:
@@ -107,4 +113,27 @@ class Analyser(QObject):
         self.resume()
         self._app.changed.emit()
         if not (self.waiting or cancelled):
+            tell(self.done, text := tr("Analysis has finished."))
+            if not self.isVisible():
+                self._app.noticed.emit(text)
             self.finished.emit()
+
+    def _draw(self) -> None:
+        self._working.setVisible(bool(self.waiting))
+        if self.waiting:
+            self.done.hide()
+        self._bar.setValue(round(1000 * self.share) if self.current else 0)
+        count = tr("Files to go: {count}").format(count=len(self.waiting))
+        tell(self.status, count, self._time_left())
+        self._warning.setVisible(bool(self._failed))
+        names = paths.tails([str(job.path) for job in self._failed])
+        tell(self.failures, *(f"{names[str(j.path)]}: {tr(j.problem or '')}" for j in self._failed))
+
+    def _time_left(self) -> str:
+        """Estimate it from the bytes that have been got through, once there is a pace to go by."""
+        left = self._bytes_left()
+        began, left_then = self._pace or (0, left)
+        if left_then <= left or (spent_s := time.monotonic() - began) <= 2:
+            return ""
+        left_s = round(spent_s * left / (left_then - left))
+        return tr("About {time} left").format(time=strings.duration(left_s))

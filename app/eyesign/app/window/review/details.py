@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QInputDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QDateTimeEdit, QInputDialog, QSpinBox, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -22,6 +22,7 @@ from eyesign.app.window.common.widgets import (
     named,
     row,
     tell,
+    tick_box,
     toggle,
 )
 from eyesign.app.window.context import AppContext
@@ -53,8 +54,9 @@ class TimesDialog(Dialog):
                 QSpinBox(minimum=-most, maximum=most, suffix=f" {name}"), name
             )
             self.shift[unit_s].valueChanged.connect(self._follow_shift)
-        self.back_to_back = QCheckBox(tr("Each of the others starts where the one before ends"))
-        self.back_to_back.toggled.connect(self._preview)
+        self.back_to_back = tick_box(
+            tr("Each of the others starts where the one before ends"), lambda _: self._preview()
+        )
         self.outcome = label(role="faint", wrap=True)
         count = tr("{count} recordings").format(count=len(chosen))
         self.save = button(tr("Set times"), self._save, "primary")
@@ -66,10 +68,9 @@ class TimesDialog(Dialog):
             row(*self.shift.values()),
             self.back_to_back,
             self.outcome,
-            row(None, button(tr("Cancel"), self.reject), self.save),
+            self.cancel_or(self.save),
         )
         self.back_to_back.setVisible(len(chosen) > 1)
-        self.save.setDefault(True)
         self._preview()
         self.appear()
 
@@ -141,11 +142,11 @@ class Details(QWidget):
         """Queue it again. That is quickly over if its file, model and settings are the same."""
         self.choosing.setChecked(False)
         if self._recording and self._recording.path:
-            self._analyser.add([Path(self._recording.path)], Job(Path(), target=target))
+            self._analyser.add([self._recording.file], Job(Path(), target=target))
 
     def _ask_rate(self) -> None:
-        assert self._recording and self._recording.path
-        path, now = Path(self._recording.path), self._recording.fps or self._recording.assumed_fps
+        assert self._recording
+        path, now = self._recording.file, self._recording.fps or self._recording.assumed_fps
         question = tr("Frames a second")
         fps, given = QInputDialog.getDouble(self, "eyesign", question, now or 1, 1, MAX_FPS, 2)
         if given:

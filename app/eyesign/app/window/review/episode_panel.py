@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
@@ -14,7 +14,7 @@ from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.fields import Chart
 from eyesign.app.window.common.trace_plot import Plotted, trace_plot
 from eyesign.app.window.common.verdicts import EyesPair, VerdictButtons
-from eyesign.app.window.common.widgets import Listing, button, column, frame, label, named
+from eyesign.app.window.common.widgets import Listing, button, column, entry, frame, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.similar import SimilarDialog
 from eyesign.core.records import Recording, ReviewedEvent, Verdict
@@ -44,7 +44,7 @@ class EpisodePanel(QWidget):
         self.eyes, self.verdicts = EyesPair(132), VerdictButtons(self.give_verdict)
         self._plot = named(Chart(app, trace_plot), tr("Plot of the last seconds"))
         self._plot.setFixedHeight(76)
-        self.note = named(QLineEdit(placeholderText=tr("Note on this episode (T)")), tr("Note"))
+        self.note = entry(tr("Note"), hint=tr("Note on this episode (T)"))
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(self.list.setFocus)
         self._noting: ReviewedEvent | None = None
@@ -81,7 +81,8 @@ class EpisodePanel(QWidget):
 
     def give_verdict(self, verdict: Verdict) -> None:
         self._save_note()
-        if (event := self.current) and self._edit(partial(self._editor.judge, event, verdict)):
+        event = self.current
+        if event and self._edit(partial(self._editor.judge_all, [event], verdict)):
             self.list.move_by(1)
 
     def add_at(self, time_s: float) -> None:
@@ -98,7 +99,7 @@ class EpisodePanel(QWidget):
 
     def refresh(self) -> None:
         """Read the episodes again, in case they were marked or answered elsewhere."""
-        if self._recording and episodes.of_recording(self._recording)[0] != self.events:
+        if self._recording and episodes.of_recording(self._recording) != self.events:
             self.open(self._recording, self._trace)
 
     def _find_more(self) -> None:
@@ -120,16 +121,10 @@ class EpisodePanel(QWidget):
 
     def _reload(self, near_s: float | None) -> None:
         """Select the episode nearest to `near_s`, or else the first that has no verdict."""
-        self.events, continues, held = [], False, []
-        if self._recording:
-            self.events, continues = episodes.of_recording(self._recording)
-            said = {event.annotation.id for event in self.events if event.annotation}
-            held = [
-                e for e in episodes.quietened(self._recording) if e.as_annotation().id not in said
-            ]
-        listed = [event for event in self.events if not event.reason] + held
-        self.list.fill(sorted(listed, key=lambda event: event.start_s))
-        self.continued.setVisible(continues)
+        shown = self._recording
+        self.events = episodes.of_recording(shown) if shown else []
+        self.list.fill([event for event in self.events if not event.reason])
+        self.continued.setVisible(bool(shown and episodes.continued(shown)))
         ranks = [
             not _is_left(e) if near_s is None else abs(e.start_s - near_s) for e in self.list.values
         ]

@@ -118,9 +118,9 @@ class EpisodeGrid(QWidget):
 
     def _caption(self, shown: Row) -> str:
         recording, event = shown
-        about = [strings.person(recording.person), clock(event.start_s)]
-        about += [tr("No picture")] if self._loops.get(event.id) == [] else []
-        return f"{recording.name}\n{' · '.join(about)}"
+        blank = tr("No picture") if self._loops.get(event.id) == [] else None
+        about = strings.dotted(strings.person(recording.person), clock(event.start_s), blank)
+        return f"{recording.name}\n{about}"
 
     def _advance(self) -> None:
         tick = next(self._ticks)

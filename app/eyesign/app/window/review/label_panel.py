@@ -95,8 +95,11 @@ class LabelPanel(QWidget):
 
     def _score(self) -> None:
         files = [Path(name) for name in self._app.settings.label_files]
-        if files:
-            self.status.setText(tr("Comparing…"))
+        if not files:
+            self._reading.cancel()
+            self._show([])
+            return
+        self.status.setText(tr("Comparing…"))
         self._reading.run(
             lambda: evaluating.against_journal(evaluating.read(files)),
             self._show,

@@ -22,8 +22,10 @@ from eyesign.models import loading
 _JUMP_S = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class FrameRequest:
+    """Asks for the frame at a time. The loader fills in `shown`, or else the `problem`."""
+
     recording: Recording
     time_s: float
     frames: int = 0
@@ -32,12 +34,7 @@ class FrameRequest:
     """The recorder's next file."""
     spell: Spell | None = None
     """None while paused."""
-
-
-@dataclass(frozen=True)
-class LoadedFrame:
-    request: FrameRequest
-    shown: Shown | None
+    shown: Shown | None = None
     problem: str = ""
 
 
@@ -45,7 +42,7 @@ class FrameLoader:
     """Decodes and fits the newest frame that was asked for, on its own thread."""
 
     def __init__(self, app: AppContext) -> None:
-        self.answer: LoadedFrame | None = None
+        self.answered: FrameRequest | None = None
         self.took_s = 0.0
         """How long the last answer took."""
         self._app = app
@@ -94,11 +91,11 @@ class FrameLoader:
                 self._playback = Playback(*videos)
             frame = self._playback.step(request.time_s, request.frames)
             self._feed(self._playback, request.spell)
-            self.answer = LoadedFrame(request, self._overlaid(request, frame) if frame else None)
+            request.shown = self._overlaid(request, frame) if frame else None
         except Exception as error:
-            self.answer = LoadedFrame(request, None, explain(error))
+            request.shown, request.problem = None, explain(error)
             self._close()
-        self.took_s = time.monotonic() - began
+        self.answered, self.took_s = request, time.monotonic() - began
         if request.spell:
             request.spell.ready = True
 
@@ -107,12 +104,12 @@ class FrameLoader:
         if last and last.frame is frame and mode == self._fitted_mode:
             return last
         # This converts its pixels here, and not on the window's thread.
-        _ = frame.image
+        _ = frame.grey
         if mode == "off" or not last or abs(frame.time_s - last.frame.time_s) > _JUMP_S:
             self._follower = None
         if not (self._follower or request.spell):
             # Finding the face takes a moment. Playing waits for that, and a scrub does not.
-            self.answer = LoadedFrame(request, Shown(frame))
+            request.shown, self.answered = Shown(frame), request
             if self._request and abs(self._request.time_s - frame.time_s) > _JUMP_S:
                 return Shown(frame)
         hint = None if mode == "off" else self._hint(request.recording, frame)

@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QProgressBar, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.services.episodes import Editor
+from eyesign.app.window.common.fields import Views
 from eyesign.app.window.common.verdicts import KEYS
 from eyesign.app.window.common.widgets import bind, button, column, frame, label, named, row, toggle
 from eyesign.app.window.context import AppContext
@@ -20,14 +21,12 @@ from eyesign.app.window.review.episode_panel import EpisodePanel
 from eyesign.app.window.review.grid import EpisodeGrid
 from eyesign.app.window.review.label_panel import LabelPanel
 from eyesign.app.window.review.player import Player
-from eyesign.app.window.review.sound import Loudness
 from eyesign.app.window.review.study import StudyPanel
 from eyesign.app.window.review.timeline import Timeline
 from eyesign.core.records import Care, Note, Recording, ReviewedEvent, Selection, Verdict
 from eyesign.core.system.intervals import Interval
 
 _LEAD_S = 1.0
-_Panel = StudyPanel | EpisodePanel | LabelPanel
 
 
 class ReviewPage(QWidget):
@@ -36,7 +35,7 @@ class ReviewPage(QWidget):
         self._app, self._editor = app, Editor()
         self._recording: Recording | None = None
         self.recordings, self.details = StudyPanel(app, analyser), Details(app, analyser)
-        self.player, self.timeline, self.loudness = Player(app), Timeline(app), Loudness(app)
+        self.player, self.timeline = Player(app), Timeline(app)
         self.episodes, self.grid = EpisodePanel(app, self._editor), EpisodeGrid(app, self._editor)
         self.labels = LabelPanel(app, analyser)
         self.undo = button(tr("Undo"), self._undo)
@@ -47,22 +46,18 @@ class ReviewPage(QWidget):
         self._lay_out()
         self._connect()
         self._bind()
-        lists = (self.recordings.list, self.episodes.list, self.labels.list)
-        for each in (self, *lists, *self.findChildren(QPushButton)):
+        self._lists = (self.recordings.list, self.episodes.list, self.labels.list)
+        for each in (self, *self._lists, *self.findChildren(QPushButton)):
             each.installEventFilter(self)
 
     def _lay_out(self) -> None:
-        self._panels, self._tabs = QStackedWidget(), QButtonGroup(self)
         names = (tr("Videos"), tr("Episodes"), tr("Labels"))
-        panels: list[_Panel] = [self.recordings, self.episodes, self.labels]
-        for name, panel in zip(names, panels, strict=True):
-            tab = toggle(name, partial(self.show_panel, panel), "tab")
-            self._tabs.addButton(tab, self._panels.addWidget(panel))
-        self.show_panel(self.recordings)
-        progress = row(self.progress, (named(self._bar, tr("Review")), 1))
+        panels = dict(zip(names, (self.recordings, self.episodes, self.labels), strict=True))
+        self._panels = Views(panels, self._focus_panel)
+        progress = frame(row(self.progress, (named(self._bar, tr("Review")), 1)), margin=6)
         moves = row(button(tr("Next (N)"), self._next), self.in_grid, self.undo, spacing=4)
-        foot = column(progress, moves, spacing=4)
-        side = column(row(*self._tabs.buttons(), spacing=2), (self._panels, 1), foot, spacing=6)
+        foot = column(progress, moves, spacing=2)
+        side = column(row(*self._panels.tabs, spacing=2), (self._panels, 1), foot, spacing=6)
         keys = tr(
             "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
         )
@@ -86,8 +81,6 @@ class ReviewPage(QWidget):
         self.in_grid.toggled.connect(self._show_grid)
         self.grid.judged.connect(lambda: self._reload())
         self.grid.judged.connect(self._show_events)
-        self.loudness.grown.connect(self.timeline.set_loudness)
-        self.player.moved.connect(self.loudness.follow)
         self.player.moved.connect(self.timeline.set_playhead)
         self.player.view.targeted.connect(self.details.analyse)
         self.details.choosing.toggled.connect(self._target)
@@ -141,23 +134,19 @@ class ReviewPage(QWidget):
         selection = Selection(recording=tuple(each.id for each in chosen))
         return {several if chosen[1:] else chosen[0].name: selection} if chosen else {}
 
-    def show_panel(self, panel: _Panel) -> None:
-        self._panels.setCurrentWidget(panel)
-        self._tabs.button(self._panels.currentIndex()).setChecked(True)
-        self._panels.setFocusProxy(panel.list)
-        self._panels.setFocus()
+    def show_panel(self, panel: QWidget) -> None:
+        self._panels.tabs[self._panels.indexOf(panel)].setChecked(True)
+        self._focus_panel()
 
     def stop(self) -> None:
-        self.loudness.stop()
+        self.timeline.stop()
         self.player.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload(at_once=True)
-        self.loudness.measure(self._recording)
-        self._panels.setFocus()
+        self._focus_panel()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.loudness.stop()
         self.in_grid.setChecked(self.in_grid.isChecked() and event.spontaneous())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -169,6 +158,9 @@ class ReviewPage(QWidget):
             self.player.playing.toggle()
         return True
 
+    def _focus_panel(self) -> None:
+        self._lists[self._panels.currentIndex()].setFocus()
+
     def _reload(self, at_once: bool = False) -> None:
         if self.isVisible():
             self.recordings.reload(at_once)
@@ -179,16 +171,13 @@ class ReviewPage(QWidget):
         if recording and recording == self._recording:
             self._recount()
             return
-        fresh = not (recording and self._recording and recording.id == self._recording.id)
         self._recording = recording
         trace = recordings.trace_of(recording)
-        self.timeline.load(recording, trace, fresh)
+        self.timeline.load(recording, trace)
         self._show_notes()
         self.details.open(recording)
         self.player.open(recording)
         self.episodes.open(recording, trace)
-        if fresh:
-            self.loudness.measure(recording)
 
     def _close_recording(self) -> None:
         self.in_grid.setChecked(False)
@@ -286,14 +275,15 @@ class ReviewPage(QWidget):
 
     def _show_events(self) -> None:
         event = self.episodes.current
-        self.timeline.set_events(self.episodes.events, event, self.labels.of(self._recording))
+        found = [each for each in self.episodes.events if not each.quietened]
+        self.timeline.set_events(found, event, self.labels.of(self._recording))
         self.undo.setEnabled(bool(self._editor.history))
         self.player.loop_interval = _with_lead(event.interval) if event else None
         self._recount()
 
     def _recount(self) -> None:
         if self._recording:
-            reviewed = sum(bool(each.verdict) for each in self.episodes.events)
+            reviewed = sum(bool(e.verdict) for e in self.episodes.events if not e.quietened)
             self.recordings.recount(self._recording.id, len(self.episodes.rows_left), reviewed)
 
     def _show_progress(self, reviewed: int, left: int) -> None:
@@ -312,12 +302,12 @@ class ReviewPage(QWidget):
             self.grid.list.setFocus()
         elif self.isVisible():
             self.player.seek(self.player.position_s)
-            self._panels.setFocus()
+            self._focus_panel()
 
     def _target(self, choosing: bool) -> None:
         """Start or stop choosing a face, during which the keys move a pointer over the picture."""
         self.player.view.set_choosing(choosing)
-        (self.player.view if choosing else self._panels).setFocus()
+        (self.player.view.setFocus if choosing else self._focus_panel)()
         for shortcut in self._shortcuts:
             shortcut.setEnabled(not choosing)
 

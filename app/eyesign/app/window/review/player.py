@@ -22,7 +22,7 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.loader import FrameLoader, FrameRequest
-from eyesign.app.window.review.sound import PlayingClock, Spell
+from eyesign.app.window.review.sound import Spell
 from eyesign.core.records import Recording
 from eyesign.core.system.dates import clock
 from eyesign.core.system.intervals import Interval
@@ -46,7 +46,6 @@ class Player(QWidget):
         self._request: FrameRequest | None = None
         self.loader = FrameLoader(app)
         self._spell: Spell | None = None
-        self._clock = PlayingClock(app.speaker)
         self.view = VideoView(app)
         self.playing = toggle(tr("Play (space)"))
         self.playing.toggled.connect(lambda: self.seek(self.position_s))
@@ -91,12 +90,12 @@ class Player(QWidget):
             self.seek(self.position_s)
 
     def seek(self, time_s: float, frames: int = 0) -> None:
-        self._clock.stop()
-        self._spell = None
+        self._end_spell()
         if self._recording:
             time_s = min(max(time_s, 0.0), self._end_s(self._recording))
             if self.playing.isChecked():
-                self._spell = Spell(time_s, self.speed.currentData(), self._is_audible())
+                speed = self.speed.currentData()
+                self._spell = Spell(self._app.speaker, time_s, speed, self._is_audible())
             self._ask(self._recording, time_s, frames)
 
     def change_speed(self, by: int) -> None:
@@ -109,7 +108,7 @@ class Player(QWidget):
 
     def stop(self) -> None:
         self._timer.stop()
-        self._clock.stop()
+        self._end_spell()
         self.loader.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -121,6 +120,11 @@ class Player(QWidget):
         self._timer.stop()
         # While a video is open, Windows lets nobody move or delete it.
         self.loader.close_file()
+
+    def _end_spell(self) -> None:
+        if self._spell:
+            self._spell.silence()
+        self._spell = None
 
     def _end_s(self, recording: Recording) -> float:
         """Return where playing ends. An episode that goes on in the next file plays whole."""
@@ -155,7 +159,7 @@ class Player(QWidget):
     def _tick(self) -> None:
         if not self._recording:
             return
-        if (answer := self.loader.answer) and answer.request.recording.id == self._recording.id:
+        if (answer := self.loader.answered) and answer.recording.id == self._recording.id:
             missing = tr("No video was kept of this moment.")
             if self._recording.path:
                 missing = tr(
@@ -164,14 +168,14 @@ class Player(QWidget):
             past_end = self.position_s >= self._recording.covered_s - 1
             caption = answer.problem or ("" if answer.shown or past_end else missing)
             self.view.present(answer.shown, caption=caption)
-            if answer.request is self._request and answer.request.frames:
+            if answer is self._request and answer.frames:
                 self._request = None
                 self._move_to(answer.shown.frame.time_s if answer.shown else self.position_s)
         if self._spell and self._spell.ready:
             self._advance(self._recording, self._spell)
 
     def _advance(self, recording: Recording, spell: Spell) -> None:
-        due_s = self._clock.advance(spell, self.volume.value() / 100)
+        due_s = spell.advance(self.volume.value() / 100)
         # The frame that is asked for now is shown at the tick after it has been fitted.
         lead_s = _TICK_MS / 1000 + min(self.loader.took_s, _MOST_LEAD_S)
         due_s = max(self.position_s, due_s + spell.speed * lead_s)

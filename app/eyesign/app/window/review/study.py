@@ -1,4 +1,4 @@
-"""The recordings by folder and person, with what is left to review, and analysis's progress."""
+"""The recordings by folder and person, with what is left to review."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,10 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QCheckBox,
     QFileDialog,
-    QLineEdit,
-    QProgressBar,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -17,6 +14,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import delete
 
 from eyesign.app.present import strings
+from eyesign.app.present.strings import dotted
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.services.recordings import Group, Listed
@@ -25,21 +23,20 @@ from eyesign.app.window.common.widgets import (
     button,
     choice,
     column,
+    entry,
     frame,
     label,
     named,
-    remark,
     row,
-    tell,
+    tick_box,
 )
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import TimesDialog
 from eyesign.core.labels.tables import folded
 from eyesign.core.records import Job, Recording
-from eyesign.core.system import dates, paths
+from eyesign.core.system import dates
 
-_FAILURES_SHOWN = 3
 _MOST_UNFOLDED = 100
 _ALONE = QItemSelectionModel.SelectionFlag.ClearAndSelect
 _KEY = Qt.ItemDataRole.UserRole
@@ -66,11 +63,10 @@ class StudyPanel(QWidget):
         self._name: str | None = None
         self.person = choice(tr("Person in the videos to open"), {}, self._pick_person)
         self.person.setMinimumContentsLength(6)
-        self.search = named(QLineEdit(placeholderText=tr("Search")), tr("Search"))
+        self.search = entry(tr("Search"), hint=tr("Search"))
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._narrow)
-        self.only_left = QCheckBox(tr("Left to review"))
-        self.only_left.toggled.connect(self._narrow)
+        self.only_left = tick_box(tr("Left to review"), lambda _: self._narrow())
         self.list = named(QTreeWidget(columnCount=2), tr("Recordings"))
         self.list.setIndentation(12)
         self.list.setHeaderHidden(True)
@@ -82,25 +78,13 @@ class StudyPanel(QWidget):
         self.search.returnPressed.connect(self.list.setFocus)
         self.times = button(tr("Set times…"), lambda: TimesDialog(self, app, self._settled()))
         self.times.setToolTip(tr("Hold Shift or Ctrl to select several recordings"))
-        self.status, self.failures = label(role="faint", wrap=True), label(wrap=True)
-        self.finished = remark("faint")
-        self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Analysis"))
-        self.cancel = button(tr("Cancel"), lambda: analyser.withdraw(analyser.waiting))
-        dismiss = button(tr("OK"), lambda: analyser.withdraw(analyser.failed[:_FAILURES_SHOWN]))
-        self._progress = frame(column(self._bar, row((self.status, 1), self.cancel)))
-        self._failed = frame(column(self.failures, row(None, dismiss)), "warning", 8)
         whose = row(label(tr("Add videos of"), "faint"), (self.person, 1))
         files = button(tr("Open files…"), lambda: self.add(dialogs.ask_videos(self)))
         openers = row(files, button(tr("Open folder…"), self._ask_folder), spacing=4)
         adding = frame(column(whose, openers, spacing=4), "card", 6)
         listed = (row((self.search, 1), self.only_left), (self.list, 1), self.times)
-        self.setLayout(
-            column(adding, self._progress, self.finished, self._failed, *listed, spacing=6)
-        )
+        self.setLayout(column(adding, analyser, *listed, spacing=6))
         app.deleting.connect(self._reading.cancel)
-        analyser.progressed.connect(self._show_progress)
-        analyser.finished.connect(self._tell_finished)
-        self._show_progress()
 
     @property
     def selected(self) -> Recording | None:
@@ -245,28 +229,6 @@ class StudyPanel(QWidget):
         folder = QFileDialog.getExistingDirectory(self, tr("Open a folder of videos"))
         self.add([folder] if folder else [])
 
-    def _show_progress(self) -> None:
-        analyser = self._analyser
-        self._progress.setVisible(bool(analyser.waiting))
-        if analyser.waiting:
-            self.finished.hide()
-        self._bar.setValue(round(1000 * analyser.share) if analyser.current else 0)
-        text = tr("Files to go: {count}").format(count=len(analyser.waiting))
-        if (left_s := analyser.left_s) is not None:
-            text += "\n" + tr("About {time} left").format(time=strings.duration(round(left_s)))
-        self.status.setText(text)
-        self._failed.setVisible(bool(analyser.failed))
-        names = paths.tails([str(job.path) for job in analyser.failed])
-        failures = analyser.failed[:_FAILURES_SHOWN]
-        self.failures.setText(
-            "\n".join(f"{names[str(job.path)]}: {tr(job.problem or '')}" for job in failures)
-        )
-
-    def _tell_finished(self) -> None:
-        tell(self.finished, text := tr("Analysis has finished."))
-        if not self.isVisible():
-            self._app.noticed.emit(text)
-
 
 def _keys(item: QTreeWidgetItem) -> list[str]:
     """Return the id of a row's recording, or those of the rows shown under a heading."""
@@ -284,8 +246,7 @@ def _summarise(group: Group, rows: list[Listed]) -> str:
     where = tr("Live watches") if group.folder is None else group.folder
     count = tr("Recordings: {count}").format(count=len(rows))
     progress = _left(sum(each.left for each in rows), sum(each.reviewed for each in rows))
-    lines = ((strings.person(group.person), where), (count, progress))
-    return "\n".join(" · ".join(filter(None, line)) for line in lines)
+    return f"{dotted(strings.person(group.person), where)}\n{dotted(count, progress)}"
 
 
 def _describe(listed: Listed) -> str:
@@ -301,6 +262,6 @@ def _describe(listed: Listed) -> str:
     lines = [
         recording.name,
         f"{dates.date_and_time(recording.started)} · {length}",
-        " · ".join(filter(None, states)) or tr("no episode"),
+        dotted(*states) or tr("no episode"),
     ]
     return "\n".join(lines + [f"⚠ {text}" for text in doubts if text])

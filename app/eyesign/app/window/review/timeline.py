@@ -1,16 +1,28 @@
 """A recording at a glance: score, loudness, episodes, labels, unobserved time and care notes."""
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.window.context import AppContext
+from eyesign.app.window.common.widgets import while_shown
+from eyesign.app.window.context import AppContext, Latest
+from eyesign.core.analysis.playback import measure_loudness
 from eyesign.core.labels.files import LabelledVideo
 from eyesign.core.records import Note, Recording, ReviewedEvent, Verdict
 from eyesign.core.system.dates import clock
@@ -36,12 +48,14 @@ class Timeline(QWidget):
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app = app
+        self._app, self._measuring = app, Latest(app, self)
+        self._recording: Recording | None = None
         self._times, self._scores = np.zeros(0), np.zeros(0, np.float32)
         self._threshold, self._length_s = 0.5, 1.0
         self._intervals: dict[Verdict | str | None, list[Interval]] = {}
         self._labels: LabelledVideo | None = None
-        self._loudness: Floats = np.zeros(0, np.float32)
+        self.loudness = np.zeros(0, np.float32)
+        """`LOUDNESS_HZ` levels to a second. They are NaN until measured, and are not stored."""
         self._notes: list[tuple[float, Note]] = []
         self.start_s, self.width_s = 0.0, 1.0
         self._playhead_s = 0.0
@@ -51,9 +65,16 @@ class Timeline(QWidget):
         self.setAccessibleName(tr("Timeline"))
         self.setFixedHeight(112)
         self.setMouseTracking(True)
+        while_shown(self, 200, lambda: self._measuring.is_running and self.update())
 
-    def load(self, recording: Recording | None, trace: Trace, fresh: bool) -> None:
-        """Show a recording's scores. Unless it is `fresh`, a zoomed view stays where it is."""
+    def load(self, recording: Recording | None, trace: Trace) -> None:
+        """Show a recording's scores. If it is the same one, a zoomed view stays where it is."""
+        fresh = not (recording and self._recording and recording.id == self._recording.id)
+        self._recording = recording
+        if fresh:
+            length_s = recording.duration_s if recording and recording.path else 0
+            self.loudness = np.full(int(length_s * LOUDNESS_HZ), np.nan, np.float32)
+            self._measure()
         self._times = np.ascontiguousarray(trace["time_s"])
         self._scores = np.nan_to_num(trace["score"].astype(np.float32))
         whole = fresh or self.width_s >= self._length_s
@@ -81,10 +102,6 @@ class Timeline(QWidget):
         self._labels = labels
         self.update()
 
-    def set_loudness(self, levels: Floats) -> None:
-        self._loudness = levels
-        self.update()
-
     def set_playhead(self, time_s: float) -> None:
         was_s, self._playhead_s = self._playhead_s, time_s
         if not self.start_s <= time_s <= self.start_s + self.width_s:
@@ -96,6 +113,15 @@ class Timeline(QWidget):
         about_s = self._playhead_s if about_s is None else about_s
         width_s = min(max(self.width_s / factor, _SHORTEST_S), self._length_s)
         self._view(about_s - (about_s - self.start_s) * width_s / self.width_s, width_s)
+
+    def stop(self) -> None:
+        self._measuring.cancel()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._measure()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stop()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.4 ** (event.angleDelta().y() / 120), self._time_at(event.position().x()))
@@ -132,7 +158,7 @@ class Timeline(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         c, axis = self._app.colours, self.height() - _AXIS
-        heard = not np.isnan(self._loudness[::LOUDNESS_HZ]).all()
+        heard = not np.isnan(self.loudness[::LOUDNESS_HZ]).all()
         strip = axis - _SOUND * heard - _STRIP * bool(self._labels)
         floor = strip - _STRIP
         edges = np.linspace(self.start_s, self._time_at(self.width()), self.width() + 1)
@@ -152,8 +178,8 @@ class Timeline(QWidget):
                 for spans, colour in ((labels.unsure, c.line), (labels.closures, c.text)):
                     self._paint_spans(painter, spans, colour, strip + 3, strip + _STRIP)
             if heard:
-                steps = (edges * LOUDNESS_HZ).astype(int).clip(0, len(self._loudness))
-                _paint_bars(painter, self._loudness, steps, c.faint, axis - 1, _SOUND - 3)
+                steps = (edges * LOUDNESS_HZ).astype(int).clip(0, len(self.loudness))
+                _paint_bars(painter, self.loudness, steps, c.faint, axis - 1, _SOUND - 3)
             self._paint_words(painter, axis)
             if self._selected:
                 left, right = (self._x_at(edge) for edge in self._selected)
@@ -161,6 +187,15 @@ class Timeline(QWidget):
                 painter.drawRect(QRectF(left, _TOP, right - left, strip - _TOP))
             x = self._x_at(self._playhead_s)
             painter.fillRect(QRectF(x - 1, 0, 2, axis + 3), QColor(c.text))
+
+    def _measure(self) -> None:
+        self.stop()
+        if self._recording and len(self.loudness) and self.isVisible():
+            given = (self._recording, self.loudness, lambda: self._playhead_s)
+            # It takes at most a third of one core from analysis and watching.
+            self._measuring.run_long(
+                partial(measure_loudness, *given), lambda _: self.update(), rest=lambda: 2
+            )
 
     def _paint_scores(self, painter: QPainter, edges: Times, floor: int) -> None:
         c, height = self._app.colours, floor - _TOP
