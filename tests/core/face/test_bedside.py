@@ -35,8 +35,8 @@ def held(image, length_s, fps=5):
 
 
 @pytest.mark.parametrize("name", OBSTRUCTIONS)
-def test_a_squeeze_behind_something_alerts_and_open_eyes_do_not(name, squeeze):
-    images = [cv2.pyrDown(squeeze[n]) for n in (3, 42)]
+def test_a_squeeze_behind_something_alerts_and_open_eyes_do_not(name, real_squeeze):
+    images = [cv2.pyrDown(real_squeeze[n]) for n in (3, 42)]
     calm, tight = (
         events_in(held(OBSTRUCTIONS[name](each, pose_in(images[0]), np.random.default_rng(0)), 1.6))
         for each in images

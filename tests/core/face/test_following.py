@@ -23,8 +23,8 @@ SPAN = 177
 
 
 @pytest.fixture(scope="module")
-def plain(squeeze):
-    return closures(events_in(squeeze))[0]
+def plain(real_squeeze):
+    return closures(events_in(real_squeeze))[0]
 
 
 @pytest.fixture(scope="module")
@@ -66,21 +66,21 @@ BEDSIDES = {
 
 
 @pytest.mark.parametrize("name", BEDSIDES)
-def test_a_bedside_view_gives_the_same_episode(name, squeeze, plain):
-    events = events_in(partial(BEDSIDES[name], image) for image in squeeze)
+def test_a_bedside_view_gives_the_same_episode(name, real_squeeze, plain):
+    events = events_in(partial(BEDSIDES[name], image) for image in real_squeeze)
     assert len(events) == 1
     assert closures(events)[0] == pytest.approx(plain, abs=0.21)
 
 
-def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
+def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, real_squeeze):
     child = there_and_back(man, 200)
     alone = [later((face, 0.6, 100, 200)) for face in child[:30]]
     both = [
         later((face, 0.6, 100, 200), (visitor, 1, 700, 50))
-        for face, visitor in zip(child[30:], squeeze, strict=False)
+        for face, visitor in zip(child[30:], real_squeeze, strict=False)
     ]
-    hidden = [later((visitor, 1, 700, 50)) for visitor in squeeze]
-    back = [later((face, 0.6, 100, 200), (squeeze[-1], 1, 700, 50)) for face in child[:30]]
+    hidden = [later((visitor, 1, 700, 50)) for visitor in real_squeeze]
+    back = [later((face, 0.6, 100, 200), (real_squeeze[-1], 1, 700, 50)) for face in child[:30]]
     events = events_in(alone + both + hidden + back)
     assert closures(events) == []
     # Nothing says that the face which squeezes is not the child's, so that is asked.
@@ -89,20 +89,21 @@ def test_a_visitor_who_squeezes_neither_alerts_nor_takes_over(man, squeeze):
     assert sum(event.end_s - event.start_s for event in events) == pytest.approx(6.3, abs=0.4)
 
 
-def test_the_child_still_alerts_beside_a_visitor(man, calm, squeeze):
-    alone = [later((face, 0.6, 100, 200)) for face in calm[:30]]
-    visitors = there_and_back(man, len(squeeze))
+def test_the_child_still_alerts_beside_a_visitor(man, real_calm, real_squeeze):
+    alone = [later((face, 0.6, 100, 200)) for face in real_calm[:30]]
+    visitors = there_and_back(man, len(real_squeeze))
     both = [
-        later((a, 0.6, 100, 200), (b, 1, 700, 50)) for a, b in zip(squeeze, visitors, strict=True)
+        later((a, 0.6, 100, 200), (b, 1, 700, 50))
+        for a, b in zip(real_squeeze, visitors, strict=True)
     ]
     assert closures(events_in(alone + both, Target(spot=(0.2, 0.55)))) == [
         pytest.approx((1.65, 3.33), abs=0.25)
     ]
 
 
-def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, squeeze):
+def test_a_stranger_elsewhere_is_not_taken_for_a_child_who_vanished(man, real_squeeze):
     frames = [later((face, 0.6, 100, 200)) for face in man] + [
-        later((face, 0.6, 800, 200)) for face in squeeze
+        later((face, 0.6, 800, 200)) for face in real_squeeze
     ]
     events = events_in(frames)
     assert closures(events) == []
@@ -124,8 +125,8 @@ def test_a_child_who_was_moved_is_found_again(calm, squeeze):
         (Target(Area(0.5, 0, 1, 1)), 1, set()),
     ],
 )
-def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, man, squeeze):
-    others = there_and_back(man, len(squeeze))
+def test_of_two_faces_the_caregiver_chooses(target, episodes, reasons, calm, squeeze):
+    others = there_and_back(calm, len(squeeze))
     events = events_in(
         (
             later((a, 0.7, 80, 130), (b, 0.7, 720, 130))
@@ -159,10 +160,10 @@ def test_a_lone_restless_head_raises_no_question(clip, start_s, end_s, data, bun
     assert GapReason.WHICH_FACE not in {event.reason for event in events_in(frames)}
 
 
-def test_a_new_occupant_starts_a_new_resting_look(calm, man):
+def test_a_new_occupant_starts_a_new_resting_look(real_calm, man):
     pipeline, detector = load_pipeline(PipelineConfig()), Mock(wraps=RuleDetector())
     images = [
-        room((face, 0.6, 100, 0), size=(380, 640)) for face in calm + there_and_back(man, 120)
+        room((face, 0.6, 100, 0), size=(380, 640)) for face in real_calm + there_and_back(man, 120)
     ]
     samples = pipeline.track(Frame(n / 30, image.copy) for n, image in enumerate(images))
     steps = replace(pipeline, make_detector=lambda: detector).score(samples)
@@ -170,17 +171,17 @@ def test_a_new_occupant_starts_a_new_resting_look(calm, man):
     assert (resets[1.4], resets[4.0], resets[5.4]) == (1, 2, 2)
 
 
-def test_covered_eyes_and_a_black_picture_are_unobserved(calm):
-    masked = [image.copy() for image in calm]
+def test_covered_eyes_and_a_black_picture_are_unobserved(real_calm):
+    masked = [image.copy() for image in real_calm]
     for image in masked:
         image[205:300, 110:390] = (40, 50, 90)
-    events = events_in(calm + masked + calm + [np.zeros_like(calm[0])] * 30)
+    events = events_in(real_calm + masked + real_calm + [np.zeros_like(real_calm[0])] * 30)
     assert events[0].reason in (GapReason.EYES_COVERED, GapReason.NO_FACE)
     assert events[0].start_s == pytest.approx(1.5, abs=0.5)
     assert (events[-1].reason, events[-1].start_s) == (GapReason.BLACK, pytest.approx(4.5, abs=0.1))
 
 
-def test_the_placement_check_says_what_to_change(calm, data):
+def test_the_placement_check_says_what_to_change(real_calm, data):
     tracker = MediaPipeTracker()
 
     def advice(image):
@@ -189,8 +190,8 @@ def test_the_placement_check_says_what_to_change(calm, data):
             TrackedFace(face, eye_crop(greyed(image), pose_of(face.points), CropShape((84, 48))))
         )
 
-    assert advice(calm[0]) == []
-    assert advice(room((calm[0], 0.25, 100, 100), size=(360, 480))) == [Advice.CLOSER]
-    assert advice(calm[0] // 9) == [Advice.MORE_LIGHT]
+    assert advice(real_calm[0]) == []
+    assert advice(room((real_calm[0], 0.25, 100, 100), size=(360, 480))) == [Advice.CLOSER]
+    assert advice(real_calm[0] // 9) == [Advice.MORE_LIGHT]
     assert Advice.FROM_THE_FRONT in advice(read_frames(data / "clips/man_side_view.mp4", 1, 1.1)[0])
     tracker.close()

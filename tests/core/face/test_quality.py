@@ -25,8 +25,8 @@ def filmed(images, gain=1.0, blur=0.0, noise=2):
 @pytest.mark.parametrize(
     "way", [{"gain": 0.1}, {"gain": 0.25, "noise": 6}, {"blur": 0.02}, {"gain": 1.7}], ids=str
 )
-def test_a_poor_picture_that_still_shows_the_squeeze_is_observed(way, squeeze):
-    events = events_in(filmed(squeeze, **way))
+def test_a_poor_picture_that_still_shows_the_squeeze_is_observed(way, real_squeeze):
+    events = events_in(filmed(real_squeeze, **way))
     assert len(events) == len(closures(events)) == 1
 
 
@@ -41,8 +41,8 @@ def test_a_poor_picture_that_still_shows_the_squeeze_is_observed(way, squeeze):
     ],
     ids=str,
 )
-def test_a_useless_picture_is_unobserved_and_raises_no_alert(way, squeeze):
-    events = events_in(filmed(squeeze, **way))
+def test_a_useless_picture_is_unobserved_and_raises_no_alert(way, real_squeeze):
+    events = events_in(filmed(real_squeeze, **way))
     assert GapReason.POOR_PICTURE in {event.reason for event in events} and not closures(events)
     assert sum(event.end_s - event.start_s for event in events) > 2.8
 

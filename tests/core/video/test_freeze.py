@@ -20,9 +20,9 @@ ENCODINGS = {
 
 
 @pytest.fixture
-def gaps(real_calm, tmp_path):
+def gaps(calm, tmp_path):
     """The gaps in a video of a motionless face, with a clock in its corner."""
-    face = cv2.resize(real_calm[0], (200, 248), interpolation=cv2.INTER_AREA)
+    face = cv2.resize(calm[0], (200, 248), interpolation=cv2.INTER_AREA)
 
     def run(encoding, length_s, frozen_s=(0, 0), source=SourceKind.FILE, spot=None):
         rng, images, times = np.random.default_rng(0), [], np.arange(length_s * FPS) / FPS

@@ -197,8 +197,8 @@ def test_a_cut_file_gives_what_it_has_first(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
 @pytest.mark.parametrize("where", [0.4, 0.8])
-def test_a_damaged_stretch_is_unobserved_and_the_rest_is_read(suffix, where, real_calm, tmp_path):
-    path = write_video(tmp_path / f"damaged{suffix}", real_calm * 3, options={"g": "15"})
+def test_a_damaged_stretch_is_unobserved_and_the_rest_is_read(suffix, where, calm, tmp_path):
+    path = write_video(tmp_path / f"damaged{suffix}", calm * 3, options={"g": "15"})
     content = bytearray(path.read_bytes())
     start, size = int(len(content) * where), len(content) // 20
     content[start : start + size] = bytes(size)

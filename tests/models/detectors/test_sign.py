@@ -1,6 +1,7 @@
 """Teaching on real faces, through the pipeline that watches."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -199,7 +200,8 @@ def test_a_taught_sign_is_not_seen_in_covered_eyes(frowning, frown_lesson):
         {"wider": [1]},
     ],
 )
-def test_a_damaged_sign_is_named(frown_lesson, damage):
-    stored = json.loads(frown_lesson.to_json())
+def test_a_damaged_sign_is_named(damage):
+    stored = json.loads((Path(__file__).parents[2] / "stored/7/lesson.json").read_bytes())
+    assert Lesson.from_json(json.dumps(stored)).sign
     with pytest.raises(EyesignError, match="cannot be read"):
         Lesson.from_json(json.dumps(stored | {"sign": stored["sign"] | damage}))

@@ -11,12 +11,19 @@ from eyesign.models.landmarks.gp import Processes
 from eyesign.models.landmarks.live import LiveFitter
 from eyesign.models.landmarks.shapes import EYES, MOUTH, PAPER_49, eye_opening
 from eyesign.models.landmarks.still import StillFitter
-from support.photos import inner_error, lfpw_paths, photo_and_points
+from support.photos import inner_error, lfpw_paths, mediapipe_points, photo_and_points
 
 
 @pytest.fixture
 def face(data):
     return photo_and_points(lfpw_paths(data, 1)[0])
+
+
+@pytest.fixture
+def rendered(calm):
+    """For tests that need no true points. These are MediaPipe's."""
+    image = cv2.pyrDown(calm[0])
+    return image, mediapipe_points(image)
 
 
 def moved(face, degrees=0.0, shift=(0, 0)):
@@ -30,8 +37,8 @@ def settled(live, image, hint, frames=4):
     return [live.fit(image, hint) for _ in range(frames)][-1]
 
 
-def test_without_a_hint_there_is_nowhere_to_begin(face):
-    assert LiveFitter().fit(face[0]) is None
+def test_without_a_hint_there_is_nowhere_to_begin(rendered):
+    assert LiveFitter().fit(rendered[0]) is None
 
 
 def test_a_wrong_hint_is_corrected_not_echoed(face):
@@ -83,14 +90,14 @@ def test_a_covered_mouth_is_doubtful_and_the_eyes_above_it_are_not(face, cover):
 
 
 @pytest.mark.parametrize("size", [(300, 300), (2, 2)])
-def test_a_face_that_is_gone_is_lost(face, size):
+def test_a_face_that_is_gone_is_lost(rendered, size):
     live = LiveFitter()
-    live.fit(*face)
+    live.fit(*rendered)
     assert settled(live, np.full((*size, 3), 120, np.uint8), None) is None
 
 
-def test_the_response_map_is_bright_at_the_points(face):
-    fit = LiveFitter().fit(*face)
+def test_the_response_map_is_bright_at_the_points(rendered):
+    fit = LiveFitter().fit(*rendered)
     picture, to_frame = fit.response_map()
     xs, ys = np.rint(mapped(fit.points, cv2.invertAffineTransform(to_frame))).astype(int).T
     assert np.median(picture[ys, xs]) > 0.5
@@ -121,13 +128,13 @@ def test_any_picture_and_any_hint_give_finite_points():
         assert ((fit.doubt >= 0) & (fit.doubt <= 1)).all()
 
 
-def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(face):
+def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(rendered):
     thrifty = LiveFitter(thrifty=True)
-    first = settled(thrifty, *face, 31)
-    image, true = moved(face, 2, (4, -3))
+    first = settled(thrifty, *rendered, 31)
+    image, true = moved(rendered, 2, (4, -3))
     carried = thrifty.fit(image, true)
     assert carried.responses is first.responses
-    assert inner_error(carried.points, true) < inner_error(first.points, face[1]) + 0.005
+    assert inner_error(carried.points, true) < inner_error(first.points, rendered[1]) + 0.005
     picture, to_frame = carried.response_map()
     xs, ys = np.rint(mapped(carried.points, cv2.invertAffineTransform(to_frame))).astype(int).T
     assert np.median(picture[ys, xs]) > 0.5

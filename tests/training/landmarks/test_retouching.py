@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 from eyesign.models.landmarks.bank import shipped_bank
-from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.landmarks.shapes import eye_opening
-from eyesign.training.landmarks.building import pictures_in
 from eyesign.training.landmarks.labelling import ibug_points, mesh_finder
 from eyesign.training.landmarks.retouching import Portrait, gaping, relit, shut, turned
 from support.photos import inner_error, lfpw_paths, photo_and_points
@@ -34,8 +32,8 @@ def test_labels_follow_the_ibug_convention(data, find):
 
 
 @pytest.mark.parametrize("name", RETOUCHES)
-def test_points_move_with_the_picture(data, find, name):
-    image = read_picture(pictures_in(data / "portraits" / "london" / "neutral")[0])
+def test_points_move_with_the_picture(calm, find, name):
+    image = calm[0]
     mesh = find(image)
     before = Portrait.of(image, mesh, ibug_points(mesh), shipped_bank().mean)
     grey, points = RETOUCHES[name](before, np.random.default_rng(1)).example()
