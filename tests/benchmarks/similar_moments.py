@@ -51,7 +51,7 @@ def touched(candidate, rows):
     ]
 
 
-def answered(journal, search, others, unsure):
+def answered(search, others, unsure):
     """Answer a page of the most alike, one by one. Gives the instances under each."""
     passed, hits = [], []
     while len(hits) < PAGE and (best := search.pick(passed, unsure=False)):
@@ -61,7 +61,7 @@ def answered(journal, search, others, unsure):
             hits.append(touched(best, others))
             search.answer(best, bool(hits[-1]))
     while search.answers:
-        search.undo(journal)
+        search.undo()
     return hits
 
 
@@ -83,7 +83,7 @@ def accuracy(journal, data):
             span = (float(row["start_s"]), float(row["end_s"]))
             example = ReviewedEvent(*span, recording_id=made[row["video"]].id)
             others = [other for other in signs if other is not row]
-            hits = answered(journal, Search(journal, pipeline, [example]), others, unsure)
+            hits = answered(Search(journal, pipeline, [example]), others, unsure)
             found = {id(each) for hit in hits for each in hit}
             scores["first is right"].append(bool(hits and hits[0]))
             scores[f"found within {PAGE} answers"].append(len(found) / len(others))

@@ -82,6 +82,8 @@ def test_false_verdicts_cannot_silence_a_sign_that_was_confirmed(journal, bundle
     def preview():
         tired = TeachingService(USUAL, "Aiko").previewer
         tired.go_on_from(service.previewer)
+        # These moments never rang in the journal, so a no leaves them part of the usual face.
+        assert len(tired.material().unmarked) > len(service.previewer.material().unmarked) + 20
         return tired.lesson()
 
     outvoted = preview()

@@ -161,11 +161,18 @@ def _with_looks(steps: list[Step], ungated: Pipeline) -> Iterator[Prediction]:
 def _unmarked(
     journal: Journal, reviews: Reviews, runs: Runs, seen: dict[Excerpt, Looks], pipeline: Pipeline
 ) -> Iterator[Floats]:
+    """Yield the looks of the usual face. Saying no to a moment that never rang leaves it one."""
+
+    def marks(of: Recording) -> list[ReviewedEvent]:
+        return [
+            e for e in reviews[of] if e.detected_s is not None or e.verdict is not Verdict.FALSE
+        ]
+
     def clear(recording: Recording, index: Looks, *more: Interval) -> Floats:
-        return index.looks[~within(index.times, [*spans(reviews[recording]), *more], _CLEAR_S)]
+        return index.looks[~within(index.times, [*spans(marks(recording)), *more], _CLEAR_S)]
 
     for excerpt, index in seen.items():
-        said = (e for e in reviews[excerpt.recording] if e.verdict)
+        said = (e for e in marks(excerpt.recording) if e.verdict)
         marked = any(overlaps((excerpt.start_s, excerpt.end_s), e.interval) for e in said)
         # A moment that was kept for being unusual may well be the sign.
         if excerpt.extent is not Extent.FACE_CLIP or marked:
