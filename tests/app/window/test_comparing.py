@@ -50,10 +50,10 @@ def test_a_change_is_added_compared_reported_and_deleted(
     panel.report.click()
     dialog = panel.findChild(ExportDialog)
     assert dialog.pictures.isVisible() and not dialog.pictures.isChecked()
-    with qtbot.waitSignal(app.file_saved, timeout=60_000):
+    with qtbot.waitSignal(app.file_saved):
         dialog.save.click()
     assert " ".join(explanation.split()) in printed.pages(path)[0]
-    with qtbot.waitSignal(app.file_saved, timeout=60_000):
+    with qtbot.waitSignal(app.file_saved):
         save_handover(page, app, app.settings.hours.on(date(2026, 3, 2)))
     assert "12 episodes" in printed.pages(path)[0]
 

@@ -52,7 +52,7 @@ def page(cameras, qtbot):
     with qtbot.waitActive(made):
         made.show()
         made.activateWindow()
-    qtbot.waitUntil(lambda: bool(made.night), timeout=30_000)
+    qtbot.waitUntil(lambda: bool(made.night))
     yield made
     made.close()
     app.close()
@@ -71,7 +71,7 @@ def wait_for(qtbot, page, person, day):
             day,
         )
 
-    qtbot.waitUntil(shown, timeout=30_000)
+    qtbot.waitUntil(shown)
 
 
 def verdicts(journal, recording):
@@ -129,13 +129,13 @@ def test_a_note_that_cannot_be_saved_says_so_and_is_saved_later(page, journal, q
         page.person.activated.emit(1)
         wait_for(qtbot, page, "Ben", 20)
         assert page.note.status.text().startswith("Not saved")
-    qtbot.waitUntil(lambda: written(journal) == [("Aiko", "Restless")], timeout=30_000)
+    qtbot.waitUntil(lambda: written(journal) == [("Aiko", "Restless")])
 
 
 def test_what_a_phone_writes_meanwhile_is_shown_and_never_overwritten(page, journal, qtbot):
     notes.save_handover(journal, replace(page.night.handover, text="Fed at 5"))
     page.chooser.go_to(page.chooser.day)
-    qtbot.waitUntil(lambda: page.note.text.toPlainText() == "Fed at 5", timeout=30_000)
+    qtbot.waitUntil(lambda: page.note.text.toPlainText() == "Fed at 5")
     page.note.text.setPlainText("Fed at 5:10")
     notes.save_handover(journal, replace(page.night.handover, text="Fed at 5\nTemperature 37.9"))
     page.note.save()
@@ -149,7 +149,7 @@ def test_the_handover_shows_saves_and_prints_every_child_with_the_words_just_typ
     notes.save_duty(journal, "Sato", at(20, 20), at(21, 8))
     page.views.tabs[1].click()
     view, saved, sent = page.handover, tmp_path / "saved.pdf", tmp_path / "sent.pdf"
-    qtbot.waitUntil(lambda: view.status.text() == "On duty: Sato", timeout=30_000)
+    qtbot.waitUntil(lambda: view.status.text() == "On duty: Sato")
     aiko, ben = view.cards.values()
     assert (aiko.summary.title.text(), ben.summary.title.text()) == (
         "Aiko · Cot · Door",
@@ -166,13 +166,26 @@ def test_the_handover_shows_saves_and_prints_every_child_with_the_words_just_typ
     monkeypatch.setattr(QPrintDialog, "exec", choose_printer)
     ben.note.text.setPlainText("Restless")
     view.print.click()
-    qtbot.waitUntil(lambda: "sent to the printer" in view.status.text(), timeout=30_000)
+    qtbot.waitUntil(lambda: "sent to the printer" in view.status.text())
     view.save.click()
-    qtbot.waitUntil(saved.exists, timeout=30_000)
+    qtbot.waitUntil(saved.exists)
     for [text] in map(printed.pages, (saved, sent)):
         for words in ("On duty: Sato", "Aiko · Cot · Door", "3 episodes", "Ben · Cot", "Restless"):
             assert words in text
     assert written(journal) == [("Ben", "Restless")]
+
+
+def test_the_handover_follows_the_night_that_is_chosen(page, qtbot):
+    page.views.tabs[1].click()
+    cards = page.handover.cards
+    qtbot.waitUntil(lambda: len(cards) == 2)
+    page.chooser.previous.click()
+    assert not any(card.isVisible() for card in cards.values())
+    assert [scope.since for scope in page.scopes().values()] == [at(19, 20)]
+    qtbot.waitUntil(cards[Who("Ben")].isVisible)
+    assert not cards[Who("Aiko")].isVisible()
+    page.views.tabs[0].click()
+    wait_for(qtbot, page, "Aiko", 19)
 
 
 def test_it_opens_on_the_night_and_the_child_that_have_something_to_say(journal):
@@ -198,7 +211,7 @@ def test_an_episode_with_a_clip_plays_it(page, cameras, qtbot):
     page._app.settings.overlay = "off"
     press(qtbot, "N", "K")
     player = page.findChild(ClipDialog).player
-    qtbot.waitUntil(lambda: bool(player.view.shown), timeout=30_000)
+    qtbot.waitUntil(lambda: bool(player.view.shown))
     assert player.playing.isChecked() and abs(player.position_s - 3 * HOUR) < 5
     player.window().reject()
 
@@ -228,7 +241,7 @@ def test_a_care_note_is_corrected_from_here(page, qtbot):
     dialog = page.findChild(NoteDialog)
     dialog.text.setText("120 ml")
     dialog.save.click()
-    qtbot.waitUntil(lambda: page.cares.list.item(0).text().endswith("120 ml"), timeout=30_000)
+    qtbot.waitUntil(lambda: page.cares.list.item(0).text().endswith("120 ml"))
 
 
 def test_the_strip_reads_in_black_and_white(cameras, journal, qapp):
