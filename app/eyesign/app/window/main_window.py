@@ -19,7 +19,6 @@ from eyesign.app.window.common.widgets import (
     column,
     confirm,
     label,
-    remark,
     row,
     show_if,
     timer,
@@ -86,16 +85,15 @@ class MainWindow(QWidget):
         keys = {"Ctrl+E": self._export, "F1": self.show_help}
         bind(self, keys, once=keys)
         brand = label("eyesign  ", "brand")
-        self.phones = remark("state")
+        self.phones = label(role="state")
         bedtime = button(tr("Ready for tonight?"), partial(show_bedtime, self, app))
         tools = (self.phones, bedtime, self.night, self.export, self.help)
         header = row(brand, *self._tabs.buttons(), None, *tools, spacing=4)
         self.morning = MorningOffer(app, self._show_last_night)
         self.saved = SavedBar()
         strips = (self.banner, self.notices, self.morning)
-        layout = column(header, *strips, (self._stack, 1), self.saved, spacing=6)
-        layout.setContentsMargins(10, 6, 10, 8)
-        self.setLayout(layout)
+        parts = (header, *strips, (self._stack, 1), self.saved)
+        self.setLayout(column(*parts, spacing=6, margins=(10, 6, 10, 8)))
         self.setWindowTitle("eyesign")
         self.setWindowIcon(QIcon(str(RESOURCES / "eyesign.svg")))
         self.setAcceptDrops(True)

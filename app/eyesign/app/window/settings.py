@@ -8,13 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QLayout,
-    QScrollArea,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QSpinBox, QWidget
 
 from eyesign.app.host import autostart
 from eyesign.app.phone.unit import ParentUnit

@@ -44,8 +44,7 @@ class Dialog(QDialog):
             tint(self.alarm, self._app.colours.of_state(waiting[0].state), "* { font-weight: 600 }")
 
     def lay_out(self, *parts: Cell, spacing: int = 10) -> None:
-        self.setLayout(layout := column(self.alarm, *parts, spacing=spacing))
-        layout.setContentsMargins(18, 16, 18, 14)
+        self.setLayout(column(self.alarm, *parts, spacing=spacing, margins=(18, 16, 18, 14)))
 
     def cancel_or(self, first: QPushButton, *left: QWidget) -> Cell:
         """Return the last row of a dialog: any others, Cancel, and the button for Enter."""

@@ -13,11 +13,7 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import (
-    QKeySequence,
-    QResizeEvent,
-    QShortcut,
-)
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -48,6 +44,8 @@ T = TypeVar("T")
 Named = TypeVar("Named", bound=QWidget)
 Cell = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """Something to lay out, perhaps with a stretch factor. None is stretchable space."""
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -291,12 +289,12 @@ def empty(layout: QLayout) -> None:
         widget.deleteLater()
 
 
-def row(*parts: Cell, spacing: int = 8) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, spacing)
+def row(*parts: Cell, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing, margins)
 
 
-def column(*parts: Cell, spacing: int = 8) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing)
+def column(*parts: Cell, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margins)
 
 
 def grid(*rows: Iterable[QWidget]) -> QGridLayout:
@@ -335,8 +333,8 @@ def card(title: str, *parts: Cell) -> QFrame:
     return frame(column(label(title, "heading"), *parts), "card", 14)
 
 
-def _fill(box: Box, parts: tuple[Cell, ...], spacing: int) -> Box:
-    box.setContentsMargins(0, 0, 0, 0)
+def _fill(box: Box, parts: tuple[Cell, ...], spacing: int, margins: Margins) -> Box:
+    box.setContentsMargins(*margins)
     box.setSpacing(spacing)
     for part in parts:
         item, stretch = part if isinstance(part, tuple) else (part, 0)

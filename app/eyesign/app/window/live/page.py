@@ -4,12 +4,7 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QPalette
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QSizePolicy,
-    QStackedLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedLayout, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.window.common import seen
@@ -20,7 +15,7 @@ from eyesign.app.window.common.widgets import column, frame, label, named, row, 
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
-from eyesign.app.window.live.tile import BedTile
+from eyesign.app.window.live.tile import Tile
 from eyesign.app.window.live.toolbar import Toolbar
 from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.camera import PLOTTED_S
@@ -43,7 +38,7 @@ class WatchPage(QWidget):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app = app
-        self.tiles: dict[int, BedTile] = {}
+        self.tiles: dict[int, Tile] = {}
         self.selected: int | None = None
         """The bed on which the space bar and the care buttons act."""
         self.enlarged = self.choosing = False
@@ -192,14 +187,14 @@ class WatchPage(QWidget):
         self._stack.setCurrentIndex(int(bool(cameras)))
 
     def _add_tile(self, camera: CameraSnapshot) -> None:
-        tile = self.tiles[camera.id] = BedTile(self._app, camera)
+        tile = self.tiles[camera.id] = Tile(self._app, camera)
         tile.setParent(self._beds)
         tile.chosen.connect(self.select)
         tile.answer.clicked.connect(lambda: self.answer(tile.camera))
         tile.answer.clicked.connect(lambda: self.setFocus())
         tile.enlarged.connect(self._enlarge)
         tile.choice_wanted.connect(self._choose_face)
-        tile.targeted.connect(lambda: setattr(self, "choosing", False))
+        tile.view.targeted.connect(lambda: setattr(self, "choosing", False))
         tile.login_wanted.connect(self.sources.ask_login)
         # A new bed has yet to be set up, but not one that has come back.
         source = self._app.monitor.cameras.get(camera.id)

@@ -23,6 +23,7 @@ from eyesign.app.window.common.widgets import (
     named,
     remark,
     row,
+    show_if,
     tell,
     tint,
 )
@@ -30,32 +31,38 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import NameDialog
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
-from eyesign.core.types import QUESTIONS, Target
+from eyesign.core.types import QUESTIONS
 from eyesign.core.video.network import tls
 
 
 class Tile(QFrame):
-    """A camera's picture under its name and state, as the guide shows it."""
+    """A camera's picture under its name and state. Once it is `offer`ed, it has its controls."""
 
-    targeted = Signal()
+    chosen = Signal(int)
+    enlarged = Signal(int)
+    choice_wanted = Signal(int)
     login_wanted = Signal(int)
 
-    def __init__(self, app: AppContext, id: int) -> None:
+    def __init__(self, app: AppContext, camera: CameraSnapshot) -> None:
         super().__init__()
-        self.setObjectName("tile")
-        self._app, self.id = app, id
+        guard(self).setObjectName("tile")
+        self._app, self.id, self.camera, self.about = app, camera.id, camera, False
         self.view = VideoView(app, zooming=True)
-        self.view.targeted.connect(self._retarget)
+        self.view.targeted.connect(lambda new: app.monitor.change_camera(camera.id, target=new))
         self._icon, self.name, self.state = label(), Elided("name"), Elided("heading")
         self.rule = remark()
-        self._top = row(self._icon, (column(self.name, self.state, spacing=0), 1), spacing=6)
-        self.login = button(tr("Type the password again…"), lambda: self.login_wanted.emit(id))
+        self.login = button(tr("Type the password again…"), lambda: self.login_wanted.emit(self.id))
+        self.answer = button("", lambda: None, "primary")
+        self.menu = named(menu_button("⋯", self._fill_menu), tr("More for this bed"))
+        self.menu.setObjectName("menu")
         # The space bar must stay with the alarm.
         self.login.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.login.hide()
-        bar = column(self._top, self.rule, self.login, spacing=2)
-        bar.setContentsMargins(6, 2, 0, 2)
+        self.answer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        top = row(self._icon, (column(self.name, self.state, spacing=0), 1), self.menu, spacing=6)
+        bar = column(top, self.rule, self.login, spacing=2, margins=(6, 2, 0, 2))
+        self.view.setLayout(column(None, row(None, self.answer), margins=(6, 6, 6, 6)))
         self.setLayout(column(bar, (self.view, 1), spacing=0))
+        show_if(False, self.login, self.answer, self.menu)
         self._stale, self._caption = False, ""
         self._drawn: object = None
 
@@ -81,56 +88,11 @@ class Tile(QFrame):
     def says(self, text: str) -> bool:
         return bool(text) and text in (self._caption, self.rule.text())
 
-    def _say(self, camera: CameraSnapshot, outlined: bool, numbered: bool) -> None:
-        blind, self._stale = state_for(camera.reason), camera.is_stale
-        captioned = self._stale or blind is State.STARTING
-        self._caption = status.detail(camera) if captioned else ""
-        self.view.target = camera.target
-        also = strings.state(blind) if camera.alerts and camera.reason else ""
-        self.state.show_text(strings.dotted(status.headline(camera), also))
-        called = tr("camera {number}").format(number=camera.number) if numbered else ""
-        self.name.show_text("▶ " * outlined + strings.dotted(camera.person, called, camera.name))
-        # What to do about a live picture goes above it, since a caption would hide the eyes.
-        advised = not captioned and (strings.remedy(camera.reason) or blind is State.BEHIND)
-        tell(self.rule, status.detail(camera) if advised else status.rule(camera))
-        self.login.setVisible(camera.retry_in_s is not None or camera.problem == tls.CHANGED)
-        self.setAccessibleName(f"{camera.label}: {self.state.whole}")
-
-    def _colour(self, state: State, outlined: bool) -> None:
-        colours = self._app.colours
-        wash, ink = colours.of_state(state)
-        border = f"border: 3px solid {colours.text if outlined else wash}; border-radius: 4px"
-        tint(self, (wash, ink), f"#tile {{ {border} }} #menu {{ color: {ink} }}")
-        self._icon.setPixmap(state_icon(state, colours, 24))
-
-    def _retarget(self, target: Target) -> None:
-        self._app.monitor.change_camera(self.id, target=target)
-        self.targeted.emit()
-
-
-class BedTile(Tile):
-    """A tile of the Watch page, with the answer to its own alarm and a menu of its own."""
-
-    chosen = Signal(int)
-    enlarged = Signal(int)
-    choice_wanted = Signal(int)
-
-    def __init__(self, app: AppContext, camera: CameraSnapshot) -> None:
-        super().__init__(app, camera.id)
-        self.camera, self.about = camera, False
-        guard(self)
-        self.answer = button("", lambda: None, "primary")
-        self.menu = named(menu_button("⋯", self._fill_menu), tr("More for this bed"))
-        self.menu.setObjectName("menu")
-        self._top.addWidget(self.menu)
-        self.view.setLayout(corner := column(None, row(None, self.answer)))
-        corner.setContentsMargins(6, 6, 6, 6)
-        self.answer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
     def offer(self, camera: CameraSnapshot, chosen: bool, ringing: bool, asking: bool) -> None:
         """Show the answer to a `ringing` alarm, or the way back to the question about it."""
         self.camera, self.answer.about = camera, (camera.trouble, camera.alerted)
         self.answer.setText(tr("I'm coming") if ringing else tr("Was it real?"))
+        self.menu.show()
         self.answer.setVisible(ringing or (asking and not chosen))
         # A second tap on the answer, which has gone since, must not enlarge the tile.
         self.about = self.answer.isHidden()
@@ -155,6 +117,28 @@ class BedTile(Tile):
         else:
             super().keyPressEvent(event)
 
+    def _say(self, camera: CameraSnapshot, outlined: bool, numbered: bool) -> None:
+        blind, self._stale = state_for(camera.reason), camera.is_stale
+        captioned = self._stale or blind is State.STARTING
+        self._caption = status.detail(camera) if captioned else ""
+        self.view.target = camera.target
+        also = strings.state(blind) if camera.alerts and camera.reason else ""
+        self.state.show_text(strings.dotted(status.headline(camera), also))
+        called = tr("camera {number}").format(number=camera.number) if numbered else ""
+        self.name.show_text("▶ " * outlined + strings.dotted(camera.person, called, camera.name))
+        # What to do about a live picture goes above it, since a caption would hide the eyes.
+        advised = not captioned and (strings.remedy(camera.reason) or blind is State.BEHIND)
+        tell(self.rule, status.detail(camera) if advised else status.rule(camera))
+        self.login.setVisible(camera.retry_in_s is not None or camera.problem == tls.CHANGED)
+        self.setAccessibleName(f"{camera.label}: {self.state.whole}")
+
+    def _colour(self, state: State, outlined: bool) -> None:
+        colours = self._app.colours
+        wash, ink = colours.of_state(state)
+        border = f"border: 3px solid {colours.text if outlined else wash}; border-radius: 4px"
+        tint(self, (wash, ink), f"#tile {{ {border} }} #menu {{ color: {ink} }}")
+        self._icon.setPixmap(state_icon(state, colours, 24))
+
     def _fill_menu(self, menu: QMenu) -> None:
         camera, monitor = self.camera, self._app.monitor
         add_action(menu, tr("Enlarge, or show all beds"), partial(self.enlarged.emit, self.id))
@@ -169,8 +153,7 @@ class BedTile(Tile):
         add_action(menu, tr("Close") if camera.finished else tr("Stop watching…"), self._stop)
 
     def _stop(self) -> None:
-        camera, question = self.camera, tr("Stop watching {name}? There will be no alerts.")
-        if camera.finished or confirm(
-            self.window(), question.format(name=camera.label), tr("Stop")
-        ):
+        camera = self.camera
+        question = tr("Stop watching {name}? There will be no alerts.").format(name=camera.label)
+        if camera.finished or confirm(self.window(), question, tr("Stop")):
             self._app.monitor.remove_camera(camera.id)

@@ -34,8 +34,8 @@ class UndoBox(QFrame):
         self.more = button(tr("Find more like this…"), self._find_more)
         self._found = frame(column(self.eyes, row(self.other, self.more, spacing=4), spacing=4))
         self._timer = timer(self, _SHOWN_MS, self.offer, once=True)
-        self.setLayout(layout := column(row((self.text, 1), self.undo), self._found, spacing=4))
-        layout.setContentsMargins(8, 4, 4, 4)
+        said = row((self.text, 1), self.undo)
+        self.setLayout(column(said, self._found, spacing=4, margins=(8, 4, 4, 4)))
         self.setProperty("role", "notice")
         self.hide()
 

@@ -37,9 +37,8 @@ class Banner(QFrame):
         self._space.setContext(Qt.ShortcutContext.ApplicationShortcut)
         self._space.setAutoRepeat(False)
         self._words = column(self.title, self.text)
-        layout = row(self._icon, self.who, (self._words, 1), self.button, spacing=16)
-        layout.setContentsMargins(14, 4, 6, 4)
-        self.setLayout(layout)
+        parts = (self._icon, self.who, (self._words, 1), self.button)
+        self.setLayout(row(*parts, spacing=16, margins=(14, 4, 6, 4)))
         self.state: State | None = None
         self._waiting: CameraSnapshot | None = None
         self._waited = -math.inf

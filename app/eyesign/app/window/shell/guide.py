@@ -12,16 +12,7 @@ from eyesign.app.qt import tr
 from eyesign.app.services import storage
 from eyesign.app.window.common.dialogs import Dialog, language_box
 from eyesign.app.window.common.fields import clips_switch
-from eyesign.app.window.common.widgets import (
-    Cell,
-    button,
-    column,
-    entry,
-    frame,
-    label,
-    row,
-    timer,
-)
+from eyesign.app.window.common.widgets import Cell, button, column, entry, frame, label, row, timer
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList, bed_box, name_bed
 from eyesign.app.window.live.tile import Tile
@@ -185,14 +176,14 @@ class Guide(Dialog):
         for camera in health.cameras:
             if camera.id in sources and sources[camera.id].address == self._address:
                 self.trial.refresh(camera)
-                self._show(camera, self._staged_tile(camera.id))
+                self._show(camera, self._staged_tile(camera))
 
-    def _staged_tile(self, id: int) -> Tile:
+    def _staged_tile(self, camera: CameraSnapshot) -> Tile:
         """Return the camera's tile, having moved it to the step that is open."""
-        if not self._tile or self._tile.id != id:
+        if not self._tile or self._tile.id != camera.id:
             if self._tile:
                 self._tile.deleteLater()
-            self._tile = Tile(self._app, id)
+            self._tile = Tile(self._app, camera)
             self._tile.login_wanted.connect(self.sources.ask_login)
         stage = self._stages.get(self._steps.currentIndex(), self._stages[_PLACEMENT])
         if stage.indexOf(self._tile) < 0:

@@ -32,8 +32,7 @@ class Strip(QFrame):
         super().__init__()
         self._words = label(role="silent" if role == "silent" else "", wrap=True)
         self.setProperty("role", role)
-        self.setLayout(layout := row((self._words, 1), *buttons))
-        layout.setContentsMargins(10, 5, 5, 5)
+        self.setLayout(row((self._words, 1), *buttons, margins=(10, 5, 5, 5)))
         self.hide()
 
     def text(self) -> str:
