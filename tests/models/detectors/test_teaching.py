@@ -125,12 +125,14 @@ def test_false_verdicts_take_from_a_sign_only_what_is_told_from_it(with_a_sign, 
     assert held.untaught > 0.5 and (held.score == 0) == bool(removed)
 
 
-def test_a_sign_that_was_stored_narrowed_gets_the_guard(with_a_sign):
+def test_a_sign_that_was_stored_narrowed_stays_so_until_disproved(with_a_sign):
     look, taught = with_a_sign
     stored = json.loads(taught(look(0, True, 2) + look(0.03, False, 3))[0].to_json())
     wider = stored["sign"]["weights"]
     stored["sign"] |= {"wider": wider, "weights": [each or -1 for each in wider]}
-    assert effect(look(0, True, 3), Lesson.from_json(json.dumps(stored)), STEADY).kept == 3
+    for disproved, kept in ((False, 0), (True, 3)):
+        lesson = Lesson.from_json(json.dumps(stored | {"disproved": disproved}))
+        assert effect(look(0, True, 3), lesson, STEADY).kept == kept
 
 
 def test_a_difference_that_pose_and_light_could_make_is_no_evidence(episodes):

@@ -12,7 +12,6 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 from msgspec import Struct, field, structs
-from numpy.typing import NDArray
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.types import (
@@ -94,9 +93,9 @@ class Lesson(Struct, frozen=True, eq=False):
         if plain.features is not None:
             score = float(self.corrected(plain.features[None], layout)[0])
         if self.sign and plain.look is not None:
-            as_sign = float(self.sign.scores(plain.look[None])[0])
-            unquietened = max(unquietened, as_sign)
-            if as_sign > score and not self._denies(plain.look[None], layout)[0]:
+            whole, as_sign = (float(each[0]) for each in self._as_sign(plain.look[None], layout))
+            unquietened = max(unquietened, whole)
+            if as_sign > score:
                 score, fired = as_sign, self.sign.called if score < threshold else None
         gate = plain.gate or score > 0
         return replace(plain, gate=gate, score=score, sign=fired, untaught=unquietened)
@@ -118,14 +117,20 @@ class Lesson(Struct, frozen=True, eq=False):
 
     def scores(self, features: Floats, layout: FeatureLayout) -> Floats:
         """Score each step as a squeeze or as the sign, whichever is higher."""
-        scores, looks = self.corrected(features, layout), layout.looks(features)
+        scores = self.corrected(features, layout)
         if not self.sign:
             return scores
-        return np.maximum(scores, self.sign.scores(looks) * ~self._denies(looks, layout))
+        return np.maximum(scores, self._as_sign(layout.looks(features), layout)[1])
 
-    def _denies(self, looks: Floats, layout: FeatureLayout) -> NDArray[np.bool_]:
-        """Say of each look whether false verdicts take it out of the sign."""
-        return _signs_guard(self.sign, layout).surely_false(looks) & (not self.disproved)
+    def _as_sign(self, looks: Floats, layout: FeatureLayout) -> tuple[Floats, Floats]:
+        """Score each look as the sign: without the false verdicts, and with them."""
+        assert self.sign
+        whole = self.sign.whole.scores(looks)
+        if self.disproved:
+            return whole, whole
+        if self.sign.wider is not None:
+            return whole, self.sign.scores(looks)
+        return whole, whole * ~_signs_guard(self.sign, layout).surely_false(looks)
 
 
 @lru_cache(16)

@@ -76,12 +76,11 @@ class Sign(Struct, eq=False, dict=True):
     name: str = ""
     taught: date | None = None
     wider: Floats | None = None
-    """Takes the place of `weights` in a lesson that was stored with false verdicts in those."""
+    """The weights without the false verdicts, in a stored lesson whose `weights` include them."""
 
     def __post_init__(self) -> None:
-        if self.wider is not None:
-            self.weights, self.wider = self.wider, None
         check_fit(self.looks, self.weights)
+        check_fit(self.looks, self.weights if self.wider is None else self.wider)
         square = self.metric is None or self.metric.shape == self.looks.shape[1:] * 2
         if not (len(self.looks) and square):
             raise ValueError("its sign is damaged")
@@ -89,6 +88,11 @@ class Sign(Struct, eq=False, dict=True):
     @property
     def called(self) -> TaughtSign:
         return TaughtSign(self.name, self.taught)
+
+    @cached_property
+    def whole(self) -> "Sign":
+        """The sign with no false verdict in its weights."""
+        return self if self.wider is None else structs.replace(self, weights=self.wider, wider=None)
 
     @property
     def confirmed(self) -> Floats:
