@@ -56,16 +56,16 @@ def test_n_goes_through_all_that_is_left_and_then_says_so(user, study):
     page.recordings.only_left.click()
     user.press("N")
     for done in range(4):
-        assert page.progress.text() == f"{done} of 4 reviewed"
+        assert page.recordings.progress.text() == f"{done} of 4 reviewed"
         assert not page.episodes.current.verdict
         user.press("F")
         user.press(*["N"] * bool(page.episodes.current.verdict))
-    assert page.progress.text() == "✓ Nothing left to review"
+    assert page.recordings.progress.text() == "✓ Nothing left to review"
     assert len(headings(page)) == 1
     last = page.recordings.selected
     page.recordings.open(study[1][1].id)
     user.press("Ctrl+Z")
-    assert (page.recordings.selected, page.progress.text()) == (last, "3 of 4 reviewed")
+    assert (page.recordings.selected, page.recordings.progress.text()) == (last, "3 of 4 reviewed")
 
 
 def test_a_verdict_that_a_phone_gave_meanwhile_is_not_overwritten_unseen(user, study, journal):
@@ -91,7 +91,10 @@ def test_no_words_are_clipped_in_a_small_window(user, study):
         room, needs = each.visibleRegion().boundingRect(), each.minimumSizeHint()
         assert room.width() >= needs.width() and room.height() >= needs.height(), each.text()
     # At the page's very edge, a first figure looks cut off.
-    assert page.progress in shown and page.progress.mapTo(page, QPoint()).x() >= 4
+    assert (
+        page.recordings.progress in shown
+        and page.recordings.progress.mapTo(page, QPoint()).x() >= 4
+    )
 
 
 def test_a_recorders_hours_are_one_group_and_the_open_row_stays_selected(user, journal):
@@ -178,7 +181,7 @@ def test_the_grid_gives_many_episodes_one_verdict_and_takes_it_back(user, journa
     user.press("F")
     # The live episode has no picture, and so was not judged unseen.
     assert (verdicts(journal, video), tiles.count()) == ([Verdict.FALSE] * count, 1)
-    user.wait(lambda: page.progress.text() == f"{count} of {count + 1} reviewed")
+    user.wait(lambda: page.recordings.progress.text() == f"{count} of {count + 1} reviewed")
     user.press("Ctrl+Z")
     assert verdicts(journal, video) == [None] * count
 

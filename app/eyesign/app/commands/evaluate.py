@@ -1,15 +1,12 @@
 """`eyesign evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from eyesign.app.commands import options
 from eyesign.core.config import DetectorKind, GateKind, PipelineConfig, TrackerKind
-
-if TYPE_CHECKING:
-    from eyesign.core.labels.evaluation import Tally
 
 
 def evaluate(
@@ -54,18 +51,13 @@ def evaluate(
             typer.echo(f"  {agreement.disagreement(disagreement)}")
     if scored := sum(not each.problem for each in results):
         typer.echo(f"\nVideos scored: {scored} of {len(videos)}")
-        _report(evaluating.total(results))
+        total, share = evaluating.total(results), agreement.share
+        typer.echo(f"Episodes found: {total.found} of {total.closures}")
+        typer.echo(f"False alerts: {total.false_alerts}")
+        typer.echo(f"Precision: {share(total.precision)}\nRecall: {share(total.recall)}")
+        typer.echo(f"Balanced accuracy: {share(total.balanced_accuracy)}")
+        typer.echo(f"Unobserved: {total.unobserved_s:.1f} s of {total.duration_s:.1f} s")
+        for name, value, meaning in agreement.figures(total):
+            typer.echo(f"{name}: {value}\n  {meaning}")
     if scored < len(videos):
         raise typer.Exit(1)
-
-
-def _report(total: "Tally") -> None:
-    from eyesign.app.present.agreement import figures, share
-
-    typer.echo(f"Episodes found: {total.found} of {total.closures}")
-    typer.echo(f"False alerts: {total.false_alerts}")
-    typer.echo(f"Precision: {share(total.precision)}\nRecall: {share(total.recall)}")
-    typer.echo(f"Balanced accuracy: {share(total.balanced_accuracy)}")
-    typer.echo(f"Unobserved: {total.unobserved_s:.1f} s of {total.duration_s:.1f} s")
-    for name, value, meaning in figures(total):
-        typer.echo(f"{name}: {value}\n  {meaning}")

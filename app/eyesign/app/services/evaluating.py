@@ -1,10 +1,9 @@
 """Holds files of labels against the detector, for both the window and the command."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from eyesign.app.services.storage import with_journal
@@ -52,55 +51,49 @@ def read(paths: Iterable[Path], split: str | None = None) -> list[LabelledVideo]
 @with_journal
 def against_journal(journal: Journal, videos: list[LabelledVideo]) -> list[Scored]:
     """Score what was analysed before."""
-    return _score(journal, videos, partial(_analysed, journal))
+    return _score(journal, [Scored(video) for video in videos])
 
 
 def against(pipeline: Pipeline, videos: list[LabelledVideo], progress: Progress) -> list[Scored]:
     """Score what this pipeline finds. It analyses the videos into a journal that is not kept."""
-    numbers, among = count(), Neighbours()
+    scored, jobs, among = list[Scored](), [Job(video.path) for video in videos], Neighbours()
 
-    def show(done: int, share: float) -> None:
-        progress((done + share) / len(videos))
-
-    def analysed(path: Path) -> Recording:
-        done = next(numbers)
-        recording = analyse(Job(path), journal, lambda _: pipeline, partial(show, done), among)
-        if recording.problem:
-            raise SourceError(recording.problem)
-        return recording
+    def show(share: float) -> None:
+        progress((len(scored) + share) / len(videos))
 
     reuse_memory()
     with scratch_folder() as scratch, Journal(scratch / "evaluation") as journal:
-        among.expect(journal, [Job(video.path) for video in videos])
-        return _score(journal, videos, analysed)
+        among.expect(journal, jobs)
+        for video, job in zip(videos, jobs, strict=True):
+            try:
+                problem = analyse(job, journal, lambda _: pipeline, show, among).problem
+            except (SourceError, OSError) as error:
+                problem = str(error)
+            scored.append(Scored(video, problem=problem or ""))
+        return _score(journal, scored)
 
 
 def total(scored: Iterable[Scored]) -> Tally:
     return sum((each.tally for each in scored), Tally())
 
 
-def _score(
-    journal: Journal, videos: list[LabelledVideo], find: Callable[[Path], Recording]
-) -> list[Scored]:
-    scored = [Scored(video) for video in videos]
-    for each in scored:
+def _score(journal: Journal, scored: list[Scored]) -> list[Scored]:
+    """Give each video that has no problem yet its recording and its tally, or else a problem."""
+    found, files = [], []
+    for each in (each for each in scored if not each.problem):
         try:
-            recording = find(each.video.path)
-            each.video.check_length(recording.duration_s)
-            each.recording = recording
+            files.append(_analysed(journal, each.video))
+            found.append(each)
         except (SourceError, OSError) as error:
             each.problem = str(error)
-    found = [each for each in scored if each.recording]
-    # They are read again, since a file that was analysed later may have been joined to one.
-    now = [recordings.get(journal, e.recording.id) or e.recording for e in found if e.recording]
-    for run in _runs(now):
+    for run in _runs(files):
         tallies = evaluation.tallies(
             [found[n].video for n in run],
-            [[*events.detected(journal, now[n])] for n in run],
-            [now[n].duration_s for n in run],
+            [[*events.detected(journal, files[n])] for n in run],
+            [files[n].duration_s for n in run],
         )
         for n, tally in zip(run, tallies, strict=True):
-            found[n].tally = tally
+            found[n].recording, found[n].tally = files[n], tally
     return scored
 
 
@@ -115,7 +108,8 @@ def _runs(files: list[Recording]) -> list[list[int]]:
     return runs
 
 
-def _analysed(journal: Journal, path: Path) -> Recording:
+def _analysed(journal: Journal, video: LabelledVideo) -> Recording:
+    path = video.path
     here, namesakes = path.absolute(), recordings.of_files_named(journal, storable(path.name))
     recording = next((each for each in namesakes[::-1] if each.file == here), None)
     if not (state := state_of(path)) and not recording:
@@ -125,6 +119,7 @@ def _analysed(journal: Journal, path: Path) -> Recording:
         recording = recordings.get(journal, fingerprint(path))
     if not recording or recording.owner:
         raise SourceError(NOT_ANALYSED)
+    video.check_length(recording.duration_s)
     return recording
 
 

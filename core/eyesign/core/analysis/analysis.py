@@ -84,6 +84,7 @@ def reuse_memory() -> None:
 def _analyse(
     job: Job, journal: Journal, load: PipelineLoader, progress: Progress, among: Neighbours
 ) -> Recording:
+    """Work out what result is wanted, claim the recording, and write what it still lacks."""
     # This names the cause if it is no video, and is remembered for the draft.
     info_of(job.path, job.fps)
     recording_id = fingerprint(job.path)
@@ -137,6 +138,7 @@ def _analyse(
 
 
 def _with_clock_checked(video: Recording, tick: Callable[[], object]) -> Recording:
+    """Add to its settings what is wrong with its timestamps. That decodes no picture."""
     with VideoReader(video.file) as reader:
         doubt, retimed = reader.check_clock(tick)
     if not doubt:
@@ -215,8 +217,8 @@ def _claim(
 
 
 def _is_as_good(known: Recording, wanted: Recording) -> bool:
-    """Return whether a result may stand. One that learned from a file now gone is kept."""
-    # What was found of its clock is no choice, and shapes no result.
+    """Return whether a stored result may stand. One that warmed up on a file now gone may."""
+    # These two describe the file, and are not choices that shape its result.
     had, asked = (
         json.loads(each.settings) | {"clock": None, "retimed": None} for each in (known, wanted)
     )

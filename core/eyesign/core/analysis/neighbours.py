@@ -135,6 +135,7 @@ class Neighbours:
         return best if mutual else None
 
     def after(self, journal: Journal, video: Recording) -> Recording | None:
+        """Return the file that goes on from it, by the same rule."""
         others = self._near(journal, video, video.ended)
         best = _likest(video, [each for each in others if _meet(video, each)])
         mutual = best and _likest(best, [e for e in (video, *others) if _meet(e, best)]) is video

@@ -12,8 +12,8 @@ import av
 
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Frame, GapReason
-from eyesign.core.video.clock import Retimer
 from eyesign.core.video.decoding import Converter, blank, check_size, share_decoding
+from eyesign.core.video.timestamps import Retimer
 
 # Headers are often wrong by a few frames.
 _SHORTFALL_S = 0.5

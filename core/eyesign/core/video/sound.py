@@ -11,8 +11,8 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from eyesign.core.video.clock import WILD_S
 from eyesign.core.video.reader import open_container
+from eyesign.core.video.timestamps import WILD_S
 
 RATE = 48_000
 LOUDNESS_HZ = 10

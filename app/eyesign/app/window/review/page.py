@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.fields import Views
 from eyesign.app.window.common.verdicts import KEYS
-from eyesign.app.window.common.widgets import bind, button, column, frame, label, named, row, toggle
+from eyesign.app.window.common.widgets import bind, button, column, frame, row, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.notes import NoteDialog, NotesDialog
 from eyesign.app.window.review.analyser import Analyser
@@ -42,7 +42,6 @@ class ReviewPage(QWidget):
         self.add_note = button(tr("Care note (C)"), self._add_note)
         self.all_notes = button(tr("All notes…"), self._list_notes)
         self.in_grid = toggle(tr("Grid (G)"))
-        self.progress, self._bar = label(), QProgressBar(textVisible=False)
         self._lay_out()
         self._connect()
         self._bind()
@@ -54,9 +53,8 @@ class ReviewPage(QWidget):
         names = (tr("Videos"), tr("Episodes"), tr("Labels"))
         panels = dict(zip(names, (self.recordings, self.episodes, self.labels), strict=True))
         self._panels = Views(panels, self._focus_panel)
-        progress = frame(row(self.progress, (named(self._bar, tr("Review")), 1)), margin=6)
         moves = row(button(tr("Next (N)"), self._next), self.in_grid, self.undo, spacing=4)
-        foot = column(progress, moves, spacing=2)
+        foot = column(self.recordings.foot, moves, spacing=2)
         side = column(row(*self._panels.tabs, spacing=2), (self._panels, 1), foot, spacing=6)
         keys = tr(
             "N, P: next, previous episode    ←, →: frame    [, ]: move edges here    +, −: zoom"
@@ -72,7 +70,6 @@ class ReviewPage(QWidget):
     def _connect(self) -> None:
         app = self._app
         self.recordings.opened.connect(self._open)
-        self.recordings.counted.connect(self._show_progress)
         self.recordings.list.itemClicked.connect(lambda: self.in_grid.setChecked(False))
         self.recordings.list.itemActivated.connect(lambda: self.show_panel(self.episodes))
         self.labels.selected.connect(self._go_to_disagreement)
@@ -285,13 +282,6 @@ class ReviewPage(QWidget):
         if self._recording:
             reviewed = sum(bool(e.verdict) for e in self.episodes.events if not e.quietened)
             self.recordings.recount(self._recording.id, len(self.episodes.rows_left), reviewed)
-
-    def _show_progress(self, reviewed: int, left: int) -> None:
-        text = tr("{done} of {count} reviewed").format(done=reviewed, count=reviewed + left)
-        done = "✓ " * bool(reviewed) + tr("Nothing left to review")
-        self.progress.setText(text if left else done)
-        self._bar.setRange(0, max(1, reviewed + left))
-        self._bar.setValue(reviewed)
 
     def _show_grid(self, shown: bool) -> None:
         self._stage.setCurrentIndex(shown)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFileDialog,
+    QProgressBar,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -47,8 +48,6 @@ _PLACE = 1
 class StudyPanel(QWidget):
     opened = Signal(object)
     """The open `Recording` or None, whenever it or its content may have changed."""
-    counted = Signal(int, int)
-    """How many episodes of the recordings that were searched for are reviewed, and are left."""
 
     def __init__(self, app: AppContext, analyser: Analyser) -> None:
         super().__init__()
@@ -78,6 +77,9 @@ class StudyPanel(QWidget):
         self.search.returnPressed.connect(self.list.setFocus)
         self.times = button(tr("Set times…"), lambda: TimesDialog(self, app, self._settled()))
         self.times.setToolTip(tr("Hold Shift or Ctrl to select several recordings"))
+        self.progress, self._bar = label(), named(QProgressBar(textVisible=False), tr("Review"))
+        self.foot = frame(row(self.progress, (self._bar, 1)), margin=6)
+        """How much is reviewed of what was searched for. The page shows it under every panel."""
         whose = row(label(tr("Add videos of"), "faint"), (self.person, 1))
         files = button(tr("Open files…"), lambda: self.add(dialogs.ask_videos(self)))
         openers = row(files, button(tr("Open folder…"), self._ask_folder), spacing=4)
@@ -205,7 +207,11 @@ class StudyPanel(QWidget):
             reviewed += sum(each.reviewed for each in found)
             left += sum(each.left for each in found)
         self._offer_times()
-        self.counted.emit(reviewed, left)
+        text = tr("{done} of {count} reviewed").format(done=reviewed, count=reviewed + left)
+        done = "✓ " * bool(reviewed) + tr("Nothing left to review")
+        self.progress.setText(text if left else done)
+        self._bar.setRange(0, max(1, reviewed + left))
+        self._bar.setValue(reviewed)
 
     def _follow(self, item: QTreeWidgetItem | None) -> None:
         if (keys := _keys(item) if item else []) and self._open not in keys:

@@ -26,7 +26,7 @@ from eyesign.core.analysis.playback import measure_loudness
 from eyesign.core.labels.files import LabelledVideo
 from eyesign.core.records import Note, Recording, ReviewedEvent, Verdict
 from eyesign.core.system.dates import clock
-from eyesign.core.system.intervals import Interval, Times
+from eyesign.core.system.intervals import Cover, Interval, Times
 from eyesign.core.types import Floats, Trace
 from eyesign.core.video.sound import LOUDNESS_HZ
 
@@ -215,15 +215,11 @@ class Timeline(QWidget):
         bottom: float,
         narrowest: int = 3,
     ) -> None:
-        """Paint thousands of spans quickly, by first merging them into runs of pixels."""
-        pixels = (np.reshape(spans or [], (-1, 2)) - self.start_s) / self.width_s * self.width()
-        pixels[:, 1] = np.maximum(pixels[:, 1], pixels[:, 0] + narrowest)
-        lefts, rights = pixels.round().clip(0, self.width()).astype(int).T
-        size = self.width() + 1
-        inside = (
-            np.cumsum(np.bincount(lefts, minlength=size) - np.bincount(rights, minlength=size)) > 0
-        )
-        for left, right in np.flatnonzero(np.diff(inside, prepend=False)).reshape(-1, 2).tolist():
+        """Paint the spans in view, each at least so many pixels wide. Those that touch are one."""
+        least_s, end_s = narrowest * self.width_s / self.width(), self.start_s + self.width_s
+        widened = ((start, max(end, start + least_s)) for start, end in spans or [])
+        for span in Cover((max(a, self.start_s), min(b, end_s)) for a, b in widened).spans:
+            left, right = (round(self._x_at(edge)) for edge in span)
             painter.fillRect(QRectF(left, top, right - left, bottom - top), QColor(colour))
 
     def _paint_words(self, painter: QPainter, y: float) -> None:
@@ -232,14 +228,11 @@ class Timeline(QWidget):
         tick_s = next(
             (t for t in _TICKS_S if t / self.width_s * self.width() > 75), self.width_s / 5
         )
-        for index in range(
-            math.ceil(self.start_s / tick_s), math.ceil(self._time_at(self.width()) / tick_s)
-        ):
-            x = self._x_at(index * tick_s)
+        first, last = (math.ceil(self._time_at(x) / tick_s) for x in (0, self.width()))
+        for time_s in (n * tick_s for n in range(first, last)):
+            x = self._x_at(time_s)
             painter.fillRect(QRectF(x, y, 1, 5), QColor(c.faint))
-            painter.drawText(
-                QRectF(x + 3, y + 1, 75, _AXIS), clock(index * tick_s).removesuffix(".0")
-            )
+            painter.drawText(QRectF(x + 3, y + 1, 75, _AXIS), clock(time_s).removesuffix(".0"))
         painter.setPen(QColor(c.blind))
         for x, right, note in self._note_spans():
             painter.fillRect(QRectF(x, 2, 1.5, y - 2), QColor(c.blind))
