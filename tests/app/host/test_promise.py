@@ -204,6 +204,7 @@ def test_a_way_that_was_not_heard_counts_no_more_unless_it_never_rang(house):
     house.pause()
     assert house.idle(30) == [Tone.FAULT] and house.monitor.health().unheard
     assert str(house.monitor.health().warnings[0]).startswith("You did not hear Speakers.")
+    assert sum("not hear" in str(each.words) for each in house.monitor.bedtime().checks) == 1
     house.unit.listening = [PHONE]
     house.idle(6)
     assert not house.monitor.health().unheard

@@ -34,7 +34,9 @@ def check(health: Health, heard: dict[str, int]) -> Bedtime:
     checks = [*_eyes(health), *_missing_phones(health.checks, heard)]
     if health.sound_pause_left_s:
         checks.append(Check(Topic.SOUND, Grade.TO_DO, Notice("Sound is paused. Turn it back on.")))
-    checks.append(_tested(ways, heard))
+    # If nothing was heard and nothing else works, the fault already says so.
+    if not (health.unheard and heard and not any(heard.values())):
+        checks.append(_tested(ways, heard))
     checks.sort(key=lambda each: list(Topic).index(each.topic))
     return Bedtime(checks, ways, health.test_in_s)
 
