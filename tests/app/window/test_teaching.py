@@ -54,7 +54,7 @@ def test_a_slow_preview_is_asked_for_and_shows_the_odd_one_out(
     wait(lambda: not panel.glance.job.is_running)
     assert panel.teach.isEnabled(), panel.glance.problem.text()
     assert "change, eyesign keeps 3 of 4" in panel.glance.headline.text()
-    qtbot.waitUntil(lambda: panel.teach.y() > panel.glance.y())
+    wait(lambda: panel.teach.y() > panel.glance.y())
     [eyes] = panel.odd.findChildren(EyesLabel)
     assert not eyes.pixmap().isNull()
     next(b for b in panel.odd.findChildren(QPushButton) if "unsure" in b.text()).click()

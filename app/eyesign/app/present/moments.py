@@ -48,4 +48,4 @@ def left_out(found: Found) -> str:
         tr("kept moments that the next searches will reach: {count}"): found.waiting,
     }
     parts = [text.format(count=n, hours=LATEST_HOURS) for text, n in counts.items() if n]
-    return " · ".join([tr("Not searched"), *parts]) if parts else ""
+    return strings.dotted(tr("Not searched"), *parts) if parts else ""

@@ -21,7 +21,7 @@ def sentences(preview: RulePreview, changed: bool) -> str:
         parts.append(present.format(alarms=_alarms(preview.present_alarms)))
     if preview.held:
         one, many = tr("It holds back 1 squeeze."), tr("It holds back {count} squeezes.")
-        held = (one if preview.held == 1 else many).format(count=preview.held)
+        held = strings.counted(preview.held, one, many)
         real = tr("You marked {count} of them as real.").format(count=preview.held_real)
         real = tr("You marked it as real.") if preview.held == 1 else real
         parts[1:1] = [held, real] if preview.held_real else [held]

@@ -19,7 +19,7 @@ _PRIOR_VERDICTS, _UNKNOWN_VARIANCE, _LEAST_VARIANCE = 5, 0.012, 1e-6
 _SCALE = ((1.0,) * 7 + (0.0,) * 5, 0.5, 0.3)
 
 
-class Guard:
+class Boundary:
     """Tells one person's `false` alerts from their `real` episodes, as far as the verdicts can.
 
     The two are compared along Fisher's discriminant, on which differences of pose and light count

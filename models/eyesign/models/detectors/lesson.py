@@ -2,7 +2,7 @@
 
 A lesson has two parts. A Gaussian-process correction to the network's logit acts near the closures
 that it was taught and fades elsewhere. A `Sign`, if there is one, alerts on a look that the network
-ignores. In both, false verdicts quieten only what a `Guard` tells from the confirmed episodes.
+ignores. In both, false verdicts quieten only what lies beyond a `Boundary`.
 """
 
 from dataclasses import replace
@@ -23,7 +23,7 @@ from eyesign.core.types import (
     Stale,
     TaughtSign,
 )
-from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE, Guard
+from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE, Boundary
 from eyesign.models.detectors.process import Doubles, check_fit, kernel
 from eyesign.models.detectors.sign import Sign
 from eyesign.models.detectors.signals import expit, gently_shut
@@ -111,7 +111,7 @@ class Lesson(Struct, frozen=True, eq=False):
             return expit(logits)
         change = covariance(features, self.supports, layout) @ self.weights
         mild = logits <= (np.inf if self.ceiling is None else self.ceiling)
-        false = _squeezes_guard(self, layout).surely_false(layout.looks(features))
+        false = _around_squeezes(self, layout).surely_false(layout.looks(features))
         change[(change < 0) & ~(mild & false & (not self.disproved))] = 0
         return expit(logits + change * (logits != SHUT_GATE_LOGIT))
 
@@ -130,19 +130,21 @@ class Lesson(Struct, frozen=True, eq=False):
             return whole, whole
         if self.sign.wider is not None:
             return whole, self.sign.scores(looks)
-        return whole, whole * ~_signs_guard(self.sign, layout).surely_false(looks)
+        return whole, whole * ~_around_sign(self.sign, layout).surely_false(looks)
 
 
 @lru_cache(16)
-def _squeezes_guard(lesson: Lesson, layout: FeatureLayout) -> Guard:
+def _around_squeezes(lesson: Lesson, layout: FeatureLayout) -> Boundary:
     looks, false = layout.looks(lesson.supports), lesson.weights < 0
     alerted = layout.logits(lesson.supports) > _CALM_LOGIT
-    return Guard(looks[lesson.weights > 0], looks[false & alerted], looks[false & ~alerted], layout)
+    return Boundary(
+        looks[lesson.weights > 0], looks[false & alerted], looks[false & ~alerted], layout
+    )
 
 
 @lru_cache(16)
-def _signs_guard(sign: Sign, layout: FeatureLayout) -> Guard:
-    return Guard(sign.confirmed, sign.denied, sign.looks[:0], layout)
+def _around_sign(sign: Sign, layout: FeatureLayout) -> Boundary:
+    return Boundary(sign.confirmed, sign.denied, sign.looks[:0], layout)
 
 
 def _array(_type: type, rows: Any) -> Floats:
