@@ -22,7 +22,7 @@ class JournalError(EyesignError):
 
 
 class DamagedJournalError(JournalError):
-    pass
+    """The journal needs a repair."""
 
 
 class RefusedError(EyesignError):

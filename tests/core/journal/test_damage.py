@@ -79,7 +79,8 @@ def layout(nights):
 def test_every_row_of_every_version_is_read_from_the_pages(version, tmp_path):
     sample = Path(shutil.copy(STORED / f"{version}/journal.sqlite", tmp_path))
     assert not salvage(sample, tmp_path / "new").tables
-    Journal(sample).close()
+    with Journal(sample) as journal:
+        damage.check(journal.connection)
 
     def rows(path):
         # The third version gave each note a random id.

@@ -1,14 +1,16 @@
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
 
 from eyesign.core import settings
 from eyesign.core.errors import EyesignError, JournalError
-from eyesign.core.journal import backup, clips, erase, events, people, recordings
+from eyesign.core.journal import backup, clips, erase, events, people, places, recordings
 from eyesign.core.journal.damage import repair_if_damaged
 from eyesign.core.journal.database import Journal, journal_path
 from eyesign.core.records import Verdict
+from eyesign.core.system.owners import this_process
 from eyesign.core.types import Event
 from support import logs
 
@@ -71,6 +73,15 @@ def test_a_backup_restores_everything_and_keeps_what_it_replaces(journal, tmp_pa
     assert clip.read_bytes() == b"clip" and settings.load()[0].night
     backup.restore(journal, kept)
     assert recordings.everything(journal) == [later]
+
+
+def test_a_watch_that_was_running_at_a_backup_ends_there_once_it_is_restored(journal, tmp_path):
+    running = logs.watch(journal, 0, 10, [1], owner=this_process())
+    places.raise_alarm(journal, "cot", running.id, 1)
+    backup.back_up(journal, tmp_path / "backup.zip")
+    recordings.save(journal, ended := replace(running, owner=None))
+    backup.restore(journal, tmp_path / "backup.zip")
+    assert recordings.everything(journal) == [ended] and not places.unanswered(journal, "cot")
 
 
 def test_restoring_something_else_changes_nothing(journal, tmp_path):

@@ -14,8 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic, paths
 
 # Apple refuses more than 825 days.
 _LIFE = timedelta(days=820)
@@ -57,8 +56,7 @@ def homemade(hosts: Iterable[str], now: datetime) -> Certificate:
     with suppress(OSError, ValueError):
         if _RENEWED_BEFORE < (kept := _read(path, path)).ends - now <= _LIFE:
             return kept
-    with replacing(path) as temporary:
-        temporary.write_bytes(_make(hosts, now))
+    atomic.write(path, _make(hosts, now))
     return _read(path, path)
 
 

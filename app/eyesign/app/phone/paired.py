@@ -20,8 +20,7 @@ import msgspec
 from eyesign.app.qt import tr
 from eyesign.core.errors import EyesignError
 from eyesign.core.records import COMPUTER
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic, paths
 from eyesign.core.types import same_person
 
 VERSION = 1
@@ -116,8 +115,7 @@ def _new_name() -> str:
         number = int(path.read_bytes())
     while called(name := tr("Phone {number}").format(number=(number := number + 1))):
         continue
-    with replacing(path) as temporary:
-        temporary.write_text(str(number))
+    atomic.write(path, str(number).encode())
     return name
 
 
@@ -129,8 +127,7 @@ def _change(phone: Phone, **changes: Any) -> None:
 
 def _save(phone: Phone) -> None:
     stored = {"name": phone.name, "address": phone.address, "version": VERSION}
-    with replacing(_path(phone.id)) as temporary:
-        temporary.write_bytes(msgspec.json.encode(stored))
+    atomic.write(_path(phone.id), msgspec.json.encode(stored))
 
 
 def _path(id: str) -> Path:

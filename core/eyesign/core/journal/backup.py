@@ -16,6 +16,7 @@ from eyesign.core.journal.database import JOURNAL, Journal, explained
 from eyesign.core.settings import settings_path
 from eyesign.core.system import paths, removal
 from eyesign.core.system.atomic import replacing, scratch_folder
+from eyesign.core.system.owners import NOBODY
 
 
 def back_up(journal: Journal, target: Path) -> None:
@@ -75,6 +76,10 @@ def restore(journal: Journal, backup: Path) -> Path:
                 source.backup(journal.connection)
                 undo.pop_all()
         journal.migrate()
+    # A backup may be made in mid-watch. That watch ends there: it neither goes on nor has crashed.
+    with journal.transaction():
+        journal.run("UPDATE recordings SET owner = iif(live, NULL, ?) WHERE owner NOTNULL", NOBODY)
+        journal.run("DELETE FROM alarms")
     return kept
 
 

@@ -20,6 +20,7 @@ def path_for(recording_id: str, start_s: float) -> Path:
 
 
 def everything() -> list[Path]:
+    """Return all clips but those that wait for `sweep`."""
     return [clip for clip in folder().glob("*/*.mkv") if not clip.with_name(_DISCARDED).exists()]
 
 

@@ -82,7 +82,7 @@ class Pages:
         return 0
 
     def _free(self) -> set[int]:
-        """Pages that may still hold deleted rows."""
+        """Return the pages that are not in use, and may still hold deleted rows."""
         free, trunk = set(), self._header_field(32)
         with suppress(*_UNREADABLE):
             while trunk and trunk not in free:

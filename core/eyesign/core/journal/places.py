@@ -35,6 +35,7 @@ def chosen_names(journal: Journal) -> dict[str, str]:
 
 
 def is_chosen(name: str) -> bool:
+    """Return whether a bed's name is the user's choice, and not a stream's address."""
     return "://" not in name
 
 

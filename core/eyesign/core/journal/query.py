@@ -40,6 +40,7 @@ def outline(journal: Journal, selection: Selection, who: Who) -> Outline:
 
 
 def while_watched(pauses: list[Interval], filmed: list[Recording]) -> list[Interval]:
+    """Return the sound pauses during which one of these recordings was being watched."""
     live = [recording.interval for recording in filmed if recording.live]
     return [pause for pause in pauses if any(overlaps(pause, each) for each in live)]
 

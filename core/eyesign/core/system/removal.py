@@ -21,6 +21,7 @@ def remove(paths: Iterable[Path]) -> list[Path]:
 
 
 def patiently(move: Callable[[], Path]) -> Path:
+    """Rename a file, and try again for a moment while it is open."""
     until = time.monotonic() + _PATIENCE_S
     while time.monotonic() < until:
         with suppress(PermissionError):

@@ -42,4 +42,5 @@ class Filmed:
 
 
 def believable(moment: float) -> bool:
+    """Return whether a video can have been filmed at this moment."""
     return _YEAR_2001 <= moment < time.time() + 86400

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic
 from eyesign.core.types import CropShape, Floats
 from eyesign.models.detectors.signals import WINDOW, Estimate
 from eyesign.models.runtime import session
@@ -73,8 +73,7 @@ def write_model(
     manifest = msgspec.json.encode(_Manifest(_FORMAT, given, rate_hz, float(threshold), checksums))
     contents = (encoder, head, msgspec.json.format(manifest) + b"\n")
     for name, content in zip((*_GRAPHS, _MANIFEST), contents, strict=True):
-        with replacing(folder / name) as temporary:
-            temporary.write_bytes(content)
+        atomic.write(folder / name, content)
 
 
 def _manifest_in(folder: Path) -> _Manifest:

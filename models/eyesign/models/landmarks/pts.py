@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.errors import EyesignError, reading
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic
 from eyesign.core.types import Floats, Image
 from eyesign.models.landmarks.shapes import POINTS
 
@@ -41,5 +41,4 @@ def read_pts(path: Path) -> Floats:
 
 def write_pts(path: Path, points: Floats) -> None:
     lines = ["version: 1", f"n_points: {POINTS}", "{", *(f"{x:.3f} {y:.3f}" for x, y in points + 1)]
-    with replacing(path) as temporary:
-        temporary.write_text("\n".join([*lines, "}", ""]), encoding="ascii")
+    atomic.write(path, "\n".join([*lines, "}", ""]).encode())

@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.system import paths
-from eyesign.core.system.atomic import replacing
+from eyesign.core.system import atomic, paths
 
 URL = (
     "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/"
@@ -70,5 +69,4 @@ def download(url: str, target: Path) -> None:
             "Google's face model did not arrive whole (wrong checksum), so it was not kept. "
             "Try again, on another network if this one has a sign-in page."
         )
-    with replacing(target) as temporary:
-        temporary.write_bytes(content)
+    atomic.write(target, content)
