@@ -79,10 +79,12 @@ def test_a_prompt_makes_way_for_an_alarm_unless_it_has_been_typed_in(qtbot, ask,
 
     def ring():
         prompt = QApplication.activeModalWidget()
-        qtbot.keyClicks(prompt.findChild(QLineEdit), typed)
-        seen.make_way()
-        stayed.append(prompt.isVisible())
-        prompt.reject()
+        try:
+            qtbot.keyClicks(prompt.findChild(QLineEdit), typed)
+            seen.make_way()
+            stayed.append(prompt.isVisible())
+        finally:
+            prompt.reject()
 
     QTimer.singleShot(0, ring)
     assert not ask(window) and stayed == [bool(typed)]

@@ -7,16 +7,20 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
     QApplication,
+    QCheckBox,
     QComboBox,
     QFrame,
     QLabel,
+    QSlider,
     QSpinBox,
     QWidget,
 )
 
 from eyesign.app.present.colours import DAY
 from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.common import seen
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.main_window import SETTINGS, WATCH
@@ -318,6 +322,10 @@ def test_every_control_has_a_name_and_takes_the_keyboard_and_no_label_reads_mark
         ours = type(widget).__module__.startswith("eyesign") or type(widget.parent()) is QFrame
         # The list that drops down from a combo box is Qt's own.
         ours = ours and widget.window() is window
+        if isinstance(widget, QCheckBox | QComboBox | QAbstractSpinBox | QSlider) and (
+            widget.window() is window
+        ):
+            assert widget in seen._sights, f"{widget} is outside the rule for taps"
         if isinstance(widget, QLabel):
             assert widget.textFormat() is Qt.TextFormat.PlainText, widget.text()
         elif isinstance(widget, QAbstractButton) and widget.property("role") is not None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from eyesign.app.present import rule_preview
 from eyesign.app.qt import tr
@@ -20,6 +20,7 @@ from eyesign.app.window.common.widgets import (
     named,
     row,
     show_if,
+    tick_box,
     timer,
 )
 from eyesign.app.window.context import AppContext, Latest
@@ -39,7 +40,7 @@ class RulesPanel(QWidget):
         self._name, self._present = "", AlarmRules()
         self.by_day, self.by_night = RuleEditor(tr("Alarm rule")), RuleEditor(tr("By night"))
         self._by_day_title, self._by_night_title = label(tr("By day")), label(tr("By night"))
-        self.other_by_night = QCheckBox(tr("Another rule by night"))
+        self.other_by_night = tick_box(tr("Another rule by night"))
         self.night_start = ClockEdit(tr("The night begins"))
         self.night_end = ClockEdit(tr("The night ends"))
         self._hours = frame(row(self.night_start, label("–"), self.night_end))
