@@ -11,20 +11,15 @@ from eyesign.app.present import charts, history_words, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights, notes
 from eyesign.app.window.common.fields import Chart, ClockEdit, DayEdit, Table
+from eyesign.app.window.common.layouts import card, column, frame, grid, row, scrolling
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
-    card,
-    column,
     confirm,
     entry,
-    frame,
-    grid,
     label,
     named,
     remark,
-    row,
-    scrolling,
     tell,
 )
 from eyesign.app.window.context import AppContext, Latest

@@ -15,20 +15,17 @@ from eyesign.app.qt import tr
 from eyesign.app.services import finding
 from eyesign.app.services.finding import Viewfinder
 from eyesign.app.window.common.dialogs import Dialog
+from eyesign.app.window.common.layouts import column, form, frame, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
     choice,
-    column,
     entry,
-    form,
-    frame,
     label,
     refill,
     remark,
-    row,
     show_if,
     tell,
     tick_box,

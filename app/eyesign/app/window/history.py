@@ -11,17 +11,8 @@ from eyesign.app.present import charts, history_words, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
 from eyesign.app.window.common.fields import Chart, DayEdit, Table, Views
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    choice,
-    column,
-    frame,
-    label,
-    named,
-    refill,
-    row,
-)
+from eyesign.app.window.common.layouts import card, column, frame, row
+from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.comparison import ComparisonPanel
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.records import Selection, Who

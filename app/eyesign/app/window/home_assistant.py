@@ -8,17 +8,8 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import broker
 from eyesign.app.window.common.fields import switch
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    column,
-    entry,
-    label,
-    remark,
-    row,
-    show_if,
-    tell,
-)
+from eyesign.app.window.common.layouts import card, column, row
+from eyesign.app.window.common.widgets import button, entry, label, remark, show_if, tell
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.video import addresses, devices
 

@@ -11,20 +11,16 @@ from eyesign.app.qt import tr
 from eyesign.app.services import locked_phones
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.fields import switch
+from eyesign.app.window.common.layouts import card, column, form, frame, row
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
-    card,
     choice,
-    column,
     confirm,
     entry,
-    form,
-    frame,
     label,
     refill,
     remark,
-    row,
     show_if,
     tell,
 )

@@ -13,17 +13,8 @@ from eyesign.app.present import status, strings
 from eyesign.app.qt import RESOURCES, tr
 from eyesign.app.window.common import seen, theme
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.widgets import (
-    bind,
-    button,
-    column,
-    confirm,
-    label,
-    row,
-    show_if,
-    timer,
-    toggle,
-)
+from eyesign.app.window.common.layouts import column, row
+from eyesign.app.window.common.widgets import bind, button, confirm, label, show_if, timer, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.history import HistoryPage
 from eyesign.app.window.live.page import WatchPage

@@ -13,18 +13,16 @@ from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.fields import ClockEdit, DayEdit
+from eyesign.app.window.common.layouts import column, form, row
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
     choice,
-    column,
     entry,
-    form,
     label,
     named,
     refill,
     remark,
-    row,
     show_if,
     tell,
     tick_box,

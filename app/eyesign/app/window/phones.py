@@ -15,19 +15,15 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.fields import setting_box, switch
+from eyesign.app.window.common.layouts import card, column, form, frame, row
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
-    card,
-    column,
     confirm,
     elided,
-    form,
-    frame,
     label,
     named,
     remark,
-    row,
     show_if,
     tell,
     timer,

@@ -17,18 +17,13 @@ from eyesign.app.qt import tr
 from eyesign.app.services import storage
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.fields import clips_switch, setting_box, switch
+from eyesign.app.window.common.layouts import Cell, card, column, frame, grid, row
 from eyesign.app.window.common.widgets import (
-    Cell,
     button,
-    card,
-    column,
     confirm,
     entry,
-    frame,
-    grid,
     label,
     named,
-    row,
     tick_box,
     timer,
     toggle,

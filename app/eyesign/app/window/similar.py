@@ -14,8 +14,9 @@ from eyesign.app.qt import tr
 from eyesign.app.services import similar
 from eyesign.app.services.similar import Search
 from eyesign.app.window.common.dialogs import Dialog, ask_to_keep
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.pictures import LoopLabel
-from eyesign.app.window.common.widgets import bind, button, column, label, named, row, timer, toggle
+from eyesign.app.window.common.widgets import bind, button, label, named, timer, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.core.records import ReviewedEvent
 from eyesign.core.system.dates import local

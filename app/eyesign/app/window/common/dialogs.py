@@ -8,18 +8,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QInputDialog, QPu
 from eyesign.app.present import status
 from eyesign.app.qt import LANGUAGES, tr
 from eyesign.app.services import people
-from eyesign.app.window.common.widgets import (
-    Cell,
-    button,
-    choice,
-    column,
-    confirm,
-    refill,
-    remark,
-    row,
-    tell,
-    tint,
-)
+from eyesign.app.window.common.layouts import Cell, column, row
+from eyesign.app.window.common.widgets import button, choice, confirm, refill, remark, tell, tint
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.video.discovery import SUFFIXES

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 from eyesign.app.present import charts
 from eyesign.app.present.charts import Data
 from eyesign.app.qt import tr
-from eyesign.app.window.common.widgets import empty, entry, label, named, tick_box, toggle
+from eyesign.app.window.common.layouts import empty
+from eyesign.app.window.common.widgets import entry, label, named, tick_box, toggle
 from eyesign.app.window.context import AppContext
 
 

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.pictures import EyesLabel
-from eyesign.app.window.common.widgets import column, label, row, toggle
+from eyesign.app.window.common.widgets import label, toggle
 from eyesign.core.records import ReviewedEvent, Verdict
 
 KEYS = {Verdict.REAL: "R", Verdict.FALSE: "F", Verdict.UNSURE: "U"}

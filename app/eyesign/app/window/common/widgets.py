@@ -1,4 +1,4 @@
-"""Builders for the window's controls, rows and cards. None reads users' text as markup."""
+"""Builders for the window's controls. None reads users' text as markup."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
@@ -15,24 +15,16 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFormLayout,
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QListWidget,
     QMenu,
     QMessageBox,
-    QScrollArea,
     QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -42,11 +34,6 @@ from eyesign.app.window.common.seen import Button, Dial, guard
 
 T = TypeVar("T")
 Named = TypeVar("Named", bound=QWidget)
-Cell = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""Something to lay out, perhaps with a stretch factor. None is stretchable space."""
-Margins = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
-Box = TypeVar("Box", bound=QBoxLayout)
 
 
 class Elided(QLabel):
@@ -281,67 +268,3 @@ def timer(owner: QObject, ms: int, action: Callable[[], object], once: bool = Fa
 def while_shown(owner: QWidget, ms: int, action: Callable[[], object]) -> None:
     """Run an action every so often, except while its widget is hidden."""
     timer(owner, ms, lambda: action() if owner.isVisible() else None).start()
-
-
-def empty(layout: QLayout) -> None:
-    while (old := layout.takeAt(0)) and (widget := old.widget()):
-        widget.hide()
-        widget.deleteLater()
-
-
-def row(*parts: Cell, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), parts, spacing, margins)
-
-
-def column(*parts: Cell, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing, margins)
-
-
-def grid(*rows: Iterable[QWidget]) -> QGridLayout:
-    made = QGridLayout()
-    for y, cells in enumerate(rows):
-        for x, cell in enumerate(cells):
-            made.addWidget(cell, y, x)
-    return made
-
-
-def form(*fields: QWidget) -> QFormLayout:
-    """Lay out fields one to a row, each after the name that it has for screen readers."""
-    made = QFormLayout()
-    for field in fields:
-        made.addRow(label(field.accessibleName()), field)
-    return made
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    made = QScrollArea(widgetResizable=True)
-    made.setWidget(content)
-    return made
-
-
-def frame(layout: QLayout, role: str = "", margin: int = 0, width: int | None = None) -> QFrame:
-    made = QFrame()
-    made.setProperty("role", role)
-    made.setLayout(layout)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    if width:
-        made.setFixedWidth(width)
-    return made
-
-
-def card(title: str, *parts: Cell) -> QFrame:
-    return frame(column(label(title, "heading"), *parts), "card", 14)
-
-
-def _fill(box: Box, parts: tuple[Cell, ...], spacing: int, margins: Margins) -> Box:
-    box.setContentsMargins(*margins)
-    box.setSpacing(spacing)
-    for part in parts:
-        item, stretch = part if isinstance(part, tuple) else (part, 0)
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, QWidget):
-            box.addWidget(item, stretch)
-        else:
-            box.addLayout(item, stretch)
-    return box

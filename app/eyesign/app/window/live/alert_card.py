@@ -14,19 +14,11 @@ from eyesign.app.present import night_words, status, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes
 from eyesign.app.window.common import seen
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.verdicts import KEYS, EyesPair
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import (
-    Elided,
-    button,
-    column,
-    label,
-    row,
-    tell,
-    timer,
-    toggle,
-)
+from eyesign.app.window.common.widgets import Elided, button, label, tell, timer, toggle
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import RefusedError

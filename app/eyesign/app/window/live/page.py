@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedLayout, QWidget
 from eyesign.app.qt import tr
 from eyesign.app.window.common import seen
 from eyesign.app.window.common.fields import Chart
+from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.overlay import LiveOverlay
 from eyesign.app.window.common.trace_plot import Plotted, trace_plot
-from eyesign.app.window.common.widgets import column, frame, label, named, row, show_if, while_shown
+from eyesign.app.window.common.widgets import label, named, show_if, while_shown
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList

@@ -10,20 +10,17 @@ from eyesign.app.present import moments, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common import seen
+from eyesign.app.window.common.layouts import column, empty, frame, row
 from eyesign.app.window.common.seen import Button
 from eyesign.app.window.common.widgets import (
     Elided,
     add_action,
     bind,
     button,
-    column,
     elided,
-    empty,
     entry,
-    frame,
     label,
     named,
-    row,
     show_if,
 )
 from eyesign.app.window.context import AppContext

@@ -15,17 +15,8 @@ from eyesign.app.qt import tr
 from eyesign.app.services.monitoring import demo_source
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    empty,
-    entry,
-    label,
-    remark,
-    row,
-    tell,
-)
+from eyesign.app.window.common.layouts import column, empty, row
+from eyesign.app.window.common.widgets import button, choice, entry, label, remark, tell
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor import beds
 from eyesign.core.settings import Camera

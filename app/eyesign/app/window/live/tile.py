@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.seen import ENTER, guard
 from eyesign.app.window.common.theme import state_icon
@@ -16,13 +17,11 @@ from eyesign.app.window.common.widgets import (
     Elided,
     add_action,
     button,
-    column,
     confirm,
     label,
     menu_button,
     named,
     remark,
-    row,
     show_if,
     tell,
     tint,

@@ -10,13 +10,13 @@ from eyesign.app.present import status
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common import dialogs, overlay
+from eyesign.app.window.common.layouts import row
 from eyesign.app.window.common.widgets import (
     Elided,
     add_action,
     button,
     elided,
     menu_button,
-    row,
     while_shown,
 )
 from eyesign.app.window.context import AppContext

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame
 from eyesign.app.present import moments, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
+from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.verdicts import EyesPair
-from eyesign.app.window.common.widgets import button, column, frame, label, row, timer
+from eyesign.app.window.common.widgets import button, label, timer
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.similar import SimilarDialog
 from eyesign.core.monitor.marks import Mark

@@ -8,7 +8,8 @@ from eyesign.app.present import handover_report, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
 from eyesign.app.window.common.fields import Table
-from eyesign.app.window.common.widgets import button, column, frame, label, row, scrolling, tell
+from eyesign.app.window.common.layouts import column, frame, row, scrolling
+from eyesign.app.window.common.widgets import button, label, tell
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.night.summary import Summary
 from eyesign.app.window.night.writing import HandoverNote

@@ -15,18 +15,15 @@ from eyesign.app.present.night_strip import Item
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
 from eyesign.app.window.common.fields import ClockEdit, DayEdit, Views
+from eyesign.app.window.common.layouts import column, frame, row, scrolling
 from eyesign.app.window.common.verdicts import KEYS
 from eyesign.app.window.common.widgets import (
     bind,
     button,
     choice,
-    column,
-    frame,
     label,
     named,
     refill,
-    row,
-    scrolling,
     while_shown,
 )
 from eyesign.app.window.context import AppContext, Latest

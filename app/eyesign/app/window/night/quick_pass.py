@@ -9,8 +9,9 @@ from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.dialogs import Dialog
+from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.verdicts import EyesPair, VerdictButtons
-from eyesign.app.window.common.widgets import Listing, bind, button, column, frame, label, row
+from eyesign.app.window.common.widgets import Listing, bind, button, label
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.player import Player
 from eyesign.core.analysis.playback import video_at

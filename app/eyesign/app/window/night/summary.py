@@ -8,7 +8,8 @@ from eyesign.app.present import night_strip, night_words
 from eyesign.app.present.colours import Colours
 from eyesign.app.qt import tr
 from eyesign.app.window.common.fields import Chart
-from eyesign.app.window.common.widgets import column, label, named, row, tell
+from eyesign.app.window.common.layouts import column, row
+from eyesign.app.window.common.widgets import label, named, tell
 from eyesign.app.window.context import AppContext
 from eyesign.core.records import Note
 from eyesign.core.stats.counting import Gap

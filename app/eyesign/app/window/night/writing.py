@@ -10,16 +10,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
-from eyesign.app.window.common.widgets import (
-    Listing,
-    button,
-    card,
-    column,
-    label,
-    named,
-    row,
-    timer,
-)
+from eyesign.app.window.common.layouts import card, column, row
+from eyesign.app.window.common.widgets import Listing, button, label, named, timer
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import EyesignError

@@ -9,19 +9,8 @@ from PySide6.QtWidgets import QWidget
 from eyesign.app.qt import tr
 from eyesign.app.services import people, storage
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import (
-    Listing,
-    button,
-    card,
-    choice,
-    column,
-    confirm,
-    frame,
-    label,
-    named,
-    row,
-    scrolling,
-)
+from eyesign.app.window.common.layouts import card, column, frame, row, scrolling
+from eyesign.app.window.common.widgets import Listing, button, choice, confirm, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.app.window.people.teach_panel import TeachPanel

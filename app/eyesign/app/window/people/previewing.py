@@ -11,16 +11,13 @@ from eyesign.app.present.preview import Preview
 from eyesign.app.qt import tr
 from eyesign.app.services.previewer import Previewer
 from eyesign.app.services.teaching import relearn, stale_lessons
+from eyesign.app.window.common.layouts import column, empty, frame, row
 from eyesign.app.window.common.pictures import EyesLabel
 from eyesign.app.window.common.widgets import (
     button,
-    column,
-    empty,
-    frame,
     label,
     named,
     remark,
-    row,
     show_if,
     tell,
     timer,

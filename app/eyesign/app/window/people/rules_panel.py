@@ -9,20 +9,8 @@ from eyesign.app.present import rule_preview
 from eyesign.app.qt import tr
 from eyesign.app.services import nights, people
 from eyesign.app.window.common.fields import ClockEdit, Table
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    choice,
-    column,
-    frame,
-    grid,
-    label,
-    named,
-    row,
-    show_if,
-    tick_box,
-    timer,
-)
+from eyesign.app.window.common.layouts import card, column, frame, grid, row
+from eyesign.app.window.common.widgets import button, choice, label, named, show_if, tick_box, timer
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.detection.alarm_rules import ALWAYS_S, COUNTS, MINUTES, SECONDS
 from eyesign.core.stats.rule_preview import RulePreview

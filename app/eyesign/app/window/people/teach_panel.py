@@ -10,20 +10,9 @@ from eyesign.app.present import strings, teaching
 from eyesign.app.qt import tr
 from eyesign.app.services.episodes import Editor
 from eyesign.app.services.teaching import MAX_SIGN_NAME, TeachingService, analyse_again
+from eyesign.app.window.common.layouts import card, column, empty, frame, row
 from eyesign.app.window.common.pictures import EyesLabel
-from eyesign.app.window.common.widgets import (
-    button,
-    card,
-    column,
-    empty,
-    entry,
-    frame,
-    label,
-    named,
-    remark,
-    row,
-    tell,
-)
+from eyesign.app.window.common.widgets import button, entry, label, named, remark, tell
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.people.previewing import Glance
 from eyesign.app.window.similar import SimilarDialog

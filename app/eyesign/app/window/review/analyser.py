@@ -12,7 +12,8 @@ from eyesign.app.host import launcher
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import waiting
-from eyesign.app.window.common.widgets import button, column, frame, label, named, remark, row, tell
+from eyesign.app.window.common.layouts import column, frame, row
+from eyesign.app.window.common.widgets import button, label, named, remark, tell
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
 from eyesign.core.records import Job

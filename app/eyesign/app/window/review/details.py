@@ -12,15 +12,14 @@ from eyesign.app.qt import tr
 from eyesign.app.services import recordings, storage
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.dialogs import Dialog
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.widgets import (
     Elided,
     button,
     choice,
-    column,
     confirm,
     label,
     named,
-    row,
     tell,
     tick_box,
     toggle,

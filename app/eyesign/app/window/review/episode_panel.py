@@ -12,9 +12,10 @@ from eyesign.app.qt import tr
 from eyesign.app.services import episodes, recordings
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.fields import Chart
+from eyesign.app.window.common.layouts import column, frame
 from eyesign.app.window.common.trace_plot import Plotted, trace_plot
 from eyesign.app.window.common.verdicts import EyesPair, VerdictButtons
-from eyesign.app.window.common.widgets import Listing, button, column, entry, frame, label, named
+from eyesign.app.window.common.widgets import Listing, button, entry, label, named
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.similar import SimilarDialog
 from eyesign.core.records import Recording, ReviewedEvent, Verdict

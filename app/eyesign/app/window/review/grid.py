@@ -13,9 +13,10 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import episodes, similar
 from eyesign.app.services.episodes import Editor
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.pictures import pixmap_of
 from eyesign.app.window.common.verdicts import VerdictButtons
-from eyesign.app.window.common.widgets import Listing, button, column, label, row, timer
+from eyesign.app.window.common.widgets import Listing, button, label, timer
 from eyesign.app.window.context import AppContext
 from eyesign.core.records import Recording, Row, Verdict
 from eyesign.core.system.dates import clock

@@ -10,17 +10,8 @@ from eyesign.app.present import agreement
 from eyesign.app.qt import tr
 from eyesign.app.services import evaluating
 from eyesign.app.services.evaluating import Scored
-from eyesign.app.window.common.widgets import (
-    Listing,
-    button,
-    column,
-    empty,
-    frame,
-    label,
-    remark,
-    row,
-    tell,
-)
+from eyesign.app.window.common.layouts import column, empty, frame, row
+from eyesign.app.window.common.widgets import Listing, button, label, remark, tell
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.labels.evaluation import Disagreement

@@ -11,8 +11,9 @@ from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.fields import Views
+from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.verdicts import KEYS
-from eyesign.app.window.common.widgets import bind, button, column, frame, row, toggle
+from eyesign.app.window.common.widgets import bind, button, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.notes import NoteDialog, NotesDialog
 from eyesign.app.window.review.analyser import Analyser

@@ -8,18 +8,9 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.window.common import overlay
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    label,
-    named,
-    refill,
-    row,
-    timer,
-    toggle,
-)
+from eyesign.app.window.common.widgets import button, choice, label, named, refill, timer, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.loader import FrameLoader, FrameRequest
 from eyesign.app.window.review.sound import Spell

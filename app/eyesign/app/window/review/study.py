@@ -20,17 +20,8 @@ from eyesign.app.qt import tr
 from eyesign.app.services import recordings
 from eyesign.app.services.recordings import Group, Listed
 from eyesign.app.window.common import dialogs
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    column,
-    entry,
-    frame,
-    label,
-    named,
-    row,
-    tick_box,
-)
+from eyesign.app.window.common.layouts import column, frame, row
+from eyesign.app.window.common.widgets import button, choice, entry, label, named, tick_box
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import TimesDialog

@@ -11,8 +11,9 @@ from eyesign.app.present import status, strings
 from eyesign.app.present.colours import DAY, UNHEARD_ICON
 from eyesign.app.qt import tr
 from eyesign.app.window.common import dialogs, seen
+from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.theme import state_icon
-from eyesign.app.window.common.widgets import Elided, button, column, elided, label, row, tell, tint
+from eyesign.app.window.common.widgets import Elided, button, elided, label, tell, tint
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health
 from eyesign.core.monitor.states import State

@@ -6,20 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from eyesign.app.present import bedtime
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.widgets import (
-    button,
-    column,
-    empty,
-    frame,
-    label,
-    named,
-    row,
-    scrolling,
-    show_if,
-    tick_box,
-    timer,
-    tint,
-)
+from eyesign.app.window.common.layouts import column, empty, frame, row, scrolling
+from eyesign.app.window.common.widgets import button, label, named, show_if, tick_box, timer, tint
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Grade, Way

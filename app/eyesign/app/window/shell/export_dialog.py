@@ -13,19 +13,11 @@ from eyesign.app.present import history_words
 from eyesign.app.qt import tr
 from eyesign.app.services import exporting, nights, notes
 from eyesign.app.services.exporting import Extras
-from eyesign.app.window.common import dialogs, widgets
+from eyesign.app.window.common import dialogs, layouts
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.fields import DayEdit
-from eyesign.app.window.common.widgets import (
-    button,
-    choice,
-    frame,
-    label,
-    named,
-    refill,
-    row,
-    tick_box,
-)
+from eyesign.app.window.common.layouts import frame, row
+from eyesign.app.window.common.widgets import button, choice, label, named, refill, tick_box
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
@@ -78,7 +70,7 @@ class ExportDialog(Dialog):
         self._note = label(role="faint", wrap=True)
         self.save = button(tr("Save…"), self._save, "primary")
         fields = (self.form, self.scope, self.person, self.night, self._days, self.compared)
-        self._fields = widgets.form(*fields)
+        self._fields = layouts.form(*fields)
         self._fields.addRow("", self.pictures)
         self.lay_out(self._fields, self._note, None, self.cancel_or(self.save))
         app.attempt(self._suggest)

@@ -12,7 +12,8 @@ from eyesign.app.qt import tr
 from eyesign.app.services import storage
 from eyesign.app.window.common.dialogs import Dialog, language_box
 from eyesign.app.window.common.fields import clips_switch
-from eyesign.app.window.common.widgets import Cell, button, column, entry, frame, label, row, timer
+from eyesign.app.window.common.layouts import Cell, column, frame, row
+from eyesign.app.window.common.widgets import button, entry, label, timer
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList, bed_box, name_bed
 from eyesign.app.window.live.tile import Tile

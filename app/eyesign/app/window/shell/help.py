@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from eyesign.app.present import help
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.widgets import button, label, row
+from eyesign.app.window.common.layouts import row
+from eyesign.app.window.common.widgets import button, label
 from eyesign.app.window.context import AppContext
 
 

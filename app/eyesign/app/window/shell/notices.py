@@ -12,7 +12,8 @@ from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import night_words, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
-from eyesign.app.window.common.widgets import button, column, label, row, timer
+from eyesign.app.window.common.layouts import column, row
+from eyesign.app.window.common.widgets import button, label, timer
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import TrackerKind
 from eyesign.core.monitor.snapshot import Health
