@@ -85,9 +85,9 @@ def log_rows(journal: Journal, selection: Selection, progress: Progress) -> Iter
         since, until = max(start - _MARGIN_S, selection.start), min(end + _MARGIN_S, selection.end)
         timed = _read(journal, replace(selection, since=since, until=until))
         timed = sorted((each for each in timed if start <= each[0] < end), key=itemgetter(0))
-        starts, zones = dates.iso_and_zones([first for first, _, _ in timed])
-        ends, _ = dates.iso_and_zones([last or first for first, last, _ in timed])
-        for (first, last, row), began, ended, zone in zip(timed, starts, ends, zones, strict=True):
+        times, zones = dates.iso_and_zones([t for a, b, _ in timed for t in (a, b or a)])
+        written = zip(timed, times[::2], times[1::2], zones[::2], strict=True)
+        for (first, last, row), began, ended, zone in written:
             row.start_time, row.time_zone = began, zone
             row.local_time = f"{began[:10]} {began[11:19]}"
             if last is not None:

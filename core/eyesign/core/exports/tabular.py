@@ -36,24 +36,21 @@ def write_xlsx(journal: Journal, selection: Selection, file: IO[bytes], progress
 
 
 def write_json(journal: Journal, selection: Selection, file: IO[bytes], progress: Progress) -> None:
+    """Write one object, with a line for each row. Indenting the rows took a fifth of the time."""
     head = {"version": JSON_VERSION, "time_zone": dates.zone_at(time.time())}
     lists: dict[str, Iterable[object]] = {
         "recordings": _with_settings(rows.recording_rows(journal, selection)),
         "events": _with_settings(rows.log_rows(journal, selection, progress)),
         "earlier_notes": rows.earlier_note_rows(journal, selection),
     }
-    file.write(_indented(head).removesuffix(b"\n}"))
+    encoder = msgspec.json.Encoder()
+    file.write(encoder.encode(head).removesuffix(b"}"))
     for name, items in lists.items():
-        file.write(f',\n  "{name}": ['.encode())
-        before, after = b"", b"]"
-        for batch in sheets.batches(items):
-            # Two brackets give the items their depth, and are then cut off.
-            file.writelines(
-                [before, memoryview(_indented([batch]))[len("[\n  [") : -len("\n  ]\n]")]]
-            )
-            before, after = b",", b"\n  ]"
-        file.write(after)
-    file.write(b"\n}\n")
+        file.write(f',\n"{name}":['.encode())
+        for number, batch in enumerate(sheets.batches(items)):
+            file.writelines([b",\n" if number else b"\n", b",\n".join(map(encoder.encode, batch))])
+        file.write(b"\n]")
+    file.write(b"}\n")
 
 
 def write_labels(
@@ -85,11 +82,7 @@ def _table(kind: type[R], body: Iterable[R]) -> sheets.Table:
 
 def _with_settings(body: Iterable[R]) -> Iterator[R]:
     """Yield the rows with their settings as JSON of its own, and not as text."""
-    as_json = lru_cache(lambda text: text and msgspec.Raw(text.encode()))
+    as_json = lru_cache(lambda text: text and msgspec.Raw(msgspec.json.format(text, indent=0)))
     for row in body:
         row.settings = as_json(row.settings)
         yield row
-
-
-def _indented(content: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(content), indent=2)
