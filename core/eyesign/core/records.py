@@ -353,6 +353,16 @@ def moment_of(what: Happening) -> float:
 
 
 @dataclass(frozen=True)
+class Subject:
+    """What a watch's write is about, in terms for the caregiver, in case it is not stored."""
+
+    what: str
+    whose: str
+    moment: float
+    note: Note | None = None
+
+
+@dataclass(frozen=True)
 class Handover:
     """What one shift tells the next. It is kept by a moment, to outlive a change of hours."""
 

@@ -178,12 +178,12 @@ SET_ASIDE = f"import {damage.__name__} as damage; damage.repair()"
 # Prints each step once the writer has promised it, as a screen would show it.
 TAKING_NOTES = """
 import itertools
-from eyesign.core.journal import notes, outbox
+from eyesign.core.journal import notes
 from eyesign.core.monitor.writer import Writer
-from eyesign.core.records import Note
+from eyesign.core.records import Note, Subject
 from eyesign.core.system.clock import Clock
 
-writer, subject = Writer(lambda _: None, Clock(), lambda: True), outbox.Subject("note", "Aiko", 0)
+writer, subject = Writer(lambda _: None, Clock(), lambda: True), Subject("note", "Aiko", 0)
 writer.promise(subject, notes.add, Note("Aiko", 5, "turning", "0", id="a"))
 for step in itertools.count(1):
     writer.promise(subject, notes.correct, Note("Aiko", 5, "turning", str(step), id="a"), step)

@@ -22,10 +22,9 @@ from eyesign.core.journal import (
     writes,
 )
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.outbox import Subject
 from eyesign.core.monitor import writer
 from eyesign.core.monitor.writer import Writer
-from eyesign.core.records import Note, Verdict, new_annotation
+from eyesign.core.records import Note, Subject, Verdict, new_annotation
 from support import journal_faults, logs
 from support.bedside import HandClock
 from support.journal_faults import full, locked

@@ -3,9 +3,9 @@
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.core.face.quality import Advice, advice_for
-from eyesign.core.journal.outbox import Subject
 from eyesign.core.monitor.snapshot import CameraSnapshot, Health
 from eyesign.core.monitor.states import Cause, State, cause_of
+from eyesign.core.records import Subject
 from eyesign.core.types import GapReason, Rule, RuleKind, TrackedFace
 
 

@@ -19,7 +19,7 @@ import msgspec
 from eyesign.core.errors import DamagedJournalError, JournalError
 from eyesign.core.journal import writes
 from eyesign.core.journal.database import Journal, explained
-from eyesign.core.records import Note
+from eyesign.core.records import Subject
 from eyesign.core.system import atomic, paths
 
 BATCH = 200
@@ -27,16 +27,6 @@ BATCH = 200
 GARBLED = "outbox-entries"
 """Starts the name under which a file that cannot be read is set aside."""
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What a write is about, in terms that the caregiver can be told if it is not stored."""
-
-    what: str
-    whose: str
-    moment: float
-    note: Note | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from eyesign.core.detection.alarm_rules import RuleCounter, rule_at
 from eyesign.core.journal import evidence, notes, places, recorder, recordings
-from eyesign.core.journal.outbox import Subject
 from eyesign.core.journal.places import EpisodeKey
 from eyesign.core.monitor.alarms import AlarmKind, EpisodeAlarm, GapAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
@@ -22,7 +21,7 @@ from eyesign.core.monitor.states import Coverage
 from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.monitor.writer import Writer
-from eyesign.core.records import Recording
+from eyesign.core.records import Recording, Subject
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock

@@ -16,7 +16,6 @@ import numpy as np
 from eyesign.core import settings as stored
 from eyesign.core.detection.pipeline import PipelineLoader
 from eyesign.core.journal import clips, evidence, notes, people, places, recordings
-from eyesign.core.journal.outbox import Subject
 from eyesign.core.monitor import bedtime
 from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.camera import CameraMonitor
@@ -26,7 +25,7 @@ from eyesign.core.monitor.marks import Mark, Marks
 from eyesign.core.monitor.replay import AlertReplay
 from eyesign.core.monitor.roster import Roster, look_up
 from eyesign.core.monitor.snapshot import Check, Health, MonitorEvent
-from eyesign.core.records import COMPUTER, Note
+from eyesign.core.records import COMPUTER, Note, Subject
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, Trace, TrackedFace

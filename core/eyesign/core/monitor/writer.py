@@ -12,8 +12,9 @@ from typing import Concatenate, ParamSpec
 from eyesign.core.errors import DamagedJournalError, EyesignError, JournalError, RefusedError
 from eyesign.core.journal import damage, outbox, writes
 from eyesign.core.journal.database import Journal, identity, journal_path
-from eyesign.core.journal.outbox import Entry, Subject
+from eyesign.core.journal.outbox import Entry
 from eyesign.core.monitor.snapshot import Check, Grade, Notice, Publish, Topic
+from eyesign.core.records import Subject
 from eyesign.core.system import dates, locks
 from eyesign.core.system.clock import Clock
 

@@ -15,8 +15,7 @@ from eyesign.app.window.common.widgets import Listing, while_shown
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import JournalError
-from eyesign.core.journal.outbox import Subject
-from eyesign.core.records import Episode, Happening, Note
+from eyesign.core.records import Episode, Happening, Note, Subject
 
 # Phones give verdicts without telling the window.
 _REREAD_MS = 15_000
