@@ -145,10 +145,10 @@ def test_thrift_moves_a_fit_with_the_head_but_fits_a_face_that_has_changed(rende
     assert thrifty.fit(image, true).responses is not first.responses
 
 
-def test_thrift_seldom_fits_a_still_face_but_soon_leaves_it_for_the_one_that_is_watched(face):
+def test_thrift_seldom_fits_a_still_face_but_leaves_it_at_once_for_the_one_that_is_watched(face):
     (one, left), thrifty = face, LiveFitter(thrifty=True)
     image, right = np.hstack([one, one]), left + np.float32([one.shape[1], 0])
     settled(thrifty, image, left, 61)
     fits = [thrifty.fit(image, left) for _ in range(120)]
     assert len({id(fit.responses) for fit in fits}) <= 3
-    assert inner_error(settled(thrifty, image, right, 45).points, right) < 0.06
+    assert inner_error(settled(thrifty, image, right, 1).points, right) < 0.06

@@ -89,6 +89,6 @@ def test_real_photos_are_given_squeezes(data, bundle):
     from_rest = [take for take in warped if FrameClass.CLOSED in take.classes]
     assert from_rest
     for take in from_rest:
-        relaxed, squeezed = take.patches[[0, 5]].astype(float)
+        relaxed, squeezed = (take.samples[n].patch.astype(float) for n in (0, 5))
         assert take.closure[[0, 5]].tolist() == [0, 1]
         assert np.abs(relaxed - squeezed).mean() > 2

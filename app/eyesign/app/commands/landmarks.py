@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -51,9 +52,12 @@ def landmarks(
     # Keyed without case, which most desktop file systems ignore.
     written: dict[str, Path] = {}
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    images = list(dict.fromkeys(images))
     try:
-        fits = {image: pool.submit(points_of, image) for image in dict.fromkeys(images)}
-        for image, fit in fits.items():
+        fits = deque(pool.submit(points_of, image) for image in images)
+        for image in images:
+            # A failed fit holds on to its picture, so none is kept.
+            fit = fits.popleft()
             target = out / f"{image.stem}.pts"
             try:
                 if earlier := written.get(target.name.casefold()):
@@ -66,6 +70,6 @@ def landmarks(
                 typer.echo(error, err=True)
     finally:
         pool.shutdown(cancel_futures=True)
-    typer.echo(f"Wrote {len(written)} of {len(fits)} .pts files to {out}")
-    if len(written) < len(fits):
+    typer.echo(f"Wrote {len(written)} of {len(images)} .pts files to {out}")
+    if len(written) < len(images):
         raise typer.Exit(1)

@@ -40,9 +40,9 @@ def doubt_of(responses: Responses, places: Floats, mean: Floats) -> Floats:
 
 
 def doubt_of_shape(bank: Bank, image: Image, points: Floats) -> float:
-    """The same two variances over the inner points: about 0.25 on a clear face, 0.8 on none.
+    """Return the doubt of all the inner points: about 0.25 on a clear face, and 0.8 on none.
 
-    It is the mean of three scales, and is not clipped, so it can rank shapes that are all doubtful.
+    It joins the variances of `doubt_of` at three scales. Unclipped, it can rank doubtful shapes.
     """
     view, doubts = View.of(image, points, bank.mean), []
     for scale in (COARSE.scale, MIDDLE.scale, FINE.scale):

@@ -38,6 +38,8 @@ _VARIANCE_TURNS, _USUAL_VARIANCE = 3, 2.0
 _ASKEW = 3
 # The fit has drifted once its inner points have been this many spans from the hint's for so long.
 _DRIFT_SPANS, _DRIFT_FITS = 0.09, 3
+# A hint this many spans away is on another face.
+_ELSEWHERE = 1.0
 # A part learns from new faces once `_STALE` of its own are no longer among the `_NEAR` nearest.
 _FACES, _STALE, _NEAR = 20, 4, 60
 _POINTS_PER_FIT, _RESTING_FITS = 3, 8
@@ -64,7 +66,7 @@ class Fit:
 
 
 class LiveFitter:
-    """One thread owns it. The first frame takes as long as about twenty others.
+    """Follows one face, on one thread. The first frame takes as long as about twenty others.
 
     A `thrifty` one is for showing a video: while a face only moves, it moves the last fit with it.
     """
@@ -88,7 +90,7 @@ class LiveFitter:
 
         `hint` is another tracker's 68 points. It only ever places a first shape.
         """
-        if self._last is None:
+        if self._last is None or _spans_from(self._last[1].points, hint) > _ELSEWHERE:
             return None if hint is None else self._start(image, hint)
         last, fit = self._last
         canvas = registered(image, last.to_image)
@@ -99,14 +101,13 @@ class LiveFitter:
             unchanged = self._looks_the_same(last, canvas, _SAME, shape)
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
         view = View(canvas, shape, last.to_image)
-        settled = self._frames_unchanged > _SETTLED and not _is_adrift(view.points, hint)
-        if self._frames_unchanged % (_SETTLED if settled else _SETTLING):
+        if self._frames_unchanged % (_SETTLED if self._frames_unchanged > _SETTLED else _SETTLING):
             to_frame = last.to_image @ np.vstack([similarity(last.shape, shape), (0, 0, 1)])
             return replace(fit, points=view.points, to_frame=to_frame.astype(np.float32))
 
         fit = self._follow(image, view)
-        lost = is_lost(fit.doubt)
-        self._fits_adrift = self._fits_adrift + 1 if _is_adrift(fit.points, hint) else 0
+        lost, adrift = is_lost(fit.doubt), _spans_from(fit.points, hint) > _DRIFT_SPANS
+        self._fits_adrift = self._fits_adrift + 1 if adrift else 0
         if hint is None and lost:
             self.reset()
             return None
@@ -134,7 +135,7 @@ class LiveFitter:
         if self._last is None:
             self._learning = self._learn(view)
             all(self._learning)
-        self._fits_adrift = 0
+        self._fits_adrift = self._frames_unchanged = 0
         self._variances[:] = _USUAL_VARIANCE
         return self._keep(view, *self._climb(view, _FIRST_ROUNDS, 1))
 
@@ -190,8 +191,8 @@ class LiveFitter:
         return fit
 
 
-def _is_adrift(points: Floats, hint: Floats | None) -> bool:
+def _spans_from(points: Floats, hint: Floats | None) -> float:
+    """Return the inner points' mean distance from the hint's, or 0 without one."""
     if hint is None:
-        return False
-    distance = np.linalg.norm(points - hint, axis=1)[PAPER_49].mean()
-    return bool(distance > _DRIFT_SPANS * pose_of(hint).span)
+        return 0
+    return float(np.linalg.norm(points - hint, axis=1)[PAPER_49].mean() / pose_of(hint).span)

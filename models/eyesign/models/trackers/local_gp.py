@@ -49,9 +49,9 @@ class LocalGpTracker(Finder):
         """It holds nothing but memory."""
 
     def _with_steady_corners(self, fitted: Floats) -> Floats:
-        """A squeeze buries the outer eye corners, whose fit slides inwards and would zoom the crop.
+        """Keep the outer eye corners at their usual share of the jaw's width while eyes are narrow.
 
-        So while the eyes are narrow, the corners keep their distance relative to the jaw's width.
+        A squeeze buries them, so their fit slides inwards and would zoom the crop.
         """
         across = fitted[45] - fitted[36]
         span = float(np.linalg.norm(across))

@@ -95,7 +95,7 @@ def altered_takes(faces: Sequence[Levelled], rng: np.random.Generator) -> Iterat
 
     for face in track(faces, "Squeezing eyes in photos"):
         for samples in alterations(face):
-            yield Take.of(f"warped {face.photo.person}", Origin.WARPED, samples)
+            yield Take(f"warped {face.photo.person}", Origin.WARPED, samples)
 
 
 def _squeezing(

@@ -52,10 +52,10 @@ def video_takes(tracker: Tracker, video: LabelledVideo) -> Iterator[Take]:
                 if isinstance(step.seen, TrackedFace):
                     samples.append(_video_sample(frame, step.seen.face, video))
                 elif samples:
-                    yield Take.of(video.person, Origin.VIDEO, samples)
+                    yield Take(video.person, Origin.VIDEO, samples)
                     samples = []
     if samples:
-        yield Take.of(video.person, Origin.VIDEO, samples)
+        yield Take(video.person, Origin.VIDEO, samples)
 
 
 def _video_sample(frame: Frame, face: Face, video: LabelledVideo) -> Sample:

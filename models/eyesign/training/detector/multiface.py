@@ -58,4 +58,4 @@ def multiface_takes(tracker: Tracker, folder: Path) -> Iterator[Take]:
                     Sample(patch, face.blendshapes, (truth, truth), closure, frame_class)
                 )
         if samples:
-            yield Take.of(subject, Origin.MULTIFACE, samples)
+            yield Take(subject, Origin.MULTIFACE, samples)

@@ -116,7 +116,7 @@ def photo_takes(photo: Photo, image: Image, face: Face) -> list[Take]:
     day = Sample(patch_of(image, face), face.blendshapes, eye_truths(photo, face), closure)
     night = replace(day, patch=patch_of(image, face, infrared=True))
     infant = photo.age == "infant"
-    return [Take.of(photo.person, Origin.PHOTO, [each], infant) for each in (day, night)]
+    return [Take(photo.person, Origin.PHOTO, [each], infant) for each in (day, night)]
 
 
 def cloth_in(image: Image, face: Face, rng: np.random.Generator) -> Grey:

@@ -85,7 +85,7 @@ def rendered_person(rig: Rig, rng: np.random.Generator, name: str) -> Take:
         moved = replace(shot, yaw=shot.yaw + rng.normal(0, 1), pitch=shot.pitch + rng.normal(0, 1))
         image, points = render(rig, head, expression, moved, background, _CENTRE, PATCH_SPAN)
         samples.append(acted(image, points, expression, frame_class))
-    return Take.of(name, Origin.RENDER, samples)
+    return Take(name, Origin.RENDER, samples)
 
 
 def rendered_views(rig: Rig, rng: np.random.Generator, name: str, cloths: Grey) -> Take:
@@ -97,4 +97,4 @@ def rendered_views(rig: Rig, rng: np.random.Generator, name: str, cloths: Grey) 
         expression = expressions.any_expression(rng)
         image, points = render(rig, head, expression, shot, behind, _CENTRE, PATCH_SPAN)
         samples.append(acted(image, points, expression, NO_CLASS))
-    return Take.of(name, Origin.RENDER, samples)
+    return Take(name, Origin.RENDER, samples)

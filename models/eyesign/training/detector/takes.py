@@ -1,8 +1,9 @@
 """The form that all training material takes, whether filmed, photographed or rendered."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from eyesign.core.face import blendshapes
 from eyesign.core.face.geometry import cut, eyes_in_view, pose_of, view_matrix
 from eyesign.core.types import Face, FacePose, Floats, Grey, Image, greyed
+from eyesign.models.detectors.signals import eye_shapes
 
 PATCH = (160, 120)
 """Width and height of what is kept of a frame: the eye crop, with a margin to move it in."""
@@ -20,6 +22,7 @@ PATCH_RISE = 0.04
 
 UNKNOWN = float("nan")
 NO_CLASS = 0
+_NO_SHAPES = np.full(len(blendshapes.NAMES), UNKNOWN, np.float32)
 
 
 class Origin(Enum):
@@ -61,40 +64,28 @@ class Sample:
     """Both eyes are squeezed shut: 1, 0 or unknown."""
     frame_class: int = NO_CLASS
 
+    @property
+    def shapes(self) -> Floats:
+        """Each eye's own BlendShapes, `eyeBlink` and `browDown` first, or NaN."""
+        return eye_shapes(_NO_SHAPES if self.blendshapes is None else self.blendshapes)
+
 
 @dataclass(frozen=True)
 class Take:
-    """N frames of one person. What is unknown is NaN."""
+    """Some frames of one person."""
 
     person: str
     origin: Origin
-    patches: Grey
-    blendshapes: Floats
-    """N x 52."""
-    eyes: Floats
-    """N x 2 x the fields of `Truth`."""
-    closure: Floats
-    classes: NDArray[np.int64]
-    infant: bool
+    samples: Sequence[Sample]
+    infant: bool = False
 
-    @classmethod
-    def of(
-        cls, person: str, origin: Origin, samples: Sequence[Sample], infant: bool = False
-    ) -> "Take":
-        missing = np.full(len(blendshapes.NAMES), UNKNOWN)
-        eyes = [[astuple(eye) for eye in each.eyes] for each in samples]
-        return cls(
-            person,
-            origin,
-            np.array([each.patch for each in samples]),
-            np.array(
-                [missing if s.blendshapes is None else s.blendshapes for s in samples], np.float32
-            ),
-            np.array(eyes, np.float32),
-            np.array([each.closure for each in samples], np.float32),
-            np.array([each.frame_class for each in samples]),
-            infant,
-        )
+    @cached_property
+    def closure(self) -> Floats:
+        return np.array([each.closure for each in self.samples], np.float32)
+
+    @cached_property
+    def classes(self) -> NDArray[np.int64]:
+        return np.array([each.frame_class for each in self.samples])
 
 
 def patch_matrix(pose: FacePose, size: tuple[int, int] = PATCH, rise: float = PATCH_RISE) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,6 @@ from eyesign.models.detectors.signals import (
     Estimate,
     combine,
     expit,
-    eye_shapes,
     head_inputs,
 )
 from eyesign.training.detector.classes import pseudo_video
@@ -52,9 +51,10 @@ class Windows(NamedTuple):
 
 @dataclass(frozen=True)
 class _Encoded:
+    """One viewing of a take, with a row for each frame."""
+
     take: Take
-    frames: NDArray[np.int64]
-    """The frame of the take that each row shows."""
+    labels: Floats
     embeddings: Floats
     estimates: Floats
 
@@ -69,10 +69,10 @@ def _kind(take: Take) -> str | None:
         return "warped" if take.origin is Origin.WARPED else "acted"
     if squeezes:
         return "squeeze photo"
-    if (take.eyes[0, :, 1] == 1).all():
+    if all(eye.shut == 1 for eye in take.samples[0].eyes):
         return "shut photo"
     # Wide-open eyes never reach the head, and there are thousands of such photos.
-    return "other photo" if eye_shapes(take.blendshapes[0])[:, :2].max() > 0.3 else None
+    return "other photo" if take.samples[0].shapes[:, :2].max() > 0.3 else None
 
 
 class WindowMaker:
@@ -92,11 +92,10 @@ class WindowMaker:
             wanted = max(wanted, len(pool)) if "video" in kind else wanted
             for index in np.tile(rng.permutation(len(pool)), _MOST_VIEWINGS)[:wanted]:
                 take = pool[index]
-                frames = np.arange(len(take.patches))
-                frames = frames.repeat(_PHOTO_REPEATS) if take.origin is Origin.PHOTO else frames
-                viewing = Viewing(rng, shape, take.patches[0])
-                crops = np.array([viewing.crop(patch) for patch in take.patches[frames]])
-                encoded = _Encoded(take, frames, *encode(crops))
+                repeats = _PHOTO_REPEATS if take.origin is Origin.PHOTO else 1
+                viewing = Viewing(rng, shape, take.samples[0].patch)
+                crops = np.array([viewing.crop(each.patch) for each in [*take.samples] * repeats])
+                encoded = _Encoded(take, np.tile(take.closure, repeats), *encode(crops))
                 self._kinds[kind].append(encoded)
                 self._people[take.person].append(encoded)
         self._all = [each for kind in self._kinds.values() for each in kind]
@@ -138,25 +137,19 @@ class WindowMaker:
 
     def _any_row(self) -> tuple[Floats, Floats]:
         encoded = self._all[self._rng.integers(len(self._all))]
-        row = self._rng.integers(len(encoded.frames))
+        row = self._rng.integers(len(encoded.labels))
         return encoded.embeddings[row], encoded.estimates[row]
 
     def _winking(self, encoded: _Encoded) -> _Encoded:
         """The same take with one eye held open, so that none of it is a strong eye closure."""
-        take = encoded.take
-        open_rows = np.flatnonzero(take.eyes[encoded.frames, 0, 1] == 0)
+        open_rows = np.flatnonzero([each.eyes[0].shut == 0 for each in encoded.take.samples])
         if not len(open_rows):
             return encoded
         # The narrowest open eye, since the other eye of a hard wink is nearly shut too.
         row = open_rows[encoded.estimates[open_rows, 0, Estimate.CLOSURE].argmax()]
-        embeddings, estimates, eyes = map(
-            np.copy, (encoded.embeddings, encoded.estimates, take.eyes)
-        )
-        for values in (embeddings, estimates):
-            values[:, 0] = values[row, 0]
-        eyes[:, 0] = eyes[encoded.frames[row], 0]
-        winks = replace(take, eyes=eyes, closure=np.zeros_like(take.closure))
-        return _Encoded(winks, encoded.frames, embeddings, estimates)
+        embeddings, estimates = encoded.embeddings.copy(), encoded.estimates.copy()
+        embeddings[:, 0], estimates[:, 0] = embeddings[row, 0], estimates[row, 0]
+        return _Encoded(encoded.take, np.zeros_like(encoded.labels), embeddings, estimates)
 
     def _cut(self, encoded: _Encoded) -> Iterator[tuple[Floats, Floats, float]]:
         rng = self._rng
@@ -170,8 +163,7 @@ class WindowMaker:
             estimates = each.estimates + strange * (estimate_a - estimate_b)
             return combine(embeddings, estimates, None)
 
-        embeddings, signals = seen(encoded)
-        labels = encoded.take.closure[encoded.frames]
+        (embeddings, signals), labels = seen(encoded), encoded.labels
         # The resting look often comes from another moment, and so from another light.
         others = self._people[encoded.take.person]
         other = others[rng.integers(len(others))] if rng.random() < 0.4 else encoded
@@ -179,7 +171,7 @@ class WindowMaker:
             # Given only itself to differ from, no frown would ever be a change, and every squeeze
             # would. So photos borrow the resting look of a stranger.
             other = self._resting[rng.integers(len(self._resting))]
-        calm = np.flatnonzero(other.take.closure[other.frames] == 0)
+        calm = np.flatnonzero(other.labels == 0)
         rest, trust = np.zeros(EYE_SIGNALS, np.float32), 0.0
         if len(calm) and rng.random() < 0.7:
             looks = signals if other is encoded else seen(other)[1]

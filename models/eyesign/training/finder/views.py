@@ -57,7 +57,7 @@ class Scene:
 
 
 def photo_scenes(photos: Iterable[PlacedPhoto]) -> Iterator[Scene]:
-    """Skip photos with eyes in view that were not placed, which would pass for background."""
+    """Yield the photos as scenes, but for unplaced faces, which would pass for background."""
     for each in photos:
         photo, face = each.photo, each.face
         if photo.label == "doll" or not (face or photo.label in (*FACELESS, "unknown")):

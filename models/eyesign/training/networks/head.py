@@ -72,7 +72,7 @@ class WindowHead(nn.Module):
         self.direct.weight[0, -2] -= when_known / _DIRECT_GAIN
 
     def at_a_glance(self, inputs: Tensor) -> Tensor:
-        """The last step's own evidence. Being linear, it ranks even faces unlike any it saw."""
+        """Return the last step's own logit. Being linear, it ranks even unfamiliar faces."""
         logits: Tensor = self.direct(_DIRECT_GAIN * _FROM_PIXELS * inputs[:, -1])
         return logits[:, 0] + LOGIT_SCALE * inputs[:, -1, CLOSURE_SIGNAL]
 
