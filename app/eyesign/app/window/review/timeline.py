@@ -232,7 +232,9 @@ class Timeline(QWidget):
         for time_s in (n * tick_s for n in range(first, last)):
             x = self._x_at(time_s)
             painter.fillRect(QRectF(x, y, 1, 5), QColor(c.faint))
-            painter.drawText(QRectF(x + 3, y + 1, 75, _AXIS), clock(time_s).removesuffix(".0"))
+            words = clock(time_s).removesuffix(".0")
+            if x + 3 + self.fontMetrics().horizontalAdvance(words) <= self.width():
+                painter.drawText(QRectF(x + 3, y + 1, 75, _AXIS), words)
         painter.setPen(QColor(c.blind))
         for x, right, note in self._note_spans():
             painter.fillRect(QRectF(x, 2, 1.5, y - 2), QColor(c.blind))
