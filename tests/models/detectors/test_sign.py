@@ -70,13 +70,14 @@ def test_two_frowns_open_the_gate_for_a_third(frowning, frown_lesson):
     assert frown[0] == pytest.approx(FROWN[0], abs=0.3) and frown[1] < FROWN[1] + 0.3
 
 
-def test_false_verdicts_on_the_onset_of_a_frown_do_not_silence_the_frown(frowning, pipeline):
+def test_what_false_verdicts_take_from_a_sign_is_held_back_until_disproved(frowning, pipeline):
     lesson = taught(frowning, pipeline, [SHOUT, MILD_FROWN], [(3.1, 3.5)] * 2).lesson
     stored = Lesson.from_json(lesson.to_json())
     steps = Pipeline.of(NetworkDetector(lesson=stored)).score(frowning.samples[45:55])
     assert max(step.prediction.untaught for step in steps) > pipeline.threshold
-    assert touches(FROWN, episodes(frowning.samples[:75], lesson))
-    assert touches((3.1, 3.5), episodes(frowning.samples[:75], replace(lesson, disproved=True)))
+    found = episodes(frowning.samples, lesson)
+    assert touches(SHOUT, found) and touches(MILD_FROWN, found) and not touches((3.2, 3.5), found)
+    assert touches((3.2, 3.5), episodes(frowning.samples[:75], replace(lesson, disproved=True)))
 
 
 @pytest.mark.parametrize("phase", range(4))
