@@ -36,7 +36,8 @@ ONLOOKER = """(parts) => {
     };
     window.look = () => [...document.querySelectorAll("button:enabled")].flatMap((button) => {
         const box = button.getBoundingClientRect();
-        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+        // At an edge, what Chromium finds under a fraction of a pixel varies from run to run.
+        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
         // Chromium moves a tap on a sliver to whatever is beside it.
         const hits = (by) => button.contains(document.elementFromPoint(x, y + by));
         const inSight = hits(-14) && hits(14);
