@@ -1,5 +1,6 @@
 """Fits each frame of a video, starting from the fit of the frame before."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ import cv2
 import numpy as np
 
 from eyesign.core.face.change import UNCHANGED, Reference
-from eyesign.core.face.geometry import pose_of
+from eyesign.core.face.geometry import mapped, pose_of
 from eyesign.core.types import Floats, Grey, Image
 from eyesign.models.landmarks.bank import shipped_bank
 from eyesign.models.landmarks.doubt import doubt_of, is_lost
@@ -22,9 +23,9 @@ from eyesign.models.landmarks.experts import (
 )
 from eyesign.models.landmarks.features import Hog, View, registered
 from eyesign.models.landmarks.fitter import FINE
-from eyesign.models.landmarks.motion import carried, steadied
+from eyesign.models.landmarks.motion import motion, steadied
 from eyesign.models.landmarks.responses import Responses, grid
-from eyesign.models.landmarks.shapes import CANVAS, PAPER_49, POINTS, aligned, similarity
+from eyesign.models.landmarks.shapes import CANVAS, PAPER_49, POINTS, aligned
 
 # Test places around each point. Of the last round's, the first gives the point's variance.
 _RING = np.delete(grid(4, 3), 4, axis=0)
@@ -38,8 +39,6 @@ _VARIANCE_TURNS, _USUAL_VARIANCE = 3, 2.0
 _ASKEW = 3
 # The fit has drifted once its inner points have been this many spans from the hint's for so long.
 _DRIFT_SPANS, _DRIFT_FITS = 0.09, 3
-# A hint this many spans away is on another face.
-_ELSEWHERE = 1.0
 # A part learns from new faces once `_STALE` of its own are no longer among the `_NEAR` nearest.
 _FACES, _STALE, _NEAR = 20, 4, 60
 _POINTS_PER_FIT, _RESTING_FITS = 3, 8
@@ -90,23 +89,23 @@ class LiveFitter:
 
         `hint` is another tracker's 68 points. It only ever places a first shape.
         """
-        if self._last is None or _spans_from(self._last[1].points, hint) > _ELSEWHERE:
+        if self._last is None or (hint is not None and _are_apart(self._last[1].points, hint)):
             return None if hint is None else self._start(image, hint)
         last, fit = self._last
         canvas = registered(image, last.to_image)
-        if self._looks_the_same(last, canvas, UNCHANGED):
-            shape, unchanged = last.shape, True
-        else:
-            shape = carried(last.canvas, last.shape, canvas)
-            unchanged = self._looks_the_same(last, canvas, _SAME, shape)
+        still = self._thrifty and self._change(last, canvas) < UNCHANGED
+        move = None if still else motion(last.canvas, last.shape, canvas)
+        unchanged = still or (self._thrifty and self._change(last, canvas, move) < _SAME)
         self._frames_unchanged = self._frames_unchanged + 1 if unchanged else 0
-        view = View(canvas, shape, last.to_image)
+        view = View(canvas, last.shape if move is None else mapped(last.shape, move), last.to_image)
         if self._frames_unchanged % (_SETTLED if self._frames_unchanged > _SETTLED else _SETTLING):
-            to_frame = last.to_image @ np.vstack([similarity(last.shape, shape), (0, 0, 1)])
-            return replace(fit, points=view.points, to_frame=to_frame.astype(np.float32))
+            if move is None:
+                return fit
+            to_frame = last.to_image @ np.vstack([move, (0, 0, 1)], dtype=np.float32)
+            return replace(fit, points=view.points, to_frame=to_frame)
 
         fit = self._follow(image, view)
-        lost, adrift = is_lost(fit.doubt), _spans_from(fit.points, hint) > _DRIFT_SPANS
+        lost, adrift = is_lost(fit.doubt), hint is not None and _is_adrift(fit.points, hint)
         self._fits_adrift = self._fits_adrift + 1 if adrift else 0
         if hint is None and lost:
             self.reset()
@@ -115,19 +114,15 @@ class LiveFitter:
             return self._start(image, hint)
         return fit
 
-    def _looks_the_same(
-        self, last: View, canvas: Grey, most: float, shape: Floats | None = None
-    ) -> bool:
-        """Whether a thrifty fitter sees no change, but that the face may have moved to `shape`."""
-        if not self._thrifty:
-            return False
-        if shape is not None:
-            back = similarity(shape, last.shape)
-            canvas = np.asarray(cv2.warpAffine(canvas, back, (CANVAS, CANVAS)), np.uint8)
+    def _change(self, last: View, canvas: Grey, move: Floats | None = None) -> float:
+        """Return how far the face differs from when it was last fitted, a `move` aside."""
+        if move is not None:
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            canvas = np.asarray(cv2.warpAffine(canvas, move, (CANVAS, CANVAS), flags=flags))
         x, y, width, height = cv2.boundingRect(last.shape[PAPER_49].clip(0, CANVAS - 1))
         inner = np.s_[y : y + height, x : x + width]
         self._reference = self._reference or Reference(last.canvas[inner], _CELLS)
-        return self._reference.change(canvas[inner]) < most
+        return self._reference.change(canvas[inner])
 
     def _start(self, image: Image, points: Floats) -> Fit:
         view = View.of(image, points, self._bank.mean)
@@ -191,8 +186,11 @@ class LiveFitter:
         return fit
 
 
-def _spans_from(points: Floats, hint: Floats | None) -> float:
-    """Return the inner points' mean distance from the hint's, or 0 without one."""
-    if hint is None:
-        return 0
-    return float(np.linalg.norm(points - hint, axis=1)[PAPER_49].mean() / pose_of(hint).span)
+def _are_apart(points: Floats, hint: Floats) -> bool:
+    """Whether the noses are further apart than the hint's eyes and chin, as on two faces."""
+    return math.dist(points[30], hint[30]) > math.dist(hint[27], hint[8])
+
+
+def _is_adrift(points: Floats, hint: Floats) -> bool:
+    distance = np.linalg.norm(points - hint, axis=1)[PAPER_49].mean()
+    return bool(distance > _DRIFT_SPANS * pose_of(hint).span)

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from eyesign.core.face.geometry import mapped
 from eyesign.core.types import Floats, Grey
 from eyesign.models.landmarks.shapes import BROWS, JAW, LEFT_EYE, MOUTH, NOSE, POINTS, RIGHT_EYE
 
@@ -25,16 +24,16 @@ def _weights() -> Floats:
 _WEIGHTS = _weights()
 
 
-def carried(before: Grey, shape: Floats, after: Grey) -> Floats:
-    """Return `shape` moved rigidly with its face from one canvas to the next, by optical flow."""
+def motion(before: Grey, shape: Floats, after: Grey) -> Floats:
+    """Return the rigid 2 x 3 map of the face at `shape` from one canvas to the next, by flow."""
     start = shape[_LANDMARKS]
     end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=(16, 16))
     followed = found.ravel() == 1
     if followed.sum() >= _FEWEST_FOLLOWED:
         matrix = cv2.estimateAffinePartial2D(start[followed], end[followed], method=cv2.LMEDS)[0]
         if matrix is not None and 0.8 < np.linalg.norm(matrix[:, 0]) < 1.25:
-            return mapped(shape, matrix.astype(np.float32))
-    return shape
+            return np.asarray(matrix, np.float32)
+    return np.eye(2, 3, dtype=np.float32)
 
 
 def steadied(expected: Floats, fitted: Floats) -> Floats:
