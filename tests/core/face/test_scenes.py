@@ -35,3 +35,10 @@ def test_in_a_drawn_bed_the_child_is_watched_and_nobody_else_alerts(kind, variat
 def test_a_child_who_comes_second_is_asked_about(kind, variation, people):
     _, strip = outcome((KINDS | UNSETTLED)[kind](*people).varied(variation))
     assert strip.endswith("www"), strip
+
+
+def test_a_passer_behind_the_bed_does_not_take_the_childs_head_away(data, bundle):
+    cast = Cast(data)
+    scene = KINDS["crossing behind"](cast["woman_eye_routine"], cast["man_eye_routine_104"])
+    counts, strip = outcome(scene.varied(3).with_the_bed_drawn())
+    assert counts["found"] == 1 and counts["watched"] > 0.85 * counts["clear"], strip

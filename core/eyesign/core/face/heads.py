@@ -79,7 +79,8 @@ class Heads:
             _SELDOM_S if unchanged and not track.strange_looks else _SOON_S
         )
         head = self._tracker.follow(grey, track.head.pose)
-        if head.confidence < (_KEPT if track.present(time_s) else _NEW) or self._holder_of(head):
+        faint = head.confidence < (_KEPT if track.present(time_s) else _NEW)
+        if faint or self._holder_of(head) or self._is_anothers(head, track, grey):
             track.eyes = None
             return
         track.eyes = EyeView(grey, head.pose, time_s)
@@ -164,6 +165,15 @@ class Heads:
     def _holder_of(self, head: Head) -> Track | None:
         seen = (track for track in self._tracks if track.seen_s == self._time_s)
         return next((t for t in seen if spans_between(t.head.pose, head.pose) < _HEAD_SPANS), None)
+
+    def _is_anothers(self, head: Head, track: Track, grey: Grey) -> bool:
+        """Return whether a track has slipped on to the head of one that it was passing behind."""
+        others = (each for each in self._tracks if each is not track and each.present(self._time_s))
+        near = [each for each in others if spans_between(each.head.pose, head.pose) < _HEAD_SPANS]
+        if not near:
+            return False
+        look = appearance_of(grey, head.pose)
+        return max(each.likeness(look) for each in near) > max(SAME_LOOK, track.likeness(look))
 
     def _lost_one_like(self, head: Head, look: Floats) -> Track | None:
         """The lost track that looks like this head or, since a turn changes a look, lay there."""
