@@ -31,23 +31,13 @@ from eyesign.core.journal import (
 )
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.schema import MIGRATIONS
+from eyesign.core.lessons import Stale
+from eyesign.core.person import AlarmRules, Eyes, Person, Rule, RuleKind
 from eyesign.core.records import Selection
 from eyesign.core.settings import Camera
 from eyesign.core.system.times import TimeDoubt, TimeSource
 from eyesign.core.teaching import replay
-from eyesign.core.types import (
-    AlarmRules,
-    Area,
-    Eyes,
-    GapReason,
-    Person,
-    Rule,
-    RuleKind,
-    Stale,
-    Target,
-    TaughtSign,
-    greyed,
-)
+from eyesign.core.types import Area, GapReason, Target, TaughtSign, greyed
 from eyesign.core.video.reader import VideoReader
 from eyesign.core.video.sources import place_of
 from eyesign.models import loading

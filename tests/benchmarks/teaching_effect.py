@@ -16,7 +16,7 @@ from dev_footage import arguments
 from eyesign.core.config import GateKind
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.face.geometry import eye_crop, pose_of
-from eyesign.core.types import Example
+from eyesign.core.lessons import Example
 from eyesign.models.detectors.network import NetworkDetector
 from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, effect, teach
 from eyesign.training.rendering import expressions

@@ -4,7 +4,8 @@ import numpy as np
 
 from eyesign.core.config import GateKind
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.types import EventKind, Example
+from eyesign.core.lessons import Example
+from eyesign.core.types import EventKind
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.network import NetworkDetector
 

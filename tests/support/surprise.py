@@ -11,8 +11,9 @@ from eyesign.core.detection.alarm_rules import RuleCounter
 from eyesign.core.journal import recordings, writes
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.monitor.recording import LiveRecording
+from eyesign.core.person import AlarmRules, Person
 from eyesign.core.records import Recording
-from eyesign.core.types import AlarmRules, Person, Target
+from eyesign.core.types import Target
 from eyesign.core.video.fingerprint import fingerprint
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.loading import load_pipeline

@@ -10,12 +10,13 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Any, cast
 
+from eyesign.core.person import Eyes, caseless
 from eyesign.core.settings import MAX_BUTTON_TEXT, MAX_BUTTONS
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import Interval
 from eyesign.core.system.owners import is_running
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
-from eyesign.core.types import Event, Eyes, Target, TaughtSign, caseless
+from eyesign.core.types import Event, Target, TaughtSign
 
 MAX_NAME, MAX_NOTE, MAX_HANDOVER, MAX_CHANGE = 200, 1000, 10_000, 200
 """The most characters in a person's name, a care note, a handover note and a change."""

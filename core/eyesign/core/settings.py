@@ -14,9 +14,10 @@ import msgspec
 from msgspec import Meta
 
 from eyesign.core.errors import EyesignError
+from eyesign.core.person import same_person
 from eyesign.core.system import atomic, paths
 from eyesign.core.system.intervals import Hours
-from eyesign.core.types import Target, same_person
+from eyesign.core.types import Target
 
 VERSION = 1
 MAX_CAMERAS = 8

@@ -1,10 +1,9 @@
-"""The vocabulary that every part of eyesign shares."""
+"""What passes through the pipeline, from a frame to an event, and the models that it calls."""
 
 import json
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field
-from datetime import date, time
+from datetime import date
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any, Protocol, Self
@@ -71,93 +70,6 @@ class EventKind(StrEnum):
     CLOSURE = "closure"
     QUIETENED = "quietened"
     UNOBSERVED = "unobserved"
-
-
-class Eyes(StrEnum):
-    """Which of the person's own eyes are scored."""
-
-    BOTH = "both"
-    LEFT = "left"
-    RIGHT = "right"
-
-
-class Refusal(StrEnum):
-    """Why an example shows no sign, or why a lesson or a sensitivity cannot be used."""
-
-    TOO_FEW = "too few examples"
-    NO_REAL = "too few real squeezes to tell the false alerts from"
-    SLEEP = "would alert on relaxed sleep"
-    WORSE = "worse"
-    SILENCES = "confirmed episodes would stop ringing"
-    BLINKS = "cannot be told from blinks"
-    ORDINARY = "the eyes and brows look as they usually do"
-    NO_USUAL_FACE = "no unmarked look at the open eyes"
-    UNALIKE = "the examples are not like each other"
-    FINDS_NONE = "even taught, it alerts on none of the confirmed episodes"
-
-
-class Stale(Enum):
-    """Why a lesson must be learned again."""
-
-    MODEL = auto()
-    """It keeps the person on a detector that an earlier release shipped."""
-    UNUSED = auto()
-    """It was taught to another detector than the one that was asked for."""
-    EYES = auto()
-    """Other eyes were judged when it was taught."""
-    DISPROVED = auto()
-    """It has held back an episode that proved real."""
-
-
-class RuleKind(StrEnum):
-    EVERY = "every"
-    REPEATED = "repeated"
-    LONG = "long"
-
-
-@dataclass(frozen=True)
-class Rule:
-    """Which squeezes sound: all, `count` within `minutes`, or those longer than `seconds`."""
-
-    kind: RuleKind = RuleKind.EVERY
-    count: int = 3
-    minutes: int = 5
-    seconds: int = 3
-
-
-@dataclass(frozen=True)
-class AlarmRules:
-    by_day: Rule = field(default_factory=Rule)
-    by_night: Rule = field(default_factory=Rule)
-    night_start: time = time(20)
-    night_end: time = time(8)
-    """On the wall clock. At or before `night_start`, it is on the next day."""
-    unreadable: bool = False
-    """These stand in for rules that could not be read from the journal."""
-
-    @property
-    def may_hold_back(self) -> bool:
-        return {self.by_day.kind, self.by_night.kind} != {RuleKind.EVERY}
-
-
-@dataclass(frozen=True)
-class Person:
-    """Without a name, these are the settings for footage of nobody in particular."""
-
-    name: str | None = None
-    eyes: Eyes = Eyes.BOTH
-    sensitivity: int = 0
-    alarm_rules: AlarmRules = field(default_factory=AlarmRules)
-
-
-def caseless(text: str) -> str:
-    """Return text for comparing, in which letter case and width do not count."""
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
-def same_person(name: str | None, other: str | None) -> bool:
-    """Return whether two names are one person's. Letter case, width and spacing do not count."""
-    return caseless(name or "").split() == caseless(other or "").split()
 
 
 class SourceKind(Enum):
@@ -395,16 +307,6 @@ class Event:
     @property
     def interval(self) -> tuple[float, float]:
         return self.start_s, self.end_s
-
-
-@dataclass(frozen=True)
-class Example:
-    """One episode with a verdict, as one model saw it."""
-
-    features: Floats
-    """Steps x features, for the steps that have any."""
-    scores: Floats
-    real: bool
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from typing import Any
 from eyesign.core.config import DetectorKind, PipelineConfig, TrackerKind
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import Detector, Eyes, Person, Stale, Tracker
+from eyesign.core.lessons import Stale
+from eyesign.core.person import Eyes, Person
+from eyesign.core.types import Detector, Tracker
 from eyesign.models.trackers import bundle
 
 

@@ -9,9 +9,10 @@ from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.services.teaching import TeachingService
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import clips, events, face_clips, people, recordings
+from eyesign.core.lessons import Refusal
+from eyesign.core.person import Person
 from eyesign.core.records import Verdict
 from eyesign.core.teaching.excerpts import Extent
-from eyesign.core.types import Person, Refusal
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.teaching import Effect
 from support import logs, sample, signs

@@ -7,7 +7,7 @@ from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.core.journal import events, people
-from eyesign.core.types import AlarmRules, Rule, RuleKind
+from eyesign.core.person import AlarmRules, Rule, RuleKind
 from support import logs
 from support.logs import record
 

@@ -7,8 +7,9 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.shell.guide import TrialSqueeze
 from eyesign.core import settings
 from eyesign.core.journal import events, people, recordings
+from eyesign.core.person import AlarmRules, Rule, RuleKind
 from eyesign.core.settings import Camera
-from eyesign.core.types import AlarmRules, Rule, RuleKind, Target
+from eyesign.core.types import Target
 from support.bedside import Bedside
 from support.servers import mjpeg_camera
 from support.shades import CALM, TIGHT, load, score_by_shade

@@ -13,8 +13,8 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.page import PeoplePage
 from eyesign.app.window.people.previewing import rest_share
 from eyesign.core.journal import events, job_queue
+from eyesign.core.lessons import Refusal
 from eyesign.core.records import Verdict
-from eyesign.core.types import Refusal
 from support import signs
 
 

@@ -19,9 +19,11 @@ from eyesign.app.window.main_window import PEOPLE
 from eyesign.core.config import DetectorKind, PipelineConfig
 from eyesign.core.journal import events, people, recordings
 from eyesign.core.journal.database import Journal
+from eyesign.core.lessons import Stale
+from eyesign.core.person import Eyes, Person
 from eyesign.core.records import Verdict
 from eyesign.core.settings import Camera
-from eyesign.core.types import Event, Eyes, Person, Stale
+from eyesign.core.types import Event
 from eyesign.models import loading
 from eyesign.models.detectors.folder import RELEASED
 from support import logs, sample, signs

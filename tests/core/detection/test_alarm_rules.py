@@ -3,7 +3,7 @@ from datetime import datetime, time
 import pytest
 
 from eyesign.core.detection.alarm_rules import COUNTS, RuleCounter, Sighting, is_night
-from eyesign.core.types import AlarmRules, Rule, RuleKind
+from eyesign.core.person import AlarmRules, Rule, RuleKind
 
 THREE = Rule(RuleKind.REPEATED, count=3, minutes=5)
 LONG = Rule(RuleKind.LONG, seconds=3)

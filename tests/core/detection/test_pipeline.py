@@ -5,7 +5,8 @@ import pytest
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.types import Frame, Person
+from eyesign.core.person import Person
+from eyesign.core.types import Frame
 from eyesign.models import loading
 from eyesign.models.detectors.rule import RuleDetector
 from support.running import closures

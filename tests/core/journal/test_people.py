@@ -3,7 +3,7 @@ from datetime import time
 import pytest
 
 from eyesign.core.journal import people
-from eyesign.core.types import AlarmRules, Person, Rule, RuleKind
+from eyesign.core.person import AlarmRules, Person, Rule, RuleKind
 
 RULES = AlarmRules(
     Rule(RuleKind.LONG, seconds=4), Rule(RuleKind.REPEATED, 2, 30), time(21, 30), time(6, 15)

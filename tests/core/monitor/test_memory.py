@@ -12,8 +12,9 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.monitor.states import State
+from eyesign.core.person import Eyes, Person
 from eyesign.core.settings import Camera
-from eyesign.core.types import Area, Eyes, Person, Target
+from eyesign.core.types import Area, Target
 from support.bedside import Bedside
 from support.running import wait_until
 

@@ -10,8 +10,9 @@ from eyesign.core.journal import clips, people
 from eyesign.core.monitor import notifier
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Alert, HeldBack
+from eyesign.core.person import AlarmRules, Rule, RuleKind
 from eyesign.core.settings import Settings
-from eyesign.core.types import AlarmRules, Rule, RuleKind, Target
+from eyesign.core.types import Target
 from support.bedside import Bedside
 from support.running import wait_until
 from support.shades import AWAY, CALM, TIGHT, load, score_by_shade

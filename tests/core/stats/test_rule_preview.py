@@ -13,9 +13,10 @@ from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.journal import events
 from eyesign.core.monitor.recording import LiveRecording
 from eyesign.core.monitor.snapshot import Alert
+from eyesign.core.person import AlarmRules, Person, Rule, RuleKind
 from eyesign.core.records import Recording, Verdict
 from eyesign.core.stats.rule_preview import preview, replay
-from eyesign.core.types import AlarmRules, GapReason, Person, Prediction, Rule, RuleKind, Step
+from eyesign.core.types import GapReason, Prediction, Step
 from support.logs import SETTINGS, annotate, record
 
 TWO = Rule(RuleKind.REPEATED, count=2, minutes=1)

@@ -30,11 +30,12 @@ from eyesign.core.journal.face_clips import QuietClip
 from eyesign.core.monitor.face_clips import FaceClips, night_of, surplus
 from eyesign.core.monitor.marks import Finding, Marks
 from eyesign.core.monitor.recording import LiveRecording
+from eyesign.core.person import Person
 from eyesign.core.records import ReviewedEvent, Selection, Verdict
 from eyesign.core.settings import Settings
 from eyesign.core.system.owners import this_process
 from eyesign.core.teaching import eye_loops, replay
-from eyesign.core.types import Event, FaceSample, GapReason, Person, Step
+from eyesign.core.types import Event, FaceSample, GapReason, Step
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import RELEASED
 from eyesign.models.loading import load_pipeline

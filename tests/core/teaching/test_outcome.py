@@ -5,11 +5,12 @@ import pytest
 
 from eyesign.app.services.labelling import with_unsure
 from eyesign.core.journal import looks
+from eyesign.core.person import Person
 from eyesign.core.records import Verdict
 from eyesign.core.teaching import excerpts, outcome
 from eyesign.core.teaching.excerpts import Excerpt, Extent
 from eyesign.core.teaching.replay import Replayed
-from eyesign.core.types import FeatureLayout, Person, Target
+from eyesign.core.types import FeatureLayout, Target
 from support import logs
 
 

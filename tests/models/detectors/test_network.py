@@ -10,7 +10,8 @@ import pytest
 
 from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.types import EventKind, Eyes, FaceSample, TrackedFace
+from eyesign.core.person import Eyes
+from eyesign.core.types import EventKind, FaceSample, TrackedFace
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.folder import Model
 from eyesign.models.detectors.lesson import Lesson

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from eyesign.core.config import PipelineConfig
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import FaceSample, GapReason, Refusal
+from eyesign.core.lessons import Refusal
+from eyesign.core.types import FaceSample, GapReason
 from eyesign.core.video.reader import VideoReader
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.network import NetworkDetector

@@ -8,7 +8,9 @@ from scipy.special import expit
 
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import SHUT_GATE_LOGIT, Example, Eyes, Prediction, Refusal
+from eyesign.core.lessons import Example, Refusal
+from eyesign.core.person import Eyes
+from eyesign.core.types import SHUT_GATE_LOGIT, Prediction
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.rule import RuleDetector
 from eyesign.models.detectors.signals import EYE_SIGNALS, LAYOUT, SIGNALS

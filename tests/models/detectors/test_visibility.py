@@ -6,7 +6,8 @@ import pytest
 from eyesign.app.present import strings
 from eyesign.core.face.blendshapes import NAMES
 from eyesign.core.monitor.states import cause_of, state_for
-from eyesign.core.types import Eyes, GapReason
+from eyesign.core.person import Eyes
+from eyesign.core.types import GapReason
 from eyesign.models.detectors.network import NetworkDetector
 from support import dials
 from support.dials import RATE, crop

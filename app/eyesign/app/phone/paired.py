@@ -19,9 +19,9 @@ import msgspec
 
 from eyesign.app.qt import tr
 from eyesign.core.errors import EyesignError
+from eyesign.core.person import same_person
 from eyesign.core.records import COMPUTER
 from eyesign.core.system import atomic, paths
-from eyesign.core.types import same_person
 
 VERSION = 1
 MAX_PHONES = 16

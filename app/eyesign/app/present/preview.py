@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from eyesign.core.lessons import Refusal
 from eyesign.core.teaching.examples import Case
 from eyesign.core.teaching.excerpts import Excerpt
 from eyesign.core.teaching.outcome import Unmarked
-from eyesign.core.types import Refusal
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.teaching import Effect
 

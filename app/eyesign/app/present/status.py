@@ -5,8 +5,9 @@ from eyesign.app.qt import tr
 from eyesign.core.face.quality import Advice, advice_for
 from eyesign.core.monitor.snapshot import CameraSnapshot, Health
 from eyesign.core.monitor.states import Cause, State, cause_of
+from eyesign.core.person import Rule, RuleKind
 from eyesign.core.records import Subject
-from eyesign.core.types import GapReason, Rule, RuleKind, TrackedFace
+from eyesign.core.types import GapReason, TrackedFace
 
 
 def headline(camera: CameraSnapshot) -> str:

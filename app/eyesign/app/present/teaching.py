@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from eyesign.app.present import strings
 from eyesign.app.present.preview import Preview
 from eyesign.app.qt import tr
+from eyesign.core.lessons import Refusal
 from eyesign.core.records import Recording
 from eyesign.core.system import dates
 from eyesign.core.teaching.examples import Case
 from eyesign.core.teaching.excerpts import Extent
-from eyesign.core.types import Refusal
 from eyesign.models.detectors.teaching import FEWEST_EXAMPLES, FEWEST_SIGNS, Effect
 
 # One alert in less unmarked time than this is more than six an hour.

@@ -17,9 +17,9 @@ from eyesign.core.journal.database import Journal, storable
 from eyesign.core.labels import evaluation
 from eyesign.core.labels.evaluation import Tally
 from eyesign.core.labels.files import LabelledVideo, read_labels
+from eyesign.core.person import same_person
 from eyesign.core.records import Job, Recording
 from eyesign.core.system.atomic import scratch_folder
-from eyesign.core.types import same_person
 from eyesign.core.video.fingerprint import fingerprint, state_of
 
 NOT_ANALYSED = "it has not been analysed"

@@ -15,11 +15,11 @@ from eyesign.core.journal import events, people, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.labels.evaluation import MARGIN_S
 from eyesign.core.labels.files import LabelledVideo
+from eyesign.core.person import same_person
 from eyesign.core.records import Recording, ReviewedEvent, Verdict, new_annotation
 from eyesign.core.system.intervals import Interval, overlap_s
 from eyesign.core.teaching import excerpts
 from eyesign.core.teaching.excerpts import Reviews
-from eyesign.core.types import same_person
 from eyesign.core.video.filming import info_of
 from eyesign.core.video.fingerprint import fingerprint
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eyesign.app.services.storage import changing, with_journal
 from eyesign.core.journal import people, query
-from eyesign.core.types import Eyes
+from eyesign.core.person import Eyes
 
 everyone = with_journal(people.everyone)
 add = with_journal(people.named)

@@ -10,11 +10,11 @@ from eyesign.core.config import GateKind
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.exports.rows import Progress
 from eyesign.core.journal.database import Journal
+from eyesign.core.lessons import Refusal
 from eyesign.core.teaching import examples, excerpts, outcome
 from eyesign.core.teaching.examples import Case, TeachingSet
 from eyesign.core.teaching.excerpts import Reviews
 from eyesign.core.teaching.replay import Replay, Runs, Tick
-from eyesign.core.types import Refusal
 from eyesign.models import loading
 from eyesign.models.detectors import teaching
 from eyesign.models.detectors.lesson import Lesson

@@ -14,11 +14,12 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.exports.rows import Progress
 from eyesign.core.journal import job_queue, people, recordings
 from eyesign.core.journal.database import Journal, storable
+from eyesign.core.lessons import Stale
 from eyesign.core.records import Job, Recording
 from eyesign.core.teaching import excerpts
 from eyesign.core.teaching.excerpts import Reviews
 from eyesign.core.teaching.replay import Replay
-from eyesign.core.types import Stale, TaughtSign
+from eyesign.core.types import TaughtSign
 from eyesign.models import loading
 from eyesign.models.detectors.lesson import Lesson
 

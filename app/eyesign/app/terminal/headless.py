@@ -20,8 +20,9 @@ from eyesign.core import settings
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
+from eyesign.core.person import Rule
 from eyesign.core.system.dates import clock
-from eyesign.core.types import GapReason, Rule
+from eyesign.core.types import GapReason
 from eyesign.core.video.network import tls
 
 _POLL_S = 0.05

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from eyesign.core.detection.episodes import MERGE_S
+from eyesign.core.person import AlarmRules, Rule, RuleKind
 from eyesign.core.system.intervals import Hours
-from eyesign.core.types import AlarmRules, Rule, RuleKind
 
 ALWAYS_S = 10
 """A squeeze that lasts longer sounds under every rule."""

@@ -16,6 +16,8 @@ from eyesign.core.face import quality
 from eyesign.core.face.change import Calm
 from eyesign.core.face.following import FaceFollower
 from eyesign.core.face.geometry import eye_crop, pose_of
+from eyesign.core.lessons import Stale
+from eyesign.core.person import Person
 from eyesign.core.types import (
     CropShape,
     Detector,
@@ -24,9 +26,7 @@ from eyesign.core.types import (
     FeatureLayout,
     Frame,
     GapReason,
-    Person,
     SourceKind,
-    Stale,
     Step,
     Target,
     TrackedFace,

@@ -18,10 +18,10 @@ from eyesign.core.errors import EyesignError, JournalError, RefusedError
 from eyesign.core.journal import clips, cuts, face_clips, outbox, people, recordings
 from eyesign.core.journal.database import JOURNAL, Journal, explained
 from eyesign.core.journal.salvage import salvage
+from eyesign.core.person import same_person
 from eyesign.core.settings import settings_path
 from eyesign.core.system import locks, paths, removal
 from eyesign.core.system.atomic import SCRATCH, remove_unfinished, replacing, scratch_folder
-from eyesign.core.types import same_person
 
 BEFORE_RESTORE = "before-restore"
 Deletion = Callable[[Journal], object]

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from eyesign.core.journal import evidence
 from eyesign.core.journal.database import Journal, decoded
 from eyesign.core.journal.looks import CORNERS
+from eyesign.core.person import Eyes
 from eyesign.core.records import ReviewedEvent
-from eyesign.core.types import CropShape, Eyes, Floats, Image, Step
+from eyesign.core.types import CropShape, Floats, Image, Step
 
 # A moment that somebody has spoken of stays with their annotation, beyond the days and the size.
 _UNANSWERED = (

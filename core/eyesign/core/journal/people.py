@@ -9,8 +9,8 @@ from typing import Any
 from eyesign.core.detection.alarm_rules import COUNTS, MINUTES, SECONDS
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal.database import Journal
+from eyesign.core.person import AlarmRules, Eyes, Person, Rule, RuleKind, same_person
 from eyesign.core.records import MAX_NAME
-from eyesign.core.types import AlarmRules, Eyes, Person, Rule, RuleKind, same_person
 
 _RULES_VERSION = 1
 # Lessons before format 3 do not say which eyes they were taught on: those that were judged so far.

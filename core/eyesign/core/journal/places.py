@@ -7,7 +7,8 @@ import json
 
 from eyesign.core.journal import events, notes, people
 from eyesign.core.journal.database import Journal
-from eyesign.core.types import EventKind, Target, TaughtSign, caseless
+from eyesign.core.person import caseless
+from eyesign.core.types import EventKind, Target, TaughtSign
 
 VIDEOS = "videos"
 """The one place of all video files, as far as beds go."""

@@ -24,10 +24,11 @@ import numpy as np
 from eyesign.core.journal import events, pages, recordings, schema
 from eyesign.core.journal.database import Journal, explained
 from eyesign.core.journal.schema import MIGRATIONS
+from eyesign.core.person import Eyes
 from eyesign.core.records import Verdict
 from eyesign.core.system.intervals import Cover, Interval
 from eyesign.core.system.times import TimeDoubt, TimeSource
-from eyesign.core.types import Event, EventKind, Eyes, GapReason, Target
+from eyesign.core.types import Event, EventKind, GapReason, Target
 
 Key = list[Any]
 """A row's place in its table: its row id, or an event's recording, kind and start."""

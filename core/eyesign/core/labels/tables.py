@@ -13,7 +13,7 @@ from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import caseless
+from eyesign.core.person import caseless
 
 MAX_BYTES = 20_000_000
 _LIMITS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from eyesign.core.monitor.snapshot import Check, Grade, Health, Notice, Topic, Way
-from eyesign.core.types import same_person
+from eyesign.core.person import same_person
 
 # Volumes move by a step or two without anybody meaning it.
 _QUIETER = 0.8

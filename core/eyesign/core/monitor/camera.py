@@ -21,12 +21,13 @@ from eyesign.core.monitor.states import Coverage
 from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.monitor.worker import CameraWorker
 from eyesign.core.monitor.writer import Writer
+from eyesign.core.person import AlarmRules
 from eyesign.core.records import Recording, Subject
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
 from eyesign.core.system.owners import this_process
-from eyesign.core.types import QUESTIONS, AlarmRules, Frame, GapReason, Step, TrackedFace
+from eyesign.core.types import QUESTIONS, Frame, GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 from eyesign.core.video.sources import place_of
 

@@ -7,8 +7,9 @@ from eyesign.core.detection.alarm_rules import RuleCounter, Sighting
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.monitor.snapshot import Alert, HeldBack
+from eyesign.core.person import AlarmRules
 from eyesign.core.records import Recording
-from eyesign.core.types import AlarmRules, Event, GapReason, Step
+from eyesign.core.types import Event, GapReason, Step
 
 HELD_S = 20
 """Steps are held in memory for this long, so that a moment can still be marked or kept."""

@@ -18,10 +18,11 @@ from eyesign.core.monitor import beds
 from eyesign.core.monitor.loop import AlarmLoop, attempt
 from eyesign.core.monitor.snapshot import Notice, Publish, stale_notice
 from eyesign.core.monitor.wanted import WantedCamera
+from eyesign.core.person import same_person
 from eyesign.core.settings import MAX_CAMERAS, Camera, Settings
 from eyesign.core.system.clock import Clock
 from eyesign.core.system.locks import Lock, LockedError
-from eyesign.core.types import CropShape, FeatureLayout, Target, same_person
+from eyesign.core.types import CropShape, FeatureLayout, Target
 from eyesign.core.video.sources import former_place_of, is_file, place_of
 
 T = TypeVar("T")

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from eyesign.core.journal.places import EpisodeKey
+from eyesign.core.lessons import Stale
 from eyesign.core.monitor.alarms import AlarmKind, Tone
 from eyesign.core.monitor.states import State, state_for
+from eyesign.core.person import Rule, same_person
 from eyesign.core.records import Note
-from eyesign.core.types import GapReason, Rule, Stale, Target, TaughtSign, same_person
+from eyesign.core.types import GapReason, Target, TaughtSign
 
 
 @dataclass(frozen=True)

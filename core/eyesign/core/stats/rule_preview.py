@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from eyesign.core.detection.alarm_rules import MINUTES, RuleCounter, Sighting, is_night, joined
 from eyesign.core.journal import events
 from eyesign.core.journal.database import Journal
+from eyesign.core.person import AlarmRules
 from eyesign.core.records import Verdict, Who
 from eyesign.core.stats.counting import PersonLog
 from eyesign.core.system.intervals import DAY, Cover, Hours
-from eyesign.core.types import AlarmRules
 
 NIGHTS = 7
 

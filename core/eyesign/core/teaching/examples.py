@@ -10,12 +10,13 @@ from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal import events, evidence, face_clips, looks
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.looks import Looks
+from eyesign.core.lessons import Example
 from eyesign.core.records import Recording, ReviewedEvent, Verdict
 from eyesign.core.system.intervals import Interval, overlaps, within
 from eyesign.core.teaching import excerpts
 from eyesign.core.teaching.excerpts import Excerpt, Extent, Reviews
 from eyesign.core.teaching.replay import Replay, Runs, Tick
-from eyesign.core.types import Example, FaceSample, Floats, Prediction, Step
+from eyesign.core.types import FaceSample, Floats, Prediction, Step
 
 _CALM_RECORDINGS, _CALM_READ = 10, 600
 # Enough of a long episode to learn from.

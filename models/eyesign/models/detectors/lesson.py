@@ -14,15 +14,9 @@ import numpy as np
 from msgspec import Struct, field, structs
 
 from eyesign.core.errors import EyesignError
-from eyesign.core.types import (
-    SHUT_GATE_LOGIT,
-    Eyes,
-    FeatureLayout,
-    Floats,
-    Prediction,
-    Stale,
-    TaughtSign,
-)
+from eyesign.core.lessons import Stale
+from eyesign.core.person import Eyes
+from eyesign.core.types import SHUT_GATE_LOGIT, FeatureLayout, Floats, Prediction, TaughtSign
 from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE, Boundary
 from eyesign.models.detectors.process import Doubles, check_fit, kernel
 from eyesign.models.detectors.sign import Sign

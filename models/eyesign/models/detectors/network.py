@@ -12,7 +12,8 @@ import numpy as np
 from eyesign.core.config import GateKind
 from eyesign.core.detection.episodes import RELEASE, EventFinder
 from eyesign.core.detection.gate import Gate
-from eyesign.core.types import Eyes, Floats, GapReason, Grey, Prediction
+from eyesign.core.person import Eyes
+from eyesign.core.types import Floats, GapReason, Grey, Prediction
 from eyesign.models.detectors.folder import SHIPPED, Model
 from eyesign.models.detectors.lesson import Lesson
 from eyesign.models.detectors.rest import Rest

@@ -3,10 +3,10 @@
 from eyesign.core.config import GateKind
 from eyesign.core.detection.gate import Gate
 from eyesign.core.face.blendshapes import NAMES, both_sides
+from eyesign.core.person import Eyes
 from eyesign.core.types import (
     RATE_HZ,
     CropShape,
-    Eyes,
     FeatureLayout,
     Floats,
     GapReason,

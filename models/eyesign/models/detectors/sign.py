@@ -12,7 +12,8 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 from numpy.lib.stride_tricks import sliding_window_view
 
-from eyesign.core.types import Floats, Refusal, TaughtSign
+from eyesign.core.lessons import Refusal
+from eyesign.core.types import Floats, TaughtSign
 from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE
 from eyesign.models.detectors.process import (
     Doubles,

@@ -8,15 +8,8 @@ import numpy as np
 from msgspec import structs
 
 from eyesign.core.detection.pipeline import Pipeline
-from eyesign.core.types import (
-    SHUT_GATE_LOGIT,
-    Example,
-    FeatureLayout,
-    Floats,
-    Prediction,
-    Refusal,
-    Step,
-)
+from eyesign.core.lessons import Example, Refusal
+from eyesign.core.types import SHUT_GATE_LOGIT, FeatureLayout, Floats, Prediction, Step
 from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE
 from eyesign.models.detectors.lesson import Lesson, covariance
 from eyesign.models.detectors.process import fitted_weights, spaced

@@ -14,7 +14,7 @@ from eyesign.app.window.common.widgets import Listing, button, choice, confirm, 
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.app.window.people.teach_panel import TeachPanel
-from eyesign.core.types import Eyes, Person
+from eyesign.core.person import Eyes, Person
 
 
 class PeoplePage(QWidget):

@@ -25,8 +25,8 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.exports.rows import Progress
+from eyesign.core.lessons import Stale
 from eyesign.core.monitor.snapshot import stale_notice
-from eyesign.core.types import Stale
 
 # While a camera is watched, a preview rests for as long as it has worked. If the camera's own
 # pipeline is busier than this, it rests this many times as long.

@@ -13,9 +13,9 @@ from eyesign.app.window.common.layouts import card, column, frame, grid, row
 from eyesign.app.window.common.widgets import button, choice, label, named, show_if, tick_box, timer
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.detection.alarm_rules import ALWAYS_S, COUNTS, MINUTES, SECONDS
+from eyesign.core.person import AlarmRules, Person, Rule, RuleKind
 from eyesign.core.stats.rule_preview import RulePreview
 from eyesign.core.system.intervals import Hours
-from eyesign.core.types import AlarmRules, Person, Rule, RuleKind
 
 # A number that is being stepped through is previewed only once it rests.
 _REST_MS = 150
