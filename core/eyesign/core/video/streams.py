@@ -1,6 +1,7 @@
 """Network cameras: tells what an address gives, and places its pictures on our clock."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
@@ -26,18 +27,28 @@ LONGEST_OPENING_S = 8 * receiving.OPEN_S
 _CATCH_UP_S = 4.0
 # A second connection is read until so many of its pictures were waited for, and so are new.
 _COMPARED, _MOST_READ, _WAITED_S = 8, 300, 0.005
+# Some cameras serve only their newest viewer. One whose connection has broken during a second look
+# so many times in a row is given no more, or it would be lost every few seconds.
+_MOST_BREAKS = 2
+_breaks = Counter[str]()
 
 
 def stream_frames(url: str, clock: Clock) -> Generator[Frame, None, None]:
     """Yield frames timed by `clock`, and raise `SourceError` when the stream fails."""
     url = with_login(url, "", "")
     read = partial(rtsp.pictures if url.startswith("rtsp") else _web_pictures, url, clock)
+    may_look = _breaks[url] < _MOST_BREAKS
+    timing = Timing(partial(_look_again, read, clock) if may_look else None)
     try:
         with closing(read()) as pictures:
-            frames = _timed(pictures, Timing(partial(_look_again, read, clock)), clock)
+            frames = _timed(pictures, timing, clock)
             if len(first := list(islice(frames, 2))) < 2:
                 raise receiving.one_picture() if first else receiving.no_video()
-            yield from chain(first, frames)
+            try:
+                yield from chain(first, frames)
+            finally:
+                if may_look:
+                    _breaks[url] = _breaks[url] + 1 if timing.is_looking else 0
     except (av.FFmpegError, OSError) as error:
         raise receiving.explained(error) from None
     raise receiving.ended()

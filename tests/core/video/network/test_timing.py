@@ -4,10 +4,15 @@ import statistics
 from bisect import bisect
 from concurrent.futures import Future
 from functools import partial
+from types import SimpleNamespace
 
+import av
 import pytest
 
-from eyesign.core.video.network.receiving import LateError
+from eyesign.core.errors import SourceError
+from eyesign.core.video import streams
+from eyesign.core.video.decoding import Converter
+from eyesign.core.video.network.receiving import LateError, Received
 from eyesign.core.video.network.timing import Timing
 
 
@@ -132,3 +137,34 @@ def test_a_stream_that_refuses_a_second_look_is_opened_again_before_it_can_be_fa
     with pytest.raises(LateError):
         times += itertools.islice(slow_camera(Timing(answers.pop)), 15 * 200)
     assert times[-1] / 4 == pytest.approx(30, abs=1)
+
+
+@pytest.mark.parametrize(("breaks", "looks"), [("y-yyy", [1, 0, 1, 0, 0]), ("ynyn", [1] * 4)])
+def test_a_camera_that_drops_its_viewer_for_a_second_one_is_left_alone(breaks, looks, monkeypatch):
+    """Each connection breaks at its second look (y), after a refused one (n), or at once (-)."""
+    picture, convert, opened = av.VideoFrame(16, 16, "yuv420p"), Converter(), []
+    clock = SimpleNamespace()
+
+    def look_again(*_):
+        opened[-1] += 1
+        look = Future()
+        if kind == "n":
+            look.set_result({})
+        return look
+
+    def pictures(*_):
+        for n in range(150):
+            if kind == "-" or (opened[-1] and kind == "y"):
+                raise ConnectionResetError
+            clock.now = partial(float, n / 15)
+            yield Received(picture, convert, n / 20, 0, 3000 if n % 15 else 45000, 0.05)
+
+    monkeypatch.setattr(streams, "_look_again", look_again)
+    monkeypatch.setattr(streams.rtsp, "pictures", pictures)
+    for kind in breaks:  # noqa: B007
+        opened.append(0)
+        frames = []
+        with pytest.raises(SourceError):
+            frames += streams.stream_frames(f"rtsp://127.0.0.1/{breaks}", clock)
+        assert not any(frame.fault for frame in frames)
+    assert opened == looks and len(frames) == 150

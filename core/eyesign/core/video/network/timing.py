@@ -42,7 +42,7 @@ class _Interval(NamedTuple):
 class Timing:
     """One connection's timing. `look_again` starts a second, and promises its first `Arrivals`."""
 
-    def __init__(self, look_again: Callable[[], Future[Arrivals]]) -> None:
+    def __init__(self, look_again: Callable[[], Future[Arrivals]] | None) -> None:
         self.late_since: float | None = None
         """Since when its frames have been too late to judge."""
         self._offset_s = self._stamp_s = self._placed_at = math.inf
@@ -53,6 +53,12 @@ class Timing:
         self._look: Future[Arrivals] | None = None
         self._arrivals: Arrivals = {}
         self._has_backlog = False
+
+    @property
+    def is_looking(self) -> bool:
+        """A second connection is being compared with this one, which is on time so far."""
+        look = self._look
+        return bool(look and (not look.done() or look.result())) and self.late_since is None
 
     def place(self, stamp_s: float | None, now: float, size: int = 0, waited_s: float = 0) -> float:
         """Return the frame's time on our clock, whatever resets and jumps the stamps make."""
@@ -85,7 +91,7 @@ class Timing:
         if self._excused_s > _MOST_DOUBT_S:
             raise late()
         if not self._look:
-            if self._excused_s > self._allowed_s and not self._has_backlog:
+            if self._look_again and self._excused_s > self._allowed_s and not self._has_backlog:
                 self._look, self._arrivals = self._look_again(), {}
             return
         fresh = self._look.result() if self._look.done() else None
