@@ -13,8 +13,9 @@ from eyesign.core.analysis import retiming
 from eyesign.core.analysis.neighbours import Neighbours, draft
 from eyesign.core.config import Format
 from eyesign.core.detection.episodes import EventFinder
+from eyesign.core.errors import RefusedError
 from eyesign.core.exports import rows
-from eyesign.core.journal import erase, events, notes, query, recordings
+from eyesign.core.journal import damage, erase, events, notes, query, recordings
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.records import Job, Note, Recording, Selection, Verdict
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
@@ -149,6 +150,15 @@ def test_times_that_a_user_sets_join_and_part_files(journal):
     assert episodes(journal) == [(103, 105)]
     retiming.set_starts(journal, recordings.everything(journal)[1:], T + 900, back_to_back=False)
     assert (episodes(journal), links(journal)) == ([(103, 104.9)], set())
+
+
+def test_a_mistyped_year_is_refused_and_not_later_taken_for_damage(journal):
+    analysed(journal, "1.mp4", T, SQUEEZE)
+    in_7025 = T + 5000 * 365.25 * 86400
+    with pytest.raises(RefusedError, match="still to come"):
+        retiming.set_starts(journal, recordings.everything(journal), in_7025, back_to_back=False)
+    assert [each.started for each in recordings.everything(journal)] == [T]
+    assert not damage.is_damaged()
 
 
 @pytest.mark.parametrize(("cut", "deleted"), [(39, 0), (21, 1)])

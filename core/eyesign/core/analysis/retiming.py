@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import accumulate
 from pathlib import Path
 
 from eyesign.core.analysis.neighbours import Neighbours, draft
-from eyesign.core.errors import EyesignError, SourceError
+from eyesign.core.errors import EyesignError, RefusedError, SourceError
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.records import Job, Recording
 from eyesign.core.system.times import Filmed, TimeSource
+
+# A mistyped year must not reach the journal, whose check takes a far later moment for damage.
+_LATEST = datetime(3000, 1, 1, tzinfo=UTC).timestamp()
 
 
 class StartError(EyesignError):
@@ -32,6 +36,8 @@ def starts_for(videos: list[Recording], first: float, back_to_back: bool) -> lis
 
 
 def set_starts(journal: Journal, chosen: list[Recording], first: float, back_to_back: bool) -> None:
+    if first >= _LATEST:
+        raise RefusedError("That time is still to come. Check the day.")
     starts = starts_for(chosen, first, back_to_back)
     with journal.transaction():
         for recording, start in zip(chosen, starts, strict=True):
