@@ -200,6 +200,19 @@ def test_the_relay_lends_the_login_to_nobody_else(server):
             assert other.recv(100) == b"" and requests == []
 
 
+@pytest.mark.parametrize("challenge", ["", '\r\nWWW-Authenticate: Basic realm="Cot"'])
+def test_a_refused_keep_alive_does_not_end_the_stream(server, challenge):
+    def refusal(request):
+        return "200 OK" if request.startswith("PLAY") else f"401 Unauthorized{challenge}"
+
+    with gate(server, refusal) as (address, _):
+        url = relay.Relay(f"rtsp://{address}/cot").url
+        with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as player:
+            for method, status in (("PLAY", b" 200 "), ("GET_PARAMETER", b" 401 ")):
+                player.sendall(f"{method} {url} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
+                assert status in player.recv(1000)
+
+
 @pytest.mark.parametrize("size", [1, 3, 1000])
 def test_the_relay_tells_messages_from_video_however_the_bytes_arrive(size):
     reply, packet = "RTSP/1.0 200 OK\r\ncontent-length : 4\r\n\r\n$\n\n\xff", b"$\0\0\3\n\n$"

@@ -108,10 +108,16 @@ class Relay:
             return self._marked(reply)
         self.answered = True
         if re.match(r"\S+ +401", reply) and not self._resent:
-            self._login.learn(challenges(_CHALLENGE.findall(reply)))
-            self._camera.sendall(self._signed())
-            self._resent = True
-            return b""
+            try:
+                self._login.learn(challenges(_CHALLENGE.findall(reply)))
+            except SourceError:
+                # A camera that refuses only a keep-alive may well play on.
+                if not self._playing:
+                    raise
+            else:
+                self._camera.sendall(self._signed())
+                self._resent = True
+                return b""
         if re.match(r"\S+ +30\d", reply) and (place := _LOCATION.search(reply)):
             # FFmpeg would go there by itself, past the relay.
             self.moved_to = place[1]
