@@ -10,7 +10,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, notes, people
 from eyesign.core.records import Care, Note, Selection, Verdict, Who
 from eyesign.core.settings import DEMO
-from eyesign.core.stats.night import everybody, summarise
+from eyesign.core.stats.night import everybody, summarise, to_report
 from eyesign.core.system.intervals import DAY, Hours
 from eyesign.core.system.times import TimeDoubt, TimeSource
 from eyesign.core.types import GapReason
@@ -200,4 +200,17 @@ def test_a_watched_night_is_offered_once_it_is_over(journal):
 
 def test_a_phone_is_not_sent_to_a_night_that_it_may_not_see(journal):
     logs.watch(journal, at(10, 22), HOUR)
-    assert [to_open(HOURS, at(21, 9), back).day.day for back in (28, 7)] == [10, 20]
+    assert [to_open(HOURS, at(21, 9), at(first, 20)).day.day for first in (10, 13)] == [10, 20]
+
+
+def test_the_page_and_the_handover_fall_back_on_the_same_night_however_old(journal):
+    def days(now):
+        return to_open(HOURS, now).day.day, to_report(journal, Selection(), HOURS, now).day.day
+
+    logs.watch(journal, at(3, 22), HOUR)
+    logs.watch(journal, at(5, 12), HOUR)
+    assert days(at(21, 9)) == days(at(21, 9) + 90 * 24 * HOUR) == (3, 3)
+    logs.watch(journal, at(21, 20), HOUR)
+    assert days(at(21, 21)) == (21, 21)
+    logs.watch(journal, at(20, 22), HOUR)
+    assert days(at(21, 21)) == (20, 20)

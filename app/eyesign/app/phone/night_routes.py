@@ -37,9 +37,10 @@ def _tonight(monitor: MonitorService) -> Json:
 @route(TABLE, "GET /api/night")
 def _night(monitor: MonitorService, day: date | None = None) -> Json:
     hours, now = monitor.settings.hours, monitor.clock.wall()
-    day = day or nights.to_open(hours, now, NIGHTS_BACK).day
+    days = _days(hours, now)
+    day = day or nights.to_open(hours, now, hours.on(days[-1]).start).day
     read = [nights.summarise(who, hours, day, now) for who in _watched(hours, day, now)]
-    before, after, days = day - DAY, day + DAY, _days(hours, now)
+    before, after = day - DAY, day + DAY
     return {
         "day": day.isoformat(),
         "title": night_words.title(hours.on(day)),

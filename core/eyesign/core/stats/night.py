@@ -155,37 +155,40 @@ def first_with_news(journal: Journal, shift: Shift) -> Who | None:
     return None
 
 
-def to_open(journal: Journal, hours: Hours, now: float, days_back: int = _DAYS_BACK) -> Shift:
-    """Return the night that has something to say.
+def last_filmed(
+    journal: Journal, hours: Hours, now: float, person: str | None = None, since: float = 0.0
+) -> Shift:
+    """Return last night, or else the latest that was filmed: the one rule for "last night"."""
+    last, latest = hours.last_night(now), hours.latest(now)
+    # Years of recordings are read only if there is none since last night began.
+    for start in (last.start, since):
+        filmed = {
+            shift
+            for each in query.recordings_in(journal, Selection(person), start, latest.end)
+            for shift in (last, hours.latest(min(each.ended - 1e-3, now)))
+            if overlaps(each.interval, shift.interval)
+        }
+        if filmed:
+            return max(filmed, key=lambda shift: (shift == last, shift.day))
+    return last
 
-    That is the latest that was filmed. One that has just begun quietly gives way to the one before.
-    """
-    latest, last = hours.latest(now), hours.last_night(now)
-    if latest != last and first_with_news(journal, latest):
-        return latest
-    earlier = hours.between(latest.day - days_back * DAY, last.day - DAY)[::-1]
-    return next((each for each in [last, latest, *earlier] if filmed_in(journal, each)), last)
+
+def to_open(journal: Journal, hours: Hours, now: float, since: float = 0.0) -> Shift:
+    """Return the night for a screen: `last_filmed`, until a later one has an episode or a fault."""
+    latest = hours.latest(now)
+    has_news = latest != hours.last_night(now) and first_with_news(journal, latest)
+    return latest if has_news else last_filmed(journal, hours, now, since=since)
 
 
 def to_report(journal: Journal, selection: Selection, hours: Hours, now: float) -> Shift:
-    """Return the night that a selection begins in, or that ends on its last day.
-
-    With no dates it is last night, unless its person was not watched then and was in another.
-    """
+    """Return the night that a selection begins in or that ends on its last day, if it has dates."""
     if selection.since is not None:
         return hours.latest(selection.since)
     if day := selection.first_day:
         return hours.on(day)
     if day := selection.last_day:
         return hours.on(day - DAY if hours.end <= hours.start else day)
-    last = hours.last_night(now)
-    touched = {
-        shift
-        for recording in query.each_recording(journal, Selection(selection.person))
-        for shift in (last, hours.latest(min(recording.ended - 1e-3, now)))
-        if overlaps(recording.interval, shift.interval)
-    }
-    return max(touched, key=lambda shift: (shift == last, shift.day), default=last)
+    return last_filmed(journal, hours, now, selection.person)
 
 
 def of_everybody(journal: Journal, hours: Hours, day: date, now: float) -> list[Night]:
