@@ -86,6 +86,9 @@ def test_an_elan_file_finds_its_video_beside_it(tmp_path):
         (HEADER + 'a.mp4,A,dev,1,2,"closure\nb.mp4,A,dev,1,2,closure', "never closed"),
         (HEADER + 'a.mp4,A,dev,1.5,"1,077",closure', "thousands or decimals"),
         ("video,start_s,label\n", "no column named end_s"),
+        ("video,person,start,end,label\n", "no column named start_s, end_s"),
+        ("file,from,to\n", "no column named video, start_s, end_s, label"),
+        ("Media file name,Behavior,Start (s)\n", "no column named stop_s"),
         (HEADER, "no rows"),
     ],
 )

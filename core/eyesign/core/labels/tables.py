@@ -50,11 +50,13 @@ def read_table(path: Path, layouts: Sequence[Collection[str]], optional: Collect
             rows = ((number, cells) for number, cells in enumerate(sheet, 1) if any(cells))
             for _, cells in islice(rows, _TITLE_ROWS):
                 header = [_column(cell) for cell in cells[: _LIMITS["columns"]]]
-                lacking = ([name for name in layout if name not in header] for layout in layouts)
-                if not (nearest := min(lacking, key=len)):
+                lacking = [[name for name in layout if name not in header] for layout in layouts]
+                if not all(lacking):
                     tables.append(_rows(path, header, wanted, rows))
                     break
-                missing = min(missing, nearest, key=len)
+                # The first layout is taken to be meant, unless most of another is there.
+                likely = (a for a, b in zip(lacking, layouts, strict=True) if 2 * len(a) < len(b))
+                missing = min(missing, lacking[0], *likely, key=len)
     except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, OSError, ParseError) as error:
         problem = "is not UTF-8 text. Save it as “CSV UTF-8” or as an .xlsx workbook"
         problem = "is not an .xlsx workbook, or is damaged" if is_workbook else problem
