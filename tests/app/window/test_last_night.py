@@ -259,3 +259,8 @@ def test_the_strip_reads_in_black_and_white(cameras, journal, qapp):
 
     assert black(at(21, 6), 60, 20) == 0 < 0.1 < black(at(21, 3), 60, 20) < 0.6
     assert black(at(21, 1), 26, 2) == 0 < black(at(20, 23), 26, 2) == 1
+
+
+def test_a_night_that_is_not_read_yet_does_not_pass_for_reviewed(page):
+    page.chooser.previous.click()
+    assert (page.night, page.episodes.left.text()) == (None, "")

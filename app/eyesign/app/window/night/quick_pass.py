@@ -91,7 +91,8 @@ class QuickPass(QWidget):
     def _explain(self) -> None:
         episode, waiting = self.list.current, sum(not each.verdict for each in self.list.values)
         left = tr("Left to review: {count}").format(count=waiting)
-        self.left.setText(left if waiting else tr("Nothing left to review"))
+        # The list is also empty while a night is being read, and when it cannot be.
+        self.left.setText(left if waiting else tr("Nothing left to review") * bool(episode))
         self._undo.setEnabled(bool(self._editor.history))
         self._why.setVisible(bool(episode))
         self.verdicts.open(bool(episode), episode.verdict if episode else None)
