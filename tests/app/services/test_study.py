@@ -1,13 +1,16 @@
 """Namesakes, exports of several videos, and labels held against the journal."""
 
 import random
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from eyesign.app.cli import app
 from eyesign.app.services import evaluating
 from eyesign.app.services.exporting import SUFFIXES, export, suggestion
 from eyesign.core.config import Format
@@ -91,6 +94,26 @@ def test_the_command_scores_the_journal_and_lists_the_disagreements(study, tmp_p
     assert "  False alert at 0:10.0\n  Missed at 0:40.0\n" in done.stdout
     for figure in ("Hits: 1", "Misses: 1", "False alerts per hour: 72.0", "F1: 0.500"):
         assert f"\n{figure}\n" in done.stdout
+
+
+def test_an_evaluation_that_is_told_to_stop_leaves_no_journal(bundle, home, tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text("video,start_s,end_s,label\na.mp4,,,none\n")
+    monkeypatch.setattr(evaluating, "analyse", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert CliRunner().invoke(app, ["evaluate", str(tmp_path / "a.csv")]).exit_code == 130
+    assert not [*home.glob("eyesign-scratch-*")]
+
+
+def test_a_stopped_export_to_a_folder_takes_back_its_own_files(study, tmp_path):
+    def stop_after_one(share):
+        if share:
+            raise KeyboardInterrupt
+
+    (folder := tmp_path / "out").mkdir()
+    export(Format.VTT, Selection(), folder)
+    earlier = sorted(folder.iterdir())
+    with pytest.raises(KeyboardInterrupt):
+        export(Format.VTT, Selection(), folder, progress=stop_after_one)
+    assert sorted(folder.iterdir()) == earlier and len(earlier) == 3
 
 
 def test_kappa_is_cohens():

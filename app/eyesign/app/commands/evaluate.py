@@ -38,7 +38,7 @@ def evaluate(
         results = evaluating.against_journal(videos)
     else:
         pipeline = loading.load_pipeline(options.checked_config(detector, gate, tracker, model))
-        with progress_bar("Analysing") as progress:
+        with options.clearing_up(), progress_bar("Analysing") as progress:
             results = evaluating.against(pipeline, videos, progress)
     names = paths.tails([str(video.path) for video in videos])
     for each in results:

@@ -1,7 +1,6 @@
 """`eyesign export`."""
 
 import gc
-import signal
 from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from eyesign.app.commands.options import warn
+from eyesign.app.commands.options import clearing_up, warn
 from eyesign.app.terminal.printer import progress_bar
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
@@ -85,10 +84,7 @@ def export(
             warn(problem)
         qt.offscreen_application()
         qt.set_language(chosen.language)
-    with ExitStack() as undo, progress_bar("Exporting") as progress:
-        # Being told to stop must clear up as Ctrl+C does.
-        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        undo.callback(signal.signal, signal.SIGTERM, usual)
+    with ExitStack() as undo, clearing_up(), progress_bar("Exporting") as progress:
         # The rows hold no cycles, and looking for some among so many is slow.
         gc.disable()
         undo.callback(gc.enable)

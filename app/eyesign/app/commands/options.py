@@ -1,6 +1,8 @@
 """Options and output that several commands share."""
 
-from contextlib import suppress
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,6 +38,16 @@ AreaOption = Annotated[
 def warn(message: str) -> None:
     with suppress(OSError):
         typer.echo(message, err=True)
+
+
+@contextmanager
+def clearing_up() -> Iterator[None]:
+    """Make being told to stop act as Ctrl+C does, so that temporary files are removed."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def checked_target(area: tuple[float, float, float, float] | None) -> "Target | None":

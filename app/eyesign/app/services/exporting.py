@@ -144,12 +144,16 @@ def _timelines(
     if not (chosen := {each.id: each for each in query.each_recording(journal, selection)}):
         raise EyesignError("There is no recording in this selection.")
     if path.is_dir():
-        for done, recording in enumerate(chosen.values()):
-            progress(done / len(chosen))
-            stem = _file_name(recording.person, _title(recording))
-            # Somebody may have gone on coding in an earlier export.
-            files = (path / f"{stem}{f' ({n})' * (n > 1)}{SUFFIXES[form]}" for n in count(1))
-            save(recording, next(file for file in files if not file.exists()))
+        # Half a study would pass for a whole one, so a stop or a failure takes back every file.
+        with ExitStack() as undo:
+            for done, recording in enumerate(chosen.values()):
+                progress(done / len(chosen))
+                stem = _file_name(recording.person, _title(recording))
+                # Somebody may have gone on coding in an earlier export.
+                files = (path / f"{stem}{f' ({n})' * (n > 1)}{SUFFIXES[form]}" for n in count(1))
+                save(recording, new := next(file for file in files if not file.exists()))
+                undo.callback(new.unlink, missing_ok=True)
+            undo.pop_all()
         return ""
     told = sorted({f"{e.name} ({e.person or 'no name'})" for e in chosen.values()})
     if selection.recording and (told[1:] or selection.recordings[1:]):
