@@ -232,3 +232,12 @@ def test_space_plays_with_sound_unless_an_alarm_waits(user, journal, tmp_path, m
     user.press("Space")
     user.wait(lambda: spells[-1].blocks)
     assert page.player.playing.isChecked()
+
+
+def test_it_says_that_it_is_looking_through_a_folder_until_it_has(user, study, tmp_path):
+    page, _ = study
+    (tmp_path / "empty").mkdir()
+    page.recordings.add([tmp_path / "empty"])
+    looking = page.window().analyser.looking
+    assert looking.isVisible()
+    user.wait(looking.isHidden)

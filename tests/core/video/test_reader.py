@@ -222,6 +222,7 @@ def test_a_folder_gives_its_videos_in_any_letter_case(tmp_path):
     for name in ("a.MP4", "sub/b.mts", "._a.MP4", "labels.csv"):
         (tmp_path / name).touch()
     assert videos_in(tmp_path) == [tmp_path / "a.MP4", tmp_path / "sub/b.mts"]
+    assert videos_in(tmp_path, most=0) == [tmp_path / "a.MP4"]
 
 
 @pytest.mark.parametrize("hidden", [".AppleDouble", ".Trashes/501", "$RECYCLE.BIN", "@eaDir/a.mp4"])

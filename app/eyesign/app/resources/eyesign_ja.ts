@@ -1383,6 +1383,10 @@
       <translation>顔を探しています…</translation>
     </message>
     <message>
+      <source>Looking for videos…</source>
+      <translation>動画を探しています…</translation>
+    </message>
+    <message>
       <source>Loop (L)</source>
       <translation>ループ (L)</translation>
     </message>

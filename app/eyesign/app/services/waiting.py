@@ -32,7 +32,7 @@ fail_first = with_journal(job_queue.fail_first)
 
 def enqueue(given: list[Path], like: Job) -> None:
     """Queue files and folders for analysis, with the person and target of `like`."""
-    videos = [video for path in given for video in videos_in(path)]
+    videos = [video for path in given for video in videos_in(path, MAX_FILES)]
     if not videos:
         raise RefusedError("There is no video in that folder.")
     if len(videos) > MAX_FILES:

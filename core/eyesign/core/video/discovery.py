@@ -1,5 +1,6 @@
 """Finds the videos in a folder."""
 
+import math
 import os
 import stat
 from pathlib import Path
@@ -19,10 +20,11 @@ _HIDDEN = frozenset({
 # fmt: on
 
 
-def videos_in(path: Path) -> list[Path]:
+def videos_in(path: Path, most: float = math.inf) -> list[Path]:
     """List the videos in and below a folder, without hidden ones, or just a path that is none.
 
     A folder that cannot be read is listed too, so that it fails by name and is not passed over.
+    The search ends early once it has found more than `most`.
     """
     if not path.is_dir():
         return [path]
@@ -37,6 +39,8 @@ def videos_in(path: Path) -> list[Path]:
         below[:] = [name for name in below if _is_shown(name) and not _is_marked(folder, name)]
         files = (Path(folder, name) for name in filter(_is_shown, names))
         found += [file for file in files if file.suffix.lower() in SUFFIXES]
+        if len(found) > most:
+            break
     return sorted(found + [Path(error.filename) for error in errors])
 
 

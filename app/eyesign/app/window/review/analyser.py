@@ -45,18 +45,25 @@ class Analyser(QWidget):
         self._process.readyReadStandardOutput.connect(self._read_progress)
         self._process.finished.connect(self._ended)
         self.status, self.failures = label(role="faint", wrap=True), label(wrap=True)
-        self.done = remark("faint")
+        self.looking, self.done = remark("faint"), remark("faint")
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Analysis"))
         cancel = button(tr("Cancel"), lambda: self._withdraw(list(self.waiting)))
         dismiss = button(tr("OK"), lambda: self._withdraw(self._failed))
         self._working = frame(column(self._bar, row((self.status, 1), cancel)))
         self._warning = frame(column(self.failures, row(None, dismiss)), "warning", 8)
-        self.setLayout(column(self._working, self.done, self._warning, spacing=6))
+        self.setLayout(column(self.looking, self._working, self.done, self._warning, spacing=6))
         self._draw()
 
     def add(self, given: list[Path], like: Job) -> None:
         """Queue files and folders, with the person and target of `like`."""
-        self._app.in_background(partial(waiting.enqueue, given, like), lambda _: self.resume())
+
+        def listed(refusal: str | None) -> None:
+            self.looking.hide()
+            self._app.noticed.emit(refusal) if refusal else self.resume()
+
+        # A large folder on a network drive takes minutes.
+        tell(self.looking, tr("Looking for videos…"))
+        self._app.in_background(partial(waiting.enqueue, given, like), listed, listed)
 
     def resume(self) -> None:
         self._read_queue()
