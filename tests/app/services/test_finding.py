@@ -20,7 +20,7 @@ UHD, FULL, HD, SMALL = (Stream(str(h), h * 16 // 9, h, 15) for h in (2160, 1080,
 def face(span):
     points = np.zeros((68, 2), np.float32)
     points[45, 0], points[30, 0] = span, span / 2
-    return TrackedFace(Face(points), np.zeros((64, 112, 3), np.uint8))
+    return TrackedFace(Face(points), np.zeros((64, 112), np.uint8))
 
 
 @pytest.mark.parametrize(

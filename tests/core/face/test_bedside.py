@@ -44,7 +44,7 @@ def test_a_squeeze_behind_something_alerts_and_open_eyes_do_not(name, real_squee
     assert not closures(calm) and len(closures(tight)) == 1
 
 
-@pytest.mark.xfail(reason="a known failure: on this squashed face, bands still pass for furrows")
+@pytest.mark.xfail(reason="a known failure: on this squashed face, bands can pass for furrows")
 def test_a_lamps_rolling_bands_raise_no_alert(data):
     images = read_frames(data / "clips/man_relaxed_closure.mp4", 0, 4)
     squashed = [cv2.resize(image, (480, 360)) for image in images]

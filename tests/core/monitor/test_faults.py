@@ -4,6 +4,7 @@ import os
 import threading
 from contextlib import closing, suppress
 from dataclasses import replace
+from queue import Queue
 from types import SimpleNamespace
 
 import cv2
@@ -15,7 +16,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
 from eyesign.core.journal import clips, database, notes
 from eyesign.core.journal.database import Journal
-from eyesign.core.monitor import notifier
+from eyesign.core.monitor import clip_recorder, notifier
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Alert, Notice
 from eyesign.core.monitor.states import State
@@ -282,8 +283,10 @@ def test_watching_starts_despite_a_damaged_journal(monkeypatch, squeeze):
 
 
 def test_a_clip_has_five_seconds_either_side_and_survives_a_crash(
-    bedside, cot, calm, squeeze, tmp_path
+    bedside, cot, calm, squeeze, tmp_path, monkeypatch
 ):
+    # The clock is turned faster than life, so a bounded queue could drop the last seconds.
+    monkeypatch.setattr(clip_recorder, "Queue", lambda _: Queue())
     bedside.play(cot, squeeze)
     assert clips.everything() == []
     bedside.settings.clips = True
