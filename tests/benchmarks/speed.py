@@ -4,6 +4,7 @@ Commands are timed with their start-up, on a usual input and on one of ten times
 `--against`, another checkout runs them too. The other parts are scripts that also run alone.
 """
 
+import csv
 import os
 import subprocess
 import sys
@@ -19,8 +20,10 @@ from eyesign.core.types import RATE_HZ
 from eyesign.core.video.reader import VideoReader
 from support.photos import lfpw_paths
 from support.running import closures, events_in, read_csv
+from support.videos import aged
 
 HERE = Path(__file__).parent
+CLIPS = 20
 # Linux counts the memory of whoever forks, so a small process stands between.
 MEASURE = """
 import resource, subprocess, sys
@@ -73,6 +76,13 @@ def inputs(options):
         row(options, f"analyze, {scene}", "analyze", care_video(options, scene))
     long = care_video(options, "asleep", 10 * LENGTH_S)
     row(options, "analyze, asleep for 20 minutes", "analyze", long)
+    (folder := options.cache / "recorder").mkdir(exist_ok=True)
+    piece = repeated(options.cache / "asleep.mp4", 10).read_bytes()
+    for start_s in range(0, LENGTH_S, 10):
+        path = folder / f"20260321_22{start_s // 60:02}{start_s % 60:02}.mp4"
+        path.write_bytes(piece + b"\0\0\0\x0cfree%04d" % start_s)
+        aged(path)
+    row(options, "analyze, asleep in a recorder's files of 10 s", "analyze", folder)
 
 
 def batches(options):
@@ -90,6 +100,25 @@ def batches(options):
         row(options, f"landmarks, {count} photos", "landmarks", *photos, "--out", ".")
 
 
+def labels_of(options):
+    """Write the labels of the `dev` clips that show a squeeze, and of others up to the number."""
+    folder = options.data.absolute() / "clips"
+    rows = [each for each in read_csv(folder / "labels.csv") if each["split"] == "dev"]
+    squeezes_first = sorted(rows, key=lambda each: (each["label"] != "closure", each["video"]))
+    videos = list(dict.fromkeys(each["video"] for each in squeezes_first))[:CLIPS]
+    options.cache.mkdir(parents=True, exist_ok=True)
+    with (path := options.cache.absolute() / "teach.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, ["video", "start_s", "end_s", "label"], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(r | {"video": folder / r["video"]} for r in rows if r["video"] in videos)
+    return path
+
+
+def teaching(options):
+    command = ("teach", labels_of(options), "--person", "Aiko", "--dry-run")
+    row(options, f"teach --dry-run, {CLIPS} clips", *command)
+
+
 def script(name, needs_footage, options):
     given = [options.data, options.cache] if needs_footage else []
     subprocess.run([sys.executable, HERE / f"{name}.py", *given], check=True)
@@ -99,6 +128,7 @@ PARTS = {
     "analysis": analysis,
     "inputs": inputs,
     "batches": batches,
+    "teaching": teaching,
     "exports": partial(script, "export_speed", False),
     "window": partial(script, "window_speed", True),
     "nights": partial(script, "last_night_speed", False),
