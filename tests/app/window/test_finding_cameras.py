@@ -14,6 +14,7 @@ from eyesign.core.journal.evidence import jpeg
 from eyesign.core.settings import Camera
 from eyesign.core.video import network_search
 from support.onvif import PASSWORD, USER, OnvifCamera, Profile, answering, match
+from support.running import wait_until
 from support.servers import mjpeg_camera, reply, serving
 from support.streams import Lock
 from support.videos import numbered
@@ -115,8 +116,17 @@ def test_nothing_is_sent_until_asked_and_an_empty_search_is_explained(user, sile
     user.look("finder-empty", dialog)
 
 
-def test_a_typed_stream_that_refuses_the_login_cannot_be_watched(user):
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_typed_stream_that_refuses_the_login_cannot_be_watched(at_once, user, monkeypatch):
     logins = []
+
+    def refused_already(*arguments):
+        viewfinder = finding.Viewfinder(*arguments)
+        wait_until(lambda: viewfinder.error)
+        return viewfinder
+
+    if at_once:
+        monkeypatch.setattr("eyesign.app.window.finder.Viewfinder", refused_already)
 
     def refuse(request):
         logins.extend(request.headers.get_all("Authorization", []))

@@ -159,8 +159,9 @@ class CameraDialog(Dialog):
 
     def _connected(self, streams: list[Stream] | Exception) -> None:
         self._connecting = False
-        self.picture.open([] if isinstance(streams, Exception) else streams)
         self._tell(streams if isinstance(streams, Exception) else None)
+        # Last, since a stream may fail at once and say why.
+        self.picture.open([] if isinstance(streams, Exception) else streams)
 
     def _tell(self, error: Exception | None) -> None:
         text = _sentence(error) if error else ""
