@@ -210,7 +210,7 @@ def test_nothing_hides_an_alarm_and_night_view_is_otherwise_bare(ward):
     user.click("Night view")
     user.wait(lambda: page.is_dark)
     assert not any(each.isVisible() for each in (page.side, page.plot, window.help))
-    ward.hand.time += 1
+    ward.read()
     user.qtbot.mouseDClick(page.tiles[1], LEFT)
     user.wait(lambda: page.side.isVisible() and not page.tiles[2].isVisible())
     user.settle()
