@@ -22,7 +22,7 @@ _RIDGE, _SOFTENING = 1e-3 * np.eye(4), cv2.getGaussianKernel(3, 0.6, cv2.CV_32F)
 
 
 def median(values: Floats) -> float:
-    """Return the middle value. On so few, `np.median` spends five times as long on checks."""
+    """Return the middle value. On so few, `np.median`'s own checks are costly."""
     ordered = np.sort(values, axis=None)
     return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
