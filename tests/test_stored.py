@@ -33,7 +33,7 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.lessons import Stale
 from eyesign.core.person import AlarmRules, Eyes, Person, Rule, RuleKind
-from eyesign.core.records import Selection
+from eyesign.core.requests import Selection
 from eyesign.core.settings import Camera
 from eyesign.core.system.times import TimeDoubt, TimeSource
 from eyesign.core.teaching import replay

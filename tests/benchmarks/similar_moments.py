@@ -22,7 +22,8 @@ from eyesign.core.analysis import analysis
 from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import events, looks, people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Job, ReviewedEvent
+from eyesign.core.records import ReviewedEvent
+from eyesign.core.requests import Job
 from eyesign.core.teaching import eye_loops
 from eyesign.core.types import Event
 from eyesign.core.video.fingerprint import fingerprint

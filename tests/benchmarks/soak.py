@@ -47,7 +47,7 @@ def one_round(bedside, camera, asleep, awake, squeeze):
     bedside.idle(10)
     camera.plugged = True
     bedside.play(camera, awake, began + ROUND_S - bedside.clock.time)
-    return sum(isinstance(item, Alert) for item in bedside.events())
+    return sum(isinstance(item, Alert) and item.sounds for item in bedside.events())
 
 
 def main(options):

@@ -28,7 +28,8 @@ from eyesign.core.analysis.playback import Playback
 from eyesign.core.config import Format
 from eyesign.core.journal import evidence, job_queue
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Job, Selection, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Job, Selection
 from eyesign.core.video.sound import SoundReader
 from support import logs
 from support.videos import beeping, numbered, write_video

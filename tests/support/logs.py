@@ -5,7 +5,7 @@ import uuid
 from dataclasses import replace
 
 from eyesign.core.detection.episodes import EventFinder
-from eyesign.core.journal import events, places, query, recordings
+from eyesign.core.journal import events, places, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.recorder import EventRecorder
 from eyesign.core.records import Recording, Who
@@ -75,7 +75,7 @@ def watch(journal, started, length_s, episodes=(), gaps=(), person="Aiko", **abo
 
 
 def history(journal, selection):
-    return history_of(journal, query.outline(journal, selection, Who("Aiko")))
+    return history_of(journal, selection, Who("Aiko"))
 
 
 def record_many(count):

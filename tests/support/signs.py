@@ -10,7 +10,8 @@ from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.analysis.analysis import analyse
 from eyesign.core.config import PipelineConfig
 from eyesign.core.journal import events, people, recordings
-from eyesign.core.records import Job, Verdict, new_annotation
+from eyesign.core.records import Verdict, new_annotation
+from eyesign.core.requests import Job
 from eyesign.core.video.fingerprint import fingerprint
 from support import logs
 from support.sample import SIGNS_VIDEO

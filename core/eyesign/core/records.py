@@ -1,22 +1,20 @@
 """The log's plain records. They touch no database, so any front end may import them."""
 
 import json
-import math
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from eyesign.core.person import Eyes, caseless
 from eyesign.core.settings import MAX_BUTTON_TEXT, MAX_BUTTONS
-from eyesign.core.system import dates
 from eyesign.core.system.intervals import Interval
 from eyesign.core.system.owners import is_running
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
-from eyesign.core.types import Event, Target, TaughtSign
+from eyesign.core.types import Event, GapReason, Target, TaughtSign
 
 MAX_NAME, MAX_NOTE, MAX_HANDOVER, MAX_CHANGE = 200, 1000, 10_000, 200
 """The most characters in a person's name, a care note, a handover note and a change."""
@@ -288,19 +286,17 @@ class Episode:
         return self.sign or (Untaught.SQUEEZE if detected else Untaught.MARKED)
 
 
-@dataclass(frozen=True)
-class Fault:
-    """One camera's unobserved time that raised an alarm. Its edges are moments."""
+class Gap(NamedTuple):
+    """Unobserved time. Its edges are moments."""
 
     start: float
     end: float
-    recording: Recording
-    gap: ReviewedEvent
-    """The part of it that sounded, with the reason and the answer."""
-
-    @property
-    def who(self) -> Who:
-        return self.recording.who
+    reason: GapReason | None
+    """None where nothing was watching."""
+    who: Who = Who()
+    """With `alarm`, it is given only for a fault: one camera's gap that sounded."""
+    alarm: ReviewedEvent | None = None
+    """The part of it that sounded, with the answer."""
 
 
 class Care(StrEnum):
@@ -345,7 +341,7 @@ class Note:
         return timely and here and self.person == recording.person
 
 
-Happening = Episode | Fault | Note
+Happening = Episode | Gap | Note
 """An entry of tonight's list."""
 
 
@@ -391,50 +387,6 @@ class Change:
     def moment(self) -> float:
         """When it changed. Without a time, that is taken to be in the morning."""
         return datetime.combine(self.day, self.at or MORNING).timestamp()
-
-
-@dataclass(frozen=True)
-class Job:
-    """A file that waits to be analysed."""
-
-    path: Path
-    person: str | None = None
-    """With `target`, None keeps whatever an earlier analysis of this file, or person, had."""
-    target: Target | None = None
-    problem: str | None = None
-    """Why it failed. A failed job stays listed until it is dismissed."""
-    fps: float | None = None
-    """The frame rate of a raw stream."""
-    start: float | None = None
-    """When the user says that it was filmed. The queue does not keep this."""
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which part of the log to read. None leaves that filter off."""
-
-    person: str | None = None
-    recording: str | tuple[str, ...] | None = None
-    """A recording's id, name or path, or several."""
-    first_day: date | None = None
-    last_day: date | None = None
-    since: float | None = None
-    """With `until`, moments that need not be midnights. They narrow the days, if both are given."""
-    until: float | None = None
-
-    @property
-    def recordings(self) -> tuple[str, ...]:
-        return (self.recording,) if isinstance(self.recording, str) else self.recording or ()
-
-    @property
-    def start(self) -> float:
-        day = dates.start_of(self.first_day) if self.first_day else -math.inf
-        return day if self.since is None else max(day, self.since)
-
-    @property
-    def end(self) -> float:
-        day = dates.end_of(self.last_day) if self.last_day else math.inf
-        return day if self.until is None else min(day, self.until)
 
 
 def care_buttons(typed: Iterable[str]) -> list[str]:

@@ -118,9 +118,7 @@ def test_ways_that_break_at_random_never_go_unnoticed(house, seed, monkeypatch):
         tones, health = house.idle(21), house.monitor.health()
         assert health.unheard == unheard
         if unheard:
-            assert (
-                "is known to work" in str(health.warnings[0]) and not house.monitor.bedtime().ready
-            )
+            assert "is known to work" in str(health.warnings[0]) and house.monitor.bedtime().to_do
         if (unheard and not was_unheard) or (silent and not was_silent):
             assert Tone.FAULT in tones
             assert len(computer.played) > sounded or sound == "gone"
@@ -279,7 +277,7 @@ def test_doctor_rings_the_watchers_test_alarm_and_gives_its_answer(house, monkey
         wait_until(is_done)
     said = output.read_text()
     assert "Would Speakers have woken you?" in said and "Ready for tonight\nThere is" in said
-    assert "ok   Aiko: the eyes are in view." in said and house.monitor.bedtime().ready
+    assert "ok   Aiko: the eyes are in view." in said and not house.monitor.bedtime().to_do
     house.host.close()
     [alone] = checkup.bedtime_checks()
     assert alone.startswith("Not ready yet\nNo camera is watched. Start watching.")

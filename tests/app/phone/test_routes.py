@@ -13,8 +13,9 @@ from eyesign.app.services.exporting import export
 from eyesign.core import settings
 from eyesign.core.config import Format
 from eyesign.core.journal import events
-from eyesign.core.monitor.alarms import AlarmKind
-from eyesign.core.records import Selection, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Selection
+from eyesign.core.types import EventKind
 from support import logs
 from support.running import read_csv, wait_until
 
@@ -84,7 +85,7 @@ def test_a_second_or_late_press_answers_no_other_alarm(ward, phone, cot, calm, s
     ward.bedside.idle(6)
     assert answer(phone, phone.read()["beds"][0])
     # It comes before the snapshot shows the first answer.
-    ward.monitor.acknowledge(ward.bedside.status(cot).id, only=AlarmKind.EPISODE)
+    ward.monitor.acknowledge(ward.bedside.status(cot).id, only=EventKind.CLOSURE)
     ward.bedside.sync()
     [fault] = phone.read()["beds"]
     assert (fault["state"], fault["alarm"]) == ("camera lost", "fault") and answer(phone, fault)

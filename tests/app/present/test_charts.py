@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, qGray
 from eyesign.app.present import charts, history_words
 from eyesign.app.present.colours import DAY, NIGHT
 from eyesign.app.present.paper import INK
-from eyesign.core.records import Selection
+from eyesign.core.requests import Selection
 from support import logs
 
 

@@ -15,16 +15,8 @@ from eyesign.app.present.colours import NIGHT
 from eyesign.app.services.exporting import SUFFIXES, Extras, export
 from eyesign.core.config import Format
 from eyesign.core.journal import events, evidence, notes
-from eyesign.core.records import (
-    Care,
-    Change,
-    Handover,
-    Note,
-    Selection,
-    Verdict,
-    Who,
-    new_annotation,
-)
+from eyesign.core.records import Care, Change, Handover, Note, Verdict, Who, new_annotation
+from eyesign.core.requests import Selection
 from eyesign.core.stats import night
 from eyesign.core.stats.comparison import Question, compare
 from eyesign.core.system.intervals import Hours

@@ -7,8 +7,9 @@ from eyesign.app.present import history_words, night_words
 from eyesign.app.services import nights
 from eyesign.app.services.exporting import Extras, export
 from eyesign.core.config import Format
-from eyesign.core.journal import events, query
-from eyesign.core.records import Selection, Untaught, Who
+from eyesign.core.journal import events
+from eyesign.core.records import Untaught, Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats import visit
 from eyesign.core.stats.comparison import Question
 from eyesign.core.stats.full_log import FullLog
@@ -75,7 +76,7 @@ def test_a_new_sign_makes_neither_a_night_unusual_nor_the_doctors_trend_rise(jou
         "Without <b>Frown, which eyesign did not know on every night, that leaves 2. "
         "That is within the usual ups and downs: 1.0 an observed hour, against 1.0 on 5 earlier"
     ) in night_words.sentences(night)[1]
-    report = visit.prepare(journal, query.outline(journal, Selection(), AIKO), HOURS, None, False)
+    report = visit.prepare(journal, Selection(), AIKO, HOURS, None, False)
     assert [count.episodes for _, count in report.nights] == [2] * 10
 
 
@@ -97,7 +98,7 @@ def test_a_long_log_that_is_read_in_parts_loses_and_splits_nothing(journal):
     started, blind = datetime(2026, 6, 1).timestamp(), GapReason.NO_FACE
     midnights = [(86400 * day - 6, 86400 * day + 6, blind) for day in range(1, 60)]
     logs.watch(journal, started, 60 * 86400 - 7200, range(60, 59 * 86400, 3600), midnights)
-    log = FullLog(journal, query.outline(journal, Selection(), AIKO))
+    log = FullLog(journal, Selection(), AIKO)
     assert (log.episode_count, len(log.episodes)) == (log.history.total.episodes, 1000)
     assert (log.episode_count, log.unobserved_ms[blind]) == (59 * 24, 59 * 12_000)
     assert [gap.end - gap.start for gap in log.gaps] == [12] * log.gap_count == [12] * 59

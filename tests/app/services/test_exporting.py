@@ -19,7 +19,8 @@ from eyesign.core.exports import sheets
 from eyesign.core.journal import events, notes, query
 from eyesign.core.journal.database import Journal
 from eyesign.core.labels.files import read_labels
-from eyesign.core.records import Care, Note, Selection, Verdict, new_annotation
+from eyesign.core.records import Care, Note, Verdict, new_annotation
+from eyesign.core.requests import Selection
 from eyesign.core.system import dates
 from eyesign.core.types import GapReason
 from support import logs

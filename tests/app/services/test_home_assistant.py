@@ -14,7 +14,7 @@ from eyesign.app.services import broker
 from eyesign.app.services.home_assistant import HomeAssistant
 from eyesign.app.services.monitoring import demo_source
 from eyesign.core.errors import RefusedError
-from eyesign.core.monitor.snapshot import Check, Grade, HeldBack, Notice, Topic
+from eyesign.core.monitor.snapshot import Alert, Check, Grade, Notice, Topic
 from eyesign.core.settings import Settings
 from eyesign.core.types import TaughtSign
 from eyesign.core.video.addresses import with_login
@@ -154,7 +154,9 @@ def test_the_test_alarm_and_a_computer_that_nobody_hears_are_shown(ward, listene
 @pytest.mark.parametrize(("with_name", "sent"), [(False, "taught sign"), (True, "Aiko's frown")])
 def test_a_taught_signs_name_goes_only_with_names(with_name, sent, ward, listener):
     ward.bedside.settings.mqtt_with_name = with_name
-    held = HeldBack(0, 0, None, None, ("", 0), camera_id=ward.bedside.status(ward.cot).id)
+    held = Alert(
+        0, 0, None, None, ("", 0), sounds=False, camera_id=ward.bedside.status(ward.cot).id
+    )
     ward.bedside.monitor.publish(replace(held, sign=TaughtSign("Aiko's frown")))
     event = ward.until(lambda: listener.last("episode"))
     assert event == {"event_type": "held_back", "sign": sent, "time": "1970-01-01T00:00:00+00:00"}

@@ -19,7 +19,8 @@ from eyesign.core.exports.results import write_results
 from eyesign.core.journal import events, recordings
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.labels.evaluation import Tally
-from eyesign.core.records import Selection, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Selection
 from support import logs
 from support.running import eyesign, read_csv
 

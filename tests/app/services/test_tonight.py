@@ -5,7 +5,7 @@ import pytest
 
 from eyesign.app.services import nights, notes, tonight
 from eyesign.core.errors import RefusedError
-from eyesign.core.records import Care, Episode, Fault, Note, Who
+from eyesign.core.records import Care, Episode, Gap, Note, Who
 from eyesign.core.types import GapReason
 from support.bedside import Bedside
 
@@ -47,9 +47,9 @@ def test_tonight_outlasts_a_restart_with_its_faults_and_names(start, squeeze, ca
     monitor = start(4.2).monitor
     listed, hours, now = tonight.read(monitor), monitor.settings.hours, monitor.clock.wall()
     note, fault, episode = listed.entries
-    assert (type(note), type(fault), type(episode)) == (Note, Fault, Episode)
-    assert (note.on_duty, fault.gap.on_duty, episode.clearest.on_duty) == ("Ito", "Ito", "Sato")
-    assert (fault.gap.reason, fault.gap.acknowledged_by) == (GapReason.CAMERA_LOST, "Desk")
+    assert (type(note), type(fault), type(episode)) == (Note, Gap, Episode)
+    assert (note.on_duty, fault.alarm.on_duty, episode.clearest.on_duty) == ("Ito", "Ito", "Sato")
+    assert (fault.reason, fault.alarm.acknowledged_by) == (GapReason.CAMERA_LOST, "Desk")
     assert fault.end - fault.start == pytest.approx(16, abs=2)
     assert nights.to_open(hours, now) == listed.shift == hours.on(DAY)
     night = nights.summarise(AIKO, hours, DAY, now)
@@ -90,7 +90,7 @@ def test_a_stale_screen_neither_repeats_overwrites_nor_deletes_a_note(start):
     with pytest.raises(RefusedError, match="changed this note"):
         notes.delete(monitor, seen)
     bedside.sync()
-    assert monitor.notes_between(0, 10) == [corrected]
+    assert notes.between(monitor, 0, 10) == [corrected]
     assert [before.dose for _, before in notes.earlier_wordings(seen.id)] == ["50 mg"]
 
 

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDateEdit, QInputDialog, QSpinBox
 
-from eyesign.app.services import episodes, tonight
+from eyesign.app.services import episodes, notes, tonight
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.live.alert_card import AlarmStage
@@ -17,7 +17,7 @@ from eyesign.app.window.live.page import AWAKE_S, columns_for
 from eyesign.app.window.main_window import HISTORY, SETTINGS
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core import settings
-from eyesign.core.records import Care, Fault, Verdict
+from eyesign.core.records import Care, Gap, Verdict
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.types import Area, Frame, Target
 from support import logs
@@ -65,7 +65,7 @@ class Ward:
         return sorted((person, event.verdict or "") for person, event in rows)
 
     def care(self):
-        found = self.bedside.monitor.notes_between(0, 1e10)
+        found = notes.between(self.bedside.monitor, 0, 1e10)
         return [(note.person, note.care, note.text, note.dose) for note in found]
 
 
@@ -255,14 +255,14 @@ def test_tonights_list_outlasts_a_restart_with_its_faults_and_shows_the_newest(u
     lost = Camera("camera:gone", "Cot", "Aiko")
     monitor = user.start().app.monitor
     monitor.add_camera(lost)
-    user.wait(lambda: any(isinstance(e, Fault) for e in tonight.read(monitor).entries))
+    user.wait(lambda: any(isinstance(e, Gap) for e in tonight.read(monitor).entries))
     monitor.remove_camera(1)
     user.close()
     settings.save(Settings(camera_grace_s=600))
     monitor, listed = user.start().app.monitor, user.window.watch.side.events
     monitor.add_camera(lost)
     user.wait(lambda: listed.count() > 32 and listed.isVisible())
-    assert isinstance(listed.values[0], Fault)
+    assert isinstance(listed.values[0], Gap)
     listed.setCurrentRow(32)
     user.click("Suction")
     user.wait(lambda: listed.item(0).text().startswith("Suction"))

@@ -10,7 +10,8 @@ from eyesign.core.analysis import analysis, reading
 from eyesign.core.config import GateKind, PipelineConfig
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import erase, events, evidence, people, recordings
-from eyesign.core.records import Job, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Job
 from eyesign.core.types import Area, GapReason, Target
 from eyesign.core.video.reader import VideoReader
 from support import logs

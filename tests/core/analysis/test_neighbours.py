@@ -17,7 +17,8 @@ from eyesign.core.errors import RefusedError
 from eyesign.core.exports import rows
 from eyesign.core.journal import damage, erase, events, notes, query, recordings
 from eyesign.core.journal.recorder import EventRecorder
-from eyesign.core.records import Job, Note, Recording, Selection, Verdict
+from eyesign.core.records import Note, Recording, Verdict
+from eyesign.core.requests import Job, Selection
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.types import GapReason, Prediction, Step
 from support import logs

@@ -6,7 +6,8 @@ import pytest
 from eyesign.app.services.exporting import export
 from eyesign.core.config import Format
 from eyesign.core.labels.files import LabelledVideo, read_labels
-from eyesign.core.records import Selection, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Selection
 from support import logs
 
 

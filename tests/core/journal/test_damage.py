@@ -28,7 +28,8 @@ from eyesign.core.journal import (
 from eyesign.core.journal.database import Journal, journal_path
 from eyesign.core.journal.salvage import salvage
 from eyesign.core.journal.schema import MIGRATIONS
-from eyesign.core.records import Change, Handover, Job, Note, Selection, Verdict
+from eyesign.core.records import Change, Handover, Note, Verdict
+from eyesign.core.requests import Job, Selection
 from eyesign.core.system.intervals import Cover
 from eyesign.core.types import GapReason, Target
 from support import logs

@@ -8,7 +8,8 @@ from eyesign.core import settings
 from eyesign.core.errors import JournalError
 from eyesign.core.journal import backup, clips, damage, erase, job_queue, notes, people, recordings
 from eyesign.core.journal.database import Journal, journal_path
-from eyesign.core.records import Job, Note, Verdict
+from eyesign.core.records import Note, Verdict
+from eyesign.core.requests import Job
 from eyesign.core.settings import Camera, Settings
 from support import logs
 

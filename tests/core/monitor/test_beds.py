@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from eyesign.app.host import supervisor
+from eyesign.app.services import notes as care_notes
 from eyesign.app.services.monitoring import WatchOptions, unstored_lines
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.terminal.headless import _Lines
@@ -57,7 +58,11 @@ def test_beds_of_one_recorder_differ_and_keep_their_names(restart, journal):
     assert names(restart(FIRST, SECOND)) == [HOST, f"{HOST} (2)"]
     bedside = restart(SECOND, THIRD)
     assert names(bedside) == [f"{HOST} (2)", f"{HOST} (3)"]
-    bedside.monitor.add_note(Note(None, bedside.clock.wall(), Care.TURNING, bed=f"{HOST} (2)"))
+    care_notes.write(
+        bedside.monitor,
+        Note(None, bedside.clock.wall(), Care.TURNING, bed=f"{HOST} (2)"),
+        is_new=True,
+    )
     bedside.monitor.name_bed(SECOND.address, " Room  3 ")
     bedside.monitor.name_bed(THIRD.address, "ROOM ３")
     assert names(bedside) == ["Room 3", f"{HOST} (3)"]
@@ -147,7 +152,11 @@ def test_messages_give_a_chosen_name_but_no_address_and_the_person_only_if_asked
 def test_notes_from_before_the_person_was_named_become_theirs(restart, journal):
     bedside = restart(FIRST, SECOND)
     for ago_s, bed in ((9, HOST), (0, HOST), (0, f"{HOST} (2)")):
-        bedside.monitor.add_note(Note(None, bedside.clock.wall() - ago_s, Care.FEEDING, bed=bed))
+        care_notes.write(
+            bedside.monitor,
+            Note(None, bedside.clock.wall() - ago_s, Care.FEEDING, bed=bed),
+            is_new=True,
+        )
     bedside.monitor.change_camera(1, person="Aiko")
     bedside.sync()
     assert [note.person for note in notes.between(journal, 0, 1e10)] == [None, "Aiko", None]
@@ -159,14 +168,14 @@ def test_notes_and_their_undoing_outlast_a_locked_journal(restart, journal, monk
     monitor, kept, undone = bedside.monitor, Note("Aiko", 5, "Nappy"), Note("Aiko", 6, "suction")
     with closing(sqlite3.connect(journal_path())) as other:
         other.execute("BEGIN IMMEDIATE")
-        monitor.add_note(kept)
-        monitor.add_note(undone)
-        monitor.delete_note(undone)
-        monitor.correct_note(kept := replace(kept, text="wet"))
+        care_notes.write(monitor, kept, is_new=True)
+        care_notes.write(monitor, undone, is_new=True)
+        care_notes.write(monitor, replace(undone, deleted=True))
+        care_notes.write(monitor, kept := replace(kept, text="wet"))
         for _ in range(3):
             monitor.pause_sound(1)
         bedside.sync()
-        assert monitor.notes_between(0, 10) == [kept] and not notes.between(journal, 0, 10)
+        assert care_notes.between(monitor, 0, 10) == [kept] and not notes.between(journal, 0, 10)
         assert unstored_lines(monitor)[-1].endswith("for the next start: Nappy wet")
     bedside.sync()
     assert notes.between(journal, 0, 10) == [kept] and not unstored_lines(monitor)

@@ -32,7 +32,7 @@ from support.videos import there_and_back, write_video
 
 
 def alerts(heard):
-    return [item for item in heard if isinstance(item, Alert)]
+    return [item for item in heard if isinstance(item, Alert) and item.sounds]
 
 
 def episodes(bedside):
@@ -243,7 +243,7 @@ def test_a_sound_pause_keeps_logging_and_ends_by_itself(bedside, cot, squeeze, c
     bedside.monitor.pause_sound(5)
     bedside.sync()
     bedside.play(cot, squeeze)
-    assert [type(item) for item in bedside.events()] == [Alert] and len(episodes(bedside)) == 1
+    assert [item.sounds for item in bedside.events()] == [True] and len(episodes(bedside)) == 1
     bedside.play(cot, calm, seconds=2.5)
     assert bedside.events() == [Tone.CHIME]
     with Journal() as journal:

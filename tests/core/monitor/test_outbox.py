@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from eyesign.app.services import exporting
+from eyesign.app.services import notes as care_notes
 from eyesign.app.services.exporting import export
 from eyesign.app.services.monitoring import unstored_lines
 from eyesign.core.config import Format
@@ -27,7 +28,8 @@ from eyesign.core.journal import (
 )
 from eyesign.core.journal.database import Journal, journal_path
 from eyesign.core.monitor.snapshot import Alert, Notice
-from eyesign.core.records import Note, Selection
+from eyesign.core.records import Note
+from eyesign.core.requests import Selection
 from eyesign.core.types import GapReason
 from support import journal_faults
 from support.bedside import Bedside
@@ -56,7 +58,7 @@ class Night:
     def show(self, pictures):
         self.bedside.show(self.cot, pictures)
         for event in self.bedside.events():
-            if isinstance(event, Alert):
+            if isinstance(event, Alert) and event.sounds:
                 self.answers[event.episode] = None
             elif isinstance(event, Notice):
                 self.told.append(str(event))
@@ -77,9 +79,13 @@ class Night:
     def note(self):
         if self.notes and self.chance.random() < 0.5:
             note = self.chance.choice(list(self.notes.values()))
-            self.monitor.correct_note(note := replace(note, text=f"{note.text}!"))
+            care_notes.write(self.monitor, note := replace(note, text=f"{note.text}!"))
         else:
-            self.monitor.add_note(note := Note("Aiko", self.bedside.clock.wall(), "turning"))
+            care_notes.write(
+                self.monitor,
+                note := Note("Aiko", self.bedside.clock.wall(), "turning"),
+                is_new=True,
+            )
         self.notes[note.id] = note
 
     def turn_away(self):
@@ -117,7 +123,9 @@ def test_a_locked_or_full_journal_only_delays_the_log(night):
             assert night.bedside.status(night.cot).alerts
             assert "Logging has stopped" in str(night.monitor.health().warnings[0])
             assert {kept for _, kept in night.monitor.writer.unstored()} == {not FULL.is_set()}
-            assert {note.id: note for note in night.monitor.notes_between(0, 1e10)} == night.notes
+            assert {
+                note.id: note for note in care_notes.between(night.monitor, 0, 1e10)
+            } == night.notes
     assert night.logged() == (night.answers, night.notes)
     assert night.bedside.unobserved_s(GapReason.NO_FACE) == pytest.approx(night.blind_s, abs=0.01)
     assert not (night.monitor.health().warnings or night.told or unstored_lines(night.monitor))

@@ -20,7 +20,7 @@ def test_a_running_camera_takes_up_a_lesson_that_it_was_not_told_of(bedside, jou
 
     def alerts():
         bedside.show(cot, once[::-1])
-        return sum(isinstance(event, Alert) for event in bedside.events())
+        return sum(isinstance(event, Alert) and event.sounds for event in bedside.events())
 
     assert alerts() == 0
     service = TeachingService(signs.USUAL, "Aiko")

@@ -9,7 +9,7 @@ from eyesign.app.terminal.headless import _Lines
 from eyesign.core.journal import clips, people
 from eyesign.core.monitor import notifier
 from eyesign.core.monitor.alarms import Tone
-from eyesign.core.monitor.snapshot import Alert, HeldBack
+from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.person import AlarmRules, Rule, RuleKind
 from eyesign.core.settings import Settings
 from eyesign.core.types import Target
@@ -17,6 +17,7 @@ from support.bedside import Bedside
 from support.running import wait_until
 from support.shades import AWAY, CALM, TIGHT, load, score_by_shade
 
+HELD_BACK = "held back"
 THREE = Rule(RuleKind.REPEATED, count=3, minutes=5)
 LONG = Rule(RuleKind.LONG, seconds=2)
 
@@ -56,7 +57,8 @@ def squeeze(bedside, *cots):
 
 
 def kinds(bedside):
-    return [type(e) for e in bedside.events() if isinstance(e, Alert | HeldBack | Tone)]
+    events = [e for e in bedside.events() if isinstance(e, Alert | Tone)]
+    return [HELD_BACK if isinstance(e, Alert) and not e.sounds else type(e) for e in events]
 
 
 def episodes(bedside):
@@ -74,7 +76,7 @@ def test_held_squeezes_are_logged_filmed_and_shown_but_reach_no_ear(start, journ
     assert status.rule(bedside.status(cot)) == "Sounds only at 3 squeezes within 5 min"
     squeeze(bedside, cot)
     squeeze(bedside, cot)
-    assert (kinds(bedside), sent) == ([HeldBack, HeldBack], [])
+    assert (kinds(bedside), sent) == ([HELD_BACK, HELD_BACK], [])
     assert status.headline(bedside.status(cot)) == "Watching, alerts held back"
     assert status.detail(bedside.status(cot)).startswith("2 squeezes held back · Sounds only")
     lines.announce(read())
@@ -111,7 +113,7 @@ def test_a_fault_sounds_and_a_short_gap_does_not_restart_the_seconds(start, jour
     bedside = start(face_grace_s=4)
     cot = bedside.plug_in()
     bedside.show(cot, [TIGHT] * 12 + [AWAY] * 12 + [TIGHT] * 8)
-    assert kinds(bedside) == [HeldBack, Alert, Tone]
+    assert kinds(bedside) == [HELD_BACK, Alert, Tone]
     show(bedside, cot, AWAY, 70)
     assert Tone.FAULT in bedside.events()
 
@@ -136,7 +138,7 @@ def test_a_rule_that_another_eyesign_saves_is_followed(start, journal):
     set_rule(journal, LONG)
     bedside.sync()
     squeeze(bedside, cot)
-    assert kinds(bedside) == [HeldBack]
+    assert kinds(bedside) == [HELD_BACK]
 
 
 def test_each_person_has_one_count_on_all_their_cameras(start, journal):
@@ -146,7 +148,7 @@ def test_each_person_has_one_count_on_all_their_cameras(start, journal):
     cot, chair = bedside.plug_in(), bedside.plug_in("Chair")
     squeeze(bedside, cot, chair)
     squeeze(bedside, cot, chair)
-    assert kinds(bedside) == [HeldBack] * 4 and bedside.status(chair).held == 2
+    assert kinds(bedside) == [HELD_BACK] * 4 and bedside.status(chair).held == 2
     bedside.monitor.change_camera(bedside.status(chair).id, person="Ben")
     bedside.sync()
     squeeze(bedside, cot, chair)
@@ -170,7 +172,7 @@ def test_a_restart_keeps_the_count_even_while_the_journal_is_locked(start, journ
         assert (bedside.status(cot).alerts, bedside.status(cot).held) == (0, 1)
         squeeze(bedside, cot)
         squeeze(bedside, cot)
-        assert kinds(bedside) == [HeldBack, Alert, Tone]
+        assert kinds(bedside) == [HELD_BACK, Alert, Tone]
         assert len(bedside.monitor.writer.unstored()) == 2
     assert [event.held_back for event in episodes(bedside)] == [True, True, False]
     bedside = start()

@@ -22,7 +22,7 @@ def test_every_reader_gets_every_event_once(bedside, cot, squeeze):
     first, second = bedside.monitor.subscribe(), bedside.monitor.subscribe()
     bedside.play(cot, squeeze)
     heard = first()
-    assert [type(event) for event in heard] == [Alert, Tone]
+    assert [type(event) for event in heard] == [Alert, Tone] and heard[0].sounds
     assert (second(), first(), second()) == (heard, [], [])
 
 

@@ -52,7 +52,11 @@ def test_a_sign_rings_and_is_logged_by_its_name(bedside, monkeypatch, with_name,
     show(bedside, cot, TIGHT)
     assert status.headline(bedside.status(cot)) == "Strong eye closure"
     show(bedside, cot, SIGN, TIGHT)
-    assert [each.sign for each in bedside.events() if isinstance(each, Alert)] == [sign, None, sign]
+    assert [each.sign for each in bedside.events() if isinstance(each, Alert) and each.sounds] == [
+        sign,
+        None,
+        sign,
+    ]
     [(_, found)] = bedside.log()
     assert [each.sign for each in found if not each.reason] == [sign, None, None]
 
@@ -62,7 +66,7 @@ def test_what_a_lesson_quietens_is_not_counted_and_a_sample_is_reviewed(bedside,
     show(bedside, cot, QUIET, TIGHT)
     for _ in range(10):
         show(bedside, cot, QUIET)
-    assert sum(isinstance(each, Alert) for each in bedside.events()) == 1
+    assert sum(isinstance(each, Alert) and each.sounds for each in bedside.events()) == 1
     [(recording, _)] = bedside.log()
     assert len(events.quietened(journal, recording)) == 10
     assert recordings.episode_counts(journal)[recording.id][0] == 1

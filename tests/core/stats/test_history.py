@@ -5,7 +5,8 @@ import pytest
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes
 from eyesign.core.journal.query import everybody
-from eyesign.core.records import Care, Note, Selection, Verdict
+from eyesign.core.records import Care, Note, Verdict
+from eyesign.core.requests import Selection
 from eyesign.core.stats.counting import Count
 from support import logs
 

@@ -8,7 +8,8 @@ from eyesign.app.present import night_words
 from eyesign.app.services.nights import to_offer, to_open
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, notes, people
-from eyesign.core.records import Care, Note, Selection, Verdict, Who
+from eyesign.core.records import Care, Note, Verdict, Who
+from eyesign.core.requests import Selection
 from eyesign.core.settings import DEMO
 from eyesign.core.stats.night import everybody, summarise, to_report
 from eyesign.core.system.intervals import DAY, Hours

@@ -12,7 +12,6 @@ from eyesign.core.detection.alarm_rules import RuleCounter
 from eyesign.core.detection.episodes import EventFinder
 from eyesign.core.journal import events
 from eyesign.core.monitor.recording import LiveRecording
-from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.person import AlarmRules, Person, Rule, RuleKind
 from eyesign.core.records import Recording, Verdict
 from eyesign.core.stats.rule_preview import preview, replay
@@ -87,7 +86,7 @@ def test_the_preview_gives_what_live_watching_did(seed, journal):
     news += watch.close()
     assert began + step / 15 > at(9, 20)
     stored = events.sightings(journal, "Aiko", began, at(10, 0))
-    live = {each.episode: isinstance(each, Alert) for each in news}
+    live = {each.episode: each.sounds for each in news}
     assert len(news) == len(live) >= 25
     assert {(s.recording_id, s.start): s.sounded for s in stored} == live
     squeezes = replay(stored, rules)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from eyesign.core.stats import usual
 from eyesign.core.stats.counting import Count
 from eyesign.core.stats.rates import Trend
-from eyesign.core.stats.usual import usual
 
 HOUR = 3600
 STEADY, ERRATIC = [9, 11, 10, 12, 8, 10, 10], [0, 2, 40, 1, 22, 0, 5]
@@ -28,9 +28,10 @@ STEADY, ERRATIC = [9, 11, 10, 12, 8, 10, 10], [0, 2, 40, 1, 22, 0, 5]
 )
 def test_a_night_is_set_against_how_much_nights_vary(episodes, hours, earlier, trend):
     before = [Count(0, count, 10 * HOUR) for count in earlier] + [Count(0, 9, 60)] * 3
-    found = usual(Count(episodes, 0, hours * HOUR), 12 * HOUR, 12 * HOUR, before)
-    assert (found.trend, found.nights) == (trend, len(earlier))
-    assert found.per_hour == pytest.approx(np.mean(earlier) / 10)
+    known = usual.comparable(before, 12 * HOUR)
+    found = usual.trend(Count(episodes, 0, hours * HOUR), 12 * HOUR, 12 * HOUR, known)
+    assert (found, len(known)) == (trend, len(earlier))
+    assert usual.per_hour(known) == pytest.approx(np.mean(earlier) / 10)
 
 
 @pytest.mark.parametrize("nights", [5, 14])
@@ -41,5 +42,5 @@ def test_an_ordinary_bursty_night_is_seldom_called_unusual(nights):
         bursts = chance.poisson(0.5 * hours * chance.gamma(3, 1 / 3, nights + 1))
         counts = bursts + chance.poisson(2 * bursts)
         night, *earlier = (Count(0, n, h * HOUR) for n, h in zip(counts, hours, strict=True))
-        trends.append(usual(night, 12 * HOUR, 12 * HOUR, earlier).trend)
+        trends.append(usual.trend(night, 12 * HOUR, 12 * HOUR, earlier))
     assert 0.92 < trends.count(Trend.ALIKE) / len(trends) < 0.99

@@ -31,7 +31,8 @@ from eyesign.core.monitor.face_clips import FaceClips, night_of, surplus
 from eyesign.core.monitor.marks import Finding, Marks
 from eyesign.core.monitor.recording import LiveRecording
 from eyesign.core.person import Person
-from eyesign.core.records import ReviewedEvent, Selection, Verdict
+from eyesign.core.records import ReviewedEvent, Verdict
+from eyesign.core.requests import Selection
 from eyesign.core.settings import Settings
 from eyesign.core.system.owners import this_process
 from eyesign.core.teaching import eye_loops, replay

@@ -8,13 +8,12 @@ from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import SourceError
 from eyesign.core.journal.evidence import jpeg
-from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.monitor.states import State
 from eyesign.core.settings import Settings
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import GapReason
+from eyesign.core.types import EventKind, GapReason
 from eyesign.core.video.network import jpegs, web
 from eyesign.core.video.sources import source_for
 from eyesign.core.video.streams import stream_frames
@@ -34,7 +33,7 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home,
         return monitor.health().cameras[0]
 
     def alerts():
-        return sum(isinstance(event, Alert) for event in monitor.subscribe()())
+        return sum(isinstance(event, Alert) and event.sounds for event in monitor.subscribe()())
 
     try:
         with rtsp_camera(tmp_path, port, squeeze, PASSWORD):
@@ -44,7 +43,7 @@ def test_an_rtsp_server_is_watched_lost_and_found_again(squeeze, tmp_path, home,
                 next(stream_frames(f"rtsp://nurse:wrong@127.0.0.1:{port}/cot", Clock()))
         # On a busy computer a fault may come sooner, and an alert after it.
         wait_until(lambda: camera().fault and camera().reason is GapReason.CAMERA_LOST)
-        monitor.acknowledge(camera().id, only=AlarmKind.EPISODE)
+        monitor.acknowledge(camera().id, only=EventKind.CLOSURE)
         wait_until(lambda: camera().state is State.CAMERA_LOST)
         before = alerts()
         with rtsp_camera(tmp_path, port, squeeze, PASSWORD):

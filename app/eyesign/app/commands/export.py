@@ -62,7 +62,7 @@ def export(
 ) -> None:
     """Export the journal."""
     from eyesign.app.services import exporting
-    from eyesign.core.records import Selection
+    from eyesign.core.requests import Selection
 
     first_day, last_day = _day(first), _day(last)
     if first_day and last_day and last_day < first_day:

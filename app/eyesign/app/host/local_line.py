@@ -13,15 +13,14 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from eyesign.app.present import bedtime
 from eyesign.app.qt import speaking
-from eyesign.core.monitor.bedtime import Bedtime
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.monitor.snapshot import Grade
+from eyesign.core.monitor.snapshot import Grade, Health
 from eyesign.core.system import paths
 
 _WAIT_MS = 30_000
 
 
-def described(check: Bedtime) -> dict[str, Any]:
+def described(check: Health) -> dict[str, Any]:
     """Return the check in English, as the command line speaks."""
     with speaking("en"):
         lines = [bedtime.headline(check), bedtime.advice(check)]

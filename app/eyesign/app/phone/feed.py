@@ -60,7 +60,7 @@ class Feed:
         for event in self._new_events():
             if isinstance(event, Tone):
                 self._tones.append((secrets.token_hex(4), event, self.monitor.clock.now()))
-            elif isinstance(event, Alert):
+            elif isinstance(event, Alert) and event.sounds:
                 self.alerts.append(event)
 
     def version(self) -> str:
@@ -146,7 +146,7 @@ class Feed:
     def _check(self) -> Json:
         check = self.monitor.bedtime()
         return {
-            "ready": check.ready,
+            "ready": not check.to_do,
             "headline": bedtime.headline(check),
             "advice": bedtime.advice(check),
             # A bed's own state says the rest.

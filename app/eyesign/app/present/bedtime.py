@@ -2,19 +2,18 @@
 
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
-from eyesign.core.monitor.bedtime import Bedtime
-from eyesign.core.monitor.snapshot import Check
+from eyesign.core.monitor.snapshot import Check, Health
 
 
-def headline(check: Bedtime) -> str:
+def headline(check: Health) -> str:
     if check.test_in_s:
         return tr("Test alarm in {seconds} s").format(seconds=max(1, round(check.test_in_s)))
     if check.test_in_s is not None:
         return tr("This is a test. What did you hear?")
-    return tr("Ready for tonight") if check.ready else tr("Not ready yet")
+    return tr("Not ready yet") if check.to_do else tr("Ready for tonight")
 
 
-def advice(check: Bedtime) -> str:
+def advice(check: Health) -> str:
     """Return the one thing to do now."""
     if check.test_in_s:
         return tr("Go to where you sleep. Leave your phone as it will be at night.")

@@ -13,8 +13,7 @@ from eyesign.app.present import night_words, strings
 from eyesign.app.present.charts import CENTRE, LEFT, LINE, Key, legend
 from eyesign.app.present.colours import Colours
 from eyesign.app.qt import tr
-from eyesign.core.records import Episode, Note, Verdict
-from eyesign.core.stats.counting import Gap
+from eyesign.core.records import Episode, Gap, Note, Verdict
 from eyesign.core.stats.night import Night
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import Shift

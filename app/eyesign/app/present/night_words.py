@@ -11,8 +11,8 @@ from eyesign.app.qt import tr
 from eyesign.core.records import (
     Care,
     Episode,
-    Fault,
     Fired,
+    Gap,
     Happening,
     Note,
     Recording,
@@ -21,10 +21,10 @@ from eyesign.core.records import (
     Who,
     moment_of,
 )
-from eyesign.core.stats.counting import Count, Gap, signs_among
+from eyesign.core.stats.counting import Count, signs_among
 from eyesign.core.stats.night import Night
 from eyesign.core.stats.rates import Trend
-from eyesign.core.stats.usual import FEWEST_EARLIER
+from eyesign.core.stats.usual import FEWEST_EARLIER, per_hour
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import Shift
 from eyesign.core.types import GapReason
@@ -142,9 +142,9 @@ def entry(what: Happening, brief: bool = False) -> str:
     """Say what an entry of tonight's list is. `brief` omits an episode's length and answer."""
     if isinstance(what, Note):
         return strings.note(what)
-    if isinstance(what, Fault):
-        answer = strings.answer(what.gap) or tr("The alarm was not answered")
-        return f"{reason(what.gap.reason)} · {_length(what.end - what.start)} · {answer}"
+    if isinstance(what, Gap):
+        answer = (what.alarm and strings.answer(what.alarm)) or tr("The alarm was not answered")
+        return f"{reason(what.reason)} · {_length(what.end - what.start)} · {answer}"
     sign, details = strings.fired(what.sign), [strings.duration(what.end - what.start)]
     if what.sounded:
         details.append(alarm(what))
@@ -266,7 +266,7 @@ def _seen(night: Night) -> list[str]:
     signs = tr("By sign: {counts}.").format(counts=_listed(apart)) if apart else ""
     text = tr("Without {signs}, which eyesign did not know on every night, that leaves {count}.")
     names = _listed([strings.fired(sign) for sign in night.left_out if counts[sign]])
-    without = text.format(signs=names, count=night.usual.compared.episodes) if names else ""
+    without = text.format(signs=names, count=night.compared.episodes) if names else ""
     return [_episodes(night), signs, without, _usual(night), *_pattern(night)]
 
 
@@ -308,7 +308,6 @@ def _cluster(night: Night, cluster: list[Episode]) -> str:
 
 
 def _usual(night: Night) -> str:
-    usual = night.usual
     text = {
         Trend.MORE: tr(
             "That is more than usual: {rate} an observed hour, against {usual} on {nights} "
@@ -327,11 +326,11 @@ def _usual(night: Night) -> str:
             "{fewest} earlier nights."
         ),
         Trend.TOO_LITTLE: tr("Too little was observed to tell whether that is usual."),
-    }[usual.trend]
+    }[night.trend]
     return text.format(
-        rate=strings.rate(usual.compared.rate),
-        usual=strings.rate(usual.per_hour),
-        nights=usual.nights,
+        rate=strings.rate(night.compared.rate),
+        usual=strings.rate(per_hour(night.usual)),
+        nights=len(night.usual),
         fewest=FEWEST_EARLIER,
     )
 
@@ -360,10 +359,10 @@ def _alarms(night: Night) -> list[str]:
     return parts
 
 
-def _faults(faults: list[Fault]) -> str:
+def _faults(faults: list[Gap]) -> str:
     named = [
         tr("{reason} ({length})").format(
-            reason=f"{minute(each.start)} {reason(each.gap.reason)}",
+            reason=f"{minute(each.start)} {reason(each.reason)}",
             length=_length(each.end - each.start),
         )
         for each in _greatest(faults, lambda each: each.end - each.start)

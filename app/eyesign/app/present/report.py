@@ -32,7 +32,7 @@ def _opening(history: History, filmed: Iterable[Recording]) -> str:
     """Say whom and which days a report is about, with the History page's four figures."""
     title = tr("Episodes: {name}") if history.apart else tr("Strong eye closures: {name}")
     return (
-        paper.title(title.format(name=night_words.name(history.outline.who)))
+        paper.title(title.format(name=night_words.name(history.who)))
         + paper.paragraph(f"{history.days[0]} – {history.days[-1]}")
         + paper.paragraph(strings.limits(), faint=True)
         + paper.figures(history_words.headlines(history))
@@ -60,7 +60,7 @@ def _patterns(sheet: Paper, history: History, new_page: bool = False) -> str:
 def _section(sheet: Paper, log: FullLog) -> str:
     history = log.history
     return (
-        _opening(history, history.outline.recordings)
+        _opening(history, history.recordings)
         + paper.paragraph(night_words.quietened(log.quietened))
         + sheet.chart(tr("Episodes per observed hour"), charts.daily_rates, history, 130)
         + _patterns(sheet, history)
@@ -69,10 +69,10 @@ def _section(sheet: Paper, log: FullLog) -> str:
 
 
 def _listings(log: FullLog) -> str:
-    outline = log.history.outline
-    methods = Counter((recording.model, recording.settings) for recording in outline.recordings)
+    history = log.history
+    methods = Counter((recording.model, recording.settings) for recording in history.recordings)
     when, length = tr("Time"), tr("Length")
-    sign = [tr("Sign")] if log.history.apart else []
+    sign = [tr("Sign")] if history.apart else []
     return (
         _listing(
             tr("Episodes"),
@@ -97,7 +97,7 @@ def _listings(log: FullLog) -> str:
         + _listing(
             tr("Care notes"),
             [when, tr("Care"), tr("Note")],
-            outline.notes,
+            history.notes,
             lambda note: [_when(note.moment), strings.care(note.care), _said(note)],
         )
         + _listing(tr("Sound pauses"), [when, length], log.sound_pauses, _span)
@@ -162,7 +162,7 @@ def _visit(sheet: Paper, visit: Visit) -> str:
     trend = tr("Episodes per observed hour, by night")
     trend += f" · {tr('without {signs}').format(signs=without)}" if without else ""
     parts = [
-        _opening(visit.history, {*comparison.recordings, *visit.history.outline.recordings}),
+        _opening(visit.history, {*comparison.recordings, *visit.history.recordings}),
         paper.paragraph(_why_totals_differ(visit), faint=True),
         sheet.chart(trend, charts.nightly_rates, visit, 220),
         paper.paragraph(" | ".join(numbered), lead=tr("Changes:")),

@@ -21,7 +21,8 @@ from eyesign.core.journal import events, people, places, recordings
 from eyesign.core.journal.damage import repair_if_damaged
 from eyesign.core.journal.database import Journal
 from eyesign.core.monitor.snapshot import stale_notice
-from eyesign.core.records import Job, Recording, ReviewedEvent
+from eyesign.core.records import Recording, ReviewedEvent
+from eyesign.core.requests import Job
 from eyesign.core.types import Target
 from eyesign.core.video.discovery import videos_in
 

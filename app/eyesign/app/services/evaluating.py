@@ -18,7 +18,8 @@ from eyesign.core.labels import evaluation
 from eyesign.core.labels.evaluation import Tally
 from eyesign.core.labels.files import LabelledVideo, read_labels
 from eyesign.core.person import same_person
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system.atomic import scratch_folder
 from eyesign.core.video.fingerprint import fingerprint, state_of
 

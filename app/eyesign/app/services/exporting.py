@@ -17,7 +17,8 @@ from eyesign.core.exports import tabular, timelines
 from eyesign.core.exports.rows import Progress
 from eyesign.core.journal import damage, outbox, query, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Recording, Selection, Who, everybody_in
+from eyesign.core.records import Recording, Who, everybody_in
+from eyesign.core.requests import Selection
 from eyesign.core.stats import night, visit
 from eyesign.core.stats.comparison import Question
 from eyesign.core.stats.full_log import FullLog
@@ -194,7 +195,7 @@ def _full_log(journal: Journal, selection: Selection, progress: Progress) -> byt
 
     def read(done: int, who: Who) -> FullLog:
         progress(done / (len(everybody) + 2))
-        return FullLog(journal, query.outline(journal, selection, who))
+        return FullLog(journal, selection, who)
 
     return report.full_log(map(read, count(1), everybody))
 
@@ -206,9 +207,8 @@ def _visit(journal: Journal, selection: Selection, hours: Hours, extras: Extras)
     if isinstance(extras.compared, Question):
         everybody = [extras.compared.who]
     everybody = everybody or [Who(query.known_name(journal, selection.person))]
-    outlines = (query.outline(journal, selection, who) for who in everybody)
-    visits = [visit.prepare(journal, o, hours, extras.compared, extras.pictures) for o in outlines]
-    return report.for_visit(visits)
+    given = (hours, extras.compared, extras.pictures)
+    return report.for_visit([visit.prepare(journal, selection, who, *given) for who in everybody])
 
 
 def _refuse_precious(journal: Journal, path: Path) -> None:

@@ -11,7 +11,7 @@ from eyesign.app.services.broker import BrokerClient
 from eyesign.core.errors import EyesignError
 from eyesign.core.monitor import beds
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, HeldBack, Notice
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, Notice
 from eyesign.core.monitor.states import State
 from eyesign.core.system import atomic, paths
 from eyesign.core.video.sources import place_of
@@ -54,7 +54,7 @@ class HomeAssistant:
             if new:
                 self._beds[id].connection.start()
         for event in events:
-            if isinstance(event, Alert | HeldBack) and event.camera_id in self._beds:
+            if isinstance(event, Alert) and event.camera_id in self._beds:
                 self._beds[event.camera_id].announce(event)
 
     def warnings(self) -> list[Notice]:
@@ -123,7 +123,7 @@ class _Bed:
         self.connection.retain(f"homeassistant/device/eyesign_{self._id}/config", config)
         self.connection.retain(f"{self._topic}/state", json.dumps(state))
 
-    def announce(self, episode: Alert | HeldBack) -> None:
+    def announce(self, episode: Alert) -> None:
         settings, sign = self._monitor.settings, "strong eye closure"
         if episode.sign:
             # A family may name a sign after the child.
@@ -131,7 +131,7 @@ class _Bed:
         if episode.eyes and settings.mqtt_with_picture:
             self.connection.send(f"{self._topic}/eyes", episode.eyes)
         event = {
-            "event_type": "alert" if isinstance(episode, Alert) else "held_back",
+            "event_type": "alert" if episode.sounds else "held_back",
             "sign": sign,
             "time": datetime.fromtimestamp(episode.moment, UTC).isoformat(timespec="seconds"),
         }

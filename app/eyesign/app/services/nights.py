@@ -4,9 +4,10 @@ import time
 from datetime import date
 
 from eyesign.app.services.storage import with_journal
-from eyesign.core.journal import people, query, recordings
+from eyesign.core.journal import people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Selection, Who, everybody_in
+from eyesign.core.records import Who, everybody_in
+from eyesign.core.requests import Selection
 from eyesign.core.settings import DEMO
 from eyesign.core.stats import comparison, night, rule_preview
 from eyesign.core.stats.history import History, history_of
@@ -60,7 +61,7 @@ def last_seen(journal: Journal) -> dict[Who, float | None]:
 @with_journal
 def history(journal: Journal, who: Who, first: date, last: date) -> History:
     days = Selection(who.person, None, first, last)
-    return history_of(journal, query.outline(journal, days, who))
+    return history_of(journal, days, who)
 
 
 @with_journal

@@ -6,11 +6,10 @@ from datetime import date, datetime
 
 from eyesign.app.services.storage import QUICK_S, changing, with_journal
 from eyesign.core.errors import RefusedError
-from eyesign.core.journal import notes, places
-from eyesign.core.journal.database import Journal, storable
-from eyesign.core.monitor.roster import look_up
+from eyesign.core.journal import notes, people, places
+from eyesign.core.journal.database import Journal, look_up, storable
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.records import MAX_NAME, Care, Change, Handover, Note, Who
+from eyesign.core.records import MAX_NAME, Care, Change, Handover, Note, Subject, Who
 from eyesign.core.stats import night
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import DAY, Hours, Shift
@@ -32,7 +31,7 @@ def save(monitor: MonitorService, note: Note, was: Note | None = None) -> Note:
     """Add a care note, or correct or restore the one that `was`. Return it as it is stored.
 
     A new note that is sent twice is added once. A correction is refused if the note has changed
-    since `was`. It goes through the monitor, which keeps it while the journal is locked or full.
+    since `was`.
     """
     text, dose = (storable(each).strip() for each in (note.text, note.dose))
     name = was.on_duty if was else on_duty(monitor)
@@ -45,12 +44,9 @@ def save(monitor: MonitorService, note: Note, was: Note | None = None) -> Note:
         stored = find(monitor, note.id)
         if not was and stored:
             return stored
-        if not was:
-            monitor.add_note(note)
-        elif stored in (None, was, note):
-            monitor.correct_note(note)
-        else:
+        if stored not in (None, was, note):
             raise RefusedError("Somebody has changed this note since, so it was left as it is.")
+        write(monitor, note, is_new=not was)
     return note
 
 
@@ -62,13 +58,43 @@ def delete(monitor: MonitorService, was: Note) -> None:
         # Naming a bed or its person moves the note too, but changes nothing that it says.
         if replace(stored, bed=was.bed, person=was.person and stored.person) != was:
             raise RefusedError("Somebody has changed this note since, so it was left as it is.")
-        monitor.delete_note(stored)
+        write(monitor, replace(stored, deleted=True))
+
+
+def write(monitor: MonitorService, note: Note, is_new: bool = False) -> None:
+    """Give a note to the writer, which keeps it while the journal is locked or full."""
+    # A name that the journal would refuse is refused now, while the caregiver can correct it.
+    people.unknown(note.person)
+    what = "deletion of the care note" if note.deleted else "care note"
+    subject = Subject(what, note.person or note.bed or "", note.moment, note)
+    if is_new:
+        monitor.writer.promise(subject, notes.add, note)
+    elif note.deleted:
+        monitor.writer.promise(subject, notes.delete, note.id, monitor.clock.wall())
+    else:
+        monitor.writer.promise(subject, notes.correct, note, monitor.clock.wall())
+    monitor.publish(note)
 
 
 def find(monitor: MonitorService, id: str) -> Note | None:
     """Return a note as the journal will have it, once it has taken those that wait."""
-    waiting = [each.note for each in monitor.writer.waiting if each.note and each.note.id == id]
-    return waiting[-1] if waiting else look_up(lambda journal: notes.get(journal, id))
+    return _waiting(monitor).get(id) or look_up(lambda journal: notes.get(journal, id))
+
+
+def between(
+    monitor: MonitorService, start: float, end: float, deleted_too: bool = False
+) -> list[Note]:
+    """Return the notes of this time in order, each as `find` gives it."""
+    # In this order, a note that is stored meanwhile is seen twice rather than never.
+    waiting = _waiting(monitor)
+    stored = look_up(lambda journal: notes.between(journal, start, end, deleted_too)) or []
+    latest = ({note.id: note for note in stored} | waiting).values()
+    wanted = [n for n in latest if start <= n.moment < end and (deleted_too or not n.deleted)]
+    return sorted(wanted, key=lambda note: note.moment)
+
+
+def _waiting(monitor: MonitorService) -> dict[str, Note]:
+    return {each.note.id: each.note for each in monitor.writer.waiting if each.note}
 
 
 def last_medicines(who: Who) -> list[Note]:

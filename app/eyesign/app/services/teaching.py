@@ -15,7 +15,8 @@ from eyesign.core.exports.rows import Progress
 from eyesign.core.journal import job_queue, people, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.lessons import Stale
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.teaching import excerpts
 from eyesign.core.teaching.excerpts import Reviews
 from eyesign.core.teaching.replay import Replay

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from eyesign.app.services import episodes, storage
+from eyesign.app.services import episodes, notes, storage
 from eyesign.core.journal import recordings
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.records import Fault, Happening, Note, Who, everybody_in, moment_of
+from eyesign.core.records import Gap, Happening, Note, Who, everybody_in, moment_of
 from eyesign.core.stats.counting import Count, PersonLog
 from eyesign.core.system.intervals import Shift
 
@@ -36,7 +36,7 @@ def read(monitor: MonitorService) -> Tonight:
         live = [each for each in recordings.between(journal, since, math.inf) if each.live]
         spans = [(since, now + 1)]
         logs = {who: PersonLog.read(journal, who, spans) for who in everybody_in(live, [])}
-    entries: list[Happening] = [*monitor.notes_between(since, math.inf)]
+    entries: list[Happening] = [*notes.between(monitor, since, math.inf)]
     for log in logs.values():
         entries += [e for e in log.listed(since, math.inf) if any(r.live for r, _ in e.rows)]
         entries += log.faults(since, math.inf)
@@ -52,6 +52,6 @@ def key_of(what: Happening) -> str:
     """Name an entry, so that a screen finds it again in the next reading. It is an episode's id."""
     if isinstance(what, Note):
         return what.id
-    if isinstance(what, Fault):
-        return f"{what.gap.id} {what.start}"
+    if isinstance(what, Gap):
+        return f"{what.alarm and what.alarm.id} {what.start}"
     return episodes.id_of(*(what.watched or [row for row in what.rows if row[0].live])[0])

@@ -20,7 +20,7 @@ from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import RefusedError
 from eyesign.core.journal import job_queue
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Job
+from eyesign.core.requests import Job
 from eyesign.core.video.discovery import videos_in
 
 MAX_FILES = 10_000

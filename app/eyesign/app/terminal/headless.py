@@ -18,7 +18,7 @@ from eyesign.app.terminal.invitation import Invitation
 from eyesign.app.terminal.printer import WHICH_FACE_ADVICE, Printer
 from eyesign.core import settings
 from eyesign.core.monitor.service import MonitorService
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, MonitorEvent, Notice
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, MonitorEvent, Notice
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.person import Rule
 from eyesign.core.system.dates import clock
@@ -115,10 +115,10 @@ class _Lines:
         for event in events:
             if isinstance(event, Notice):
                 self._say(str(event), error=True)
-            elif isinstance(event, Alert):
+            elif isinstance(event, Alert) and event.sounds:
                 name = self._name(event.camera_id, event.title)
                 self._say(f"{name}: ALERT {_fired(event)} at {clock(event.start_s)}")
-            elif isinstance(event, HeldBack):
+            elif isinstance(event, Alert):
                 held = f"{_fired(event)} at {clock(event.start_s)} held back by the alarm rule"
                 name = self._name(event.camera_id, event.title)
                 self._say(f"{name}: {held}", error=True)
@@ -167,5 +167,5 @@ def _describe(camera: CameraSnapshot) -> str:
     return f"{state} ({camera.problem or camera.reason})"
 
 
-def _fired(news: Alert | HeldBack) -> str:
+def _fired(news: Alert) -> str:
     return f"taught sign {news.sign.name}".strip() if news.sign else "strong eye closure"

@@ -24,7 +24,8 @@ from eyesign.app.window.common.widgets import (
 )
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.shell.export_dialog import ExportDialog
-from eyesign.core.records import MAX_CHANGE, MORNING, Change, Selection, Who
+from eyesign.core.records import MAX_CHANGE, MORNING, Change, Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats.comparison import Comparison, Period, Question
 from eyesign.core.system.intervals import DAY
 

@@ -15,7 +15,8 @@ from eyesign.app.window.common.layouts import card, column, frame, row
 from eyesign.app.window.common.widgets import button, choice, label, named, refill
 from eyesign.app.window.comparison import ComparisonPanel
 from eyesign.app.window.context import AppContext, Latest
-from eyesign.core.records import Selection, Who
+from eyesign.core.records import Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats.history import History
 
 

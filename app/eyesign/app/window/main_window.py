@@ -190,7 +190,7 @@ class MainWindow(QWidget):
             self.watch.side.hear(event)
             if isinstance(event, Notice):
                 self.notices.add(strings.notice(event))
-            elif isinstance(event, Alert):
+            elif isinstance(event, Alert) and event.sounds:
                 self._tray.announce(event)
                 QApplication.alert(self)
         self._ticks += 1

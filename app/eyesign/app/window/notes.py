@@ -161,7 +161,7 @@ class NotesDialog(Dialog):
     def _reload(self) -> None:
         first, last = sorted((self.first.day, self.last.day))
         days, with_deleted = (dates.start_of(first), dates.end_of(last)), self.deleted.isChecked()
-        self.list.fill(self._app.monitor.notes_between(*days, with_deleted)[::-1], otherwise=0)
+        self.list.fill(notes.between(self._app.monitor, *days, with_deleted)[::-1], otherwise=0)
         self._none.setVisible(not self.list.values)
         self.edit.setEnabled(bool(self.list.values))
 

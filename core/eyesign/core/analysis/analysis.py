@@ -18,7 +18,8 @@ from eyesign.core.errors import EyesignError, SourceError
 from eyesign.core.journal import events, people, places, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.journal.recorder import EventRecorder
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system.owners import NOBODY, this_process
 from eyesign.core.system.times import TimeSource
 from eyesign.core.types import QUESTIONS, GapReason, Step, Target

@@ -14,7 +14,8 @@ from eyesign.core.errors import SourceError
 from eyesign.core.journal import cuts, recordings
 from eyesign.core.journal.database import Journal, storable
 from eyesign.core.person import same_person
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system import dates
 from eyesign.core.system.times import Filmed, TimeDoubt, TimeSource
 from eyesign.core.video import filming, name_times

@@ -10,7 +10,8 @@ from eyesign.core.analysis.neighbours import Neighbours, draft
 from eyesign.core.errors import EyesignError, RefusedError, SourceError
 from eyesign.core.journal import recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system.times import Filmed, TimeSource
 
 # A mistyped year must not reach the journal, whose check takes a far later moment for damage.

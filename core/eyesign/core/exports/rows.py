@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from eyesign.core.journal import events, notes, query
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Note, Recording, ReviewedEvent, Selection, Verdict
+from eyesign.core.records import Note, Recording, ReviewedEvent, Verdict
+from eyesign.core.requests import Selection
 from eyesign.core.stats.counting import Recorded, episodes_in
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import overlaps

@@ -17,7 +17,8 @@ from eyesign.core.exports import rows, sheets
 from eyesign.core.exports.rows import LogRow, Progress, RecordingRow
 from eyesign.core.journal import events, query
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Selection, Verdict
+from eyesign.core.records import Verdict
+from eyesign.core.requests import Selection
 from eyesign.core.system import dates
 
 JSON_VERSION = 1

@@ -15,7 +15,8 @@ from eyesign.core.exports.rows import verdict_of
 from eyesign.core.exports.sheets import Cell, plain_text
 from eyesign.core.journal import events, notes, query
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Recording, Selection
+from eyesign.core.records import Recording
+from eyesign.core.requests import Selection
 from eyesign.core.system import dates
 
 _NOTE_MS = 2000

@@ -18,6 +18,8 @@ JOURNAL = "journal.sqlite"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # "eyes" in ASCII. It tells a journal from any other SQLite file.
 _APPLICATION_ID = 0x65796573
+# Reading waits for no writer, only for a program that has locked the whole file.
+_LOOK_UP_S = 0.1
 
 
 def journal_path() -> Path:
@@ -147,6 +149,16 @@ class Journal:
         except JournalError:
             # This switch does not wait for locks. The copy that holds one will make it.
             self.run("SELECT count(*) FROM people")
+
+
+def look_up(read: Callable[[Journal], T]) -> T | None:
+    """Return what `read` finds in the journal, or None if it cannot be read just now."""
+    with (
+        suppress(JournalError, ValueError, OSError),
+        Journal(wait_s=_LOOK_UP_S, reading=True) as journal,
+    ):
+        return read(journal)
+    return None
 
 
 def storable(text: str) -> str:

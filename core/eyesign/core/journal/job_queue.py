@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eyesign.core.journal import people
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Job
+from eyesign.core.requests import Job
 from eyesign.core.types import Target
 
 

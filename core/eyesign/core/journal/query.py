@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes, people, recordings
 from eyesign.core.journal.database import Journal
-from eyesign.core.records import Note, Recording, ReviewedEvent, Selection, Who, everybody_in
+from eyesign.core.records import Note, Recording, ReviewedEvent, Who, everybody_in
+from eyesign.core.requests import Selection
 from eyesign.core.system.intervals import Interval, overlaps
 
 _PART_S = 28 * 86400
@@ -17,26 +17,10 @@ AROUND_S = 30 * 60
 """How long before and after a care note its episodes are counted."""
 
 
-@dataclass(frozen=True)
-class Outline:
-    """One person's or bed's part of a selection, without the events, which are far more."""
-
-    selection: Selection
-    who: Who
-    recordings: list[Recording]
-    notes: list[Note]
-
-
 def everybody(journal: Journal, selection: Selection) -> list[Who]:
     """Return whoever has a recording or a care note in a selection."""
     kinds = {(r.who, r.person or r.name): r for r in each_recording(journal, selection)}
-    return everybody_in(list(kinds.values()), _each_note(journal, selection))
-
-
-def outline(journal: Journal, selection: Selection, who: Who) -> Outline:
-    filmed = [each for each in each_recording(journal, selection) if each.who == who]
-    cared = [note for note in _each_note(journal, selection) if note.is_about(who, filmed)]
-    return Outline(selection, who, filmed, cared)
+    return everybody_in(list(kinds.values()), each_note(journal, selection))
 
 
 def while_watched(pauses: list[Interval], filmed: list[Recording]) -> list[Interval]:
@@ -87,7 +71,7 @@ def within(
     return list(filter(is_in, found))
 
 
-def _each_note(journal: Journal, selection: Selection) -> Iterator[Note]:
+def each_note(journal: Journal, selection: Selection) -> Iterator[Note]:
     for start, end in parts(journal, selection):
         span = max(start, selection.start), min(end, selection.end)
         yield from their_notes(journal, selection, notes.between(journal, *span))

@@ -41,13 +41,6 @@ class Tone(Enum):
     FAULT = auto()
 
 
-class AlarmKind(Enum):
-    """Which of a camera's two alarms."""
-
-    EPISODE = auto()
-    GAP = auto()
-
-
 class Reminder:
     """Says when other rooms are to be told again of something that nobody has answered."""
 

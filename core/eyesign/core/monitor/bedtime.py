@@ -1,7 +1,7 @@
 """The bedtime check: whether all is ready for the night, or else the one thing to do."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from eyesign.core.monitor.snapshot import Check, Grade, Health, Notice, Topic, Way
 from eyesign.core.person import same_person
@@ -10,35 +10,19 @@ from eyesign.core.person import same_person
 _QUIETER = 0.8
 
 
-@dataclass(frozen=True)
-class Bedtime:
-    checks: list[Check]
-    """In the order of their topics, which is the order in which to see to them."""
-    ways: list[Way]
-    """Those by which a test alarm may be heard."""
-    test_in_s: float | None
-    """As in `Health`."""
+def check(health: Health, heard: dict[str, int]) -> Health:
+    """Return it with the checks that answer "Ready for tonight?", in the order of their topics.
 
-    @property
-    def to_do(self) -> Check | None:
-        return next((each for each in self.checks if each.grade.blocks), None)
-
-    @property
-    def ready(self) -> bool:
-        return self.to_do is None
-
-
-def check(health: Health, heard: dict[str, int]) -> Bedtime:
-    """Answer "Ready for tonight?". `heard` is what `record` made of the last test alarm."""
-    ways = [each.way for each in health.checks if each.way]
+    `heard` is what `record` made of the last test alarm.
+    """
     checks = [*_eyes(health), *_missing_phones(health.checks, heard)]
     if health.sound_pause_left_s:
         checks.append(Check(Topic.SOUND, Grade.TO_DO, Notice("Sound is paused. Turn it back on.")))
     # If nothing was heard and nothing else works, the fault already says so.
     if not (health.unheard and heard and not any(heard.values())):
-        checks.append(_tested(ways, heard))
+        checks.append(_tested(health.ways, heard))
     checks.sort(key=lambda each: list(Topic).index(each.topic))
-    return Bedtime(checks, ways, health.test_in_s)
+    return replace(health, checks=tuple(checks))
 
 
 def record(ways: Iterable[Way], keys: Iterable[str]) -> dict[str, int]:

@@ -12,11 +12,11 @@ from dataclasses import replace
 from eyesign.core.detection.alarm_rules import RuleCounter, rule_at
 from eyesign.core.journal import evidence, notes, places, recorder, recordings
 from eyesign.core.journal.places import EpisodeKey
-from eyesign.core.monitor.alarms import AlarmKind, EpisodeAlarm, GapAlarm
+from eyesign.core.monitor.alarms import EpisodeAlarm, GapAlarm
 from eyesign.core.monitor.clip_recorder import ClipRecorder
 from eyesign.core.monitor.recording import LiveRecording
 from eyesign.core.monitor.replay import Replayer
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, HeldBack, Notice, Publish
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Notice, Publish
 from eyesign.core.monitor.states import Coverage
 from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.monitor.worker import CameraWorker
@@ -27,7 +27,7 @@ from eyesign.core.settings import Camera, Settings
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
 from eyesign.core.system.owners import this_process
-from eyesign.core.types import QUESTIONS, Frame, GapReason, Step, TrackedFace
+from eyesign.core.types import QUESTIONS, EventKind, Frame, GapReason, Step, TrackedFace
 from eyesign.core.video.freeze import FROZEN_S
 from eyesign.core.video.sources import place_of
 
@@ -159,9 +159,9 @@ class CameraMonitor:
             self._announce(news)
         self._coverage.add(self.until_s, self.recording.gap)
 
-    def _announce(self, news: Alert | HeldBack) -> None:
-        """Put an episode on the disk, then show it, and ring if it is an alert."""
-        if isinstance(news, Alert):
+    def _announce(self, news: Alert) -> None:
+        """Put an episode on the disk, then show it, and ring if it sounds."""
+        if news.sounds:
             self._writer.put(places.raise_alarm, self._place, news.episode[0], news.start_s)
             self.replayer.begin(news.episode, self.until_s)
         what = "taught sign" if news.sign else "strong eye closure"
@@ -170,7 +170,7 @@ class CameraMonitor:
         self._writer.catch_up(_STORING_S)
         self._publish(replace(news, camera_id=self.id, title=self.camera.title))
         episode = {news.episode: news.sign}
-        if isinstance(news, Alert) and self.alarm.ring(self._now, news.moment, episode):
+        if news.sounds and self.alarm.ring(self._now, news.moment, episode):
             self._tell_rooms(self.camera, news)
 
     def _account(self, now: float, interruption: GapReason | None, settings: Settings) -> None:
@@ -267,12 +267,12 @@ class CameraMonitor:
     def pause(self, seconds: float) -> None:
         self._paused_until = self._clock.now() + seconds
 
-    def acknowledge(self, by: str, only: AlarmKind | None) -> None:
-        waiting = AlarmKind.EPISODE if self.alarm.episodes else AlarmKind.GAP
+    def acknowledge(self, by: str, only: EventKind | None) -> None:
+        waiting = EventKind.CLOSURE if self.alarm.episodes else EventKind.UNOBSERVED
         if only not in (None, waiting):
             return
         now, moment = self._clock.now(), self._clock.wall()
-        if waiting is AlarmKind.GAP:
+        if waiting is EventKind.UNOBSERVED:
             self.fault.acknowledge(now)
             if self._fault_gap:
                 self._writer.put(places.answer_fault, self._fault_gap, moment, by)

@@ -11,12 +11,11 @@ import numpy as np
 
 from eyesign.core.detection import peaks
 from eyesign.core.journal import face_clips
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, look_up
 from eyesign.core.journal.face_clips import QuietClip
 from eyesign.core.journal.looks import Looks
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.recording import LiveRecording
-from eyesign.core.monitor.roster import look_up
 from eyesign.core.monitor.writer import Writer
 from eyesign.core.settings import Settings
 from eyesign.core.system.intervals import touches

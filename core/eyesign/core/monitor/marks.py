@@ -12,10 +12,10 @@ import numpy as np
 
 from eyesign.core.detection import peaks
 from eyesign.core.journal import evidence, face_clips, writes
+from eyesign.core.journal.database import look_up
 from eyesign.core.journal.looks import Looks
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.recording import HELD_S, LiveRecording
-from eyesign.core.monitor.roster import look_up
 from eyesign.core.monitor.writer import Writer
 from eyesign.core.records import Annotation, Recording, Subject, Verdict, new_annotation
 from eyesign.core.system.intervals import Times, overlaps

@@ -6,7 +6,7 @@ from dataclasses import replace
 from eyesign.core.detection.alarm_rules import RuleCounter, Sighting
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.journal.recorder import EventRecorder
-from eyesign.core.monitor.snapshot import Alert, HeldBack
+from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.person import AlarmRules
 from eyesign.core.records import Recording
 from eyesign.core.types import Event, GapReason, Step
@@ -33,13 +33,13 @@ class LiveRecording:
         self._episodes: deque[Event] = deque(maxlen=_EPISODES_HELD)
         self._seen: Sighting | None = None
         """The episode in progress."""
-        self._news: Alert | HeldBack | None = None
+        self._news: Alert | None = None
         """What the alarm rule has made of it so far."""
 
     @property
     def sounding(self) -> Alert | None:
         """The alert of the episode in progress, once that has sounded."""
-        return self._news if isinstance(self._news, Alert) else None
+        return self._news if self._news and self._news.sounds else None
 
     @property
     def gap(self) -> Event | None:
@@ -49,7 +49,7 @@ class LiveRecording:
             return None
         return replace(gap, start_s=gap.start_s + self.origin_s, end_s=gap.end_s + self.origin_s)
 
-    def add(self, step: Step, rules: AlarmRules, moment: float) -> list[Alert | HeldBack]:
+    def add(self, step: Step, rules: AlarmRules, moment: float) -> list[Alert]:
         """Log a step. Return any episode that starts to sound, or has ended without sounding."""
         began, episode = self.recorder.add(step), self.recorder.episode
         news = self._end_episode() if began or not episode else []
@@ -62,7 +62,7 @@ class LiveRecording:
             news += self._judge(episode, step.reason is not None, rules, moment)
         return news
 
-    def finish(self, rules: AlarmRules, problem: str | None = None) -> list[Alert | HeldBack]:
+    def finish(self, rules: AlarmRules, problem: str | None = None) -> list[Alert]:
         """End the recording, though a squeeze may go on in the next."""
         if self._seen:
             self.counter.sounds(replace(self._seen, cut_short=True), rules)
@@ -87,7 +87,7 @@ class LiveRecording:
             return []
         about = (episode.start_s, why.during, why.before, (self.row.id, start), why.sign)
         if not sounds:
-            self._news = HeldBack(held.moment if held else moment, *about)
+            self._news = Alert(held.moment if held else moment, *about, sounds=False)
             self.recorder.hold_back(episode, None)
             return []
         if held:
@@ -95,6 +95,6 @@ class LiveRecording:
         self._news = alert = Alert(moment, *about)
         return [alert]
 
-    def _end_episode(self) -> list[Alert | HeldBack]:
+    def _end_episode(self) -> list[Alert]:
         news, self._seen, self._news = self._news, None, None
-        return [news] if isinstance(news, HeldBack) else []
+        return [news] if news and not news.sounds else []

@@ -2,18 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from eyesign.core import settings as stored
 from eyesign.core.detection.alarm_rules import MINUTES
 from eyesign.core.detection.pipeline import LessonError, Pipeline, PipelineLoader, ProfileError
-from eyesign.core.errors import EyesignError, JournalError
+from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, notes, people, places, recordings
-from eyesign.core.journal.database import Journal
+from eyesign.core.journal.database import Journal, look_up
 from eyesign.core.monitor import beds
 from eyesign.core.monitor.loop import AlarmLoop, attempt
 from eyesign.core.monitor.snapshot import Notice, Publish, stale_notice
@@ -25,20 +23,7 @@ from eyesign.core.system.locks import Lock, LockedError
 from eyesign.core.types import CropShape, FeatureLayout, Target
 from eyesign.core.video.sources import former_place_of, is_file, place_of
 
-T = TypeVar("T")
-# Reading waits for no writer, only for a program that has locked the whole file.
-_WAIT_S = 0.1
 _CATCH_UP_S = 2.0
-
-
-def look_up(read: Callable[[Journal], T]) -> T | None:
-    """Return what `read` finds in the journal, or None if it cannot be read just now."""
-    with (
-        suppress(JournalError, ValueError, OSError),
-        Journal(wait_s=_WAIT_S, reading=True) as journal,
-    ):
-        return read(journal)
-    return None
 
 
 class Roster:

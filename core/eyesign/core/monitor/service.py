@@ -15,20 +15,20 @@ import numpy as np
 
 from eyesign.core import settings as stored
 from eyesign.core.detection.pipeline import PipelineLoader
-from eyesign.core.journal import clips, evidence, notes, people, places, recordings
+from eyesign.core.journal import clips, evidence, places, recordings
+from eyesign.core.journal.database import look_up
 from eyesign.core.monitor import bedtime
-from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.face_clips import FaceClips
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.marks import Mark, Marks
 from eyesign.core.monitor.replay import AlertReplay
-from eyesign.core.monitor.roster import Roster, look_up
+from eyesign.core.monitor.roster import Roster
 from eyesign.core.monitor.snapshot import Check, Health, MonitorEvent
-from eyesign.core.records import COMPUTER, Note, Subject
+from eyesign.core.records import COMPUTER
 from eyesign.core.settings import Camera, Settings
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, Trace, TrackedFace
+from eyesign.core.types import EventKind, Frame, Trace, TrackedFace
 from eyesign.core.video.sources import place_of
 
 _PRUNE_EVERY_S = 60.0
@@ -71,7 +71,7 @@ class MonitorService:
         """Take in what the host has found of the computer and its ways of waking."""
         self._loop.host_checks = host_checks
 
-    def bedtime(self) -> bedtime.Bedtime:
+    def bedtime(self) -> Health:
         """Answer "Ready for tonight?"."""
         return bedtime.check(self.health(), self.settings.heard)
 
@@ -165,7 +165,7 @@ class MonitorService:
         """Take up their new profile or name. A new name of None means that they were deleted."""
         self._chores.put(partial(self._roster.person_changed, name, new_name))
 
-    def acknowledge(self, *ids: int, by: str = COMPUTER, only: AlarmKind | None = None) -> None:
+    def acknowledge(self, *ids: int, by: str = COMPUTER, only: EventKind | None = None) -> None:
         """Answer these cameras' alarms. With `only`, a late answer is not spent on another kind."""
         for id in ids:
             self._loop.ask_camera(id, CameraMonitor.acknowledge, by, only)
@@ -178,30 +178,6 @@ class MonitorService:
 
     def pause_sound(self, seconds: float) -> None:
         self._loop.ask(self._loop.pause_sound, seconds)
-
-    def add_note(self, note: Note) -> None:
-        self.writer.promise(_subject(note), notes.add, note)
-        self.publish(note)
-
-    def correct_note(self, note: Note) -> None:
-        """Make the note with this id read so. The journal keeps what it said before."""
-        self.writer.promise(_subject(note), notes.correct, note, self.clock.wall())
-        self.publish(note)
-
-    def delete_note(self, note: Note) -> None:
-        """Delete a note, whether or not the journal has taken it yet."""
-        gone = replace(note, deleted=True)
-        self.writer.promise(_subject(gone), notes.delete, note.id, self.clock.wall())
-        self.publish(gone)
-
-    def notes_between(self, start: float, end: float, deleted_too: bool = False) -> list[Note]:
-        """Return the notes as the journal will have them, once it has taken those that wait."""
-        # In this order, a note that is stored meanwhile is seen twice rather than never.
-        waiting = [subject.note for subject in self.writer.waiting if subject.note]
-        stored = look_up(lambda journal: notes.between(journal, start, end, deleted_too)) or []
-        latest = {note.id: note for note in (*stored, *waiting)}.values()
-        wanted = [n for n in latest if start <= n.moment < end and (deleted_too or not n.deleted)]
-        return sorted(wanted, key=lambda note: note.moment)
 
     def bed_of(self, camera: Camera) -> str:
         """Return what a camera's bed was called when it was last watched."""
@@ -249,10 +225,3 @@ class MonitorService:
         self._loop.thread.join()
         self.writer.stop()
         self._roster.release()
-
-
-def _subject(note: Note) -> Subject:
-    # A name that the journal would refuse is refused now, while the caregiver can correct it.
-    people.unknown(note.person)
-    what = "deletion of the care note" if note.deleted else "care note"
-    return Subject(what, note.person or note.bed or "", note.moment, note)

@@ -7,11 +7,11 @@ from enum import StrEnum, auto
 
 from eyesign.core.journal.places import EpisodeKey
 from eyesign.core.lessons import Stale
-from eyesign.core.monitor.alarms import AlarmKind, Tone
+from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.person import Rule, same_person
 from eyesign.core.records import Note
-from eyesign.core.types import GapReason, Target, TaughtSign
+from eyesign.core.types import EventKind, GapReason, Target, TaughtSign
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def stale_notice(name: str | None, why: Stale) -> Notice:
 
 
 @dataclass(frozen=True)
-class _EpisodeNews:
+class Alert:
     """What screens are told of an episode. `start_s` is in its recording's time."""
 
     moment: float
@@ -57,19 +57,13 @@ class _EpisodeNews:
     episode: EpisodeKey
     sign: TaughtSign | None = None
     """What fired, if that was not a squeeze."""
+    sounds: bool = True
+    """It has just met the person's alarm rule. Otherwise it has ended without meeting it."""
     camera_id: int = 0
     title: str = ""
 
 
-class Alert(_EpisodeNews):
-    """An episode sounds, as it begins or once it meets the person's alarm rule."""
-
-
-class HeldBack(_EpisodeNews):
-    """An episode has ended, and the person's alarm rule kept it from sounding."""
-
-
-MonitorEvent = Alert | HeldBack | Tone | Notice | Note
+MonitorEvent = Alert | Tone | Notice | Note
 Publish = Callable[[MonitorEvent], None]
 
 
@@ -133,9 +127,9 @@ class CameraSnapshot:
         return f"{self.title} · {self.name}" if self.person and self.named else self.title
 
     @property
-    def trouble(self) -> AlarmKind | None:
-        """What an answer would be to."""
-        return AlarmKind.EPISODE if self.alerts else AlarmKind.GAP if self.fault else None
+    def trouble(self) -> EventKind | None:
+        """The kind of event that an answer would be to."""
+        return EventKind.CLOSURE if self.alerts else EventKind.UNOBSERVED if self.fault else None
 
     @property
     def is_stale(self) -> bool:
@@ -238,8 +232,17 @@ class Health:
         ]
 
     @property
+    def to_do(self) -> Check | None:
+        """The first thing to see to. After `bedtime.check`, None means ready for the night."""
+        return next((each for each in self.checks if each.grade.blocks), None)
+
+    @property
+    def ways(self) -> list[Way]:
+        return [each.way for each in self.checks if each.way]
+
+    @property
     def can_wake(self) -> bool:
-        return any(c.way and c.way.works and c.way.key not in self.missed for c in self.checks)
+        return any(way.works and way.key not in self.missed for way in self.ways)
 
     def with_checks(self, others: Iterable[Check]) -> "Health":
         """Return it with these too, and with a fault if no way of waking is known to work."""
@@ -249,7 +252,7 @@ class Health:
         if whole.can_wake or not (hosted and self.is_watching):
             return whole
         words = Notice("No loudspeaker, phone or notification is known to work.")
-        if names := ", ".join(c.way.name for c in whole.checks if c.way and c.way.works):
+        if names := ", ".join(way.name for way in whole.ways if way.works):
             words = Notice(
                 "You did not hear {names}. Turn it up or add a phone, and test the alarm again.",
                 {"names": names},

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from operator import attrgetter, itemgetter
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from eyesign.core.journal import events, recordings
 from eyesign.core.journal.database import Journal
 from eyesign.core.records import (
     Episode,
-    Fault,
     Fired,
+    Gap,
     Recording,
     ReviewedEvent,
     Untaught,
@@ -59,15 +59,6 @@ class Count:
     def per_hour(self, episodes: int) -> float | None:
         """Return their rate, or None if too little was observed to give one."""
         return episodes / self.observed_s * 3600 if self.observed_s >= SHORTEST_S else None
-
-
-class Gap(NamedTuple):
-    """Unobserved time. Its edges are moments."""
-
-    start: float
-    end: float
-    reason: GapReason | None
-    """None where nothing was watching."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +119,7 @@ class PersonLog:
         held = episodes_in([(r, events.quietened(journal, r)) for r in self.filmed((start, end))])
         return [each for each in held if start <= each.start < end]
 
-    def faults(self, start: float, end: float) -> list[Fault]:
+    def faults(self, start: float, end: float) -> list[Gap]:
         """Return the faults that sounded in this time, each with all its camera's blind spell."""
         found = []
         for r, rows in self.recordings:
@@ -139,7 +130,7 @@ class PersonLog:
                     within = (r.started + gap.start_s, r.started + gap.end_s)
                     if start <= r.started + (gap.sounded_s or 0) < end:
                         spell = max(holes, key=partial(overlap_s, within), default=within)
-                        found.append(Fault(*spell, r, gap))
+                        found.append(Gap(*spell, gap.reason, r.who, gap))
         return sorted(found, key=lambda fault: fault.start)
 
     def gaps(self, start: float, end: float) -> list[Gap]:

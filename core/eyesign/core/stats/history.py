@@ -9,8 +9,9 @@ import numpy as np
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import events, query
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.query import AROUND_S, Outline
-from eyesign.core.records import Fired, Verdict
+from eyesign.core.journal.query import AROUND_S
+from eyesign.core.records import Fired, Note, Recording, Verdict, Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats.counting import Count, PersonLog, signs_among
 from eyesign.core.system import dates
 from eyesign.core.system.intervals import DAY, Cover, Interval, Times, within
@@ -32,7 +33,12 @@ class AroundCare:
 
 @dataclass(frozen=True)
 class History:
-    outline: Outline
+    """One person's or bed's part of a selection, with its events counted and not held."""
+
+    selection: Selection
+    who: Who
+    recordings: list[Recording]
+    notes: list[Note]
     days: list[date]
     confirmed: Times
     """Days x 24 local hours, as are the next two. An hour that comes twice holds both."""
@@ -59,17 +65,20 @@ class History:
 
 def history_of(
     journal: Journal,
-    outline: Outline,
+    selection: Selection,
+    who: Who,
     each_part: Callable[[PersonLog, Interval], object] = lambda *_: None,
 ) -> History:
-    """Count an outline's events, reading four weeks at a time. `each_part` is shown them too."""
-    days, selection = _days(outline), outline.selection
+    """Count their events, reading four weeks at a time. `each_part` is shown them too."""
+    filmed = [each for each in query.each_recording(journal, selection) if each.who == who]
+    notes = [note for note in query.each_note(journal, selection) if note.is_about(who, filmed)]
+    days = _days(selection, filmed)
     edges = np.arange(dates.start_of(days[0]), dates.end_of(days[-1]) + 1, _SLOT_S)
     clocks = (datetime.fromtimestamp(edge) for edge in edges[:-1])
     cells = np.array([(c.toordinal() - days[0].toordinal()) * 24 + c.hour for c in clocks])
     edges = np.clip(edges, selection.start, selection.end)
-    kinds = sorted({note.care for note in outline.notes})
-    cared = [[note.moment for note in outline.notes if note.care == care] for care in kinds]
+    kinds = sorted({note.care for note in notes})
+    cared = [[note.moment for note in notes if note.care == care] for care in kinds]
     # The half hours before, and then after, each kind of care.
     windows = [
         np.reshape(Cover((at + by_s, at + by_s + AROUND_S) for at in moments).spans, (-1, 2))
@@ -86,7 +95,7 @@ def history_of(
         # Care near the first and last midnights is set against episodes beyond them too.
         reach = (start - AROUND_S * (not first), end + AROUND_S * (first + len(part) > len(cells)))
         near = query.recordings_in(journal, selection, start - AROUND_S, end + AROUND_S)
-        log = PersonLog.of([(r, events.reviewed(journal, r)) for r in near if r.who == outline.who])
+        log = PersonLog.of([(r, events.reviewed(journal, r)) for r in near if r.who == who])
         observed_s[first : first + _SLOTS_READ] = log.observed.between(part[:-1], part[1:])
         recorded_s[first : first + _SLOTS_READ] = log.recorded.between(part[:-1], part[1:])
         for spans, seen_s in zip(windows, around_s, strict=True):
@@ -118,7 +127,10 @@ def history_of(
         ]
         counted = (each for each in theirs if each[2] is not Verdict.FALSE)
         return History(
-            outline=outline,
+            selection=selection,
+            who=who,
+            recordings=filmed,
+            notes=notes,
             days=days,
             confirmed=by_hour(np.diff(np.searchsorted(real, edges)).astype(float)),
             unreviewed=by_hour(np.diff(np.searchsorted(unreviewed, edges)).astype(float)),
@@ -139,10 +151,10 @@ def check_days(first: date, last: date) -> None:
         raise EyesignError(f"From {first} to {last} is more than ten years. Choose fewer days.")
 
 
-def _days(outline: Outline) -> list[date]:
-    known = [moment for recording in outline.recordings for moment in recording.interval]
+def _days(selection: Selection, filmed: list[Recording]) -> list[date]:
+    known = [moment for recording in filmed for moment in recording.interval]
     seen = [dates.local(moment).date() for moment in known] or [date.today()]
-    last = outline.selection.last_day or max(*seen, outline.selection.first_day or date.min)
-    first = min(outline.selection.first_day or min(seen), last)
+    last = selection.last_day or max(*seen, selection.first_day or date.min)
+    first = min(selection.first_day or min(seen), last)
     check_days(first, last)
     return [first + n * DAY for n in range((last - first).days + 1)]

@@ -10,17 +10,18 @@ from eyesign.core.journal.query import AROUND_S
 from eyesign.core.records import (
     Care,
     Episode,
-    Fault,
+    Gap,
     Handover,
     Note,
     Recording,
-    Selection,
     Verdict,
     Who,
     everybody_in,
 )
-from eyesign.core.stats.counting import Count, Gap, PersonLog, unsteady_signs
-from eyesign.core.stats.usual import Usual, usual
+from eyesign.core.requests import Selection
+from eyesign.core.stats import usual
+from eyesign.core.stats.counting import Count, PersonLog, unsteady_signs
+from eyesign.core.stats.rates import Trend
 from eyesign.core.system.intervals import DAY, Cover, Hours, Interval, Shift, overlaps
 from eyesign.core.types import GapReason, TaughtSign
 
@@ -43,7 +44,8 @@ class Night:
     """All the time that was not observed, once."""
     episodes: list[Episode]
     """With those marked false."""
-    faults: list[Fault]
+    faults: list[Gap]
+    """Each camera's gaps that sounded."""
     on_duty: list[str]
     filmed: list[Recording]
     cared: list[Note]
@@ -59,9 +61,13 @@ class Night:
     """What a lesson held back."""
     earlier: PersonLog
     """The nights before it, which take the longest to read."""
-    usual: Usual
     left_out: list[TaughtSign]
-    """The `unsteady_signs`, which `usual` does not count."""
+    """The `unsteady_signs`, which the next three leave out."""
+    compared: Count
+    usual: list[Count]
+    """The same part of each earlier night that was observed for long enough."""
+    trend: Trend | None
+    """None if enough of this night was observed, but of too few earlier ones."""
 
     @property
     def counted(self) -> list[Episode]:
@@ -218,6 +224,7 @@ def summarise(
     spans = [(a, b - shift.end + until) for a, b in _latest(before, earlier.recorded)]
     left_out = unsteady_signs(earlier.filmed(*spans) + filmed, earlier.episodes + episodes)
     compared, known = log.without(left_out).count((start, until)), earlier.without(left_out)
+    well_seen = usual.comparable(list(map(known.count, spans)), shift.end - start)
     watched = Cover(recording.interval for recording in filmed if recording.live)
     pauses = Cover(notes.pauses_between(journal, start, until)).spans
     return Night(
@@ -238,8 +245,10 @@ def summarise(
         other_handovers=others,
         quietened=log.quietened(journal, start, until),
         earlier=earlier,
-        usual=usual(compared, shift.end - start, until - start, list(map(known.count, spans))),
         left_out=left_out,
+        compared=compared,
+        usual=well_seen,
+        trend=usual.trend(compared, shift.end - start, until - start, well_seen),
     )
 
 

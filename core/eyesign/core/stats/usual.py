@@ -1,7 +1,5 @@
 """Says whether a night had more episodes than the nights before it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from eyesign.core.stats.counting import Count
@@ -11,33 +9,26 @@ FEWEST_EARLIER = 5
 _ENOUGH_S = 3600
 
 
-@dataclass(frozen=True)
-class Usual:
-    trend: Trend | None
-    """None if enough of this night was observed, but of too few earlier ones."""
-    nights: int
-    """The earlier ones that were observed for long enough."""
-    per_hour: float | None
-    compared: Count
-    """What of this night was set against them."""
-
-
-def usual(night: Count, length_s: float, so_far_s: float, earlier: list[Count]) -> Usual:
-    """Rank a night that is to last `length_s` among the same part of the nights before it."""
+def comparable(nights: list[Count], length_s: float) -> list[Count]:
+    """Return those that were observed for long enough, of nights that last `length_s`."""
     enough_s = max(min(_ENOUGH_S, length_s / 2), SHORTEST_S)
-    known = [each for each in earlier if each.observed_s >= enough_s]
-    episodes = sum(each.episodes for each in known)
-    per_hour = episodes / sum(each.observed_s for each in known) * 3600 if known else None
-    if night.observed_s < enough_s:
-        trend = Trend.TOO_LITTLE
-    elif len(known) < FEWEST_EARLIER:
-        trend = None
-    else:
-        trend = _trend(night, known)
-        # Episodes that were seen did happen. Calm that was not seen may not have.
-        if trend is not Trend.MORE and night.observed_s < so_far_s / 2:
-            trend = Trend.TOO_LITTLE
-    return Usual(trend, len(known), per_hour, night)
+    return [each for each in nights if each.observed_s >= enough_s]
+
+
+def trend(night: Count, length_s: float, so_far_s: float, earlier: list[Count]) -> Trend | None:
+    """Rank a night among the same part of `comparable` earlier ones, unless they are too few."""
+    if not comparable([night], length_s):
+        return Trend.TOO_LITTLE
+    if len(earlier) < FEWEST_EARLIER:
+        return None
+    found = _trend(night, earlier)
+    # Episodes that were seen did happen. Calm that was not seen may not have.
+    return found if found is Trend.MORE or night.observed_s >= so_far_s / 2 else Trend.TOO_LITTLE
+
+
+def per_hour(nights: list[Count]) -> float | None:
+    observed_s = sum(each.observed_s for each in nights)
+    return sum(each.episodes for each in nights) / observed_s * 3600 if nights else None
 
 
 def _trend(night: Count, known: list[Count]) -> Trend:

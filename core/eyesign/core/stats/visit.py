@@ -8,8 +8,8 @@ from itertools import pairwise
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import face_clips, notes
 from eyesign.core.journal.database import Journal
-from eyesign.core.journal.query import Outline
-from eyesign.core.records import Change, Episode, Verdict
+from eyesign.core.records import Change, Episode, Verdict, Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats.comparison import Comparison, Question, compare
 from eyesign.core.stats.counting import Count, PersonLog
 from eyesign.core.stats.history import History, history_of
@@ -40,7 +40,8 @@ class Visit:
 
 def prepare(
     journal: Journal,
-    outline: Outline,
+    selection: Selection,
+    who: Who,
     hours: Hours,
     compared: Question | date | None,
     with_pictures: bool,
@@ -50,7 +51,7 @@ def prepare(
     The days are split on `compared` if that is a day, with or without its time. Otherwise they are
     split at the latest change that was noted, or else midway.
     """
-    who, history = outline.who, history_of(journal, outline)
+    history = history_of(journal, selection, who)
     first, last = _nights(history, hours)
     noted = [c for c in notes.changes_of(journal, who.person) if first <= c.day <= last]
     if not isinstance(compared, Question):
@@ -80,8 +81,8 @@ def midway(first: date, last: date) -> date:
 def _nights(history: History, hours: Hours) -> tuple[date, date]:
     """Return the days on which the first and last nights begin. An open end takes all."""
     first, last, now = history.days[0], history.days[-1], time.time()
-    selection = history.outline.selection
-    if filmed := history.outline.recordings:
+    selection = history.selection
+    if filmed := history.recordings:
         first = selection.first_day or hours.latest(min(r.started for r in filmed)).day
         last = selection.last_day or hours.latest(max(r.ended for r in filmed)).day
         last = min(last, hours.latest(max(now, *(r.ended for r in filmed))).day)

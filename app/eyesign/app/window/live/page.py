@@ -18,12 +18,11 @@ from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.live.source_list import SourceList
 from eyesign.app.window.live.tile import Tile
 from eyesign.app.window.live.toolbar import Toolbar
-from eyesign.core.monitor.alarms import AlarmKind
 from eyesign.core.monitor.camera import PLOTTED_S
 from eyesign.core.monitor.snapshot import CameraSnapshot, Health
-from eyesign.core.records import Selection
+from eyesign.core.requests import Selection
 from eyesign.core.settings import MAX_CAMERAS
-from eyesign.core.types import Target
+from eyesign.core.types import EventKind, Target
 from eyesign.core.video.sources import is_file
 
 # One tile shows every frame. Of several, the selected one is redrawn 15 times a second, and at
@@ -46,7 +45,7 @@ class WatchPage(QWidget):
         """Both are about the selected bed."""
         self.is_dark = False
         """Night view shows pictures and states alone."""
-        self._troubles: set[tuple[int, AlarmKind | None]] = set()
+        self._troubles: set[tuple[int, EventKind | None]] = set()
         self._returning = {source.address for source in app.options.resolve(app.settings)}
         self.overlay = LiveOverlay(app)
         self.sources, self.side = SourceList(app), SidePanel(app, self)

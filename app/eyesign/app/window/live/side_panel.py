@@ -28,7 +28,7 @@ from eyesign.app.window.live.activity import Activity
 from eyesign.app.window.live.alert_card import AlertCard
 from eyesign.app.window.live.undo_box import UndoBox
 from eyesign.app.window.notes import NoteDialog, NotesDialog
-from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, HeldBack, MonitorEvent
+from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, MonitorEvent
 from eyesign.core.records import MAX_NOTE, Care, Note, care_buttons
 
 _BUTTON_TEXT_PX = 116
@@ -97,9 +97,9 @@ class SidePanel(QWidget):
 
     def hear(self, event: MonitorEvent) -> None:
         """List a squeeze, or a note that was written, corrected or deleted on any device."""
-        if isinstance(event, Alert | HeldBack | Note):
+        if isinstance(event, Alert | Note):
             self.events.reload()
-        if isinstance(event, Alert):
+        if isinstance(event, Alert) and event.sounds:
             # Beside a new alarm, the last verdict would pass for its own.
             self.done.offer()
 

@@ -32,7 +32,8 @@ from eyesign.app.window.night.quick_pass import QuickPass
 from eyesign.app.window.night.summary import Summary
 from eyesign.app.window.night.writing import CareList, HandoverNote
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Episode, Note, Selection, Who
+from eyesign.core.records import Episode, Note, Who
+from eyesign.core.requests import Selection
 from eyesign.core.stats.night import Night
 from eyesign.core.system.intervals import DAY, Hours, Shift
 

@@ -11,8 +11,7 @@ from eyesign.app.window.common.fields import Chart
 from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.widgets import label, named, tell
 from eyesign.app.window.context import AppContext
-from eyesign.core.records import Note
-from eyesign.core.stats.counting import Gap
+from eyesign.core.records import Gap, Note
 from eyesign.core.stats.night import Night
 
 

@@ -16,7 +16,7 @@ from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.widgets import button, label, named, remark, tell
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
-from eyesign.core.records import Job
+from eyesign.core.requests import Job
 from eyesign.core.system import paths
 from eyesign.core.video.fingerprint import size_of
 

@@ -27,7 +27,8 @@ from eyesign.app.window.common.widgets import (
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.core.analysis import retiming
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system import dates
 from eyesign.core.types import Target
 from eyesign.core.video.reader import MAX_FPS

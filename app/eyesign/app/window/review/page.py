@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from eyesign.app.qt import tr
-from eyesign.app.services import recordings
+from eyesign.app.services import notes, recordings
 from eyesign.app.services.episodes import Editor
 from eyesign.app.window.common.fields import Views
 from eyesign.app.window.common.layouts import column, frame, row
@@ -24,7 +24,8 @@ from eyesign.app.window.review.label_panel import LabelPanel
 from eyesign.app.window.review.player import Player
 from eyesign.app.window.review.study import StudyPanel
 from eyesign.app.window.review.timeline import Timeline
-from eyesign.core.records import Care, Note, Recording, ReviewedEvent, Selection, Verdict
+from eyesign.core.records import Care, Note, Recording, ReviewedEvent, Verdict
+from eyesign.core.requests import Selection
 from eyesign.core.system.intervals import Interval
 
 _LEAD_S = 1.0
@@ -185,7 +186,7 @@ class ReviewPage(QWidget):
     def _show_notes(self) -> None:
         theirs: list[tuple[float, Note]] = []
         if shown := self._recording:
-            near = self._app.monitor.notes_between(shown.started, shown.ended + 1)
+            near = notes.between(self._app.monitor, shown.started, shown.ended + 1)
             theirs = [(n.moment - shown.started, n) for n in near if n.is_during(shown)]
         self.timeline.set_notes(theirs)
         self.add_note.setEnabled(shown is not None)

@@ -26,7 +26,8 @@ from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import TimesDialog
 from eyesign.core.labels.tables import folded
-from eyesign.core.records import Job, Recording
+from eyesign.core.records import Recording
+from eyesign.core.requests import Job
 from eyesign.core.system import dates
 
 _MOST_UNFOLDED = 100

@@ -76,7 +76,7 @@ class BedtimePanel(QWidget):
         idle, asking = check.test_in_s is None, check.test_in_s == 0
         self.title.setText(bedtime.headline(check))
         self.advice.setText(bedtime.advice(check))
-        state = State.WATCHING if check.ready else State.FACE_NOT_VISIBLE
+        state = State.FACE_NOT_VISIBLE if check.to_do else State.WATCHING
         tint(self._answer, colours.of_state(state if idle else State.STARTING))
         self._test.setVisible(idle)
         self._cancel.setVisible(not idle)

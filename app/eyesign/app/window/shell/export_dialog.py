@@ -21,7 +21,7 @@ from eyesign.app.window.common.widgets import button, choice, label, named, refi
 from eyesign.app.window.context import AppContext
 from eyesign.core.config import Format
 from eyesign.core.errors import EyesignError
-from eyesign.core.records import Selection
+from eyesign.core.requests import Selection
 from eyesign.core.stats.comparison import Question
 from eyesign.core.stats.visit import midway
 from eyesign.core.system.intervals import DAY, Shift

@@ -18,11 +18,11 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.source_list import SourceList, bed_box, name_bed
 from eyesign.app.window.live.tile import Tile
 from eyesign.app.window.shell.bedtime import BedtimePanel, VolumeRow
-from eyesign.core.monitor.alarms import AlarmKind, Tone
+from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import CameraSnapshot, Topic
 from eyesign.core.records import MAX_NAME
 from eyesign.core.settings import Camera
-from eyesign.core.types import QUESTIONS, Target
+from eyesign.core.types import QUESTIONS, EventKind, Target
 
 _CAMERA, _PLACEMENT, _NAME, _TRIAL, _BED, _CHECK = 1, 2, 4, 5, 7, 8
 _LONGEST_S = 45.0
@@ -274,7 +274,7 @@ class TrialSqueeze(QWidget):
         if self._until is None or not self._camera:
             return
         if tried := self._recordings:
-            self._app.monitor.acknowledge(self._camera.id, only=AlarmKind.EPISODE)
+            self._app.monitor.acknowledge(self._camera.id, only=EventKind.CLOSURE)
         self._leave()
         for id in tried:
             forget = partial(storage.erase_recording, recording_id=id)
