@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import compress
 from operator import itemgetter
 from typing import Any
 
-from msgspec import Struct
+import numpy as np
+from msgspec import Struct, structs
+from numpy.typing import NDArray
 
 from eyesign.core.journal import events, notes, query
 from eyesign.core.journal.database import Journal
@@ -17,6 +20,9 @@ from eyesign.core.system.intervals import overlaps
 
 Progress = Callable[[float], object]
 """Is told how much is done, from 0 to 1. It may raise, to stop the export."""
+
+Spelling = Callable[[str], object]
+"""Turns a recording's settings, which are stored as JSON, into what its rows hold."""
 
 # Each part of the log is read with this much around it, for what reaches over its edges.
 _MARGIN_S = 2 * 3600
@@ -56,6 +62,10 @@ class LogRow(Struct, gc=False):
     sounded_time: str | None = None
 
 
+_Timed = tuple[float, float, LogRow]
+"""A row that lacks its times, after the moments at which it starts and ends."""
+
+
 class RecordingRow(Struct, gc=False):
     """Shows that a recording with no events was watched at all."""
 
@@ -78,25 +88,21 @@ def verdict_of(event: ReviewedEvent) -> str | None:
     return None if event.reason else event.verdict or "unreviewed"
 
 
-def log_rows(journal: Journal, selection: Selection, progress: Progress) -> Iterator[LogRow]:
+def log_rows(
+    journal: Journal, selection: Selection, progress: Progress, settings: Spelling = str
+) -> Iterator[LogRow]:
     """Yield episodes, gaps, care notes and sound pauses, in order of time."""
     parts = query.parts(journal, selection)
     for done, (start, end) in enumerate(parts):
         progress(done / len(parts))
         since, until = max(start - _MARGIN_S, selection.start), min(end + _MARGIN_S, selection.end)
-        timed = _read(journal, replace(selection, since=since, until=until))
-        timed = sorted((each for each in timed if start <= each[0] < end), key=itemgetter(0))
-        times, zones = dates.iso_and_zones([t for a, b, _ in timed for t in (a, b or a)])
-        written = zip(timed, times[::2], times[1::2], zones[::2], strict=True)
-        for (first, last, row), began, ended, zone in written:
-            row.start_time, row.time_zone = began, zone
-            row.local_time = f"{began[:10]} {began[11:19]}"
-            if last is not None:
-                row.end_time, row.duration_s = ended, _to_ms(last - first)
-            yield row
+        timed = _read(journal, replace(selection, since=since, until=until), settings)
+        yield from _dated([each for each in timed if start <= each[0] < end])
 
 
-def recording_rows(journal: Journal, selection: Selection) -> Iterator[RecordingRow]:
+def recording_rows(
+    journal: Journal, selection: Selection, settings: Spelling = str
+) -> Iterator[RecordingRow]:
     for recording in query.each_recording(journal, selection):
         yield RecordingRow(
             recording=recording.name,
@@ -107,7 +113,7 @@ def recording_rows(journal: Journal, selection: Selection) -> Iterator[Recording
             problem=recording.problem,
             time_zone=dates.zone_at(recording.started),
             model=recording.model,
-            settings=recording.settings,
+            settings=settings(recording.settings),
             id=recording.id[:12],
             time_source=recording.time_source,
             time_doubt=recording.time_doubt,
@@ -132,26 +138,39 @@ def earlier_note_rows(journal: Journal, selection: Selection) -> Iterator[dict[s
             }
 
 
-def _read(journal: Journal, part: Selection) -> list[tuple[float, float | None, LogRow]]:
-    """Return the rows of one part of the log, each with its start and end."""
+def _read(journal: Journal, part: Selection, settings: Spelling) -> list[_Timed]:
+    """Return the rows of one part of the log."""
     start, end = part.start, part.end
     near = query.recordings_in(journal, part, start - query.AROUND_S, end + query.AROUND_S)
-    recorded = [(recording, events.reviewed(journal, recording)) for recording in near]
+    recorded = [(recording, events.without_plain_gaps(journal, recording)) for recording in near]
     repeats, pauses = _repeats(recorded), notes.pauses_between(journal, start, end)
     if part.person or part.recording:
         pauses = query.while_watched(
             pauses, [r for r in near if overlaps(r.interval, (start, end))]
         )
+    timed: list[_Timed] = []
+    for r, found in recorded:
+        blank = _blank_row(r, settings)
+        listed = query.within(r, found + events.quietened(journal, r), part)
+        timed += [_event_row(r, event, blank, repeats) for event in listed]
+        timed += _plain_gap_rows(journal, r, blank, part)
     cared = query.their_notes(journal, part, notes.between(journal, start, end))
-    return [
-        *(
-            (r.started + event.start_s, r.started + event.end_s, _event_row(r, event, repeats))
-            for r, found in recorded
-            for event in query.within(r, found + events.quietened(journal, r), part)
-        ),
-        *((note.moment, None, _note_row(note)) for note in cared),
-        *((*pause, LogRow("sound_pause")) for pause in pauses),
-    ]
+    timed += [(note.moment, note.moment, _note_row(note)) for note in cared]
+    return timed + [(*pause, LogRow("sound_pause")) for pause in pauses]
+
+
+def _dated(timed: list[_Timed]) -> list[LogRow]:
+    """Return the rows in order, with their times filled in."""
+    timed.sort(key=itemgetter(0))
+    moments = np.array([[each[0] for each in timed], [each[1] for each in timed]])
+    (starts, ends), (zones, _) = dates.iso_and_zones(moments)
+    rows, durations = [each[2] for each in timed], _to_ms(moments[1] - moments[0])
+    for row, start, end, zone, duration_s in zip(rows, starts, ends, zones, durations, strict=True):
+        row.start_time, row.time_zone = start, zone
+        row.local_time = start[:19].replace("T", " ")
+        if row.kind != "care_note":
+            row.end_time, row.duration_s = end, duration_s
+    return rows
 
 
 def _repeats(recorded: Recorded) -> set[str]:
@@ -164,21 +183,40 @@ def _repeats(recorded: Recorded) -> set[str]:
     return repeats
 
 
-def _event_row(recording: Recording, event: ReviewedEvent, repeats: set[str]) -> LogRow:
-    row = LogRow(
-        event.kind,
+def _blank_row(recording: Recording, settings: Spelling) -> LogRow:
+    """Return a gap's row, with only what the events of this recording share."""
+    return LogRow(
+        "unobserved",
         recording.person,
-        reason=event.reason,
         recording=recording.name,
-        start_s=_to_ms(event.start_s),
-        end_s=_to_ms(event.end_s),
         found_by="eyesign",
         model=recording.model,
-        settings=recording.settings,
-        id=event.id,
+        settings=settings(recording.settings),
         time_source=recording.time_source,
         time_doubt=recording.time_doubt,
     )
+
+
+def _plain_gap_rows(
+    journal: Journal, recording: Recording, blank: LogRow, part: Selection
+) -> Iterator[_Timed]:
+    """Return what `_event_row` would for the gaps within the part, in a third of the time."""
+    gaps = events.plain_gaps(journal, recording)
+    edges = np.array([[gap[0] for gap in gaps], [gap[1] for gap in gaps]])
+    rows, prefix = [structs.replace(blank) for _ in gaps], f"{recording.id[:12]}-u"
+    for row, gap, start_s, end_s in zip(rows, gaps, *_to_ms(edges), strict=True):
+        row.reason, row.id = events.REASONS[gap[2]], f"{prefix}{round(start_s * 1000)}"
+        row.start_s, row.end_s = start_s, end_s
+    starts, ends = recording.started + edges
+    inside = (starts < part.end) & (ends - 1e-3 >= part.start)
+    return compress(zip(starts.tolist(), ends.tolist(), rows, strict=True), inside.tolist())
+
+
+def _event_row(
+    recording: Recording, event: ReviewedEvent, blank: LogRow, repeats: set[str]
+) -> _Timed:
+    row = structs.replace(blank, kind=event.kind, reason=event.reason, id=event.id)
+    row.start_s, row.end_s = round(event.start_s * 1000) / 1000, round(event.end_s * 1000) / 1000
     if event.acknowledged:
         row.acknowledged_time = dates.iso(event.acknowledged)
         row.acknowledged_by, row.on_duty = event.acknowledged_by, event.on_duty
@@ -194,12 +232,12 @@ def _event_row(recording: Recording, event: ReviewedEvent, repeats: set[str]) ->
         row.held_back = int(event.held_back)
         left_out = event.quietened or event.verdict is Verdict.FALSE or row.id in repeats
         row.counted = int(not left_out)
-    return row
+    return recording.started + event.start_s, recording.started + event.end_s, row
 
 
-def _to_ms(seconds: float) -> float:
-    # `round(seconds, 3)` goes by way of text, and took a tenth of an export's time.
-    return round(seconds * 1000) / 1000
+def _to_ms(seconds: NDArray[np.float64]) -> Any:
+    """Round to milliseconds, as lists. Adding 0 takes the sign off a zero."""
+    return (seconds.round(3) + 0).tolist()
 
 
 def _note_row(note: Note) -> LogRow:

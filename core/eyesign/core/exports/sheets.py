@@ -11,14 +11,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import chain, count, islice
 from string import ascii_uppercase
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
+
+import msgspec
 
 T = TypeVar("T")
 Cell = str | float | None
 Table = tuple[Sequence[str], Iterable[Sequence[Cell]]]
 """A header, and rows. A column whose name ends in `_s` holds seconds, and in `_time`, times."""
 
-_BATCH = 2000
+# Few enough rows to stay in the processor's cache.
+_BATCH = 400
 # Japanese spreadsheets start formulas with the full-width signs too.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
 _NOT_PLAIN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -83,14 +86,18 @@ def write_xlsx(file: IO[bytes], tables: dict[str, Table]) -> None:
 
 def _once_each(spell: Callable[[Cell], str], cells: Sequence[Cell]) -> Iterable[str]:
     """Spell a column's cells. Most of its values repeat, and are spelled only once."""
-    distinct = set(cells)
+    if len(distinct := set(cells)) == 1:
+        return [spell(cells[0])] * len(cells)
     return map(dict(zip(distinct, map(spell, distinct), strict=True)).__getitem__, cells)
 
 
 def _csv_column(name: str, cells: Sequence[Cell]) -> Iterable[str]:
-    if name.endswith(("_s", "_time")):
-        # These seldom repeat, and hold nobody's text.
-        return ["" if cell is None else str(cell) for cell in cells]
+    # Seconds, times and ids seldom repeat, and hold nobody's text.
+    if name.endswith("_s"):
+        # Python spells numbers several times more slowly.
+        return msgspec.json.encode(cells)[1:-1].decode().replace("null", "").split(",")
+    if name.endswith("_time") or name == "id":
+        return [cell or "" for cell in cast(Sequence[str | None], cells)]
     return _once_each(_csv_cell, cells)
 
 

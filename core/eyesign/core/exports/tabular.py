@@ -5,7 +5,6 @@ Each goes from the journal to the file a part at a time, so its memory does not 
 
 import time
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import IO, TypeVar
 
@@ -40,8 +39,8 @@ def write_json(journal: Journal, selection: Selection, file: IO[bytes], progress
     """Write one object, with a line for each row. Indenting the rows took a fifth of the time."""
     head = {"version": JSON_VERSION, "time_zone": dates.zone_at(time.time())}
     lists: dict[str, Iterable[object]] = {
-        "recordings": _with_settings(rows.recording_rows(journal, selection)),
-        "events": _with_settings(rows.log_rows(journal, selection, progress)),
+        "recordings": rows.recording_rows(journal, selection, _as_json),
+        "events": rows.log_rows(journal, selection, progress, _as_json),
         "earlier_notes": rows.earlier_note_rows(journal, selection),
     }
     encoder = msgspec.json.Encoder()
@@ -49,7 +48,8 @@ def write_json(journal: Journal, selection: Selection, file: IO[bytes], progress
     for name, items in lists.items():
         file.write(f',\n"{name}":['.encode())
         for number, batch in enumerate(sheets.batches(items)):
-            file.writelines([b",\n" if number else b"\n", b",\n".join(map(encoder.encode, batch))])
+            lines = memoryview(encoder.encode_lines(batch).replace(b"\n", b",\n"))
+            file.writelines([b",\n" if number else b"\n", lines[:-2]])
         file.write(b"\n]")
     file.write(b"}\n")
 
@@ -81,9 +81,6 @@ def _table(kind: type[R], body: Iterable[R]) -> sheets.Table:
     return kind.__struct_fields__, map(astuple, body)
 
 
-def _with_settings(body: Iterable[R]) -> Iterator[R]:
-    """Yield the rows with their settings as JSON of its own, and not as text."""
-    as_json = lru_cache(lambda text: text and msgspec.Raw(msgspec.json.format(text, indent=0)))
-    for row in body:
-        row.settings = as_json(row.settings)
-        yield row
+def _as_json(text: str) -> object:
+    """Return stored JSON so that it is written as JSON, on one line, and not as text."""
+    return text and msgspec.Raw(msgspec.json.format(text, indent=0))

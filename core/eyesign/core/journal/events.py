@@ -19,7 +19,8 @@ _SELECT = (
     "SELECT start_s, end_s, peak_score, reason, acknowledged, acknowledged_by, held_back, "
     "sounded_s, on_duty, sign, sign_taught FROM events"
 )
-_REASONS: dict[str | None, GapReason | None] = {r and r.value: r for r in [None, *GapReason]}
+_PLAIN_GAP = "kind = 'unobserved' AND sounded_s IS NULL AND acknowledged IS NULL"
+REASONS: dict[str | None, GapReason | None] = {r and r.value: r for r in [None, *GapReason]}
 # The finder closes an episode once MERGE_S have passed, so a gap that begins sooner cut it short,
 # as did the end of its recording.
 _SIGHTINGS = f"""
@@ -64,7 +65,31 @@ def hold_back(journal: Journal, recording_id: str, start_s: float, until_s: floa
 
 def detected(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """Return the detector's own events, in order. What it has not reached is unobserved."""
-    found = _read(journal, recording, "kind != 'quietened'")
+    return _with_plain_gaps(journal, recording, _notable(journal, recording))
+
+
+def plain_gaps(journal: Journal, recording: Recording) -> list[sqlite3.Row]:
+    """Return the start, end and reason of each gap that raised no alarm, in order.
+
+    Nine events in ten are such, and they are read much faster without the columns of the rest.
+    """
+    query = f"SELECT start_s, end_s, reason FROM events WHERE recording = ? AND {_PLAIN_GAP}"
+    return journal.run(f"{query} ORDER BY start_s", recording.id)
+
+
+def _with_plain_gaps(
+    journal: Journal, recording: Recording, others: list[ReviewedEvent]
+) -> list[ReviewedEvent]:
+    gaps = [
+        ReviewedEvent(a, b, None, REASONS[why], recording_id=recording.id, detected_s=a)
+        for a, b, why in plain_gaps(journal, recording)
+    ]
+    return sorted(others + gaps, key=attrgetter("start_s"))
+
+
+def _notable(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
+    """Return the detector's events other than `plain_gaps`."""
+    found = _read(journal, recording, f"kind != 'quietened' AND NOT ({_PLAIN_GAP})")
     if _unfinished_s(recording):
         rest = (recording.covered_s, recording.length_s, None, GapReason.NOT_ANALYSED)
         found.append(ReviewedEvent(*rest, recording_id=recording.id))
@@ -93,7 +118,7 @@ def _read(journal: Journal, recording: Recording, where: str) -> list[ReviewedEv
             start_s,
             end_s,
             peak,
-            _REASONS[why],
+            REASONS[why],
             sign_of(sign, day),
             recording_id=recording.id,
             acknowledged=seen,
@@ -125,6 +150,11 @@ def reviewed(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
 
     A squeeze across a recorder's cut is given once and whole, by the file in which it starts.
     """
+    return _with_plain_gaps(journal, recording, without_plain_gaps(journal, recording))
+
+
+def without_plain_gaps(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
+    """Return what `reviewed` does, less what `plain_gaps` does."""
     events = _annotated(journal, recording)
     if recording.live:
         return events
@@ -202,7 +232,7 @@ def _whole(journal: Journal, recording: Recording, event: ReviewedEvent) -> Revi
 
 def _annotated(journal: Journal, recording: Recording) -> list[ReviewedEvent]:
     """Return one recording's events, each annotation in place of the episodes that it overlaps."""
-    events = detected(journal, recording)
+    events = _notable(journal, recording)
     episodes = [event for event in events if not event.reason]
     added = ReviewedEvent(0, 0, recording_id=recording.id)
     annotated, taken = [], set[float | None]()

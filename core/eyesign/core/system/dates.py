@@ -2,11 +2,18 @@
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import cache
+from time import localtime
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyesign.core.errors import EyesignError
+
+_SECONDS = np.array([f":{second // 60:02}:{second % 60:02}" for second in range(3600)])
+_MILLISECONDS = np.array([f".{ms:03}" for ms in range(1000)])
 
 
 def local(moment: float) -> datetime:
@@ -47,24 +54,32 @@ def iso(moment: float) -> str:
     return local(moment).isoformat(timespec="milliseconds")
 
 
-def iso_and_zones(moments: list[float]) -> tuple[list[str], list[str]]:
-    """Return `iso` and `zone_at` of many moments, many times faster than one by one."""
+def iso_and_zones(moments: NDArray[np.float64]) -> tuple[Any, Any]:
+    """Return `iso` and `zone_at` of many moments, as lists in their shape, many times faster."""
     fractions, whole = np.modf(moments)
-    microseconds = whole.astype(np.int64) * 10**6 + np.rint(fractions * 1e6).astype(np.int64)
+    utc_ms = whole.astype(np.int64) * 1000 + np.rint(fractions * 1e6).astype(np.int64) // 1000
     # Clocks change only on the quarter hour.
-    quarters, which = np.unique(microseconds // (900 * 10**6) * 900, return_inverse=True)
-    kinds = [_zone_of(quarter) for quarter in quarters.tolist()]
-    offsets_ms = np.array([offset_ms for offset_ms, _, _ in kinds], np.int64)[which]
-    clocks = np.datetime_as_string((microseconds // 1000 + offsets_ms).astype("datetime64[ms]"))
-    suffixes, zones = np.array([kind[1:] for kind in kinds], object).reshape(-1, 2)[which].T
-    return (clocks.astype(object) + suffixes).tolist(), zones.tolist()
+    quarters, which = np.unique(utc_ms // 900_000 * 900, return_inverse=True)
+    kinds = np.array([_zone_of(quarter) for quarter in quarters.tolist()], object).reshape(-1, 3)
+    offsets_ms, suffixes, zones = kinds.T
+    hours, ms = np.divmod(utc_ms + offsets_ms.astype(np.int64)[which], 3_600_000)
+    # NumPy is slow to write a time, so it writes each hour once, and the rest is looked up.
+    hours, which_hour = np.unique(hours, return_inverse=True)
+    clocks = np.datetime_as_string(hours.astype("datetime64[h]")).astype("U13")[which_hour]
+    times = clocks + _SECONDS[ms // 1000] + _MILLISECONDS[ms % 1000] + suffixes.astype(str)[which]
+    return times.tolist(), zones[which].tolist()
 
 
 def _zone_of(moment: float) -> tuple[int, str, str]:
+    clock = localtime(moment)
+    return _zone(clock.tm_gmtoff, clock.tm_zone)
+
+
+@cache
+def _zone(offset_s: int, name: str) -> tuple[int, str, str]:
     """Return the offset from UTC in milliseconds, and as ISO 8601 writes it, and `zone_at`."""
-    clock = local(moment)
-    offset, written = clock.utcoffset() or timedelta(), clock.isoformat(timespec="seconds")[19:]
-    return offset // timedelta(milliseconds=1), written, f"{clock.tzname()} (UTC{written})"
+    written = time(tzinfo=timezone(timedelta(seconds=offset_s))).isoformat()[8:]
+    return 1000 * offset_s, written, f"{name} (UTC{written})"
 
 
 def clock(seconds: float) -> str:
