@@ -16,4 +16,7 @@ def session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # The head scores one window at a time. Knowing that folds away a fifth of its work.
+    for name in ("embeddings batch", "inputs batch"):
+        options.add_free_dimension_override_by_name(name, 1)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
