@@ -19,6 +19,7 @@ from soak_window import usage
 
 from eyesign.core.monitor.snapshot import Alert
 from eyesign.core.settings import Settings
+from eyesign.core.system.memory import reuse_memory
 from support.bedside import Bedside
 from support.videos import read_frames
 
@@ -51,7 +52,9 @@ def one_round(bedside, camera, asleep, awake, squeeze):
 
 
 def main(options):
+    # As the command line arranges it.
     cv2.setNumThreads(1)
+    reuse_memory()
     footage, alerts = scenes(options.data), 0
     if options.window:
         in_window(options.hours, *footage[1:])

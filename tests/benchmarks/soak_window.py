@@ -9,8 +9,10 @@ import itertools
 import os
 import threading
 import time
-from collections import defaultdict
+from array import array
+from collections import Counter, defaultdict
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -43,7 +45,9 @@ def usage():
     gc.collect()
     process = psutil.Process()
     threads = f"{threading.active_count()} Python threads of {process.num_threads()}"
-    return f"{process.memory_info().rss / 1e6:.1f} MB, {threads}, {process.num_fds()} handles"
+    # The system may take back the pages of libraries at any time, which would hide a leak.
+    own = (memory := process.memory_info()).rss - getattr(memory, "shared", 0)
+    return f"{own / 1e6:.1f} MB without libraries, {threads}, {process.num_fds()} handles"
 
 
 class Ward:
@@ -95,9 +99,19 @@ class Onlooker:
     """Reads the tiles as a person would, five times a second."""
 
     def __init__(self, window, ward):
-        self._window, self._ward = window, ward
-        self.green = defaultdict(list)
+        self._window, self._ward, self._struck = window, ward, set()
+        self.green = defaultdict(partial(array, "d"))
+        """For each bed, the time of each look and whether it was green, in turn."""
+        self.faults = Counter()
+        """Those that began while their bed was green. Any other joins an answered alarm."""
         self.shown, self.left_green, self.sounded = (defaultdict(dict) for _ in range(3))
+
+    def strike(self, faults):
+        """Answer any alarm, and begin these faults."""
+        self._window.banner.button.click()
+        self._struck = {bed for bed in faults if self.green[bed][-1]}
+        self.faults.update(faults[bed] for bed in self._struck)
+        self._ward.faults = faults
 
     def watch(self, seconds):
         began, loop, timer = time.time(), QEventLoop(), QTimer(interval=200)
@@ -112,7 +126,8 @@ class Onlooker:
         now, tiles = time.time(), self._window.watch.tiles
         for camera in (c for c in self._window.app.monitor.health().cameras if c.id in tiles):
             text, fault = tiles[camera.id].state.whole, self._ward.faults.get(camera.person)
-            self.green[camera.person].append((now, text == "Watching"))
+            self.green[camera.person].extend((now, text == "Watching"))
+            fault = fault if camera.person in self._struck else None
             if fault and text != "Watching":
                 self.left_green[fault].setdefault(began, now - began)
                 self.shown[fault][began] = f"{text} ({camera.reason})"
@@ -123,14 +138,14 @@ class Onlooker:
 def longest_false_green_s(looks, gaps):
     """The longest that a tile stayed green over time that was mostly logged as unobserved."""
     longest_s, since = 0.0, None
-    for moment, green in looks:
+    for moment, green in np.reshape(looks, (-1, 2)):
         lost_s = sum(max(0, min(moment + 0.5, b) - max(moment - 0.5, a)) for a, b in gaps)
         since = (since or moment) if green and lost_s > 0.5 else None
         longest_s = max(longest_s, moment - (since or moment))
     return longest_s
 
 
-def report(onlooker, ward, rounds):
+def report(onlooker, ward):
     gaps, episodes = defaultdict(list), defaultdict(int)
     with Journal() as journal:
         for recording in recordings.everything(journal):
@@ -138,13 +153,13 @@ def report(onlooker, ward, rounds):
                 span = (recording.started + event.start_s, recording.started + event.end_s)
                 gaps[recording.person] += [span] if event.reason else []
                 episodes[recording.person] += not event.reason
-    for fault in dict.fromkeys(fault for each in rounds for fault in each.values()):
+    for fault in onlooker.faults:
         green_s, sound_s = (
             list(by[fault].values()) for by in (onlooker.left_green, onlooker.sounded)
         )
         print(
             f"{fault}: green for at most {max(green_s, default=np.inf):.1f} s, sounded "
-            f"{len(sound_s)} of {sum(fault in each.values() for each in rounds)} times within "
+            f"{len(sound_s)} of {onlooker.faults[fault]} times within "
             f"{max(sound_s, default=np.inf):.1f} s, as {set(onlooker.shown[fault].values())}"
         )
     for bed in BEDS:
@@ -175,8 +190,7 @@ def main(hours, awake, squeeze):
             onlooker.watch(SOUND_S - 5)
             ward.squeeze()
             onlooker.watch(5)
-            window.banner.button.click()
-            ward.faults = faults
+            onlooker.strike(faults)
             onlooker.watch(FAULTY_S)
             if folder := os.environ.get("EYESIGN_SCREENSHOTS"):
                 window.grab().save(str(Path(folder) / f"soak-{done % len(ROUNDS)}.png"))
@@ -186,4 +200,4 @@ def main(hours, awake, squeeze):
                 print(f"{minutes} min: {len(messages)} messages, {usage()}", flush=True)
         window.quit()
         ward.open = False
-    report(onlooker, ward, rounds)
+    report(onlooker, ward)

@@ -27,6 +27,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import HISTORY, REVIEW, MainWindow
 from eyesign.core.journal import evidence
 from eyesign.core.journal.database import Journal
+from eyesign.core.system.memory import reuse_memory
 from eyesign.core.video import sources
 from eyesign.models.detectors.folder import Model
 from support import logs
@@ -172,6 +173,7 @@ def main(options, home):
     # As the command line arranges it.
     threadpool_limits(1)
     cv2.setNumThreads(1)
+    reuse_memory()
     gc.freeze()
     window = MainWindow(AppContext(WatchOptions(supervised=False)))
     window.show()

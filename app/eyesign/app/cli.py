@@ -17,6 +17,7 @@ from eyesign.app.commands.train import train
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import EyesignError
 from eyesign.core.system import paths
+from eyesign.core.system.memory import reuse_memory
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (watch.demo, watch.watch, analyze.analyze, export.export, evaluate.evaluate):
@@ -47,6 +48,7 @@ def eyesign(
         # The work is already spread over cameras and stages, and idle pool threads would spin.
         for variable in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
             os.environ.setdefault(variable, "1")
+        reuse_memory()
     # OpenCV then refuses a larger picture from its header, before it takes the memory.
     os.environ["OPENCV_IO_MAX_IMAGE_PIXELS"] = str(MAX_PIXELS)
     # Qt's sound library lists what it could not find as soon as it is imported.

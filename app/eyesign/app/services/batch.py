@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from eyesign.app.services.pipelines import pipeline_for
-from eyesign.core.analysis.analysis import Progress, analyse, reuse_memory
+from eyesign.core.analysis.analysis import Progress, analyse
 from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.analysis.retiming import starting_at
 from eyesign.core.config import PipelineConfig
@@ -69,7 +69,6 @@ class Batch:
 
         `warn` and `progress` are called from several threads.
         """
-        reuse_memory()
         self._tell, self._warn, self._progress = report, warn, progress
         self._failed, self._stopping, self._done_s = False, False, 0.0
         self._neighbours, self._told = Neighbours(), set[str | None]()

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from eyesign.app.services.storage import with_journal
-from eyesign.core.analysis.analysis import Progress, analyse, reuse_memory
+from eyesign.core.analysis.analysis import Progress, analyse
 from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.errors import SourceError
@@ -62,7 +62,6 @@ def against(pipeline: Pipeline, videos: list[LabelledVideo], progress: Progress)
     def show(share: float) -> None:
         progress((len(scored) + share) / len(videos))
 
-    reuse_memory()
     with scratch_folder() as scratch, Journal(scratch / "evaluation") as journal:
         among.expect(journal, jobs)
         for video, job in zip(videos, jobs, strict=True):

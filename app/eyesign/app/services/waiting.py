@@ -14,7 +14,7 @@ import psutil
 from eyesign.app.services.batch import cause_of
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.services.storage import PATIENT_S, changing, with_journal
-from eyesign.core.analysis.analysis import StillCopyingError, analyse, reuse_memory
+from eyesign.core.analysis.analysis import StillCopyingError, analyse
 from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import RefusedError
@@ -58,7 +58,6 @@ def work(parent: int) -> None:
         own.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         own.nice(max(10, own.nice()))
-    reuse_memory()
     with Journal() as journal:
         while window.is_running() and (waiting := job_queue.waiting(journal)):
             among.expect(journal, waiting)

@@ -196,7 +196,7 @@ class MainWindow(QWidget):
         self._ticks += 1
         health, page = self.app.monitor.health(), self._stack.currentIndex()
         looks = (health, page, self.watch.looks, self.isActiveWindow())
-        due = self._ticks % _TICKS_A_DRAWING == 0 or self.watch.side.alert.is_open
+        due = self._ticks % _TICKS_A_DRAWING == 0
         if due or looks != self._drawn:
             self._drawn = looks
             self.draw(health)

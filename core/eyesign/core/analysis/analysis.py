@@ -1,12 +1,10 @@
 """Analyses a video file into the journal at full speed."""
 
-import ctypes
 import json
 import math
-import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,8 +26,6 @@ from eyesign.core.video.fingerprint import changed_since, fingerprint, grew_from
 from eyesign.core.video.reader import CutShortError, VideoReader
 
 WRITE_EVERY_S = 1.0
-# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
-_MALLOC_OPTIONS = {-8: 1, -3: 32 * 2**20, -1: 512 * 2**20}
 
 Progress = Callable[[float], None]
 """Is told the share that is done. It may raise to stop the analysis."""
@@ -68,18 +64,6 @@ def analyse(
         raise StillCopyingError
     among.link(journal, recording.id)
     return recordings.get(journal, recording.id) or recording
-
-
-def reuse_memory() -> None:
-    """Have glibc keep this process's freed memory in one pool, from which any thread may take it.
-
-    Left alone it keeps a pool for each thread, so that a batch grows, and has the system clear new
-    pages for each large picture.
-    """
-    if sys.platform == "linux":
-        with suppress(AttributeError):
-            for option, value in _MALLOC_OPTIONS.items():
-                ctypes.CDLL(None).mallopt(option, value)
 
 
 def _analyse(

@@ -18,7 +18,15 @@ from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.verdicts import KEYS, EyesPair
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.common.widgets import Elided, button, label, tell, timer, toggle
+from eyesign.app.window.common.widgets import (
+    Elided,
+    button,
+    label,
+    tell,
+    timer,
+    toggle,
+    while_shown,
+)
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core.errors import RefusedError
@@ -30,6 +38,7 @@ from eyesign.core.types import Frame
 # After this, what is left of the questions waits in tonight's list, and Night view goes dark again.
 ASKED_S = 600.0
 _CHECK_MS = 2000
+_REPLAY_MS = 500 // REPLAY_HZ
 _LISTED = ""
 
 
@@ -86,13 +95,14 @@ class AlertCard(QFrame):
         self.setLayout(column(*parts, *asking, spacing=4, margins=(10, 6, 10, 10)))
         self.setProperty("role", "card")
         timer(self, _CHECK_MS, self.check).start()
+        while_shown(self.replay, _REPLAY_MS, lambda: self.shown and self._replay(self.shown))
         app.tried.connect(self.check)
         self.hide()
 
     @property
-    def is_open(self) -> bool:
-        """Whether any alarm is not finished with. Its replay and questions change unasked."""
-        return bool(self._open or self.shown)
+    def looks(self) -> object:
+        """What the user can change of it, to tell when it must be drawn again."""
+        return [(each, each.stage, each.verdict) for each in self._open.values()]
 
     def asks(self, camera: CameraSnapshot) -> bool:
         """Return whether a bed's answered alarm waits for a verdict."""

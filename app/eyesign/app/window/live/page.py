@@ -77,7 +77,8 @@ class WatchPage(QWidget):
     @property
     def looks(self) -> object:
         """What the user can change of it, to tell when it must be drawn again."""
-        return self.selected, self.enlarged, self.choosing, self._used_at, self.size()
+        own = (self.selected, self.enlarged, self.choosing, self._used_at, self.size())
+        return own, self.side.alert.looks
 
     def scopes(self) -> dict[str, Selection]:
         name = self.side.camera.person if self.selected and self.side.camera else None
