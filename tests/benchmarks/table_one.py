@@ -14,7 +14,8 @@ from eyesign.training.detector.export import head_graph
 from eyesign.training.detector.learning import HEAD_STEPS, WINDOWS_PER_STEP, train_head
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.detector.windows import WindowMaker
-from eyesign.training.networks.head import COMPACT, Difference, WindowHead
+from eyesign.training.networks.gc2sa import COMPACT
+from eyesign.training.networks.head import Difference, WindowHead
 
 SEEDS = (1, 2, 3)
 
@@ -39,7 +40,7 @@ def main():
         windows = maker.windows(HEAD_STEPS * WINDOWS_PER_STEP)
         for difference in Difference:
             torch.manual_seed(seed)
-            head = WindowHead(COMPACT, difference)
+            head = WindowHead(COMPACT.embedding, difference)
             train_head(head, windows, HEAD_STEPS)
             graphs = (source / "encoder.onnx").read_bytes(), head_graph(head, COMPACT.embedding)
             write_model(folder, *graphs, model.crop, model.rate_hz, model.threshold)

@@ -281,13 +281,7 @@ def _parse(content: dict[str, Any]) -> tuple[Settings, list[str]]:
     return settings, [*wrong.values(), *named]
 
 
-class _StoredCamera(msgspec.Struct):
-    address: str
-    name: str
-    person: str | None = None
-    aim: tuple[tuple[float, float, float, float], tuple[float, float] | None] = Target().stored
-
-
+_AIM = tuple[tuple[float, float, float, float], tuple[float, float] | None]
 _CLOCK_TIME = Annotated[str, Meta(pattern=r"^\s*([01]?[0-9]|2[0-3]):[0-5][0-9]\s*$")]
 _FORMS: dict[object, tuple[Any, str]] = {
     bool: (bool, "true or false"),
@@ -337,7 +331,7 @@ def _entries(key: str, written: list[Any]) -> tuple[list[Any], str | None]:
 
 
 def _camera(entry: Any) -> Camera:
-    stored = msgspec.convert(entry, _StoredCamera)
-    return Camera(
-        stored.address, stored.name, stored.person, Target.from_stored(stored.aim, remembered=True)
-    )
+    stored = msgspec.convert(entry, dict)
+    aim = msgspec.convert(stored.get("aim", Target().stored), _AIM)
+    named = {key: stored[key] for key in ("address", "name", "person") if key in stored}
+    return replace(msgspec.convert(named, Camera), target=Target.from_stored(aim, remembered=True))

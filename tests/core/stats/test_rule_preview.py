@@ -136,6 +136,7 @@ def test_the_rules_own_hours_split_day_from_night_as_the_clocks_change(journal, 
     record(journal, at(29, 5), 7200, [(10, 11), (3700, 3701)])
     rules = AlarmRules(Rule(), TWO, time(22), time(6))
     found = preview(journal, "Aiko", rules, AlarmRules(), at(29, 23))
-    assert (found.night.alarms, found.day.alarms) == (0, 1)
-    assert found.night.observed_s == found.day.observed_s == pytest.approx(3600)
-    assert found.night.length_s == (7 * 8 - 1 + 1) * 3600
+    night, day = found.apart
+    assert (night.alarms, day.alarms) == (0, 1)
+    assert night.observed_s == day.observed_s == pytest.approx(3600)
+    assert night.length_s == (7 * 8 - 1 + 1) * 3600

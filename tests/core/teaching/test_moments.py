@@ -27,7 +27,7 @@ from eyesign.core.journal import (
 )
 from eyesign.core.journal.database import Journal
 from eyesign.core.journal.face_clips import QuietClip
-from eyesign.core.monitor.face_clips import FaceClips, night_of, surplus
+from eyesign.core.monitor.face_clips import keep, night_of, prune, surplus
 from eyesign.core.monitor.marks import Finding, Marks
 from eyesign.core.monitor.recording import LiveRecording
 from eyesign.core.person import Person
@@ -78,9 +78,8 @@ def previous_model():
 
 def keep_a_night(camera, steps, **limits):
     """It makes the first two signs, and then the second once more."""
-    keeper = FaceClips(Settings(moments=True, **limits), AtOnce(camera.journal))
     for second in [*range(11), 1, 2, 3, 7, 8, 9, 10, 1, 2, 3, 1, 2]:
-        keeper.tick([camera])
+        keep([camera], Settings(moments=True, **limits), AtOnce(camera.journal))
         camera.see(between(steps, second, second + 1))
     return face_clips.of_recording(camera.journal, camera.recording.id)
 
@@ -274,10 +273,9 @@ def test_an_analysis_that_is_taken_up_again_keeps_the_index_before_that(journal,
 
 
 def test_nothing_of_a_camera_is_kept_unless_agreed(journal, camera, steps):
-    keeper = FaceClips(Settings(), AtOnce(journal))
     for second in range(14):
         camera.see(between(steps, second, second + 1))
-        keeper.tick([camera])
+        keep([camera], Settings(), AtOnce(journal))
     assert not face_clips.sizes(journal) and not looks.indexed(journal)
 
 
@@ -301,17 +299,17 @@ def test_kept_moments_are_searched_by_any_model_and_outlast_their_days_if_answer
         archive.extractall(tmp_path)
     with Journal(tmp_path / "journal.sqlite") as copy:
         assert left(copy) == [best.start_s]
-    switched_off = FaceClips(Settings(moment_days=3), AtOnce(journal))
-    switched_off.prune(STARTED + 3 * 86400)
+    switched_off = Settings(moment_days=3)
+    prune(STARTED + 3 * 86400, switched_off, AtOnce(journal))
     assert len(left(journal)) == 3
-    switched_off.prune(STARTED + 3 * 86400 + 60)
+    prune(STARTED + 3 * 86400 + 60, switched_off, AtOnce(journal))
     assert left(journal) == [best.start_s]
 
 
 def test_a_nights_size_holds_as_moments_come_and_when_it_is_lowered(journal, camera, steps):
     assert len(keep_a_night(camera, steps, moment_megabytes=0.3)) == 2
     assert sum(face_clips.sizes(journal).values()) <= 300_000
-    FaceClips(Settings(moment_megabytes=0.2), AtOnce(journal)).prune(STARTED)
+    prune(STARTED, Settings(moment_megabytes=0.2), AtOnce(journal))
     assert 0 < sum(face_clips.sizes(journal).values()) <= 200_000
 
 

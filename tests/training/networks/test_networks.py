@@ -92,7 +92,7 @@ def test_mirroring_a_face_swaps_its_eyes():
     [(gc2sa.COMPACT, head.Difference.DELTA), (gc2sa.GRAFTED, head.Difference.TEDE)],
 )
 def test_onnx_and_torch_agree(tmp_path, size, difference):
-    encoder, window_head = Encoder(size), head.WindowHead(head.COMPACT, difference)
+    encoder, window_head = Encoder(size), head.WindowHead(size.embedding, difference)
     crops = torch.rand(3, *encoder.crop.size[::-1]) * 255
     for _ in range(10):
         encoder(crops)

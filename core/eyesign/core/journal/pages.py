@@ -4,12 +4,14 @@ The layout is that of https://www.sqlite.org/fileformat2.html.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
+T = TypeVar("T")
 INDEX_BRANCH, TABLE_BRANCH, INDEX_LEAF, TABLE_LEAF = 2, 5, 10, 13
+SCHEMA = "sqlite_master"
 _SIZES = [2**power for power in range(9, 16)]
 _USUAL_SIZE = 4096
 _FILE_HEADER, _LOG_HEADER, _FRAME_HEADER = 100, 32, 24
@@ -36,6 +38,12 @@ class Pages:
         self._file, self._log, self._size = file, log, _USUAL_SIZE
         self._in_log: dict[int, int] = {}
         self._understood: set[int] = set()
+        self._branches: dict[int, tuple[int, Cell | None, Cell]] = {}
+        """By page: the branch above it, and the cells on either side of it there."""
+        self._sound: set[int] = set()
+        """The pages that gave cells."""
+        self.roots = {1: SCHEMA}
+        """By its top page, each table and index. The caller adds those that the schema names."""
         if (size := self._header_field(16) >> 16) in _SIZES:
             self._size = size
         self._count = file.seek(0, 2) // self._size
@@ -51,12 +59,32 @@ class Pages:
             with suppress(*_UNREADABLE):
                 if number not in free:
                     cells = self._cells(number)
-                    self._understood.add(number)
+                    self._sound.add(number)
+                    before = None
+                    for cell in cells:
+                        if cell.child:
+                            self._branches[cell.child], before = (number, before, cell), cell
                     yield number, cells
 
-    def unread(self) -> set[int]:
-        """Return the pages that iterating could make nothing of."""
-        return set(range(1, self._count + 1)) - self._understood
+    def missing(self) -> set[int]:
+        """Return the pages of a known table, index or branch that iterating could not read."""
+        return {*self._branches, *self.roots} - self._sound
+
+    def has_strays(self) -> bool:
+        """Return whether iterating left pages that are neither understood nor `missing`."""
+        return bool({*range(1, self._count + 1)} - self._understood - self._sound - self.missing())
+
+    def place(
+        self, page: int, key: Callable[[Cell], T | None]
+    ) -> tuple[str | None, T | None, T | None]:
+        """Return the table or index of a page, and the keys between which its rows lie."""
+        low = high = None
+        seen = set()
+        while page in self._branches and page not in seen:
+            seen.add(page)
+            page, before, after = self._branches[page]
+            low, high = low or (key(before) if before else None), high or key(after)
+        return self.roots.get(page), low, high
 
     def _read_log(self) -> None:
         header, written = self._log.read(_LOG_HEADER), {}

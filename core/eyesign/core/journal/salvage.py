@@ -21,8 +21,9 @@ from typing import Any
 
 import numpy as np
 
-from eyesign.core.journal import events, pages, recordings, schema
+from eyesign.core.journal import events, recordings, schema
 from eyesign.core.journal.database import Journal, explained
+from eyesign.core.journal.pages import SCHEMA, Cell, Pages
 from eyesign.core.journal.schema import MIGRATIONS
 from eyesign.core.person import Eyes
 from eyesign.core.records import Verdict
@@ -32,6 +33,8 @@ from eyesign.core.types import Event, EventKind, GapReason, Target
 
 Key = list[Any]
 """A row's place in its table: its row id, or an event's recording, kind and start."""
+Flaws = dict[int, list[Key | None]]
+"""The pages of which some row could not be read, with each row's key, or None for those."""
 
 _TYPES: dict[str, set[type]] = {
     "TEXT": {str},
@@ -40,7 +43,6 @@ _TYPES: dict[str, set[type]] = {
     "REAL": {int, float},
     "BLOB": {bytes},
 }
-_SCHEMA = "sqlite_master"
 _FIRST: Key = ["", "", 0]
 _LAST: Key = ["\U0010ffff", "", 0]
 LARGEST = 1e11
@@ -100,20 +102,20 @@ def salvage(damaged: Path, new: Path) -> Loss:
         log.open("rb") if log.exists() else io.BytesIO() as log_file,
         Journal(new, reading=True) as journal,
     ):
-        source = pages.Pages(file, log_file)
+        source = Pages(file, log_file)
         known = 0 < source.user_version <= len(MIGRATIONS)
         version = source.user_version if known else len(MIGRATIONS)
         journal.upgrade_to(version)
         # Rows come in the order of their pages, so a row may come before the one it refers to.
         journal.run("PRAGMA foreign_keys = OFF")
         with journal.transaction():
-            trees = _copy_rows(source, version, journal.connection)
+            flawed = _copy_rows(source, version, journal.connection)
             orphaned = _settle_orphans(journal)
         journal.upgrade_to(len(MIGRATIONS))
         with journal.transaction():
-            loss = _loss(journal, trees)
+            loss = _loss(journal, source, version, flawed)
         loss.tables |= orphaned
-        if source.unread() - {*trees.parents, *trees.roots} and not loss.tables:
+        if source.has_strays() and not loss.tables:
             loss.tables.add(None)
         journal.migrate()
     return loss
@@ -161,60 +163,42 @@ def _allowed(column: Any) -> set[type]:
     return _TYPES[kind] if required or key else {*_TYPES[kind], NoneType}
 
 
-@dataclass
-class _Trees:
-    """How the pages that could be read hang together."""
-
-    roots: dict[int, str] = field(default_factory=lambda: {1: _SCHEMA})
-    parents: dict[int, tuple[int, Key | None, Key | None]] = field(default_factory=dict)
-    """By page: the branch above it, and the keys on either side of it there."""
-    sound: set[int] = field(default_factory=set)
-    flawed: dict[int, list[Key | None]] = field(default_factory=dict)
-    """The pages of which some row could not be read, with each row's key, or None for those."""
-
-    def place(self, page: int) -> tuple[str | None, Key | None, Key | None]:
-        """Return the table or index of a page, and the keys between which its rows lie."""
-        low = high = None
-        seen = set()
-        while page in self.parents and page not in seen:
-            seen.add(page)
-            page, before, after = self.parents[page]
-            low, high = low or before, high or after
-        return self.roots.get(page), low, high
+def _key(cell: Cell, table: str | None) -> Key | None:
+    if cell.values and table == "events":
+        return cell.values[:3]
+    return [cell.rowid] if cell.rowid else None
 
 
-def _copy_rows(source: pages.Pages, version: int, connection: sqlite3.Connection) -> _Trees:
-    trees, copies = _Trees(), []
+def _copy_rows(source: Pages, version: int, connection: sqlite3.Connection) -> Flaws:
+    flawed, copies = Flaws(), []
     for page, cells in source:
-        trees.sound.add(page)
-        before, keys = None, list[Key | None]()
-        for child, rowid, values in cells:
-            table, insert = _table_of(values or [], version)
-            key = values[:3] if values and table == "events" else [rowid] if rowid else None
-            if child:
-                trees.parents[child], before = (page, before, key), key
+        keys = list[Key | None]()
+        for cell in cells:
+            _, rowid, values = cell
             if values is None:
                 continue
-            if table == _SCHEMA:
-                trees.roots[values[3]] = values[1]
+            table, insert = _table_of(values, version)
+            key = _key(cell, table)
+            if table == SCHEMA:
+                source.roots[values[3]] = values[1]
             elif table and (rowid is None) == (table == "events"):
                 connection.execute(insert, values if rowid is None else [*values, rowid])
             elif rowid is None and (copy := _table_of(values[:-1], version))[0] == "recordings":
                 # An entry of `recordings_copy` is a recording and its row id.
                 copies.append((copy[1], values))
             else:
-                trees.flawed[page], key = keys, None
+                flawed[page], key = keys, None
             keys.append(key)
     for insert, values in copies:
         connection.execute(insert, values)
-    return trees
+    return flawed
 
 
 def _settle_orphans(journal: Journal) -> set[str | None]:
     """Make lost people anew, drop rows whose recording or note is lost, and return what was."""
     lost: set[str | None] = set()
     links = journal.run(
-        f'SELECT t.name, k."from", k."table" FROM {_SCHEMA} AS t, '
+        f'SELECT t.name, k."from", k."table" FROM {SCHEMA} AS t, '
         "pragma_foreign_key_list(t.name) AS k WHERE t.type = 'table'"
     )
     for table, column, parent in links:
@@ -227,22 +211,25 @@ def _settle_orphans(journal: Journal) -> set[str | None]:
     return lost
 
 
-def _loss(journal: Journal, trees: _Trees) -> Loss:
+def _loss(journal: Journal, source: Pages, version: int, flawed: Flaws) -> Loss:
+    def key_of(cell: Cell) -> Key | None:
+        return _key(cell, _table_of(cell.values or [], version)[0])
+
     loss = Loss()
-    kinds = dict(map(tuple, journal.run(f"SELECT name, type FROM {_SCHEMA}"))) | {_SCHEMA: "index"}
-    missing = {*trees.parents, *trees.roots} - trees.sound
-    for page in {*trees.flawed, *missing}:
-        table, low, high = trees.place(page)
+    kinds = dict(map(tuple, journal.run(f"SELECT name, type FROM {SCHEMA}"))) | {SCHEMA: "index"}
+    missing = source.missing()
+    for page in {*flawed, *missing}:
+        table, low, high = source.place(page, key_of)
         if table == "events":
             loss.tables.add(table)
-            keys = [low or _FIRST, *trees.flawed.get(page, [None]), high or _LAST]
+            keys = [low or _FIRST, *flawed.get(page, [None]), high or _LAST]
             for (m, before), (n, after) in pairwise((n, key) for n, key in enumerate(keys) if key):
                 loss.stretches += _log_as_unobserved(journal, before, after) if n > m + 1 else []
         elif kinds.get(table) == "table":
             # If any row lies between its keys, a missing page was a branch, which holds none.
             query = f"SELECT 1 FROM {table} WHERE rowid > ? AND rowid <= ? LIMIT 1"
             between = (low[0] if low else 0, high[0] if high else LARGEST)
-            if page in trees.flawed or not journal.run(query, *between):
+            if page in flawed or not journal.run(query, *between):
                 loss.tables.add(table)
         # An index is made anew. Its entries are rows of no table, so its pages are all flawed.
         elif table not in kinds and page in missing:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
-from eyesign.core.errors import EyesignError
+from eyesign.core.errors import EyesignError, reading
 from eyesign.core.person import caseless
 
 MAX_BYTES = 20_000_000
@@ -69,11 +69,8 @@ def read_table(path: Path, layouts: Sequence[Collection[str]], optional: Collect
 
 
 def read_limited(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise EyesignError(f"Cannot read {path}: {error.strerror}") from error
+    with reading(path), path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise EyesignError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
     return content

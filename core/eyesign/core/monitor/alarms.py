@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Collection
 from enum import Enum, auto
 
 from eyesign.core.journal.places import EpisodeKey
@@ -207,23 +206,6 @@ class GapAlarm:
             return None
         self.acknowledged, self._next = False, now + _REPEAT_S
         return Tone.FAULT
-
-
-class ComputerAlarm:
-    """The alarm for faults of no camera, such as a muted loudspeaker. Each clears by itself."""
-
-    def __init__(self, repeated: Collection[str]) -> None:
-        self._repeated = repeated
-        """The faults that sound for as long as they last. The others sound once."""
-        self._next: dict[str, float] = {}
-
-    def due(self, faults: Collection[str], now: float) -> list[str]:
-        """Return those of the present faults that are to sound now."""
-        self._next = {each: self._next.get(each, now + COMPUTER_GRACE_S) for each in faults}
-        due = [each for each, then in self._next.items() if now >= then]
-        for each in due:
-            self._next[each] = now + COMPUTER_REPEAT_S if each in self._repeated else math.inf
-        return due
 
 
 class AlarmTest:

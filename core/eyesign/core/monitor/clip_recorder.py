@@ -10,9 +10,10 @@ from queue import Empty, Full, Queue
 import av
 import cv2
 import numpy as np
+from av.container import OutputContainer
 
 from eyesign.core.journal import clips
-from eyesign.core.journal.evidence import jpeg
+from eyesign.core.journal.evidence import image_of, jpeg
 from eyesign.core.types import Event, Frame
 
 _FRAME_S = 1 / 16
@@ -30,9 +31,9 @@ class ClipRecorder:
         self._frames: Queue[Frame] = Queue(16)
         self._offered_s = -1.0
         self._wanted: tuple[str, float, Event] | None = None
-        self._saved_s = -1.0
+        self._begun_s = self._saved_s = -1.0
         self._held: deque[tuple[float, bytes]] = deque()
-        self._clip: _Clip | None = None
+        self._clip: OutputContainer | None = None
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="clips", daemon=True)
         self._thread.start()
@@ -79,7 +80,7 @@ class ClipRecorder:
         recording_id, origin_s, episode = wanted
         from_s = origin_s + episode.start_s - clips.MARGIN_S - _FRAME_S
         until_s = origin_s + episode.end_s + clips.MARGIN_S + _FRAME_S
-        if self._clip and self._clip.path.parent.name != recording_id:
+        if self._clip and Path(self._clip.name).parent.name != recording_id:
             self._close()
         if not self._clip and self._saved_s >= until_s - _FRAME_S:
             return
@@ -89,46 +90,36 @@ class ClipRecorder:
                 self._close()
                 return
             if time_s >= from_s and (not self._clip or time_s > self._saved_s):
-                self._clip = self._clip or _Clip(
-                    clips.path_for(recording_id, time_s - origin_s), time_s
-                )
-                self._clip.add(time_s, picture)
+                if not self._clip:
+                    self._begun_s = time_s
+                    self._clip = _opened(clips.path_for(recording_id, time_s - origin_s))
+                _encode(self._clip, time_s - self._begun_s, picture)
                 self._saved_s, self.problem = time_s, None
 
     def _close(self) -> None:
         clip, self._clip = self._clip, None
         if clip:
             # What reached the disk plays without its ending.
-            with suppress(OSError, av.FFmpegError):
-                clip.close()
+            with suppress(OSError, av.FFmpegError), clip:
+                clip.mux(clip.streams.video[0].encode())
 
 
-class _Clip:
-    """Matroska in short clusters, flushed as they are made, so that a crash loses only the last."""
+def _opened(path: Path) -> OutputContainer:
+    """Begin a Matroska file of short clusters, flushed as they are made, for a crash to spare."""
+    for folder in (path.parent.parent, path.parent):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    path.touch(mode=0o600)
+    flushing = {"cluster_time_limit": "300", "flush_packets": "1"}
+    clip = av.open(str(path), "w", container_options=flushing)
+    options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "24", "g": "30"}
+    codec = clip.add_stream("h264", rate=15, options=options).codec_context
+    codec.time_base, codec.thread_count = _MILLISECOND, 1
+    return clip
 
-    def __init__(self, path: Path, start_s: float) -> None:
-        self.path, self._start_s = path, start_s
-        for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, exist_ok=True)
-        path.touch(mode=0o600)
-        self._container = av.open(
-            str(path), "w", container_options={"cluster_time_limit": "300", "flush_packets": "1"}
-        )
-        options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "24", "g": "30"}
-        self._stream = self._container.add_stream("h264", rate=15, options=options)
-        self._stream.codec_context.time_base = _MILLISECOND
-        self._stream.codec_context.thread_count = 1
 
-    def add(self, time_s: float, picture: bytes) -> None:
-        bgr = np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), np.uint8)
-        if not self._stream.codec_context.is_open:
-            self._stream.height, self._stream.width = bgr.shape[:2]
-        frame = av.VideoFrame.from_ndarray(bgr, format="bgr24")
-        frame.pts, frame.time_base = round((time_s - self._start_s) * 1000), _MILLISECOND
-        self._container.mux(self._stream.encode(frame))
-
-    def close(self) -> None:
-        try:
-            self._container.mux(self._stream.encode())
-        finally:
-            self._container.close()
+def _encode(clip: OutputContainer, time_s: float, picture: bytes) -> None:
+    stream, frame = clip.streams.video[0], av.VideoFrame.from_ndarray(image_of(picture), "rgb24")
+    if not stream.codec_context.is_open:
+        stream.height, stream.width = frame.height, frame.width
+    frame.pts, frame.time_base = round(time_s * 1000), _MILLISECOND
+    clip.mux(stream.encode(frame))

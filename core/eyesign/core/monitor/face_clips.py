@@ -33,66 +33,61 @@ _ALIKE = 5
 _CATCH_UP_S = 2.0
 
 
-class FaceClips:
-    """Chooses the moments to keep, and prunes them. Only the chores thread calls it."""
-
-    def __init__(self, settings: Settings, writer: Writer) -> None:
-        self._settings, self._writer = settings, writer
-        self._reached: dict[LiveRecording, tuple[float, float]] = {}
-        """By recording: how far it has been looked through, and where its last moment ended."""
-
-    def tick(self, monitors: Iterable[CameraMonitor]) -> None:
+def keep(monitors: Iterable[CameraMonitor], settings: Settings, writer: Writer) -> None:
+    """Offer each camera's most striking new moment. Only the chores thread calls this."""
+    for monitor in monitors:
+        live = monitor.recordings[-1]
         # A file is indexed whole, and has its own pictures.
-        wanted = [c for c in monitors if self._settings.moments and not c.worker.is_file]
-        growing = {monitor.recordings[-1]: monitor.until_s for monitor in wanted}
-        self._reached = {live: far for live, far in self._reached.items() if live in growing}
-        for live, until_s in growing.items():
-            # Nothing is kept from before the caregiver agreed.
-            now_s = until_s - live.origin_s
-            from_s, free_s = self._reached.setdefault(live, (now_s, now_s))
-            if (to_s := now_s - _SETTLED_S) - from_s >= _EVERY_S:
-                self._reached[live] = (to_s, free_s)
-                if found := _most_striking(live, max(from_s, free_s), to_s):
-                    self._reached[live] = (to_s, found.end_s)
-                    self._offer(live, found)
+        if monitor.worker.is_file or not settings.moments:
+            live.searched = None
+            continue
+        # Nothing is kept from before the caregiver agreed.
+        now_s = monitor.until_s - live.origin_s
+        from_s, free_s = live.searched = live.searched or (now_s, now_s)
+        if (to_s := now_s - _SETTLED_S) - from_s >= _EVERY_S:
+            live.searched = (to_s, free_s)
+            if found := _most_striking(live, max(from_s, free_s), to_s):
+                live.searched = (to_s, found.end_s)
+                _offer(live, found, settings, writer)
 
-    def prune(self, now: float) -> None:
-        """Delete those that are past their days, or over a size that has been lowered."""
 
-        def gone(journal: Journal) -> set[str]:
-            ids = set(face_clips.filmed_before(journal, now - self._settings.moment_days * 86400))
-            for night, size in face_clips.sizes(journal).items():
-                if size > self._room:
-                    left = [
-                        each for each in face_clips.of_night(journal, night) if each.id not in ids
-                    ]
-                    ids |= {each.id for each in surplus(left, self._room, None)}
-            return ids
+def prune(now: float, settings: Settings, writer: Writer) -> None:
+    """Delete those that are past their days, or over a size that has been lowered."""
 
-        for id in self._read(gone) or ():
-            self._writer.put(face_clips.delete, id)
+    def gone(journal: Journal) -> set[str]:
+        ids = set(face_clips.filmed_before(journal, now - settings.moment_days * 86400))
+        for night, size in face_clips.sizes(journal).items():
+            if size > _room(settings):
+                left = [each for each in face_clips.of_night(journal, night) if each.id not in ids]
+                ids |= {each.id for each in surplus(left, _room(settings), None)}
+        return ids
 
-    def _read(self, read: Callable[[Journal], T]) -> T | None:
-        """Return None while the journal is behind, since its clips are then not all counted."""
-        self._writer.catch_up(_CATCH_UP_S)
-        return None if self._writer.problem else look_up(read)
+    for id in _read(writer, gone) or ():
+        writer.put(face_clips.delete, id)
 
-    @property
-    def _room(self) -> int:
-        return self._settings.moment_megabytes * 1_000_000
 
-    def _offer(self, live: LiveRecording, new: QuietClip) -> None:
-        pipeline, night = live.pipeline, night_of(new.started + new.start_s, self._settings)
-        until_s = min(new.end_s, new.start_s + _LONGEST_S) + _AFTER_S
-        steps = [s for s in live.steps(new.start_s - _BEFORE_S) if s.time_s < until_s]
-        samples = face_clips.pack(steps, pipeline.crop, pipeline.rate_hz, exact=False)
-        new = replace(new, end_s=min(new.end_s, until_s), size=len(samples))
-        if (others := self._read(lambda journal: face_clips.of_night(journal, night))) is None:
-            return
-        if new not in (gone := surplus([*others, new], self._room, pipeline.layout)):
-            for each in gone:
-                self._writer.put(face_clips.delete, each.id)
-            self._writer.put(face_clips.add_quiet, new, night, (steps[0].time_s, until_s), samples)
+def _offer(live: LiveRecording, new: QuietClip, settings: Settings, writer: Writer) -> None:
+    pipeline, night = live.pipeline, night_of(new.started + new.start_s, settings)
+    until_s = min(new.end_s, new.start_s + _LONGEST_S) + _AFTER_S
+    steps = [s for s in live.steps(new.start_s - _BEFORE_S) if s.time_s < until_s]
+    samples = face_clips.pack(steps, pipeline.crop, pipeline.rate_hz, exact=False)
+    new = replace(new, end_s=min(new.end_s, until_s), size=len(samples))
+    if (others := _read(writer, lambda journal: face_clips.of_night(journal, night))) is None:
+        return
+    if new not in (gone := surplus([*others, new], _room(settings), pipeline.layout)):
+        for each in gone:
+            writer.put(face_clips.delete, each.id)
+        writer.put(face_clips.add_quiet, new, night, (steps[0].time_s, until_s), samples)
+
+
+def _read(writer: Writer, read: Callable[[Journal], T]) -> T | None:
+    """Return None while the journal is behind, since its clips are then not all counted."""
+    writer.catch_up(_CATCH_UP_S)
+    return None if writer.problem else look_up(read)
+
+
+def _room(settings: Settings) -> int:
+    return settings.moment_megabytes * 1_000_000
 
 
 def night_of(moment: float, settings: Settings) -> str:

@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from eyesign.core.detection.alarm_rules import RuleCounter
 from eyesign.core.errors import EyesignError
 from eyesign.core.journal import notes
-from eyesign.core.monitor.alarms import AlarmTest, ComputerAlarm, Tone
+from eyesign.core.monitor.alarms import COMPUTER_GRACE_S, COMPUTER_REPEAT_S, AlarmTest, Tone
 from eyesign.core.monitor.camera import CameraMonitor
 from eyesign.core.monitor.messages import Messenger, live
 from eyesign.core.monitor.snapshot import Check, Grade, Health, Notice, Publish, Topic
@@ -26,6 +26,8 @@ _TICK_S = 0.04
 _LOG_EVERY_S = 2.0
 # Two ticks this far apart mean that the computer slept, or that eyesign stalled.
 _INTERRUPTED_S = 4.0
+# These faults of the computer sound for as long as they last. The others sound once.
+_REPEATED = (Topic.POWER, Topic.WAKING)
 
 Command = Callable[[], object]
 log = logging.getLogger(__name__)
@@ -62,7 +64,8 @@ class AlarmLoop:
         self._settling: list[threading.Event] = []
         self._settings, self._publish, self._clock = settings, publish, clock
         self._rooms = Messenger(settings, clock)
-        self._computer = ComputerAlarm(repeated=(Topic.POWER, Topic.WAKING))
+        self._faults: dict[Topic, float] = {}
+        """The computer's own, such as a muted loudspeaker, each with when it next sounds."""
         self._counters: defaultdict[str | None, RuleCounter] = defaultdict(RuleCounter)
         """By person. Their count of squeezes outlasts a change of camera."""
         self._logged = self._sound_paused_until = -math.inf
@@ -178,7 +181,10 @@ class AlarmLoop:
         """Tell other rooms of the computer's own faults, and return any tone that is due."""
         checks = self.health.with_checks(self.host_checks).checks if live(monitors) else ()
         faults = [each.topic for each in checks if each.grade is Grade.FAULT]
-        due = self._computer.due(faults, now)
+        self._faults = {each: self._faults.get(each, now + COMPUTER_GRACE_S) for each in faults}
+        due = [each for each, then in self._faults.items() if now >= then]
+        for each in due:
+            self._faults[each] = now + COMPUTER_REPEAT_S if each in _REPEATED else math.inf
         self._rooms.computer(monitors, faults, due)
         # The phones' server sounds for a phone that has dropped out.
         return Tone.FAULT if set(due) - {Topic.PHONE} else None

@@ -62,7 +62,7 @@ class Messenger:
             self._notifier.heartbeat(url)
 
     def computer(
-        self, monitors: list[CameraMonitor], faults: Collection[str], due: list[str]
+        self, monitors: list[CameraMonitor], faults: Collection[str], due: Collection[str]
     ) -> None:
         """Tell of those of the computer's faults that are due."""
         for topic in due:

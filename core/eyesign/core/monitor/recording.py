@@ -29,6 +29,8 @@ class LiveRecording:
         self.origin_s = origin_s
         """Where it starts in the camera's own time."""
         self.recorder = EventRecorder(row, pipeline.event_finder())
+        self.searched: tuple[float, float] | None = None
+        """How far it was looked through for face clips, and where the last one's moment ended."""
         self._steps: deque[Step] = deque(maxlen=round(HELD_S * pipeline.rate_hz))
         self._episodes: deque[Event] = deque(maxlen=_EPISODES_HELD)
         self._seen: Sighting | None = None

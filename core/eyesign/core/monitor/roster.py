@@ -18,8 +18,8 @@ from eyesign.core.monitor.snapshot import Notice, Publish, stale_notice
 from eyesign.core.monitor.wanted import WantedCamera
 from eyesign.core.person import same_person
 from eyesign.core.settings import MAX_CAMERAS, Camera, Settings
+from eyesign.core.system import locks
 from eyesign.core.system.clock import Clock
-from eyesign.core.system.locks import Lock, LockedError
 from eyesign.core.types import CropShape, FeatureLayout, Target
 from eyesign.core.video.sources import former_place_of, is_file, place_of
 
@@ -114,9 +114,9 @@ class Roster:
         new = self._loaded(camera)
         try:
             # Two copies of eyesign on one camera would log every squeeze twice.
-            lock = None if is_file(camera.address) else Lock(f"camera-{place}")
-        except LockedError as error:
-            about = {"name": camera.name, "pid": error.pid}
+            lock = None if is_file(camera.address) else locks.take(f"camera-{place}")
+        except TimeoutError:
+            about = {"name": camera.name, "pid": locks.holder(f"camera-{place}").read_text()}
             self._publish(
                 Notice("Another eyesign (process {pid}) is already watching {name}.", about)
             )

@@ -17,9 +17,8 @@ from eyesign.core import settings as stored
 from eyesign.core.detection.pipeline import PipelineLoader
 from eyesign.core.journal import clips, evidence, places, recordings
 from eyesign.core.journal.database import look_up
-from eyesign.core.monitor import bedtime
+from eyesign.core.monitor import bedtime, face_clips
 from eyesign.core.monitor.camera import CameraMonitor
-from eyesign.core.monitor.face_clips import FaceClips
 from eyesign.core.monitor.loop import AlarmLoop, Command, attempt
 from eyesign.core.monitor.marks import Mark, Marks
 from eyesign.core.monitor.replay import AlertReplay
@@ -205,11 +204,11 @@ class MonitorService:
             done.set()
 
     def _do_chores(self) -> None:
-        face_clips = FaceClips(self.settings, self.writer)
+        settings, writer = self.settings, self.writer
         pruned = thinned = -math.inf
         while True:
-            if self.settings.may_prune and self.clock.now() - pruned >= _PRUNE_EVERY_S:
-                pruned, settings = self.clock.now(), self.settings
+            if settings.may_prune and self.clock.now() - pruned >= _PRUNE_EVERY_S:
+                pruned = self.clock.now()
                 with suppress(OSError):
                     clips.prune(self.clock.wall(), settings.clip_days, settings.clip_gigabytes)
             with suppress(Empty):
@@ -217,10 +216,13 @@ class MonitorService:
                     break
                 attempt(chore, self.publish)
             attempt(self._roster.reconcile, self.publish)
-            attempt(partial(face_clips.tick, list(self._loop.monitors.values())), self.publish)
-            if self.settings.may_prune_moments and self.clock.now() - thinned >= _PRUNE_EVERY_S:
+            monitors = list(self._loop.monitors.values())
+            attempt(partial(face_clips.keep, monitors, settings, writer), self.publish)
+            if settings.may_prune_moments and self.clock.now() - thinned >= _PRUNE_EVERY_S:
                 thinned = self.clock.now()
-                attempt(partial(face_clips.prune, self.clock.wall()), self.publish)
+                attempt(
+                    partial(face_clips.prune, self.clock.wall(), settings, writer), self.publish
+                )
         self._loop.ask(self._loop.stop, self.closed_by_hand)
         self._loop.thread.join()
         self.writer.stop()

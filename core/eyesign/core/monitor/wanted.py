@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from eyesign.core.detection.alarm_rules import Sighting
 from eyesign.core.detection.pipeline import Pipeline
 from eyesign.core.monitor.alarms import Episodes
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import Camera
-from eyesign.core.system.locks import Lock
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class WantedCamera:
     journal_file: object = None
     starts: int = 0
     """Raising it starts the watch afresh, though nothing else has changed."""
-    lock: Lock | None = None
+    lock: "BaseFileLock | None" = None
     unnamed_since: float = 0.0
     """Notes here that name nobody belong, from this moment, to the next person who is named."""
     earlier: Sequence[Sighting] = ()

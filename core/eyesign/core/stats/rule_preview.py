@@ -9,36 +9,24 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.person import AlarmRules
 from eyesign.core.records import Verdict, Who
 from eyesign.core.stats.counting import PersonLog
-from eyesign.core.system.intervals import DAY, Cover, Hours
+from eyesign.core.system.intervals import DAY, Cover, Hours, Interval
 
 NIGHTS = 7
 
 
 @dataclass(frozen=True)
-class AlarmCount:
-    """The alarms of the nights, or of the days. Each squeeze that sounds is one."""
+class RulePreview:
+    """What a rule would have done in some time. Each squeeze that sounds is one alarm."""
 
     length_s: float
     observed_s: float
     alarms: int
     present_alarms: int
-
-
-@dataclass(frozen=True)
-class RulePreview:
-    night: AlarmCount
-    day: AlarmCount
     held: int
     held_real: int
     """Those of the held squeezes that somebody has marked as real."""
-
-    @property
-    def alarms(self) -> int:
-        return self.night.alarms + self.day.alarms
-
-    @property
-    def present_alarms(self) -> int:
-        return self.night.present_alarms + self.day.present_alarms
+    apart: tuple["RulePreview", ...] = ()
+    """The same of the nights alone, and of the days."""
 
 
 def replay(seen: Iterable[Sighting], rules: AlarmRules) -> list[Sighting]:
@@ -58,18 +46,22 @@ def preview(
     log = PersonLog.read(journal, Who(name), [(since, now)])
     # The squeezes just before the first night count towards its first alarm.
     seen = events.sightings(journal, name, since - 60 * MINUTES[-1], now)
-    tried, as_now = ([s for s in replay(seen, r) if s.start >= since] for r in (rules, present))
-
-    def count(by_night: bool) -> AlarmCount:
-        spans = nights.spans if by_night else nights.holes(since, now)
-        alarms, present_alarms = (
-            sum(each.sounded and is_night(rules, each.start) == by_night for each in squeezes)
-            for squeezes in (tried, as_now)
-        )
-        length_s = sum(end - start for start, end in spans)
-        return AlarmCount(length_s, log.count(*spans).observed_s, alarms, present_alarms)
-
+    runs = [[s for s in replay(seen, r) if s.start >= since] for r in (rules, present)]
     real = Cover((e.start, e.end) for e in log.episodes if e.verdict is Verdict.REAL)
-    held = [each for each in tried if not each.sounded]
-    held_real = sum(real.seconds(each.start, each.end) > 0 for each in held)
-    return RulePreview(count(by_night=True), count(by_night=False), len(held), held_real)
+
+    def count(spans: list[Interval], by_night: bool | None = None) -> RulePreview:
+        new, old = (
+            [s for s in run if by_night in (None, is_night(rules, s.start))] for run in runs
+        )
+        held = [each for each in new if not each.sounded]
+        return RulePreview(
+            length_s=sum(end - start for start, end in spans),
+            observed_s=log.count(*spans).observed_s,
+            alarms=len(new) - len(held),
+            present_alarms=sum(each.sounded for each in old),
+            held=len(held),
+            held_real=sum(real.seconds(each.start, each.end) > 0 for each in held),
+        )
+
+    apart = count(nights.spans, by_night=True), count(nights.holes(since, now), by_night=False)
+    return replace(count([(since, now)]), apart=apart)

@@ -136,7 +136,7 @@ def look_of(journal: Journal, pipeline: Pipeline, event: ReviewedEvent) -> Float
 
 def _could_be_indexed(journal: Journal, recording: Recording) -> bool:
     """Return whether another analysis would index it, which takes a face in view."""
-    unseen_s = sum(e.end_s - e.start_s for e in events.detected(journal, recording) if e.reason)
+    unseen_s = events.unobserved_s(journal, recording)
     return not (recording.live or recording.owner) and recording.covered_s - unseen_s > 1
 
 

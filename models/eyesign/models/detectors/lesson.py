@@ -2,7 +2,7 @@
 
 A lesson has two parts. A Gaussian-process correction to the network's logit acts near the closures
 that it was taught and fades elsewhere. A `Sign`, if there is one, alerts on a look that the network
-ignores. In both, false verdicts quieten only what lies beyond a `Boundary`.
+ignores. In both, false verdicts quieten only what lies beyond a `boundary`.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from eyesign.core.errors import EyesignError
 from eyesign.core.lessons import Stale
 from eyesign.core.person import Eyes
 from eyesign.core.types import SHUT_GATE_LOGIT, FeatureLayout, Floats, Prediction, TaughtSign
-from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE, Boundary
+from eyesign.models.detectors.guard import STEPS_PER_EXAMPLE, SurelyFalse, boundary
 from eyesign.models.detectors.process import Doubles, check_fit, kernel
 from eyesign.models.detectors.sign import Sign
 from eyesign.models.detectors.signals import expit, gently_shut
@@ -105,7 +105,7 @@ class Lesson(Struct, frozen=True, eq=False):
             return expit(logits)
         change = covariance(features, self.supports, layout) @ self.weights
         mild = logits <= (np.inf if self.ceiling is None else self.ceiling)
-        false = _around_squeezes(self, layout).surely_false(layout.looks(features))
+        false = _around_squeezes(self, layout)(layout.looks(features))
         change[(change < 0) & ~(mild & false & (not self.disproved))] = 0
         return expit(logits + change * (logits != SHUT_GATE_LOGIT))
 
@@ -124,21 +124,21 @@ class Lesson(Struct, frozen=True, eq=False):
             return whole, whole
         if self.sign.wider is not None:
             return whole, self.sign.scores(looks)
-        return whole, whole * ~_around_sign(self.sign, layout).surely_false(looks)
+        return whole, whole * ~_around_sign(self.sign, layout)(looks)
 
 
 @lru_cache(16)
-def _around_squeezes(lesson: Lesson, layout: FeatureLayout) -> Boundary:
+def _around_squeezes(lesson: Lesson, layout: FeatureLayout) -> SurelyFalse:
     looks, false = layout.looks(lesson.supports), lesson.weights < 0
     alerted = layout.logits(lesson.supports) > _CALM_LOGIT
-    return Boundary(
+    return boundary(
         looks[lesson.weights > 0], looks[false & alerted], looks[false & ~alerted], layout
     )
 
 
 @lru_cache(16)
-def _around_sign(sign: Sign, layout: FeatureLayout) -> Boundary:
-    return Boundary(sign.confirmed, sign.denied, sign.looks[:0], layout)
+def _around_sign(sign: Sign, layout: FeatureLayout) -> SurelyFalse:
+    return boundary(sign.confirmed, sign.denied, sign.looks[:0], layout)
 
 
 def _array(_type: type, rows: Any) -> Floats:

@@ -20,13 +20,14 @@ from eyesign.training.detector.altering import Levelled, altered_takes
 from eyesign.training.detector.multiface import multiface_takes
 from eyesign.training.detector.photos import (
     FACELESS,
+    Photo,
     cloth_in,
     labelled_photos,
     patches_at,
     photo_takes,
     unlabelled_photos,
 )
-from eyesign.training.detector.proposals import PlacedPhoto, placed, proposer
+from eyesign.training.detector.proposals import placed, proposer
 from eyesign.training.detector.takes import PATCH, Take
 from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.rig import Rig
@@ -93,17 +94,17 @@ def rendered_takes(rig: Rig, cloths: Grey, rng: np.random.Generator) -> Iterator
         yield synthesis.rendered_views(rig, rng, f"head {number}", cloths)
 
 
-def photo_material(photos: Iterable[PlacedPhoto], rng: np.random.Generator) -> Material:
+def photo_material(photos: Iterable[Photo], rng: np.random.Generator) -> Material:
     """Return the photos as they are, and with their eyes shut and squeezed."""
     takes, cloths, levelled = [], [], []
-    for each in photos:
-        photo, face, image = each.photo, each.face, read_picture(each.photo.path)
+    for photo in photos:
+        face, image = photo.face, read_picture(photo.path)
         if photo.label in FACELESS:
             most = (*image.shape[1::-1], image.shape[1] / 4, 2 * np.pi)
             places = rng.uniform((0, 0, 30, 0), most, (8, 4)).tolist()
-            cloths += patches_at(image, each.suspects * 6 + [FacePose(*place) for place in places])
+            cloths += patches_at(image, [*photo.suspects] * 6 + [FacePose(*at) for at in places])
         if photo.set_name == "bedside" and photo.label != "doll":
-            cloths += patches_at(image, imagined(image, each))
+            cloths += patches_at(image, imagined(image, photo))
         if face is None or photo.label == "doll":
             continue
         takes += photo_takes(photo, image, face)
@@ -115,10 +116,10 @@ def photo_material(photos: Iterable[PlacedPhoto], rng: np.random.Generator) -> M
     return Material([*takes, *altered_takes(levelled, rng)], np.array(cloths))
 
 
-def imagined(image: Image, known: PlacedPhoto) -> list[FacePose]:
+def imagined(image: Image, photo: Photo) -> list[FacePose]:
     """Return where the finder is tempted to see a head, away from any real one."""
-    real = [*known.suspects, *([pose_of(known.face.points)] if known.face else [])]
+    real = [*photo.suspects, *([pose_of(photo.face.points)] if photo.face else [])]
     poses = [head.pose for head in Finder().search(greyed(image), Area(), range(4))]
-    if known.photo.label in FACELESS:
+    if photo.label in FACELESS:
         return poses
     return [pose for pose in poses if all(spans_between(pose, other) > 0.8 for other in real)]

@@ -47,6 +47,10 @@ class Photo:
     age: str = "adult"
     """A guess: `infant`, `child` or `adult`."""
     set_name: str = ""
+    face: Face | None = None
+    """The one that the label is about, once it is placed. Without BlendShapes, it is rough."""
+    suspects: Sequence[FacePose] = ()
+    """Whatever else may be a face, and so is no background."""
 
 
 def labelled_photos(data: Path, split: str) -> list[Photo]:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -28,21 +29,12 @@ _WHOLE, _CLOSE = (352, 352), (128, 128)
 _PLACES = Path(__file__).with_name("places.csv")
 
 
-@dataclass(frozen=True)
-class PlacedPhoto:
-    photo: Photo
-    face: Face | None
-    """The face that the label is about. Without BlendShapes, its points are rough."""
-    suspects: list[FacePose]
-    """Whatever else may be a face, and so is no background."""
-
-
-def placed(photos: Sequence[Photo], propose: Propose, tracker: Tracker) -> Iterator[PlacedPhoto]:
+def placed(photos: Sequence[Photo], propose: Propose, tracker: Tracker) -> Iterator[Photo]:
     """Fit the mesh to the surest proposal in each photo."""
     given = {row["image"]: _from_row(row) for row in table_rows(_PLACES)}
     for photo in track(photos, "Finding faces in photos"):
         if photo.path.name in given:
-            yield PlacedPhoto(photo, Face(given[photo.path.name]), [])
+            yield replace(photo, face=Face(given[photo.path.name]))
             continue
         image = read_picture(photo.path)
         proposals, face = propose(image), None
@@ -55,13 +47,16 @@ def placed(photos: Sequence[Photo], propose: Propose, tracker: Tracker) -> Itera
                 face = Face(points) if confidence >= _SURE else None
             if face is None:
                 proposals.append((points, confidence))
-        yield PlacedPhoto(photo, face, [pose_of(points) for points, _ in proposals])
+        yield replace(photo, face=face, suspects=[pose_of(points) for points, _ in proposals])
 
 
 def proposer(yunet: Path | None) -> Propose:
     """Return YuNet, if its file is given, or else the shipped finder."""
     if yunet:
-        return YuNet(yunet)
+        try:
+            return partial(_by_yunet, cv2.FaceDetectorYN.create(str(yunet), "", _WHOLE, 0.4))
+        except cv2.error as error:
+            raise EyesignError(f"Cannot read {yunet} as YuNet's ONNX file.") from error
     finder = Finder()
     return lambda image: [
         (outline(head), float(expit(head.confidence)))
@@ -69,51 +64,45 @@ def proposer(yunet: Path | None) -> Propose:
     ]
 
 
-class YuNet:
-    """Proposes faces at any angle with YuNet (Yu and others), which only training uses."""
+def _by_yunet(net: cv2.FaceDetectorYN, image: Image) -> list[tuple[Floats, float]]:
+    """Propose faces at any angle with YuNet (Yu and others), which only training uses."""
+    height, width = image.shape[:2]
+    # Small pictures are tight crops, and a face is found only with some room around it.
+    side = max(height, width) * (2.2 if max(height, width) < 130 else 1.15)
+    found: list[tuple[Floats, float]] = []
+    for turn in (0, 1, -1, 2):
+        whole = FacePose(width / 2, height / 2, side, turn * math.pi / 2)
+        for points, _ in _find(net, image, whole, 1, _WHOLE)[:4]:
+            found.append(_refined(net, image, points))
+        if any(confidence > 0.88 for _, confidence in found):
+            break
+    faces: list[tuple[Floats, float]] = []
+    for points, confidence in sorted(found, key=lambda each: -each[1]):
+        distances = (np.linalg.norm(points[30] - other[30]) for other, _ in faces)
+        if all(distance > pose_of(points).span for distance in distances):
+            faces.append((points, confidence))
+    return faces
 
-    def __init__(self, path: Path) -> None:
-        try:
-            self._net = cv2.FaceDetectorYN.create(str(path), "", _WHOLE, 0.4)
-        except cv2.error as error:
-            raise EyesignError(f"Cannot read {path} as YuNet's ONNX file.") from error
 
-    def __call__(self, image: Image) -> list[tuple[Floats, float]]:
-        height, width = image.shape[:2]
-        # Small pictures are tight crops, and a face is found only with some room around it.
-        side = max(height, width) * (2.2 if max(height, width) < 130 else 1.15)
-        found: list[tuple[Floats, float]] = []
-        for turn in (0, 1, -1, 2):
-            whole = FacePose(width / 2, height / 2, side, turn * math.pi / 2)
-            for points, _ in self._find(image, whole, 1, _WHOLE)[:4]:
-                found.append(self._refined(image, points))
-            if any(confidence > 0.88 for _, confidence in found):
-                break
-        faces: list[tuple[Floats, float]] = []
-        for points, confidence in sorted(found, key=lambda each: -each[1]):
-            distances = (np.linalg.norm(points[30] - other[30]) for other, _ in faces)
-            if all(distance > pose_of(points).span for distance in distances):
-                faces.append((points, confidence))
-        return faces
+def _refined(net: cv2.FaceDetectorYN, image: Image, points: Floats) -> tuple[Floats, float]:
+    """Look again from close by and at three tilts, since it places upright faces best."""
+    pose = pose_of(points)
+    tilted = (FacePose(pose.x, pose.y, pose.span, pose.angle + tilt) for tilt in (0, -0.5, 0.5))
+    again = [face for each in tilted for face in _find(net, image, each, 4, _CLOSE)[:1]]
+    return max(again, key=lambda face: face[1], default=(points, 0.0))
 
-    def _refined(self, image: Image, points: Floats) -> tuple[Floats, float]:
-        """Look again from close by and at three tilts, since it places upright faces best."""
-        pose = pose_of(points)
-        tilted = (FacePose(pose.x, pose.y, pose.span, pose.angle + tilt) for tilt in (0, -0.5, 0.5))
-        again = [face for each in tilted for face in self._find(image, each, 4, _CLOSE)[:1]]
-        return max(again, key=lambda face: face[1], default=(points, 0.0))
 
-    def _find(
-        self, image: Image, pose: FacePose, spans: float, size: tuple[int, int]
-    ) -> list[tuple[Floats, float]]:
-        matrix = view_matrix(pose, size, (spans, spans), 0)
-        self._net.setInputSize(size)
-        view = cv2.cvtColor(cut(image, matrix, size, smooth=False), cv2.COLOR_RGB2BGR)
-        rows = self._net.detect(view)[1]
-        return [
-            (mapped(_from_five(row[4:14].reshape(5, 2)), matrix), float(row[14]))
-            for row in ([] if rows is None else rows)
-        ]
+def _find(
+    net: cv2.FaceDetectorYN, image: Image, pose: FacePose, spans: float, size: tuple[int, int]
+) -> list[tuple[Floats, float]]:
+    matrix = view_matrix(pose, size, (spans, spans), 0)
+    net.setInputSize(size)
+    view = cv2.cvtColor(cut(image, matrix, size, smooth=False), cv2.COLOR_RGB2BGR)
+    rows = net.detect(view)[1]
+    return [
+        (mapped(_from_five(row[4:14].reshape(5, 2)), matrix), float(row[14]))
+        for row in ([] if rows is None else rows)
+    ]
 
 
 def _from_row(row: dict[str, str]) -> Floats:

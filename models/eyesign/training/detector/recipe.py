@@ -13,9 +13,10 @@ from eyesign.training.detector.eye_sampler import EyeSampler
 from eyesign.training.detector.material import Sources, gather
 from eyesign.training.detector.variation import HEADS, write_variation
 from eyesign.training.detector.windows import WindowMaker
-from eyesign.training.networks import gc2sa, head
+from eyesign.training.networks import gc2sa
 from eyesign.training.networks.checkpoint import load_published, load_resnet
 from eyesign.training.networks.encoder import Encoder
+from eyesign.training.networks.head import WindowHead
 from eyesign.training.rendering.rig import Rig
 
 # Larger steps would wipe out what published weights know.
@@ -48,9 +49,7 @@ def train(
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     encoder = _new_encoder(published, checkpoint, resnet)
-    window_head = head.WindowHead(
-        head.PUBLISHED if encoder.size is gc2sa.PUBLISHED else head.COMPACT
-    )
+    window_head = WindowHead(encoder.size.embedding)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -21,8 +21,7 @@ from eyesign.models.trackers.finder import (
     Output,
     levelled_light,
 )
-from eyesign.training.detector.photos import FACELESS, eye_truths
-from eyesign.training.detector.proposals import PlacedPhoto
+from eyesign.training.detector.photos import FACELESS, Photo, eye_truths
 from eyesign.training.rendering import expressions, props
 from eyesign.training.rendering.rig import Rig
 from eyesign.training.rendering.scene import Shot, render
@@ -56,16 +55,16 @@ class Scene:
         return () if self.kind in FACELESS else self.suspects
 
 
-def photo_scenes(photos: Iterable[PlacedPhoto]) -> Iterator[Scene]:
+def photo_scenes(photos: Iterable[Photo]) -> Iterator[Scene]:
     """Yield the photos as scenes, but for unplaced faces, which would pass for background."""
-    for each in photos:
-        photo, face = each.photo, each.face
+    for photo in photos:
+        face = photo.face
         if photo.label == "doll" or not (face or photo.label in (*FACELESS, "unknown")):
             continue
         grey = greyed(read_picture(photo.path))
         scale = min(1, _KEPT_SPAN / pose_of(face.points).span) if face else 1
         small = np.asarray(cv2.resize(grey, None, None, scale, scale, cv2.INTER_AREA), np.uint8)
-        suspects = [_scaled(pose, scale) for pose in each.suspects]
+        suspects = [_scaled(pose, scale) for pose in photo.suspects]
         if face is None:
             yield Scene(photo.label, small, None, suspects)
             continue

@@ -1,6 +1,5 @@
 """The window head: 20 steps of embeddings and signals in, one logit for the last step out."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import torch
@@ -14,10 +13,12 @@ from eyesign.models.detectors.signals import (
     LOGIT_SCALE,
     WINDOW,
 )
+from eyesign.training.networks.gc2sa import PUBLISHED
 from eyesign.training.networks.tede import TEDE, Layer
 
 # Inputs are of the order of 1 and logits of 10, which small weights would be slow to bridge.
 _DIRECT_GAIN = 4.0
+_LAYERS = 2
 # The tracker's BlendShapes only open the gate. Behind a mask or glasses they mislead, and a
 # profile has none, so the head is not shown the last five of each eye's signals, or the flag.
 _FROM_PIXELS = torch.tensor([*([1.0] * (EYE_SIGNALS - 5) + [0.0] * 5) * 3, 1.0, 0.0])
@@ -31,31 +32,22 @@ class Difference(Enum):
     TEDE = auto()
 
 
-@dataclass(frozen=True)
-class HeadSize:
-    embedding: int
-    token_width: int
-    width: int
-    heads: int
-    layers: int
-
-
-PUBLISHED = HeadSize(512, 64, 256, 4, 2)
-COMPACT = HeadSize(64, 16, 32, 2, 2)
-
-
 class WindowHead(nn.Module):
-    def __init__(self, size: HeadSize, difference: Difference = Difference.TEDE) -> None:
+    """The paper's head for the published encoder's `embedding`, and a compact one for others."""
+
+    def __init__(self, embedding: int, difference: Difference = Difference.TEDE) -> None:
         super().__init__()
+        published = embedding == PUBLISHED.embedding
+        width, token_width, heads = (256, 64, 4) if published else (32, 16, 2)
         self.difference = difference
         if difference is Difference.TEDE:
-            self.tede = TEDE(size.embedding, size.token_width, size.heads)
+            self.tede = TEDE(embedding, token_width, heads)
         parts = 1 if difference is Difference.NONE else 2
-        self.from_pixels = nn.Linear(parts * size.embedding, size.width)
-        self.from_signals = nn.Linear(INPUTS, size.width)
-        self.position = nn.Parameter(0.3 * torch.randn(WINDOW, size.width))
-        self.layers = nn.ModuleList(Layer(size.width, size.heads) for _ in range(size.layers))
-        self.classifier = nn.Sequential(nn.LayerNorm(size.width), nn.Linear(size.width, 1))
+        self.from_pixels = nn.Linear(parts * embedding, width)
+        self.from_signals = nn.Linear(INPUTS, width)
+        self.position = nn.Parameter(0.3 * torch.randn(WINDOW, width))
+        self.layers = nn.ModuleList(Layer(width, heads) for _ in range(_LAYERS))
+        self.classifier = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 1))
         self.direct = nn.Linear(INPUTS, 1)
         nn.init.zeros_(self.direct.weight)
         self.gain = 1.0

@@ -4,37 +4,28 @@ import torch
 from torch import Tensor, nn
 
 
-class Attention(nn.Module):
-    """Multi-head attention in plain operations, which export to any ONNX runtime."""
+class Layer(nn.Module):
+    """A pre-norm Transformer layer: `asking` attends to `known` (batch x tokens x width).
+
+    Its multi-head attention is in plain operations, which export to any ONNX runtime.
+    """
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
+        self.norm = nn.LayerNorm(width)
         self.query = nn.Linear(width, width)
         self.key_value = nn.Linear(width, 2 * width)
         self.out = nn.Linear(width, width)
-
-    def forward(self, asking: Tensor, known: Tensor) -> Tensor:
-        parts = self.query(asking), *self.key_value(known).chunk(2, -1)
-        q, k, v = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
-        weights = (q @ k.transpose(2, 3) * q.shape[-1] ** -0.5).softmax(-1)
-        out: Tensor = self.out((weights @ v).transpose(1, 2).flatten(2))
-        return out
-
-
-class Layer(nn.Module):
-    """A pre-norm Transformer layer: `asking` attends to `known` (batch x tokens x width)."""
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(width)
-        self.attention = Attention(width, heads)
         self.feed_forward = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
         )
 
     def forward(self, asking: Tensor, known: Tensor) -> Tensor:
-        mixed: Tensor = asking + self.attention(self.norm(asking), self.norm(known))
+        parts = self.query(self.norm(asking)), *self.key_value(self.norm(known)).chunk(2, -1)
+        q, k, v = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
+        weights = (q @ k.transpose(2, 3) * q.shape[-1] ** -0.5).softmax(-1)
+        mixed: Tensor = asking + self.out((weights @ v).transpose(1, 2).flatten(2))
         out: Tensor = mixed + self.feed_forward(mixed)
         return out
 
