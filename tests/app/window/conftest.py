@@ -5,7 +5,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
 
 from eyesign.app.qt import collected_here
 from eyesign.app.services.monitoring import WatchOptions
@@ -58,16 +66,33 @@ class User:
         listed = self.window.watch.side.events
         return [listed.item(n).text() for n in range(listed.count())]
 
-    def button(self, text):
-        buttons = self.window.findChildren(QPushButton)
+    def button(self, text, within=None):
+        buttons = (within or self.window).findChildren(QPushButton)
         return next(
             (b for b in buttons if b.text().startswith(text) and b.isVisible() and b.isEnabled()),
             None,
         )
 
-    def click(self, text):
-        self.wait(lambda: self.button(text))
-        self.button(text).click()
+    def field(self, name, within=None):
+        """Return the control in sight that a screen reader calls this."""
+        controls = (within or self.window).findChildren(QWidget)
+        return next(c for c in controls if c.accessibleName() == name and c.isVisible())
+
+    def shows(self, text, within=None):
+        labels = (within or self.window).findChildren(QLabel)
+        return any(text in each.text() and each.isVisible() for each in labels)
+
+    def dialog(self, title):
+        def shown():
+            dialogs = self.window.findChildren(QDialog)
+            return [each for each in dialogs if each.windowTitle() == title and each.isVisible()]
+
+        self.wait(shown)
+        return shown()[0]
+
+    def click(self, text, within=None):
+        self.wait(lambda: self.button(text, within))
+        self.button(text, within).click()
 
     def press(self, *keys):
         for key in keys:

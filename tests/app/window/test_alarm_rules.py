@@ -4,6 +4,7 @@ from datetime import time as clock_time
 import pytest
 
 from eyesign.app.services.monitoring import WatchOptions
+from eyesign.app.window.common.fields import set_clock
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.core.journal import events, people
@@ -45,10 +46,10 @@ def test_a_rule_is_previewed_before_it_can_be_used(panel, qtbot, journal):
 def test_the_night_starts_from_the_shifts_hours_and_must_have_an_end(panel, qtbot, journal):
     panel.other_by_night.setChecked(True)
     panel.by_night.open(night := Rule(RuleKind.REPEATED, 2, 10))
-    panel.night_end.choose(clock_time(21, 30))
+    set_clock(panel.night_end, clock_time(21, 30))
     qtbot.waitUntil(lambda: "must end at another time" in panel.effect.text(), timeout=60_000)
     assert not panel.use.isEnabled()
-    panel.night_end.choose(clock_time(6))
+    set_clock(panel.night_end, clock_time(6))
     qtbot.waitUntil(panel.use.isEnabled, timeout=60_000)
     panel.use.click()
     saved = AlarmRules(Rule(), night, clock_time(21, 30), clock_time(6))

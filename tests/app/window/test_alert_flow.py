@@ -166,7 +166,7 @@ def test_no_date_or_number_box_takes_the_space_bar_from_an_alarm(ward):
     for count, (page, kind) in enumerate([(HISTORY, QDateEdit), (SETTINGS, QSpinBox)], 1):
         opened = ward.window.open_page(page)
         if page == SETTINGS:
-            opened.expert.click()
+            ward.user.click("Expert settings")
         ward.read()
         ward.user.focus(next(box for box in opened.findChildren(kind) if box.isVisible()))
         ward.user.press("Space")

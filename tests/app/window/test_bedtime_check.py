@@ -85,23 +85,21 @@ def test_the_guide_asks_which_face_once_and_keeps_the_keyboard_off_skip(user, be
 
 
 def test_a_service_is_kept_only_once_it_has_taken_a_test(user):
-    window = user.start()
-    page = window.open_page(SETTINGS)
-    card = page.locked_phones
-    dialog = card.add()
-    user.look("service-ntfy", dialog)
-    server, topic = dialog.fields[0][0], dialog.topic.text()
+    user.start().open_page(SETTINGS)
+    user.click("Add a service")
+    user.look("service-ntfy", dialog := user.dialog("Locked phones"))
+    server, topic = user.field("Server"), user.field("Topic").text()
     server.setText(f"http://127.0.0.1:{free_port()}")
     user.click("Send a test and add it")
-    user.wait(lambda: "Sending failed" in dialog.outcome.text())
+    user.wait(lambda: user.shows("Sending failed", dialog))
     assert settings.load()[0].notify_urls == []
     with inbox() as (address, bodies):
         server.setText(f" HTTP://{address}/app ")
         user.click("Send a test and add it")
-        user.wait(card.list.count)
-        assert card.list.item(0).text() == f"ntfy · {topic}"
+        user.wait(lambda: user.shows("Sent. Check that it arrived."))
+        assert user.field("Notification addresses").item(0).text() == f"ntfy · {topic}"
         user.click("Send a test")
-        user.wait(lambda: len(bodies) == 2 and card.outcome.text().startswith("Sent"))
+        user.wait(lambda: len(bodies) == 2 and user.shows("Sent. Check"))
     assert {json.loads(body)["topic"] for body in bodies} == {topic}
     user.look("settings-usual")
     user.click("Expert settings")
@@ -121,23 +119,24 @@ def test_home_assistant_offers_its_phones_and_is_sent_the_critical_form(user):
         listed = json.dumps([{"domain": "notify", "services": actions}]).encode()
         reply(request, 200 if request.headers["Authorization"] == "Bearer a.b-c" else 401, listed)
 
-    card = user.start().open_page(SETTINGS).locked_phones
-    dialog = card.add()
-    dialog.service.setCurrentIndex(2)
-    dialog.service.activated.emit(2)
-    server, token = dialog.fields[2]
+    user.start().open_page(SETTINGS)
+    user.click("Add a service")
+    dialog, service = user.dialog("Locked phones"), user.field("Service")
+    service.setCurrentIndex(2)
+    service.activated.emit(2)
+    server, token = user.field("Server"), user.field("Token")
     with serving(answer) as address:
         server.setText(f"{address}/lovelace/0")
         for typed, outcome in (("wrong", "does not accept"), ("a.b-c", "Choose the phone")):
             token.setText(typed)
             user.click("Send a test and add it")
-            user.wait(lambda outcome=outcome: outcome in dialog.outcome.text())
+            user.wait(lambda outcome=outcome: user.shows(outcome, dialog))
         user.look("service-home-assistant", dialog)
-        dialog.phone.setCurrentIndex(1)
+        user.field("Phone").setCurrentIndex(1)
         user.click("Send a test and add it")
-        user.wait(card.list.count)
+        user.wait(lambda: user.shows("Sent. Check that it arrived."))
     [(path, sent)] = posted
     assert path == "/api/services/notify/mobile_app_my_iphone"
     assert sent["data"]["push"]["sound"]["critical"] == 1
     assert sent["data"]["channel"] == "alarm_stream"
-    assert card.list.item(0).text() == "Home Assistant · my iphone"
+    assert user.field("Notification addresses").item(0).text() == "Home Assistant · my iphone"

@@ -8,9 +8,8 @@ import pytest
 from PySide6.QtCore import QDate, QPoint, Qt, QTime
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
-from eyesign.app.window.live.source_list import NameDialog
 from eyesign.app.window.main_window import REVIEW, SETTINGS, WATCH
-from eyesign.app.window.notes import MomentBox, NoteDialog, NotesDialog
+from eyesign.app.window.notes import MomentBox, NoteDialog
 from eyesign.core import settings
 from eyesign.core.journal import notes
 from eyesign.core.settings import Camera
@@ -44,14 +43,14 @@ def test_space_and_care_act_on_the_marked_bed(user, journal, monkeypatch):
     window.app.settings.camera_grace_s = window.app.settings.face_grace_s = 600
     monitor.add_camera(Camera(f"{RECORDER}/1", RECORDER, "Aiko", chosen="Cot"))
     user.add_stream(page.sources, f"{RECORDER}/2")
-    naming = opened(user, NameDialog)
+    naming = user.dialog("eyesign")
     user.look("name", naming)
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Ben", True))
-    pick(naming.person, "Add a person…")
+    pick(user.field("Person", naming), "Add a person…")
     for typed in ("cot", "Room <b>3 & 4"):
         assert naming.isVisible()
-        naming.name.setText(typed)
-        naming.save.click()
+        user.field("Bed", naming).setText(typed)
+        user.click("Save", naming)
     user.settle()
     assert side.bed.whole == "Care for Ben · Room <b>3 & 4"
     assert [tile.name.whole[0] for tile in page.tiles.values()] == ["A", "▶"]
@@ -68,8 +67,8 @@ def test_space_and_care_act_on_the_marked_bed(user, journal, monkeypatch):
     assert logged(user, journal) == [("Ben", "Room <b>3 & 4", "suction", "")]
     assert [camera.fault for camera in monitor.health().cameras] == [True, False]
     user.choose(page.tiles[2].menu, "Person and bed")
-    (naming := opened(user, NameDialog)).name.setText("Room 5")
-    naming.save.click()
+    user.field("Bed", naming := user.dialog("eyesign")).setText("Room 5")
+    user.click("Save", naming)
     user.wait(lambda: any(line.endswith("Ben · Room 5") for line in user.tonight()))
 
     # A new alarm takes the mark from a calm bed, unless a note is half written.
@@ -132,7 +131,7 @@ def test_a_note_is_undone_back_dated_moved_deleted_and_restored(user, journal):
 
     user.click("All notes…")
     user.click("Add a note…")
-    opened(user, NotesDialog).close()
+    user.dialog("Care notes").close()
     dialog = opened(user, NoteDialog)
     dialog.save.click()
     assert "Choose the care" in dialog.problem.text()
@@ -161,15 +160,15 @@ def test_a_note_is_undone_back_dated_moved_deleted_and_restored(user, journal):
     assert "changed this note since" in window.notices.notice.text()
 
     user.click("All notes…")
-    listed = opened(user, NotesDialog)
-    listed.edit.click()
+    listed = user.field("Care notes", user.dialog("Care notes"))
+    user.click("Edit…")
     dialog = opened(user, NoteDialog)
     assert dialog.earlier.toPlainText().endswith("Aiko · Cot · Nappy & wash")
     dialog.delete.click()
-    user.wait(lambda: listed.list.count() == side.events.count() == 0)
-    listed.deleted.setChecked(True)
-    assert listed.list.item(1).text().endswith("Aiko · Cot · Turning (deleted)")
-    listed.edit.click()
+    user.wait(lambda: listed.count() == side.events.count() == 0)
+    user.field("Show deleted notes").setChecked(True)
+    assert listed.item(1).text().endswith("Aiko · Cot · Turning (deleted)")
+    user.click("Edit…")
     user.click("Restore")
     assert logged(user, journal)[1] == ("Ben", "Room 3", "Nappy & wash", "wet")
 

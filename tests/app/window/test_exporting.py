@@ -1,6 +1,8 @@
 import threading
 
-from eyesign.app.window.shell.export_dialog import ExportDialog, ExportProgress
+from PySide6.QtWidgets import QProgressDialog
+
+from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.core.journal import query
 from support import logs
 
@@ -26,11 +28,11 @@ def test_a_long_export_shows_its_progress_and_can_be_cancelled(
     dialog = next(each for each in window.findChildren(ExportDialog) if each.isVisible())
     dialog.scope.setCurrentText("The whole log")
     user.click("Save")
-    progress = window.findChild(ExportProgress)
+    progress = window.findChild(QProgressDialog)
     user.wait(lambda: progress.isVisible() and progress.value() == 25)
     user.look("export-progress", progress)
     assert not progress.isModal()
     user.click("Cancel")
     go_on.set()
-    user.wait(lambda: not window.findChild(ExportProgress))
+    user.wait(lambda: not window.findChild(QProgressDialog))
     assert not list(tmp_path.iterdir()) and not notices

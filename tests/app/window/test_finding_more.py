@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from eyesign.app.qt import collected_here
 from eyesign.app.services import monitoring
@@ -13,7 +13,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.side_panel import SidePanel
 from eyesign.app.window.night.quick_pass import QuickPass
 from eyesign.app.window.review.episode_panel import EpisodePanel
-from eyesign.app.window.settings import MomentsCard
+from eyesign.app.window.settings import moments_card
 from eyesign.app.window.similar import SimilarDialog
 from eyesign.core import settings
 from eyesign.core.journal import events, evidence, face_clips
@@ -125,8 +125,8 @@ def test_a_person_without_examples_is_told_how_to_give_one(user, app):
 
 
 def test_moments_are_kept_only_once_agreed_to(user, app):
-    card = shown(user, MomentsCard(app))
+    box = shown(user, moments_card(app)).findChild(QCheckBox)
     for answer, agreed in (("Cancel", False), ("Keep them", True)):
         user.will_answer(answer)
-        card.switch.click()
-        assert card.switch.isChecked() is settings.load()[0].moments is agreed
+        box.click()
+        assert box.isChecked() is settings.load()[0].moments is agreed

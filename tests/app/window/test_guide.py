@@ -1,18 +1,12 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from eyesign.app.services import monitoring
 from eyesign.app.window.common.video_view import VideoView
-from eyesign.app.window.context import AppContext
-from eyesign.app.window.shell.guide import TrialSqueeze
 from eyesign.core import settings
-from eyesign.core.journal import events, people, recordings
-from eyesign.core.person import AlarmRules, Rule, RuleKind
+from eyesign.core.journal import events, recordings
 from eyesign.core.settings import Camera
 from eyesign.core.types import Target
-from support.bedside import Bedside
 from support.servers import mjpeg_camera
-from support.shades import CALM, TIGHT, load, score_by_shade
 from support.videos import there_and_back
 
 
@@ -38,13 +32,13 @@ def test_the_guide_leads_from_the_camera_to_a_trial_that_leaves_no_episode(
         assert "holds no address" in guide.problem.text()
         guide.bed.setText("Cot")
         user.click("Next")
-        guide.trial.begin.setFocus()
+        guide.begin.setFocus()
         user.click("Begin the trial")
-        user.wait(lambda: "Relax" in guide.trial.outcome.text())
-        user.wait(lambda: not guide.trial.begin.isEnabled())
+        user.wait(lambda: "Relax" in guide.outcome.text())
+        user.wait(lambda: not guide.begin.isEnabled())
         assert guide.focusWidget() is guide.next
         # A busy computer may miss a squeeze, so there are as many as it takes.
-        seen, acted = lambda: "saw it" in guide.trial.outcome.text(), (calm + squeeze)[::2]
+        seen, acted = lambda: "saw it" in guide.outcome.text(), (calm + squeeze)[::2]
         user.wait(lambda: not interlude and (seen() or interlude.extend(acted)))
         user.look("guide-trial", guide)
         user.wait(lambda: any(window.watch.side.events.eyes.values()))
@@ -122,81 +116,3 @@ def test_choosing_again_never_stops_a_bed_that_was_already_watched(user):
     user.settle()
     assert list(window.app.monitor.cameras.values()) == [first, second]
     assert "next time" in guide.language_waits.text()
-
-
-class Cot:
-    """Aiko's, with a trial on it."""
-
-    def __init__(self, qtbot, bedside):
-        self._qtbot, self.bedside, self.app = qtbot, bedside, AppContext(monitoring.WatchOptions())
-        self.camera, self.trial = bedside.plug_in(), TrialSqueeze(self.app)
-        self.show([CALM] * 4)
-
-    @property
-    def status(self):
-        self.bedside.sync()
-        return self.bedside.status(self.camera)
-
-    def show(self, pictures):
-        self.bedside.show(self.camera, pictures)
-        self.trial.refresh(self.status)
-
-    def squeeze(self):
-        self.show([CALM] * 2 + [TIGHT] * 6 + [CALM] * 7)
-
-    def begin(self):
-        self.trial.begin.click()
-        self._qtbot.waitUntil(lambda: "Relax" in self.trial.outcome.text(), timeout=90_000)
-
-    def end(self):
-        """Returns once all that it would erase is gone."""
-        self.trial.end()
-        self.bedside.sync()
-        with self._qtbot.waitCallback(timeout=90_000) as done:
-            self.app.once_settled(done)
-        self._qtbot.waitUntil(lambda: not any(each.is_alive() for each in self.app._threads))
-        self._qtbot.wait(1)
-
-
-@pytest.fixture
-def cot(qtbot, monkeypatch):
-    score_by_shade(monkeypatch)
-    bedside = Bedside(monkeypatch, load_pipeline=load)
-    monkeypatch.setattr(monitoring, "start", lambda _: bedside.monitor)
-    yield Cot(qtbot, bedside)
-    bedside.close()
-
-
-def test_a_trial_sounds_whatever_the_persons_rule_and_gives_the_bed_back(cot, journal):
-    three = Rule(RuleKind.REPEATED, count=3, minutes=5)
-    people.save_alarm_rules(journal, "Aiko", AlarmRules(three, three))
-    cot.begin()
-    cot.squeeze()
-    assert cot.status.alerts == 1
-    cot.end()
-    assert (cot.status.person, cot.status.rule, cot.status.alerts) == ("Aiko", three, 0)
-    assert episodes(journal) == []
-
-
-def test_an_alarm_just_before_the_trial_takes_hold_is_neither_answered_nor_erased(cot, journal):
-    cot.bedside.show(cot.camera, [TIGHT] * 6)
-    cot.trial.begin.click()
-    cot.trial.refresh(cot.status)
-    cot.end()
-    assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
-
-
-def test_a_waiting_alarm_is_named_as_the_reason_why_no_trial_can_begin(cot):
-    cot.squeeze()
-    assert "Answer it" in cot.trial.outcome.text() and not cot.trial.begin.isEnabled()
-
-
-def test_a_trial_that_was_walked_away_from_leaves_its_alarm_and_its_log(cot, journal):
-    cot.begin()
-    cot.squeeze()
-    cot.bedside.idle(46, step_s=2)
-    cot.trial.refresh(cot.status)
-    cot.end()
-    assert "real one" in cot.trial.outcome.text()
-    assert (cot.status.person, cot.status.alerts, len(episodes(journal))) == ("Aiko", 1, 1)
-    assert {each.person for each in recordings.everything(journal)} == {"Aiko"}

@@ -8,16 +8,16 @@ from support.servers import free_port, inbox, mqtt_broker
 
 def test_a_broker_is_set_up_tried_and_switched_off(user, tmp_path):
     window = user.start()
-    card = (page := window.open_page(SETTINGS)).home_assistant
-    assert not card.isVisible()
+    page = window.open_page(SETTINGS)
+    assert not user.shows("Home Assistant")
     user.click("Expert settings")
+    host, _, secret = boxes = [user.field(n) for n in ("MQTT broker", "User name", "Password")]
 
     def connect(address, password, outcome):
-        card.address.setText(address)
-        card.user.setText("nurse")
-        card.password.setText(password)
-        card.on.click()
-        user.wait(lambda: outcome in card.outcome.text())
+        for box, text in zip(boxes, (address, "nurse", password), strict=True):
+            box.setText(text)
+        user.click("Connect")
+        user.wait(lambda: user.shows(outcome, page))
 
     connect("http://127.0.0.1:8123", "", "looks like mqtt://")
     assert not settings.load()[0].mqtt_url
@@ -27,11 +27,11 @@ def test_a_broker_is_set_up_tried_and_switched_off(user, tmp_path):
         user.wait(lambda: "MQTT broker refused" in str(window.app.monitor.health().warnings))
         connect(address, "p@ss/%41", "Connected")
         user.wait(lambda: "MQTT" not in str(window.app.monitor.health().warnings))
-        assert (card.address.text(), card.password.text()) == (f"mqtt://{address}", "p@ss/%41")
-        page.ensureWidgetVisible(card)
+        assert (host.text(), secret.text()) == (f"mqtt://{address}", "p@ss/%41")
+        page.ensureWidgetVisible(host.parent())
         user.look("home-assistant")
-        card.off.click()
-    assert not settings.load()[0].mqtt_url and not card.password.text()
+        user.click("Disconnect")
+    assert not settings.load()[0].mqtt_url and not secret.text()
 
 
 def test_other_rooms_are_told_when_the_system_shuts_down(user):

@@ -14,8 +14,8 @@ from eyesign.app.services import nights
 from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.night.page import NightPage
-from eyesign.app.window.night.quick_pass import ClipDialog
 from eyesign.app.window.notes import NoteDialog
+from eyesign.app.window.review.player import Player
 from eyesign.core import settings
 from eyesign.core.journal import clips, events, evidence, notes
 from eyesign.core.records import Care, Note, Verdict, Who
@@ -210,7 +210,7 @@ def test_an_episode_with_a_clip_plays_it(page, cameras, qtbot):
     write_video(clip, numbered(300))
     page._app.settings.overlay = "off"
     press(qtbot, "N", "K")
-    player = page.findChild(ClipDialog).player
+    player = page.findChild(Player)
     qtbot.waitUntil(lambda: bool(player.view.shown))
     assert player.playing.isChecked() and abs(player.position_s - 3 * HOUR) < 5
     player.window().reject()

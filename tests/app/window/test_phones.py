@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QListWidget
 
 from eyesign.app.phone.paired import LIFE_S
 from eyesign.app.phone.unit import SILENT_S
@@ -55,7 +56,10 @@ def test_two_phones_and_the_window_share_every_alarm(
     window, heard = user.start(), []
     monkeypatch.setattr(window.host.speaker, "play", lambda tones, _: heard.extend(tones))
     window.app.settings.overlay = "off"
-    card = window.open_page(SETTINGS).phones
+    page = window.open_page(SETTINGS)
+    [listed] = (
+        each for each in page.findChildren(QListWidget) if "Paired" in each.accessibleName()
+    )
     assert not window.phones.isVisible() and not window.host.phones.serving
     with closing(Handset(browser)) as mother, closing(Handset(browser)) as nurse:
         dialog = pairing(user)
@@ -75,7 +79,7 @@ def test_two_phones_and_the_window_share_every_alarm(
         nurse.tap("Beds")
         both = "Listening: <b>Sato, Phone 1"
         user.wait(lambda: window.host.phones.update() or window.phones.text() == both)
-        user.wait(lambda: card.list.item(0).text() == "<b>Sato · Listening")
+        user.wait(lambda: listed.item(0).text() == "<b>Sato · Listening")
         user.look("phones")
 
         window.open_page(WATCH)
@@ -106,9 +110,9 @@ def test_two_phones_and_the_window_share_every_alarm(
         user.wait(lambda: not bedside.monitor.health().sound_pause_left_s)
 
         window.open_page(SETTINGS)
-        card.pictures.click()
+        user.field("Show pictures on phones").click()
         user.wait(lambda: not mother.page.locator("#live").is_visible())
-        card.list.setCurrentRow(0)
+        listed.setCurrentRow(0)
         user.will_answer("Remove")
         user.click("Remove")
         user.wait(lambda: nurse.shows("not paired") and nurse.tones()[-1] == "fault")
@@ -125,7 +129,7 @@ def test_two_phones_and_the_window_share_every_alarm(
             return "Phone 1 has dropped out" in window.notices.warning.text()
 
         wait_until(has_dropped_out)
-        user.wait(lambda: Tone.FAULT in heard and "Last seen" in card.list.item(0).text())
+        user.wait(lambda: Tone.FAULT in heard and "Last seen" in listed.item(0).text())
         user.look("dropped")
         user.click("I know")
         bedside.idle(2, 1)

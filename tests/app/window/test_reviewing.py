@@ -10,7 +10,6 @@ from PySide6.QtGui import QDropEvent
 from eyesign.app.services.exporting import SUFFIXES
 from eyesign.app.services.pipelines import pipeline_for
 from eyesign.app.window.main_window import HISTORY, PEOPLE, REVIEW, SETTINGS
-from eyesign.app.window.review.details import TimesDialog
 from eyesign.core.config import Format, PipelineConfig
 from eyesign.core.journal import clips, events, job_queue, notes, people, recordings
 from eyesign.core.records import Care, Note, Verdict
@@ -163,9 +162,9 @@ def test_a_live_clip_steps_and_loops_on_a_twelve_hour_timeline(user, journal):
     user.wait(lambda: "No video was kept" in page.player.view.caption)
 
     page.recordings.times.click()
-    times = page.findChild(TimesDialog)
-    times.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(started) + 3600))
-    times.save.click()
+    times = user.dialog("Set times")
+    user.field("Start time").setDateTime(QDateTime.fromSecsSinceEpoch(int(started) + 3600))
+    user.click("Set times", times)
     page.details.person.setCurrentIndex(0)
     page.details.person.activated.emit(0)
     changed = recordings.get(journal, recording.id)

@@ -15,7 +15,6 @@ from eyesign.app.window.common.pictures import EyesLabel, eyes_picture, untinted
 from eyesign.app.window.context import Latest
 from eyesign.app.window.main_window import NIGHT
 from eyesign.app.window.shell.banner import Tray
-from eyesign.app.window.shell.notices import SavedBar
 from eyesign.core import settings
 from eyesign.core.journal import backup
 from eyesign.core.monitor.snapshot import Alert
@@ -33,12 +32,11 @@ def test_the_first_language_that_eyesign_speaks_is_used(wanted, chosen):
     assert qt.first_known(wanted) == chosen
 
 
-def test_the_saved_bar_opens_the_latest_file(qtbot, tmp_path, monkeypatch):
-    qtbot.addWidget(bar := SavedBar())
-    opened = []
+def test_the_saved_bar_opens_the_latest_file(user, tmp_path, monkeypatch):
+    bar, opened = user.start().saved, []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url))
     for name in ("first.csv", "夜 #2.pdf"):
-        bar.tell(tmp_path / name)
+        user.window.app.file_saved.emit(tmp_path / name)
     bar.findChildren(widgets.Button)[0].click()
     assert [url.toLocalFile() for url in opened] == [(tmp_path / "夜 #2.pdf").as_posix()]
     assert bar.isHidden()
@@ -106,8 +104,8 @@ def test_last_night_is_offered_once_in_the_morning(user, journal):
     settings.save(settings.Settings(shift_start=start, shift_end=end))
     logs.watch(journal, time.time() - 5 * 3600, 3600, [60])
     window = user.start()
-    user.wait(window.morning.isVisible)
+    user.wait(window.notices.morning.isVisible)
     user.look("morning")
     user.click("See how the night went")
     user.wait(lambda: "One episode" in window.open_page(NIGHT).summary.text())
-    assert window.morning.isHidden() and settings.load()[0].night_offered
+    assert window.notices.morning.isHidden() and settings.load()[0].night_offered

@@ -1,12 +1,21 @@
 """The rule for taps and keys, on each kind of control. Its clock is turned by hand."""
 
 import random
+from datetime import date
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QSpinBox,
+    QTableView,
+    QWidget,
+)
 
 from eyesign.app.window.common import dialogs, seen
+from eyesign.app.window.common.fields import DayEdit
 from eyesign.app.window.common.widgets import button, choice, named, tick_box
 
 LEFT = Qt.MouseButton.LeftButton
@@ -88,3 +97,39 @@ def test_a_prompt_makes_way_for_an_alarm_unless_it_has_been_typed_in(qtbot, ask,
 
     QTimer.singleShot(0, ring)
     assert not ask(window) and stayed == [bool(typed)]
+
+
+def test_a_double_tap_picks_no_day_from_a_calendar(qtbot, hand):
+    qtbot.addWidget(box := DayEdit("Day", day=date(2026, 3, 1)))
+    box.show()
+    hand.time += 1
+    qtbot.mouseClick(box, LEFT, pos=QPoint(box.width() - 6, box.height() // 2))
+    days = box.calendarWidget().findChild(QTableView).viewport()
+    for wait_s, picks in ((0.25, False), (1, True)):
+        assert days.isVisible()
+        hand.time += wait_s
+        qtbot.mouseClick(days, LEFT, pos=days.rect().center())
+        assert (box.day != date(2026, 3, 1)) is picks
+
+
+@pytest.mark.parametrize(("wait_s", "waits"), [(0.25, True), (1, False)])
+@pytest.mark.parametrize("alarm", [False, True])
+def test_a_file_prompt_opens_only_once_a_double_tap_is_over(
+    qtbot, hand, monkeypatch, wait_s, waits, alarm
+):
+    def meanwhile():
+        modal.append(QApplication.activeModalWidget())
+        if alarm:
+            seen.make_way()
+
+    modal = []
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "videos")
+    qtbot.addWidget(made := button("Open…", lambda: None))
+    made.show()
+    hand.time += 1
+    qtbot.mouseClick(made, LEFT)
+    hand.time += wait_s
+    QTimer.singleShot(0, meanwhile)
+    assert bool(dialogs.ask_folder(made, "Open")) is not (waits and alarm)
+    qtbot.waitUntil(lambda: bool(modal))
+    assert (modal[0] is not None) is waits

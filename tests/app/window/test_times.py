@@ -4,7 +4,6 @@ from pathlib import Path
 from PySide6.QtCore import QDateTime
 
 from eyesign.app.window.main_window import REVIEW
-from eyesign.app.window.review.details import TimesDialog
 from eyesign.core.journal import recordings
 from eyesign.core.system.times import TimeDoubt, TimeSource
 from support import logs
@@ -22,19 +21,19 @@ def test_copied_files_are_marked_and_then_set_and_shifted_together(user, journal
 
     def dialog():
         user.click("Set times of 2")
-        return next(each for each in page.findChildren(TimesDialog) if each.isVisible())
+        return user.dialog("Set times")
 
     assert "Only the file's date is known" in listed.topLevelItem(0).child(0).text(0)
     listed.selectAll()
     setting = dialog()
-    setting.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(evening)))
-    setting.back_to_back.click()
-    assert setting.outcome.text() == "Filmed from 2025-03-01 22:00:00 to 2025-03-01 22:02:00"
-    setting.save.click()
+    user.field("Start time").setDateTime(QDateTime.fromSecsSinceEpoch(int(evening)))
+    user.field("Each of the others starts where the one before ends").click()
+    assert user.shows("Filmed from 2025-03-01 22:00:00 to 2025-03-01 22:02:00", setting)
+    user.click("Set times", setting)
     user.wait(lambda: page.recordings.selected.time_source is TimeSource.USER)
     shifting = dialog()
-    shifting.shift[3600].setValue(-1)
-    shifting.save.click()
+    user.field("hours").setValue(-1)
+    user.click("Set times", shifting)
     assert [
         (e.name, e.started - evening, e.time_source) for e in recordings.everything(journal)
     ] == [

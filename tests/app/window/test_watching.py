@@ -184,7 +184,7 @@ def test_the_window_is_drawn_at_once_for_a_change_and_seldom_otherwise(user, mon
 def test_the_wheel_changes_no_setting(user):
     window = user.start()
     page, before = window.open_page(SETTINGS), settings.load()[0]
-    boxes = [*page.findChildren(QSpinBox), *page.findChildren(QComboBox), page.volume.slider]
+    boxes = [*page.findChildren(QSpinBox), *page.findChildren(QComboBox), user.field("Volume")]
     still = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
     for box in boxes:
         notch = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, 120), *still, False)

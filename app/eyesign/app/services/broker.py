@@ -12,7 +12,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from eyesign.core.errors import RefusedError
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.system import certificates
-from eyesign.core.video import addresses
+from eyesign.core.video import addresses, devices
 
 KEEPALIVE_S = 10
 """A broker sends the last will after one and a half times this of silence."""
@@ -25,6 +25,14 @@ def endpoint(url: str) -> tuple[str, str, int]:
     if not (found := addresses.endpoint(addresses.bare(url), _PORTS)):
         raise RefusedError("An MQTT broker's address looks like mqtt://192.168.1.10:1883")
     return found
+
+
+def url_of(typed: str, user: str, password: str) -> str:
+    """Return a broker's address with its login, or raise `RefusedError` if it is not one."""
+    address = devices.tidied(typed)
+    address = address if "://" in address else f"mqtt://{address}"
+    endpoint(url := addresses.with_login(address, user.strip(), password))
+    return url
 
 
 class BrokerClient:

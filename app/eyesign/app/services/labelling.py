@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -26,13 +26,6 @@ from eyesign.core.video.fingerprint import fingerprint
 _NAMES_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class Labelled:
-    edits: list[Edit]
-    reviews: Reviews
-    """All the person's episodes, with those edits made, and the labels' unsure time."""
-
-
 def label(
     config: PipelineConfig,
     name: str,
@@ -40,12 +33,14 @@ def label(
     split: str | None,
     save: bool,
     analyse: Callable[[list[Path]], bool],
+    report: Callable[[list[Edit]], object],
     warn: Callable[[str], object],
-) -> Labelled:
+) -> Reviews:
     """Make the person's verdicts agree with a file of labels, or without `save` only try it.
 
     `analyse` is given the videos that need it. If any fails, no verdict is changed: a lesson from
-    the rest is not what was meant.
+    the rest is not what was meant. Return all their episodes as they are with the edits that were
+    reported, and the labels' unsure time.
     """
     with Journal() as journal:
         videos = _checked(journal, name, _theirs(journal, name, path, split, warn), warn)
@@ -62,7 +57,8 @@ def label(
             for _, after in edits:
                 events.save_annotation(journal, after)
             reviews = excerpts.reviews_of(journal, people.named(journal, name).name)
-    return Labelled(edits, with_unsure(reviews, {id: each.unsure for id, each in videos.items()}))
+    report(edits)
+    return with_unsure(reviews, {id: each.unsure for id, each in videos.items()})
 
 
 def with_unsure(reviews: Reviews, unsure: dict[str, list[Interval]]) -> Reviews:

@@ -11,13 +11,14 @@ from eyesign.app.services.pipelines import for_watching
 from eyesign.core import settings
 from eyesign.core.config import PipelineConfig
 from eyesign.core.errors import EyesignError
+from eyesign.core.monitor import beds
 from eyesign.core.monitor.service import MonitorService
 from eyesign.core.monitor.snapshot import Notice
 from eyesign.core.settings import DEMO, Camera, Settings
 from eyesign.core.system import dates
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import addresses
-from eyesign.core.video.sources import place_of
+from eyesign.core.video.sources import place_of, source_for
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,36 @@ def start(options: WatchOptions, latching: bool = True) -> MonitorService:
     for source in options.resolve(stored):
         monitor.watch(source, options.aimed)
     return monitor
+
+
+def known_streams(stored: Settings) -> dict[str, Camera]:
+    """Return the streams that were watched before, by place, each with its latest login."""
+    return {place_of(each.address): each for each in stored.cameras if "://" in each.address}
+
+
+def make_way_for_stream(monitor: MonitorService, address: str, mended: Camera | None) -> Camera:
+    """Return the camera to add for a stream, having stopped any that it replaces.
+
+    With a new password it is the same bed, and keeps its person. So does the camera that was being
+    `mended`, even if its address has been corrected to another place.
+    """
+    source, place = source_for(address), place_of(address)
+    watched = {place_of(each.address): id for id, each in monitor.cameras.items()}
+    id = watched.get(place, watched.get(place_of(mended.address)) if mended else None)
+    known = (
+        known_streams(monitor.settings).get(place, source) if id is None else monitor.cameras[id]
+    )
+    failing = [camera.id for camera in monitor.health().cameras if camera.problem]
+    # One that still plays on its old password would be refused when it next opens. One that is
+    # waiting to try the same password again need wait no longer.
+    if id is not None and (known.address != address or id in failing):
+        monitor.remove_camera(id)
+    return replace(known, address=address, name=source.name)
+
+
+def name_bed(monitor: MonitorService, source: Camera, typed: str) -> None:
+    """Name a camera's bed, or raise if no bed may have this name."""
+    monitor.name_bed(source.address, beds.checked(typed, source, monitor.cameras.values()))
 
 
 def unstored_lines(monitor: MonitorService) -> list[str]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from eyesign.app.present import teaching as words
 from eyesign.app.services import labelling, people
 from eyesign.app.services.batch import Batch
-from eyesign.app.services.labelling import Labelled
+from eyesign.app.services.episodes import Edit
 from eyesign.app.services.previewer import sharing
 from eyesign.app.services.teaching import TeachingService
 from eyesign.app.terminal.analysing import analyze
@@ -42,10 +42,8 @@ def teach(
         if labels:
             batch = Batch(config, name, adapt=partial(sharing, replay))
             analyse = partial(analyze, batch, jobs=_JOBS)
-            warn = partial(print, file=sys.stderr)
-            labelled = labelling.label(config, name, labels, split, not dry_run, analyse, warn)
-            print(_verdicts(labelled, dry_run), flush=True)
-            reviews = labelled.reviews
+            telling = partial(_print_verdicts, dry_run), partial(print, file=sys.stderr)
+            reviews = labelling.label(config, name, labels, split, not dry_run, analyse, *telling)
         else:
             people.known(name)
         service = TeachingService(config, name, reviews, not dry_run, replay)
@@ -76,18 +74,14 @@ def teach(
         print(f"To analyse their videos again with it: {again}")
 
 
-def _verdicts(labelled: Labelled, dry_run: bool) -> str:
-    if not labelled.edits:
-        return "The verdicts agree with the labels already."
-    added = sum(before is None and after.added for before, after in labelled.edits)
-    given = Counter(after.verdict for _, after in labelled.edits)
-    overruled = sum(
-        bool(before and before.verdict and before.verdict != after.verdict)
-        for before, after in labelled.edits
-    )
-    return (
+def _print_verdicts(dry_run: bool, edits: list[Edit]) -> None:
+    added = sum(before is None and after.added for before, after in edits)
+    given = Counter(after.verdict for _, after in edits)
+    overruled = sum(bool(was and was.verdict not in (None, now.verdict)) for was, now in edits)
+    counts = (
         f"Verdicts {'that the labels would give' if dry_run else 'from the labels'}: "
         f"{given[Verdict.REAL] - added} confirmed, {added} added, {given[Verdict.FALSE]} false, "
         f"{given[Verdict.UNSURE]} unsure."
         + (f" Earlier verdicts overruled: {overruled}." if overruled else "")
     )
+    print(counts if edits else "The verdicts agree with the labels already.", flush=True)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from eyesign.app.present import charts, history_words, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights, notes
-from eyesign.app.window.common.fields import Chart, ClockEdit, DayEdit, Table
-from eyesign.app.window.common.layouts import card, column, frame, grid, row, scrolling
+from eyesign.app.window.common.fields import Chart, DayEdit, clock_box, clock_of
+from eyesign.app.window.common.layouts import card, column, frame, grid, row, scrolling, tabulate
 from eyesign.app.window.common.widgets import (
     Listing,
     button,
@@ -61,7 +61,7 @@ class ComparisonPanel(QWidget):
         )
         self.subject, self.headline = label(role="faint", wrap=True), label(role="title", wrap=True)
         self.explanation, self.cautions = label(wrap=True), remark("warning")
-        self._basis, self._table = label(role="faint", wrap=True), Table()
+        self._basis, self._table = label(role="faint", wrap=True), grid()
         self._chart = named(Chart(app, charts.two_periods), tr("Episodes per observed hour"))
         self._chart.setMinimumHeight(130)
         self.report = button(tr("Report for the doctor…"), self._report)
@@ -134,7 +134,7 @@ class ComparisonPanel(QWidget):
         self.comparison, words = found, history_words
         self._chart.present(found)
         self.report.setEnabled(found is not None)
-        self._table.fill(words.table(found) if found else [])
+        tabulate(self._table, words.table(found) if found else [])
         for each in (self.subject, self.cautions, self._basis):
             each.hide()
         if found:
@@ -163,8 +163,7 @@ class ChangeList(QWidget):
         """The latest first."""
         self.list.currentRowChanged.connect(self._pick)
         self.day = DayEdit(tr("Day of the change"))
-        self.time = ClockEdit(tr("Time of the change"))
-        self.time.choose(MORNING)
+        self.time = clock_box(tr("Time of the change"), MORNING)
         example = tr("What changed, such as a new medicine")
         self.text = entry(tr("What changed"), hint=example, longest=MAX_CHANGE)
         self.text.returnPressed.connect(self._add)
@@ -197,7 +196,7 @@ class ChangeList(QWidget):
             self.picked.emit(change.day)
 
     def _add(self) -> None:
-        change = Change(self._person, self.day.day, self.text.text(), self.time.chosen)
+        change = Change(self._person, self.day.day, self.text.text(), clock_of(self.time))
         add = partial(notes.add_change, change, date.today())
         if self.add.isEnabled() and self._app.attempt(add):
             self.text.clear()

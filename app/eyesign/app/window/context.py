@@ -32,6 +32,8 @@ class AppContext(QObject):
     """Pages must close their files, now or `in_background`, and leave them until `changed`."""
     deleted = Signal()
     """That work is over, and the journal has every recording that is left."""
+    closing = Signal()
+    """Pages must end their threads and processes."""
     tried = Signal(str)
     """This recording was the guide's trial, and its squeezes were nobody's sign."""
     noticed = Signal(str)
@@ -101,13 +103,17 @@ class AppContext(QObject):
 
         def run() -> None:
             try:
-                self._done.emit((partial(then, work()), owner))
+                self.post(partial(then, work()), owner)
             except Exception as error:
-                self._done.emit((partial(failed or self.noticed.emit, explain(error)), owner))
+                self.post(partial(failed or self.noticed.emit, explain(error)), owner)
 
         thread = threading.Thread(target=run, name="background", daemon=True)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
         thread.start()
+
+    def post(self, action: Callable[[], object], owner: QObject | None) -> None:
+        """From any thread, have the window's own run an action, if `owner` is left by then."""
+        self._done.emit((action, owner))
 
     def with_files_closed(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """Run work that deletes or replaces files once pages have closed them, as Windows needs."""
@@ -135,6 +141,7 @@ class AppContext(QObject):
 
     def close(self) -> None:
         self._closed = True
+        self.closing.emit()
         self.monitor.stop()
         for thread in self._threads:
             thread.join(10)

@@ -81,7 +81,7 @@ class CameraDialog(Dialog):
         self.found.hide()
         self._tell(None)
         self.address.setFocus()
-        self.appear(940, 540, alone=True)
+        self.appear(940, 540, alone="camera")
 
     def search(self) -> None:
         self.search_button.setEnabled(False)

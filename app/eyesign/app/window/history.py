@@ -4,15 +4,14 @@ import time
 from datetime import date
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import charts, history_words, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
-from eyesign.app.window.common.fields import Chart, DayEdit, Table, Views
-from eyesign.app.window.common.layouts import card, column, frame, row
-from eyesign.app.window.common.widgets import button, choice, label, named, refill
+from eyesign.app.window.common.fields import Chart, DayEdit, Views
+from eyesign.app.window.common.layouts import card, column, frame, grid, row, tabulate
+from eyesign.app.window.common.widgets import button, choice, label, named, refill, while_shown
 from eyesign.app.window.comparison import ComparisonPanel
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.records import Who
@@ -44,7 +43,7 @@ class HistoryPage(QWidget):
         }
         self._charts = [named(Chart(app, draw), title) for title, draw in titles.items()]
         heat, rates, lengths = (card(chart.accessibleName(), (chart, 1)) for chart in self._charts)
-        self._care = Table()
+        self._care = grid()
         self._days = frame(row(self.sign, self.first, label("–"), self.last, *shortcuts))
         figures = [(frame(column(*each, None, spacing=0), "card", 10), 1) for each in self.figures]
         left = column((heat, 1), card(tr("Episodes per observed hour around care"), self._care))
@@ -54,7 +53,7 @@ class HistoryPage(QWidget):
         self.views = Views({tr("Charts"): charted, tr("Did it help?"): self.comparison}, self._load)
         controls = row(self.person, *self.views.tabs, None, self._days)
         self.setLayout(column(controls, (self.views, 1)))
-        app.changed.connect(self._fill)
+        while_shown(self, self._fill, app.changed)
 
     @property
     def _asked(self) -> tuple[Who, date, date]:
@@ -71,12 +70,7 @@ class HistoryPage(QWidget):
     def show_days(self, days: int) -> None:
         self.first.setDate(self.last.date().addDays(1 - days))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._fill()
-
     def _fill(self) -> None:
-        if not self.isVisible():
-            return
         self._last_seen = seen = nights.last_seen()
         if not (who := self.person.currentData()):
             # The first visit shows the latest week that has anything in it.
@@ -111,4 +105,4 @@ class HistoryPage(QWidget):
         for chart in self._charts:
             chart.present(history)
         table = history_words.care_table(history)
-        self._care.fill(table if table[1:] else [[tr("No care notes on these days.")]])
+        tabulate(self._care, table if table[1:] else [[tr("No care notes on these days.")]])

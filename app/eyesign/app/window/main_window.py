@@ -20,17 +20,17 @@ from eyesign.app.window.history import HistoryPage
 from eyesign.app.window.live.page import WatchPage
 from eyesign.app.window.night.page import NightPage
 from eyesign.app.window.people.page import PeoplePage
-from eyesign.app.window.people.previewing import Relearner
+from eyesign.app.window.people.previewing import keep_lessons_fresh
 from eyesign.app.window.phones import PairingDialog, show_listeners
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.page import ReviewPage
-from eyesign.app.window.settings import SettingsPage
+from eyesign.app.window.settings import settings_page
 from eyesign.app.window.shell.banner import Banner, Tray
 from eyesign.app.window.shell.bedtime import show_bedtime
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.app.window.shell.guide import Guide
 from eyesign.app.window.shell.help import show_help
-from eyesign.app.window.shell.notices import MorningOffer, Notices, SavedBar
+from eyesign.app.window.shell.notices import Notices, saved_strip
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, Notice
 from eyesign.core.monitor.states import State
 
@@ -49,10 +49,10 @@ class MainWindow(QWidget):
         self._ticks = 0
         theme.apply(app.colours)
         self.host = Host(app.monitor, app.options, app.speaker)
-        self.notices = Notices(app, phones := self.host.phones)
+        self.notices = Notices(app, phones := self.host.phones, self._show_last_night)
         self.banner, self.watch = Banner(app, self._answer), WatchPage(app)
-        self.analyser, self._relearner = Analyser(app), Relearner(app, self)
-        app.queued.connect(self.analyser.resume)
+        keep_lessons_fresh(app, self)
+        self.analyser = Analyser(app)
         self.destroyed.connect(self.analyser.deleteLater)
         # Pages other than the first are built when they are first opened, so the window is quick.
         self._makers: dict[str, Callable[[], QWidget]] = {
@@ -61,7 +61,7 @@ class MainWindow(QWidget):
             tr("Review"): partial(ReviewPage, app, self.analyser),
             tr("History"): partial(HistoryPage, app),
             tr("People"): partial(PeoplePage, app),
-            tr("Settings"): partial(SettingsPage, app, phones, self.show_guide, self.show_pairing),
+            tr("Settings"): partial(settings_page, app, phones, self.show_guide, self.show_pairing),
         }
         self._pages: dict[int, QWidget] = {}
         self._stack, self._tabs = QStackedLayout(), QButtonGroup(self)
@@ -80,17 +80,14 @@ class MainWindow(QWidget):
         bedtime = button(tr("Ready for tonight?"), partial(show_bedtime, self, app))
         tools = (self.phones, bedtime, self.night, self.export, self.help)
         header = row(brand, *self._tabs.buttons(), None, *tools, spacing=4)
-        self.morning = MorningOffer(app, self._show_last_night)
-        self.saved = SavedBar()
-        strips = (self.banner, self.notices, self.morning)
-        parts = (header, *strips, (self._stack, 1), self.saved)
+        self.saved = saved_strip(app)
+        parts = (header, self.banner, self.notices, (self._stack, 1), self.saved)
         self.setLayout(column(*parts, spacing=6, margins=(10, 6, 10, 8)))
         self.setWindowTitle("eyesign")
         self.setWindowIcon(QIcon(str(RESOURCES / "eyesign.svg")))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self._tray = Tray(self, app)
-        app.file_saved.connect(self.saved.tell)
         app.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         # As Windows shuts down, it ends the program straight after this, with no window closed.
         cast(QApplication, QApplication.instance()).aboutToQuit.connect(self.quit)
@@ -101,14 +98,13 @@ class MainWindow(QWidget):
         self.timer = timer(self, _TICK_MS, self._tick)
         self.timer.start()
         self._tick()
-        app.once_settled(self.analyser.resume)
 
     def open_page(self, index: int) -> QWidget:
         if index not in self._pages:
             self._pages[index] = list(self._makers.values())[index]()
             self._stack.addWidget(self._pages[index])
         if index == NIGHT:
-            self.morning.dismiss()
+            self.notices.dismiss_morning()
         self._tabs.button(index).setChecked(True)
         self._stack.setCurrentWidget(self._pages[index])
         return self._pages[index]
@@ -141,12 +137,6 @@ class MainWindow(QWidget):
             self._tray.hide()
             self.host.close()
             self.watch.overlay.stop()
-            self.analyser.stop()
-            self._relearner.stop()
-            if isinstance(review := self._pages.get(REVIEW), ReviewPage):
-                review.stop()
-            if isinstance(people := self._pages.get(PEOPLE), PeoplePage):
-                people.teaching.open(None)
             self.app.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

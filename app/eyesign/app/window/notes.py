@@ -12,7 +12,7 @@ from eyesign.app.present import strings
 from eyesign.app.qt import tr
 from eyesign.app.services import notes
 from eyesign.app.window.common.dialogs import Dialog
-from eyesign.app.window.common.fields import ClockEdit, DayEdit
+from eyesign.app.window.common.fields import DayEdit, clock_box, clock_of
 from eyesign.app.window.common.layouts import column, form, row
 from eyesign.app.window.common.widgets import (
     Listing,
@@ -26,6 +26,7 @@ from eyesign.app.window.common.widgets import (
     show_if,
     tell,
     tick_box,
+    while_shown,
 )
 from eyesign.app.window.context import AppContext
 from eyesign.core.errors import JournalError
@@ -126,49 +127,36 @@ class NoteDialog(Dialog):
             self.accept()
 
 
-class NotesDialog(Dialog):
-    """Lists the care notes from `start` to `end`, deleted ones too, and opens any of them.
+def show_notes(parent: QWidget, app: AppContext, start: float, end: float, draft: Note) -> None:
+    """List the care notes from `start` to `end`, to open any. A new one starts out as `draft`."""
 
-    A new note starts out as `draft`.
-    """
+    def reload() -> None:
+        since, until = sorted((first.day, last.day))
+        days = dates.start_of(since), dates.end_of(until)
+        listed.fill(notes.between(app.monitor, *days, deleted.isChecked())[::-1], otherwise=0)
+        none.setVisible(not listed.values)
+        edit.setEnabled(bool(listed.values))
 
-    def __init__(
-        self, parent: QWidget, app: AppContext, start: float, end: float, draft: Note
-    ) -> None:
-        super().__init__(parent, app, tr("Care notes"))
-        self.first = DayEdit(tr("First day"), day=dates.local(start).date())
-        self.last = DayEdit(tr("Last day"), day=dates.local(end).date())
-        self.deleted = tick_box(tr("Show deleted notes"))
-        self.list = Listing[Note](tr("Care notes"), strings.note_line, lambda note: note.id)
-        self.list.setWordWrap(True)
-        self._none = label(tr("There are no care notes on these days."), "faint")
-        self.add = button(tr("Add a note…"), partial(NoteDialog, parent, app, draft, new=True))
-        self.edit = button(tr("Edit…"), self._edit, "primary")
-        self.lay_out(
-            row(self.first, label("–"), self.last, None, self.deleted),
-            self._none,
-            (self.list, 1),
-            row(self.add, self.edit, None, button(tr("Close"), self.reject)),
-        )
-        for signal in (self.first.dateChanged, self.last.dateChanged, self.deleted.toggled):
-            signal.connect(self._reload)
-        app.changed.connect(self._reload)
-        self.list.itemActivated.connect(self._edit)
-        self._reload()
-        self.appear(600, 440)
-        self.list.setFocus()
-
-    def _reload(self) -> None:
-        first, last = sorted((self.first.day, self.last.day))
-        days, with_deleted = (dates.start_of(first), dates.end_of(last)), self.deleted.isChecked()
-        self.list.fill(notes.between(self._app.monitor, *days, with_deleted)[::-1], otherwise=0)
-        self._none.setVisible(not self.list.values)
-        self.edit.setEnabled(bool(self.list.values))
-
-    def _edit(self) -> None:
+    def correct() -> None:
         # Closing this list must not take a half-made correction with it.
-        if note := self.list.current:
-            NoteDialog(self.parentWidget() or self, self._app, note)
+        if note := listed.current:
+            NoteDialog(parent, app, note)
+
+    dialog = Dialog(parent, app, tr("Care notes"))
+    first = DayEdit(tr("First day"), reload, dates.local(start).date())
+    last = DayEdit(tr("Last day"), reload, dates.local(end).date())
+    deleted = tick_box(tr("Show deleted notes"))
+    listed = Listing[Note](tr("Care notes"), strings.note_line, lambda note: note.id)
+    listed.setWordWrap(True)
+    listed.itemActivated.connect(correct)
+    none = label(tr("There are no care notes on these days."), "faint")
+    add = button(tr("Add a note…"), partial(NoteDialog, parent, app, draft, new=True))
+    edit = button(tr("Edit…"), correct, "primary")
+    buttons = row(add, edit, None, button(tr("Close"), dialog.reject))
+    dialog.lay_out(row(first, label("–"), last, None, deleted), none, (listed, 1), buttons)
+    while_shown(dialog, reload, app.changed, deleted.toggled)
+    dialog.appear(600, 440)
+    listed.setFocus()
 
 
 class MomentBox(QWidget):
@@ -178,8 +166,7 @@ class MomentBox(QWidget):
         super().__init__()
         self._given, local = moment, datetime.fromtimestamp(moment)
         self.day = DayEdit(tr("Day"), self._offer_fold, local.date())
-        self.time = ClockEdit(tr("Time"))
-        self.time.choose(local.time())
+        self.time = clock_box(tr("Time"), local.time())
         passes = [tr("Before the clocks went back"), tr("After the clocks went back")]
         self.fold = choice(tr("Time"), dict.fromkeys(passes))
         self.fold.setCurrentIndex(local.fold)
@@ -196,7 +183,7 @@ class MomentBox(QWidget):
         return self._given if 0 <= self._given - moment < 60 else moment
 
     def _at(self, fold: int) -> float:
-        return datetime.combine(self.day.day, self.time.chosen.replace(fold=fold)).timestamp()
+        return datetime.combine(self.day.day, clock_of(self.time).replace(fold=fold)).timestamp()
 
     def _offer_fold(self) -> None:
         self.fold.setVisible(self._at(0) < self._at(1))

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap, QShowEvent
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from eyesign.app.phone import paired
@@ -39,62 +39,54 @@ _WIDEST = 260
 _SIDE = 300
 
 
-class PhonesCard(QWidget):
-    """The phones' part of the Settings page."""
+def phones_card(app: AppContext, unit: ParentUnit, pair: Callable[[], object]) -> QWidget:
+    """Make the phones' part of the Settings page."""
 
-    def __init__(self, app: AppContext, unit: ParentUnit, pair: Callable[[], object]) -> None:
-        super().__init__()
-        self._app, self._unit = app, unit
-        allow = tr("Let paired phones on this network watch and answer alarms")
-        self.switch = switch(app, allow, "phones")
-        self.pictures = switch(app, tr("Show pictures on phones"), "phone_pictures")
-        self.list = Listing[Phone](tr("Paired phones"), self._line, lambda phone: phone.id)
-        self.list.setFixedHeight(88)
-        self.remove = button(tr("Remove"), self._remove)
-        self.list.currentRowChanged.connect(lambda index: self.remove.setEnabled(index >= 0))
-        self._where = remark("faint")
-        self.address = setting_box(app, tr("Listen on"), "phone_address", Address.parse)
-        certificate = setting_box(app, tr("Own certificate (PEM file)"), "phone_certificate")
-        key = setting_box(app, tr("Its key (PEM file)"), "phone_key")
-        advanced = frame(form(self.address, certificate, key))
-        more = toggle(tr("Advanced"), lambda: advanced.setVisible(advanced.isHidden()))
-        buttons = row(button(tr("Pair a phone…"), pair, "primary"), self.remove, None, more)
-        parts = (self.switch, self.pictures, self.list, self._where, buttons, advanced)
-        self.setLayout(column(card(tr("Phones"), *parts)))
-        advanced.hide()
-        # The command line has the last word on these.
-        for control in (self.switch, self.address):
-            control.setEnabled(not unit.asked)
-        self.address.setText(unit.asked or self.address.text())
-        for box in (self.switch, self.pictures):
-            box.clicked.connect(unit.update)
-        while_shown(self, 500, self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self.switch.setChecked(self._unit.is_on)
-        self.pictures.setChecked(self._app.settings.may_show_phones)
-        serving = self._unit.serving
-        address = f"https://{serving.addresses[0]}" if serving and serving.addresses else ""
-        tell(self._where, address and tr("Paired phones open {address}").format(address=address))
-        self.list.fill(phones := paired.everyone())
-        show_if(phones, self.list, self.remove)
-        self.remove.setEnabled(self.list.current is not None)
-
-    def _line(self, phone: Phone) -> str:
+    def describe(phone: Phone) -> str:
         seen = tr("Last seen {time}").format(time=dates.date_and_time(phone.seen))
-        listening = phone.id in self._unit.listeners.listening
-        return f"{phone.name} · {tr('Listening') if listening else seen}"
+        return f"{phone.name} · {tr('Listening') if phone.id in unit.listeners.listening else seen}"
 
-    def _remove(self) -> None:
+    def show() -> None:
+        allow.setChecked(unit.is_on)
+        pictures.setChecked(app.settings.may_show_phones)
+        serving = unit.serving
+        link = f"https://{serving.addresses[0]}" if serving and serving.addresses else ""
+        tell(where, link and tr("Paired phones open {address}").format(address=link))
+        listed.fill(phones := paired.everyone())
+        show_if(phones, listed, removing)
+        removing.setEnabled(listed.current is not None)
+
+    def remove() -> None:
         question = tr("Remove {name}? It is cut off at once, and will get no more alerts.")
-        phone = self.list.current
-        if phone and confirm(self, question.format(name=phone.name), tr("Remove")):
+        if (phone := listed.current) and confirm(
+            made, question.format(name=phone.name), tr("Remove")
+        ):
             paired.remove(phone)
-            self._unit.update()
-            self._refresh()
+            unit.update()
+            show()
+
+    allow = switch(app, tr("Let paired phones on this network watch and answer alarms"), "phones")
+    pictures = switch(app, tr("Show pictures on phones"), "phone_pictures")
+    for box in (allow, pictures):
+        box.clicked.connect(unit.update)
+    listed = Listing[Phone](tr("Paired phones"), describe, lambda phone: phone.id)
+    listed.setFixedHeight(88)
+    removing, where = button(tr("Remove"), remove), remark("faint")
+    listed.currentRowChanged.connect(lambda index: removing.setEnabled(index >= 0))
+    address = setting_box(app, tr("Listen on"), "phone_address", Address.parse)
+    certificate = setting_box(app, tr("Own certificate (PEM file)"), "phone_certificate")
+    key = setting_box(app, tr("Its key (PEM file)"), "phone_key")
+    advanced = frame(form(address, certificate, key))
+    advanced.hide()
+    more = toggle(tr("Advanced"), lambda: advanced.setVisible(advanced.isHidden()))
+    # The command line has the last word on these.
+    for control in (allow, address):
+        control.setEnabled(not unit.asked)
+    address.setText(unit.asked or address.text())
+    buttons = row(button(tr("Pair a phone…"), pair, "primary"), removing, None, more)
+    made = card(tr("Phones"), allow, pictures, listed, where, buttons, advanced)
+    while_shown(made, show, every_ms=500)
+    return made
 
 
 def show_listeners(badge: QLabel, app: AppContext, unit: ParentUnit) -> None:
@@ -149,7 +141,7 @@ class PairingDialog(Dialog):
         timer(self, 250, self._refresh).start()
         self._pairing = unit.pairing
         self._refresh()
-        self.appear(880, 520, alone=True)
+        self.appear(880, 520, alone="pairing")
 
     def _renew(self) -> None:
         self._offer = None

@@ -6,9 +6,8 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QSpinBox, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout, QScrollArea, QSpinBox, QWidget
 
 from eyesign.app.host import autostart
 from eyesign.app.phone.unit import ParentUnit
@@ -25,14 +24,14 @@ from eyesign.app.window.common.widgets import (
     label,
     named,
     tick_box,
-    timer,
     toggle,
+    while_shown,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.home_assistant import HomeAssistantCard
-from eyesign.app.window.locked_phones import LockedPhonesCard
-from eyesign.app.window.phones import PhonesCard
-from eyesign.app.window.shell.bedtime import VolumeRow
+from eyesign.app.window.home_assistant import home_assistant_card
+from eyesign.app.window.locked_phones import locked_phones_card
+from eyesign.app.window.phones import phones_card
+from eyesign.app.window.shell.bedtime import volume_row
 from eyesign.core import settings
 from eyesign.core.errors import JournalError
 from eyesign.core.monitor import notifier
@@ -42,91 +41,96 @@ from eyesign.core.settings import LIMITS, MAX_BUTTON_TEXT, MAX_BUTTONS, Settings
 from eyesign.core.system import dates, paths
 
 
-class SettingsPage(QScrollArea):
-    def __init__(
-        self,
-        app: AppContext,
-        unit: ParentUnit,
-        show_guide: Callable[[], object],
-        show_pairing: Callable[[], object],
-    ) -> None:
-        super().__init__(widgetResizable=True)
-        self._app, self._unit, self._guide, self._pair = app, unit, show_guide, show_pairing
-        self.setAccessibleName(tr("Settings"))
-        self._build()
+def settings_page(
+    app: AppContext, unit: ParentUnit, guide: Callable[[], object], pair: Callable[[], object]
+) -> QScrollArea:
+    page = named(QScrollArea(widgetResizable=True), tr("Settings"))
 
-    def _build(self) -> None:
-        app = self._app
-        self.volume, self.data = VolumeRow(app), DataCard(app)
-        self.data.replaced.connect(self._build)
-        self.phones = PhonesCard(app, self._unit, self._pair)
-        self.locked_phones, self.moments = LockedPhonesCard(app), MomentsCard(app)
-        sound = card(
-            tr("Sound"),
-            self.volume,
-            label(tr("An alarm begins at this volume, and rises until it is answered."), "faint"),
-            switch(app, tr("Keep this computer quiet while a phone can ring"), "phones_only"),
-        )
-        at_login = tick_box(tr("Start eyesign when I log in"), autostart.switch, autostart.is_on())
-        again = button(tr("Show the guide again"), self._guide)
-        language = row(label(tr("Language")), dialogs.language_box(app), None, again)
-        general = card(tr("General"), at_login, clips_switch(app), language)
-        folded = frame(self._expert_cards())
+    def build() -> None:
+        def unfold() -> None:
+            folded.setVisible(expert.isChecked())
+            # The page grows only once the events that wait have been handled.
+            QTimer.singleShot(50, folded, partial(page.ensureWidgetVisible, folded))
+
+        folded, expert = frame(_expert_cards(app)), toggle(tr("Expert settings"), unfold)
         folded.hide()
-        self.expert = toggle(tr("Expert settings"), partial(self._unfold, folded))
-        left = (sound, self.phones, self.locked_phones, None, row(self.expert, None))
-        usual = _side_by_side(left, (general, _care_card(app), self.moments, self.data, None))
-        self.setWidget(frame(column(usual, folded, None)))
-
-    def _expert_cards(self) -> QLayout:
-        elsewhere = tr("Sensitivity is set for each person, on the People page.")
-        waits = card(
-            tr("Alarms"),
-            self._number(tr("Sound when the face is out of sight for"), "face_grace_s", tr(" s")),
-            self._number(tr("Sound when the camera is lost for"), "camera_grace_s", tr(" s")),
-            self._number(tr("A sound pause lasts"), "sound_pause_min", tr(" min")),
-            self._number(tr("A watching pause lasts"), "watch_pause_min", tr(" min")),
-            label(elsewhere, "faint", wrap=True),
+        waking = (_sound_card(app), phones_card(app, unit, pair), locked_phones_card(app))
+        others = (
+            _general_card(app, guide),
+            _care_card(app),
+            moments_card(app),
+            _data_card(app, build),
         )
-        limits = card(
-            tr("Storage"),
-            self._number(tr("Keep clips for"), "clip_days", tr(" days")),
-            self._number(tr("Clips take at most"), "clip_gigabytes", " GB"),
-            self._number(tr("Keep moments that did not alert for"), "moment_days", tr(" days")),
-            self._number(tr("Each night's moments take at most"), "moment_megabytes", " MB"),
-        )
-        calls = tr(
-            "Call this address every 30 s while watching, "
-            "so that another device can notice when the calls stop."
-        )
-        heartbeat = setting_box(self._app, tr("Heartbeat address"), "heartbeat_url")
-        heartbeat.setPlaceholderText("https://…")
-        call = button(tr("Send a test"), lambda: self._call(heartbeat.text().strip()))
-        beating = card(tr("Heartbeat address"), label(calls, wrap=True), row(heartbeat, call))
-        self.home_assistant = HomeAssistantCard(self._app)
-        return _side_by_side((waits, limits, None), (self.home_assistant, beating, None))
+        usual = _side_by_side((*waking, None, row(expert, None)), (*others, None))
+        page.setWidget(frame(column(usual, folded, None)))
 
-    def _call(self, url: str) -> None:
-        def say(outcome: Outcome) -> None:
-            failed = tr("The heartbeat address did not answer.")
-            sent = tr("Sent. Check that it arrived.")
-            self._app.noticed.emit(failed if outcome is Outcome.FAILED else sent)
+    build()
+    return page
 
-        self._app.in_background(partial(notifier.beat, url), say)
 
-    def _unfold(self, folded: QWidget) -> None:
-        folded.setVisible(self.expert.isChecked())
-        # The page grows only once the events that wait have been handled.
-        timer(self, 50, partial(self.ensureWidgetVisible, folded), once=True).start()
+def _sound_card(app: AppContext) -> QWidget:
+    return card(
+        tr("Sound"),
+        volume_row(app),
+        label(tr("An alarm begins at this volume, and rises until it is answered."), "faint"),
+        switch(app, tr("Keep this computer quiet while a phone can ring"), "phones_only"),
+    )
 
-    def _number(self, text: str, name: str, unit: str) -> QLayout:
+
+def _general_card(app: AppContext, guide: Callable[[], object]) -> QWidget:
+    at_login = tick_box(tr("Start eyesign when I log in"), autostart.switch, autostart.is_on())
+    again = button(tr("Show the guide again"), guide)
+    language = row(label(tr("Language")), dialogs.language_box(app), None, again)
+    return card(tr("General"), at_login, clips_switch(app), language)
+
+
+def _expert_cards(app: AppContext) -> QLayout:
+    def number(text: str, name: str, unit: str) -> QLayout:
         box = named(QSpinBox(suffix=unit), text)
         box.setKeyboardTracking(False)
         box.setRange(*LIMITS[name])
-        box.setValue(getattr(self._app.settings, name))
+        box.setValue(getattr(app.settings, name))
         box.setFixedWidth(110)
-        box.valueChanged.connect(lambda value: self._app.save_settings(**{name: value}))
+        box.valueChanged.connect(lambda value: app.save_settings(**{name: value}))
         return row(label(text), None, box)
+
+    waits = card(
+        tr("Alarms"),
+        number(tr("Sound when the face is out of sight for"), "face_grace_s", tr(" s")),
+        number(tr("Sound when the camera is lost for"), "camera_grace_s", tr(" s")),
+        number(tr("A sound pause lasts"), "sound_pause_min", tr(" min")),
+        number(tr("A watching pause lasts"), "watch_pause_min", tr(" min")),
+        label(tr("Sensitivity is set for each person, on the People page."), "faint", wrap=True),
+    )
+    limits = card(
+        tr("Storage"),
+        number(tr("Keep clips for"), "clip_days", tr(" days")),
+        number(tr("Clips take at most"), "clip_gigabytes", " GB"),
+        number(tr("Keep moments that did not alert for"), "moment_days", tr(" days")),
+        number(tr("Each night's moments take at most"), "moment_megabytes", " MB"),
+    )
+    elsewhere = (home_assistant_card(app), _heartbeat_card(app), None)
+    return _side_by_side((waits, limits, None), elsewhere)
+
+
+def _heartbeat_card(app: AppContext) -> QWidget:
+    def call() -> None:
+        app.in_background(partial(notifier.beat, address.text().strip()), say)
+
+    def say(outcome: Outcome) -> None:
+        failed = tr("The heartbeat address did not answer.")
+        app.noticed.emit(
+            failed if outcome is Outcome.FAILED else tr("Sent. Check that it arrived.")
+        )
+
+    about = tr(
+        "Call this address every 30 s while watching, "
+        "so that another device can notice when the calls stop."
+    )
+    address = setting_box(app, tr("Heartbeat address"), "heartbeat_url")
+    address.setPlaceholderText("https://…")
+    trying = row(address, button(tr("Send a test"), call))
+    return card(tr("Heartbeat address"), label(about, wrap=True), trying)
 
 
 def _side_by_side(left: Iterable[Cell], right: Iterable[Cell]) -> QLayout:
@@ -162,113 +166,90 @@ def _care_card(app: AppContext) -> QWidget:
     return card(tr("Care buttons"), label(how, "faint", wrap=True), pairs, back)
 
 
-class MomentsCard(QWidget):
-    """The agreement to keep live moments that did not alert, and what is kept now."""
+def moments_card(app: AppContext) -> QWidget:
+    """Show the agreement to keep live moments that did not alert, and what is kept now."""
 
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app = app
-        keep = tr("Keep the eyes of some live moments that did not alert")
-        self.switch = tick_box(keep, self._switch)
-        self.size_now = label(role="faint")
-        self.delete = button(tr("Delete them now…"), self._delete)
-        kept = row(self.size_now, None, self.delete)
-        self.setLayout(column(card(tr("Find more like this"), self.switch, kept)))
-        app.changed.connect(self._refresh)
+    def show() -> None:
+        agreed.setChecked(app.settings.moments)
+        with suppress(JournalError):
+            size = storage.kept_bytes()
+            kept.setText(tr("Kept now: {megabytes} MB").format(megabytes=f"{size / 1e6:.1f}"))
+            deleting.setEnabled(size > 0)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+    def agree(on: bool) -> None:
+        dialogs.ask_to_keep(made, app) if on else app.save_settings(moments=False)
+        show()
 
-    def _refresh(self) -> None:
-        self.switch.setChecked(self._app.settings.moments)
-        if self.isVisible():
-            with suppress(JournalError):
-                size = storage.kept_bytes()
-                text = tr("Kept now: {megabytes} MB")
-                self.size_now.setText(text.format(megabytes=f"{size / 1e6:.1f}"))
-                self.delete.setEnabled(size > 0)
-
-    def _switch(self, on: bool) -> None:
-        if on:
-            dialogs.ask_to_keep(self, self._app)
-        else:
-            self._app.save_settings(moments=False)
-        self._refresh()
-
-    def _delete(self) -> None:
+    def delete() -> None:
         question = tr("Delete the kept moments? Those that you marked or answered stay.")
-        if confirm(self, question, tr("Delete")):
-            self._app.with_files_closed(storage.erase_kept_moments, self._app.tell_if_left)
+        if confirm(made, question, tr("Delete")):
+            app.with_files_closed(storage.erase_kept_moments, app.tell_if_left)
+
+    agreed = tick_box(tr("Keep the eyes of some live moments that did not alert"), agree)
+    kept, deleting = label(role="faint"), button(tr("Delete them now…"), delete)
+    made = card(tr("Find more like this"), agreed, row(kept, None, deleting))
+    while_shown(made, show, app.changed)
+    return made
 
 
-class DataCard(QWidget):
-    """Backs up, restores and deletes everything."""
+def _data_card(app: AppContext, rebuild: Callable[[], object]) -> QWidget:
+    """Back up, restore and delete everything. `rebuild` shows settings that were replaced."""
 
-    replaced = Signal()
-    """The settings in memory have been replaced along with the journal."""
+    def mend() -> None:
+        kept = settings.replace_unreadable(app.settings)
+        mending.hide()
+        app.noticed.emit(tr("The old file is kept as {path}").format(path=kept))
 
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app = app
-        self.back_up = button(tr("Back up…"), self._back_up)
-        self.restore = button(tr("Restore…"), self._restore)
-        self.erase = button(tr("Delete everything…"), self._erase)
-        where = tr("The log, settings and clips are kept in {path}").format(path=paths.home())
-        self.mend = button(tr("Replace the settings file that cannot be read"), self._mend)
-        buttons = row(self.back_up, self.restore, None, self.erase)
-        parts = (label(where, "faint", wrap=True), self.mend, buttons)
-        self.setLayout(column(card(tr("Your data"), *parts)))
-        self.mend.setVisible(app.settings.unreadable)
+    def back_up() -> None:
+        if target := dialogs.ask_target(made, f"eyesign-backup-{date.today()}.zip"):
+            app.in_background(
+                partial(storage.back_up, target), lambda _: app.file_saved.emit(target)
+            )
 
-    def _mend(self) -> None:
-        kept = settings.replace_unreadable(self._app.settings)
-        self.mend.hide()
-        self._app.noticed.emit(tr("The old file is kept as {path}").format(path=kept))
+    def choose_backup() -> None:
+        idle = app.attempt(storage.check_idle)
+        if idle and (path := dialogs.ask_file(made, tr("Restore a backup"), "*.zip")):
+            app.in_background(partial(storage.made_at, path), partial(restore, path))
 
-    def _back_up(self) -> None:
-        if target := dialogs.ask_target(self, f"eyesign-backup-{date.today()}.zip"):
-            work = partial(storage.back_up, target)
-            self._app.in_background(work, lambda _: self._app.file_saved.emit(target))
-
-    def _restore(self) -> None:
-        if not self._app.attempt(storage.check_idle):
-            return
-        name, _ = QFileDialog.getOpenFileName(self, tr("Restore a backup"), filter="*.zip")
-        if name:
-            path = Path(name)
-            self._app.in_background(partial(storage.made_at, path), partial(self._ask, path))
-
-    def _ask(self, path: Path, made: float) -> None:
+    def restore(path: Path, made_at: float) -> None:
         question = tr(
             "This backup was made on {time}. Replace the log, settings and clips with it? "
             "What was logged since then will no longer be shown."
         )
-        if confirm(self, question.format(time=dates.date_and_time(made)), tr("Restore")):
-            self._app.with_files_closed(partial(storage.restore, backup=path), self._restored)
+        if confirm(made, question.format(time=dates.date_and_time(made_at)), tr("Restore")):
+            app.with_files_closed(partial(storage.restore, backup=path), restored)
 
-    def _restored(self, kept: Path) -> None:
+    def restored(kept: Path) -> None:
         done = tr("The backup was restored. What it replaced is kept as {path}")
-        self._app.noticed.emit(self._reload() or done.format(path=kept))
+        app.noticed.emit(reload() or done.format(path=kept))
 
-    def _erase(self) -> None:
+    def erase() -> None:
         question = tr(
             "Delete every person, the whole log, all clips and the settings? "
             "This cannot be undone. "
             "Your own video files, exports and backups stay."
         )
-        if self._app.attempt(storage.check_idle) and confirm(self, question, tr("Delete")):
-            self._app.with_files_closed(storage.erase_everything, self._erased)
+        if app.attempt(storage.check_idle) and confirm(made, question, tr("Delete")):
+            app.with_files_closed(storage.erase_everything, erased)
 
-    def _erased(self, left: list[Path]) -> None:
-        notice = self._reload()
-        self._app.tell_if_left(left)
+    def erased(left: list[Path]) -> None:
+        notice = reload()
+        app.tell_if_left(left)
         if not left:
-            self._app.noticed.emit(notice or tr("Everything was deleted."))
+            app.noticed.emit(notice or tr("Everything was deleted."))
 
-    def _reload(self) -> str | None:
+    def reload() -> str | None:
         """Read the settings again, and return what is wrong with them, if anything."""
         stored, notice = settings.load()
         # The monitor holds this same object.
-        vars(self._app.settings).update(vars(stored), night=self._app.settings.night)
-        self.replaced.emit()
+        vars(app.settings).update(vars(stored), night=app.settings.night)
+        rebuild()
         return notice
+
+    where = tr("The log, settings and clips are kept in {path}").format(path=paths.home())
+    mending = button(tr("Replace the settings file that cannot be read"), mend)
+    backups = (button(tr("Back up…"), back_up), button(tr("Restore…"), choose_backup))
+    buttons = row(*backups, None, button(tr("Delete everything…"), erase))
+    made = card(tr("Your data"), label(where, "faint", wrap=True), mending, buttons)
+    mending.setVisible(app.settings.unreadable)
+    return made

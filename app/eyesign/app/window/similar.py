@@ -15,13 +15,12 @@ from eyesign.app.services import similar
 from eyesign.app.services.similar import Search
 from eyesign.app.window.common.dialogs import Dialog, ask_to_keep
 from eyesign.app.window.common.layouts import column, row
-from eyesign.app.window.common.pictures import LoopLabel
-from eyesign.app.window.common.widgets import bind, button, label, named, timer, toggle
+from eyesign.app.window.common.pictures import EyesLabel
+from eyesign.app.window.common.widgets import bind, button, label, named, toggle
 from eyesign.app.window.context import AppContext
 from eyesign.core.records import ReviewedEvent
 from eyesign.core.system.dates import local
 from eyesign.core.system.intervals import Interval
-from eyesign.core.teaching import eye_loops
 from eyesign.core.teaching.candidates import Candidate
 from eyesign.core.teaching.eye_loops import EyeLoop
 
@@ -40,7 +39,7 @@ class CandidateTile(QFrame):
         self.unsure = unsure
         """It is for the moments that the model is least sure of."""
         self.candidate: Candidate | None = None
-        self.eyes, self._when = LoopLabel(200), label(role="faint")
+        self.eyes, self._when = EyesLabel("", 200), label(role="faint")
         self.yes, self.no = (
             toggle(text, partial(self.answered.emit, yes))
             for text, yes in ((tr("Yes"), True), (tr("No"), False))
@@ -49,13 +48,13 @@ class CandidateTile(QFrame):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setProperty("role", "card")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setLayout(layout := column(self.eyes, self._when, row(self.yes, self.no), spacing=3))
-        layout.setContentsMargins(6, 6, 6, 6)
+        answers = row(self.yes, self.no)
+        self.setLayout(column(self.eyes, self._when, answers, spacing=3, margins=(6, 6, 6, 6)))
         fixed = QSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         fixed.setRetainSizeWhenHidden(True)
         self.setSizePolicy(fixed)
         self.setFixedWidth(214)
-        self.show_answer(None)
+        self.show_loop(None)
 
     @property
     def is_open(self) -> bool:
@@ -110,7 +109,7 @@ class SimilarDialog(Dialog):
         self._reading = threading.Semaphore(1 if app.monitor.health().is_watching else 3)
         self.search: Search | None = None
         self._asked_at: dict[Candidate, CandidateTile] = {}
-        self.examples = [LoopLabel(110), LoopLabel(110)]
+        self.examples = [EyesLabel("", 110), EyesLabel("", 110)]
         self.status, self.left_out = label(tr("Searching…"), wrap=True), label("", "faint", True)
         self.tiles = [CandidateTile(n % _COLUMNS == _COLUMNS - 1) for n in range(_COLUMNS * _ROWS)]
         grid = QGridLayout()
@@ -138,8 +137,6 @@ class SimilarDialog(Dialog):
             each.hide()
         self.undo.setEnabled(False)
         self._bind()
-        timer(self, 1000 // eye_loops.RATE_HZ, self._advance).start()
-        self._advance()
         self.finished.connect(self._finish)
         self.appear()
         work = partial(similar.search, app.config, name, examples)
@@ -161,6 +158,7 @@ class SimilarDialog(Dialog):
         for tile in sorted(self.tiles, key=lambda tile: tile.unsure):
             self._refill(tile)
         for view, event in zip(self.examples, search.examples, strict=False):
+            view.show_loop(None)
             view.show()
             self._read(event.recording_id, event.interval, view.show_loop)
         self.tiles[0].setFocus()
@@ -256,10 +254,6 @@ class SimilarDialog(Dialog):
         index, count = self.tiles.index(tile), len(self.tiles)
         later = (self.tiles[(index + n * by) % count] for n in range(1, count + 1))
         next((each for each in later if each.candidate), self.undo).setFocus()
-
-    def _advance(self) -> None:
-        for view in (*self.examples, *(tile.eyes for tile in self.tiles)):
-            view.advance()
 
     def _finish(self) -> None:
         self._closed = True

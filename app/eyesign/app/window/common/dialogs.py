@@ -1,6 +1,8 @@
 """What every dialog is built on, and the questions that more than one page asks."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QInputDialog, QPushButton, QWidget
@@ -9,6 +11,7 @@ from eyesign.app.present import status
 from eyesign.app.qt import LANGUAGES, tr
 from eyesign.app.services import people
 from eyesign.app.window.common.layouts import Cell, column, row
+from eyesign.app.window.common.seen import outwait_double_tap
 from eyesign.app.window.common.widgets import button, choice, confirm, refill, remark, tell, tint
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.snapshot import CameraSnapshot
@@ -41,12 +44,12 @@ class Dialog(QDialog):
         first.setDefault(True)
         return row(*left, None, button(tr("Cancel"), self.reject), first)
 
-    def appear(self, width: int = 0, height: int = 0, alone: bool = False) -> None:
-        """Show it, at this size or more. With `alone`, others of its class and name are closed."""
+    def appear(self, width: int = 0, height: int = 0, alone: str = "") -> None:
+        """Show it, at this size or more. Another that was shown as the same `alone` is closed."""
         if alone and (parent := self.parentWidget()):
-            for other in parent.findChildren(type(self)):
-                if other is not self and other.objectName() == self.objectName():
-                    other.close()
+            for other in parent.findChildren(Dialog, alone):
+                other.close()
+        self.setObjectName(alone)
         self.resize(width or self.sizeHint().width(), height or self.sizeHint().height())
         self.show()
         self.activateWindow()
@@ -54,18 +57,31 @@ class Dialog(QDialog):
 
 def ask_videos(parent: QWidget) -> list[Path]:
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
-    kinds = f"{tr('Videos')} ({patterns});;{tr('All files')} (*)"
-    hide = QFileDialog.Option.HideNameFilterDetails
-    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open videos"), filter=kinds, options=hide)
-    return [Path(name) for name in names]
+    kinds, hide = f"{tr('Videos')} ({patterns})", QFileDialog.Option.HideNameFilterDetails
+    return ask_files(parent, tr("Open videos"), kinds, options=hide)
+
+
+def ask_files(parent: QWidget, title: str, kinds: str, start: str = "", **more: Any) -> list[Path]:
+    ask, kinds = QFileDialog.getOpenFileNames, f"{kinds};;{tr('All files')} (*)"
+    names = outwait_double_tap(parent) and ask(parent, title, start, kinds, **more)[0]
+    return [Path(name) for name in names or []]
+
+
+def ask_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return _ask_path(parent, lambda: QFileDialog.getOpenFileName(parent, title, "", kinds)[0])
+
+
+def ask_folder(parent: QWidget, title: str, start: str = "") -> Path | None:
+    return _ask_path(parent, lambda: QFileDialog.getExistingDirectory(parent, title, start))
 
 
 def ask_target(parent: QWidget, suggestion: str) -> Path | None:
-    suffix = Path(suggestion).suffix
-    name, _ = QFileDialog.getSaveFileName(
-        parent, tr("Save as"), str(Path.home() / suggestion), f"*{suffix}"
-    )
-    return Path(name) if name else None
+    asked = tr("Save as"), str(Path.home() / suggestion), f"*{Path(suggestion).suffix}"
+    return _ask_path(parent, lambda: QFileDialog.getSaveFileName(parent, *asked)[0])
+
+
+def _ask_path(parent: QWidget, prompt: Callable[[], str]) -> Path | None:
+    return Path(name) if outwait_double_tap(parent) and (name := prompt()) else None
 
 
 def ask_name(parent: QWidget, current: str = "") -> str | None:

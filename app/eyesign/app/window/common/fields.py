@@ -1,4 +1,4 @@
-"""Boxes for a day, a time and a setting, and widgets that show a chart and a small table."""
+"""Boxes for a day, a time and a setting, a chart, and views under tabs."""
 
 import re
 from collections.abc import Callable
@@ -6,12 +6,11 @@ from datetime import date, time
 from typing import Generic, cast
 
 from PySide6.QtCore import QDate, QRectF, QSignalBlocker, QTime
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QDateEdit,
-    QGridLayout,
     QLineEdit,
     QStackedWidget,
     QTimeEdit,
@@ -21,8 +20,8 @@ from PySide6.QtWidgets import (
 from eyesign.app.present import charts
 from eyesign.app.present.charts import Data
 from eyesign.app.qt import tr
-from eyesign.app.window.common.layouts import empty
-from eyesign.app.window.common.widgets import entry, label, named, tick_box, toggle
+from eyesign.app.window.common.seen import guard
+from eyesign.app.window.common.widgets import entry, named, tick_box, toggle
 from eyesign.app.window.context import AppContext
 
 
@@ -39,6 +38,12 @@ class DayEdit(QDateEdit):
         self.day = day or date.today()
         self.dateChanged.connect(lambda: action())
         self._typed = ""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # Qt makes the calendar only when it is asked for, which is slow.
+        for part in self.calendarWidget().findChildren(QWidget):
+            guard(part)
+        super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Take a whole date as it is typed. Qt would fit it in wherever the cursor was."""
@@ -59,21 +64,21 @@ class DayEdit(QDateEdit):
             self.setDate(QDate(day.year, day.month, day.day))
 
 
-class ClockEdit(QTimeEdit):
-    """A time of day."""
+def clock_box(name: str, when: time = time()) -> QTimeEdit:
+    """Make a box for a time of day."""
+    made = named(QTimeEdit(), name)
+    made.setDisplayFormat("HH:mm")
+    made.setWrapping(True)
+    set_clock(made, when)
+    return made
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        named(self, name)
-        self.setDisplayFormat("HH:mm")
-        self.setWrapping(True)
 
-    @property
-    def chosen(self) -> time:
-        return time(self.time().hour(), self.time().minute())
+def clock_of(box: QTimeEdit) -> time:
+    return time(box.time().hour(), box.time().minute())
 
-    def choose(self, when: time) -> None:
-        self.setTime(QTime(when.hour, when.minute))
+
+def set_clock(box: QTimeEdit, when: time) -> None:
+    box.setTime(QTime(when.hour, when.minute))
 
 
 def switch(app: AppContext, text: str, setting: str) -> QCheckBox:
@@ -130,16 +135,3 @@ class Views(QStackedWidget):
             self.addWidget(view)
         self.tabs[0].setChecked(True)
         group.idToggled.connect(lambda: self.setCurrentIndex(group.checkedId()))
-
-
-class Table(QGridLayout):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setVerticalSpacing(2)
-
-    def fill(self, rows: list[list[str]]) -> None:
-        """Show these rows, of which the first is the header."""
-        empty(self)
-        for y, cells in enumerate(rows):
-            for x, cell in enumerate(cells):
-                self.addWidget(label(cell, "" if y else "faint"), y, x)

@@ -39,11 +39,14 @@ def column(*parts: Cell, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> Q
 
 
 def grid(*rows: Iterable[QWidget]) -> QGridLayout:
-    made = QGridLayout()
-    for y, cells in enumerate(rows):
-        for x, cell in enumerate(cells):
-            made.addWidget(cell, y, x)
-    return made
+    return _place(QGridLayout(), rows)
+
+
+def tabulate(table: QGridLayout, rows: Iterable[Iterable[str]]) -> None:
+    """Make a grid show these rows, of which the first is the header."""
+    empty(table)
+    table.setVerticalSpacing(2)
+    _place(table, ([label(c, "" if y else "faint") for c in cells] for y, cells in enumerate(rows)))
 
 
 def form(*fields: QWidget) -> QFormLayout:
@@ -72,6 +75,13 @@ def frame(layout: QLayout, role: str = "", margin: int = 0, width: int | None = 
 
 def card(title: str, *parts: Cell) -> QFrame:
     return frame(column(label(title, "heading"), *parts), "card", 14)
+
+
+def _place(made: QGridLayout, rows: Iterable[Iterable[QWidget]]) -> QGridLayout:
+    for y, cells in enumerate(rows):
+        for x, cell in enumerate(cells):
+            made.addWidget(cell, y, x)
+    return made
 
 
 def _fill(box: Box, parts: tuple[Cell, ...], spacing: int, margins: Margins) -> Box:

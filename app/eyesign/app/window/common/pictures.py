@@ -1,25 +1,39 @@
 """Pictures of eyes, still or in a loop, for every page."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QLabel
 
 from eyesign.app.qt import tr
-from eyesign.core.teaching.eye_loops import EyeLoop
+from eyesign.core.teaching.eye_loops import RATE_HZ, EyeLoop
 from eyesign.core.types import Image
 
 
 class EyesLabel(QLabel):
-    """Shows an eye crop, dimmed in Night view."""
+    """Shows an eye crop, or plays a loop of them. Both are dimmed in Night view."""
 
     def __init__(self, name: str, width: int, jpeg: bytes | None = None) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleName(name)
         self.setFixedSize(width, width // 2)
+        self.pictures: list[QPixmap] = []
+        """Those of its loop."""
+        self._during, self._at = range(0), 0
+        self._timer = QTimer(self, interval=1000 // RATE_HZ)
+        self._timer.timeout.connect(self._advance)
         self.show_eyes(jpeg)
 
     def show_eyes(self, jpeg: bytes | None) -> None:
         self.setPixmap(eyes_picture(jpeg)) if jpeg else self.setText(tr("No picture"))
+
+    def show_loop(self, loop: EyeLoop | None) -> None:
+        """Play a loop, with a bar under the moment itself. With None, say that one is coming."""
+        self.setFixedHeight(round(0.6 * self.width()))
+        self.pictures, self._at = list(map(pixmap_of, loop.pictures if loop else [])), -1
+        self._during = loop.during if loop else range(0)
+        self.setText(tr("No picture") if loop else "…")
+        self._timer.start()
+        self._advance()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.pixmap().isNull():
@@ -28,35 +42,13 @@ class EyesLabel(QLabel):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(self.contentsRect(), for_the_hour(self.pixmap()))
+            if self._at in self._during:
+                painter.fillRect(0, self.height() - 4, self.width(), 4, self.palette().accent())
 
-
-class LoopLabel(EyesLabel):
-    """Plays a loop of eyes. A bar along its foot shows the pictures of the moment itself."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__("", width)
-        self.pictures: list[QPixmap] = []
-        self._during, self._at = range(0), 0
-        self.setFixedHeight(round(0.6 * width))
-        self.setWordWrap(True)
-
-    def show_loop(self, loop: EyeLoop | None) -> None:
-        """Show a loop, or with None that one is being read."""
-        self.pictures, self._at = list(map(pixmap_of, loop.pictures if loop else [])), -1
-        self._during = loop.during if loop else range(0)
-        self.setText(tr("No picture") if loop else "…")
-        self.advance()
-
-    def advance(self) -> None:
+    def _advance(self) -> None:
         if self.pictures:
             self._at = (self._at + 1) % len(self.pictures)
             self.setPixmap(self.pictures[self._at])
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.pictures and self._at in self._during:
-            with QPainter(self) as painter:
-                painter.fillRect(0, self.height() - 4, self.width(), 4, self.palette().accent())
 
 
 def eyes_picture(jpeg: bytes | None) -> QPixmap:

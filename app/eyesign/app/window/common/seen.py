@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -99,6 +99,21 @@ def make_way() -> None:
             prompt.reject()
 
 
+def outwait_double_tap(parent: QWidget) -> bool:
+    """Take no input until a second tap would have landed, before a prompt that cannot be guarded.
+
+    Return False if a new alarm came meanwhile, since the prompt would then be in its way.
+    """
+    double_s = min(READING_S, QApplication.doubleClickInterval() / 1000)
+    if not 0 <= (passed_s := now() - _guard().pressed_at) < double_s:
+        return True
+    unseen = QDialog(parent)
+    unseen.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    unseen.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    QTimer.singleShot(round(1000 * (double_s - passed_s)), unseen, unseen.accept)
+    return bool(unseen.exec())
+
+
 class Button(QPushButton):
     """A guarded button. Enter presses it too, since the space bar may be taken by an alarm."""
 
@@ -125,6 +140,8 @@ class Button(QPushButton):
 class _Guard(QObject):
     """Filters the events of all guarded controls."""
 
+    pressed_at = -math.inf
+
     def eventFilter(self, control: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind not in _FILTERED or not isinstance(control, QWidget) or control not in _sights:
@@ -133,6 +150,8 @@ class _Guard(QObject):
             is_read(control)
             _restart(control)
             return False
+        if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress):
+            self.pressed_at = now()
         if isinstance(event, QMouseEvent):
             return _refuses_tap(control, event)
         if isinstance(event, QKeyEvent):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import (
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QObject,
@@ -12,6 +13,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
     QTimer,
+    SignalInstance,
 )
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
@@ -265,6 +267,30 @@ def timer(owner: QObject, ms: int, action: Callable[[], object], once: bool = Fa
     return made
 
 
-def while_shown(owner: QWidget, ms: int, action: Callable[[], object]) -> None:
-    """Run an action every so often, except while its widget is hidden."""
-    timer(owner, ms, lambda: action() if owner.isVisible() else None).start()
+def while_shown(
+    owner: QWidget, action: Callable[[], object], *signals: SignalInstance, every_ms: int = 0
+) -> None:
+    """Run an action when a widget appears and, while it shows, at these signals or so often."""
+    refresher = _Refresher(owner, action)
+    for signal in (refresher.timeout, *signals):
+        signal.connect(refresher.run)
+    if every_ms:
+        refresher.start(every_ms)
+
+
+class _Refresher(QTimer):
+    """It is the widget's child, so its connections end with the widget."""
+
+    def __init__(self, owner: QWidget, action: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self._owner, self._action = owner, action
+        owner.installEventFilter(self)
+
+    def run(self) -> None:
+        if self._owner.isVisible():
+            self._action()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self._action()
+        return False

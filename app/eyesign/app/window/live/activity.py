@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 
 from eyesign.app.present import night_words, status
 from eyesign.app.qt import tr
@@ -39,16 +38,13 @@ class Activity(Listing[Happening | Subject]):
         self.setWordWrap(True)
         self.itemClicked.connect(self._ask)
         self.itemActivated.connect(self._activate)
-        while_shown(self, _REREAD_MS, self.reload)
+        while_shown(self, self.reload, every_ms=_REREAD_MS)
         for signal in (app.changed, app.tried):
             signal.connect(self.reload)
         self.reload()
 
     def reload(self) -> None:
         self._reading.run(self._read, self._show)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.reload()
 
     def _read(self) -> list[Happening | Subject]:
         """Return what the journal has yet to take, and then what it has."""

@@ -95,7 +95,9 @@ class AlertCard(QFrame):
         self.setLayout(column(*parts, *asking, spacing=4, margins=(10, 6, 10, 10)))
         self.setProperty("role", "card")
         timer(self, _CHECK_MS, self.check).start()
-        while_shown(self.replay, _REPLAY_MS, lambda: self.shown and self._replay(self.shown))
+        while_shown(
+            self.replay, lambda: self.shown and self._replay(self.shown), every_ms=_REPLAY_MS
+        )
         app.tried.connect(self.check)
         self.hide()
 

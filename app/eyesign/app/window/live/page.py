@@ -71,7 +71,7 @@ class WatchPage(QWidget):
         self._hands: object = None
         self._rounds, self._used_at = 0, -math.inf
         self.overlay.fitted.connect(self._show_selected)
-        while_shown(self.plot, _PLOT_MS, self._draw_plot)
+        while_shown(self.plot, self._draw_plot, every_ms=_PLOT_MS)
         app.restyled.connect(self._rest)
 
     @property

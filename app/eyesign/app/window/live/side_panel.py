@@ -27,7 +27,7 @@ from eyesign.app.window.context import AppContext
 from eyesign.app.window.live.activity import Activity
 from eyesign.app.window.live.alert_card import AlertCard
 from eyesign.app.window.live.undo_box import UndoBox
-from eyesign.app.window.notes import NoteDialog, NotesDialog
+from eyesign.app.window.notes import NoteDialog, show_notes
 from eyesign.core.monitor.snapshot import Alert, CameraSnapshot, Health, MonitorEvent
 from eyesign.core.records import MAX_NOTE, Care, Note, care_buttons
 
@@ -167,4 +167,4 @@ class SidePanel(QWidget):
 
     def _list_notes(self) -> None:
         draft = self._draft()
-        NotesDialog(self.window(), self._app, draft.moment - 24 * 3600, draft.moment, draft)
+        show_notes(self.window(), self._app, draft.moment - 24 * 3600, draft.moment, draft)

@@ -1,24 +1,34 @@
 """Offers the cameras, a network camera, a video file and the demo, and asks whose bed it is."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtMultimedia import QMediaDevices
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.services.monitoring import demo_source
+from eyesign.app.services.monitoring import (
+    demo_source,
+    known_streams,
+    make_way_for_stream,
+    name_bed,
+)
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.layouts import column, empty, row
-from eyesign.app.window.common.widgets import button, choice, entry, label, remark, tell
+from eyesign.app.window.common.widgets import (
+    button,
+    choice,
+    entry,
+    label,
+    remark,
+    tell,
+    while_shown,
+)
 from eyesign.app.window.context import AppContext
-from eyesign.core.monitor import beds
 from eyesign.core.settings import Camera
 from eyesign.core.video import cameras, sources
 
@@ -43,14 +53,11 @@ class SourceList(QWidget):
         self._none = label(tr("No webcam was found. Plug one in, or choose below."), "faint", True)
         self._column = column()
         self.setLayout(column(self._none, self._column))
-        QMediaDevices(self).videoInputsChanged.connect(self._fill)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._fill()
+        while_shown(self, self._fill, QMediaDevices(self).videoInputsChanged)
 
     def options(self) -> list[tuple[str, Callable[[], object]]]:
         plugged = list(cameras.cameras().values())
-        streams = list(self._known_streams().values())
+        streams = list(known_streams(self._app.settings).values())
         watched = [source.address for source in self._app.monitor.cameras.values()]
         unused = [each for each in plugged + streams[-4:] if each.address not in watched]
 
@@ -94,7 +101,7 @@ class SourceList(QWidget):
     def _ask_name(self, address: str) -> None:
         for source in self._app.monitor.cameras.values():
             if source.address == address and not source.chosen:
-                NameDialog(self.window(), self._app, source)
+                ask_whose_bed(self.window(), self._app, source)
 
     def _ask_camera(self, mended: Camera | None = None) -> "CameraDialog":
         from eyesign.app.window.finder import CameraDialog
@@ -104,73 +111,45 @@ class SourceList(QWidget):
         return dialog
 
     def _pick_stream(self, mended: Camera | None, address: str) -> None:
-        """Watch a stream. With a new password it is the same bed, and keeps its person."""
-        monitor, source = self._app.monitor, sources.source_for(address)
-        places = {sources.place_of(each.address): id for id, each in monitor.cameras.items()}
-        id = places.get(place := sources.place_of(address))
-        if id is None and mended:
-            # The address itself may have been corrected, which makes it another place.
-            id = places.get(sources.place_of(mended.address))
-        known = self._known_streams().get(place, source) if id is None else monitor.cameras[id]
-        failing = [camera.id for camera in monitor.health().cameras if camera.problem]
-        # One that still plays on its old password would be refused when it next opens. One that is
-        # waiting to try the same password again need wait no longer.
-        if id is not None and (known.address != address or id in failing):
-            monitor.remove_camera(id)
-        self._pick(replace(known, address=address, name=source.name))
-
-    def _known_streams(self) -> dict[str, Camera]:
-        """By place, each with the login that was used last."""
-        known = (each for each in self._app.settings.cameras if "://" in each.address)
-        return {sources.place_of(each.address): each for each in known}
+        self._pick(make_way_for_stream(self._app.monitor, address, mended))
 
     def _ask_file(self) -> None:
         for path in dialogs.ask_videos(self.window()):
             self._pick(self._app.settings.recall(sources.source_for(str(path))))
 
 
-class NameDialog(Dialog):
-    """Asks who is watched in a bed, and what it is called."""
+def ask_whose_bed(parent: QWidget, app: AppContext, source: Camera) -> None:
+    """Ask who is watched in a bed, and what it is called."""
 
-    def __init__(self, parent: QWidget, app: AppContext, source: Camera) -> None:
-        super().__init__(parent, app)
-        self._source = source
-        self.name, advice = bed_box(source.chosen)
-        self.name.selectAll()
-        self.person = choice(tr("Person"), {}, self._pick_person)
-        dialogs.fill_people(self.person, app, source.person)
-        self.problem = remark("heading")
-        self.save = button(tr("Save"), self._save, "primary")
-        self.save.setDefault(True)
-        self.lay_out(
-            label(tr("What is this bed called?"), "heading"),
-            label(source.name, "faint", wrap=True),
-            self.name,
-            self.problem,
-            advice,
-            label(tr("Who is being watched?"), "heading"),
-            self.person,
-            row(None, button(tr("Not now"), self.reject), self.save),
-        )
-        self.appear(420, 280)
+    def pick() -> None:
+        picked = partial(dialogs.picked_person, person, app, source.person)
+        if not app.attempt(picked, partial(tell, problem)):
+            dialogs.fill_people(person, app, source.person)
 
-    def _pick_person(self) -> None:
-        pick = partial(dialogs.picked_person, self.person, self._app, self._source.person)
-        if not self._app.attempt(pick, partial(tell, self.problem)):
-            dialogs.fill_people(self.person, self._app, self._source.person)
+    def save() -> None:
+        if app.attempt(partial(name_bed, app.monitor, source, name.text()), partial(tell, problem)):
+            for id, each in app.monitor.cameras.items():
+                if each.address == source.address and person.currentData() != source.person:
+                    app.monitor.change_camera(id, person=person.currentData())
+            dialog.accept()
 
-    def _save(self) -> None:
-        monitor, source, person = self._app.monitor, self._source, self.person.currentData()
-        name = partial(name_bed, self._app, source, self.name.text())
-        if self._app.attempt(name, partial(tell, self.problem)):
-            for id, each in monitor.cameras.items():
-                if each.address == source.address and person != source.person:
-                    monitor.change_camera(id, person=person)
-            self.accept()
-
-
-def name_bed(app: AppContext, source: Camera, typed: str) -> None:
-    app.monitor.name_bed(source.address, beds.checked(typed, source, app.monitor.cameras.values()))
+    dialog, problem, (name, advice) = Dialog(parent, app), remark("heading"), bed_box(source.chosen)
+    name.selectAll()
+    person = choice(tr("Person"), {}, pick)
+    dialogs.fill_people(person, app, source.person)
+    saving = button(tr("Save"), save, "primary")
+    saving.setDefault(True)
+    dialog.lay_out(
+        label(tr("What is this bed called?"), "heading"),
+        label(source.name, "faint", wrap=True),
+        name,
+        problem,
+        advice,
+        label(tr("Who is being watched?"), "heading"),
+        person,
+        row(None, button(tr("Not now"), dialog.reject), saving),
+    )
+    dialog.appear(420, 280)
 
 
 def bed_box(name: str = "") -> tuple[QLineEdit, QLabel]:

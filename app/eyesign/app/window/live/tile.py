@@ -27,7 +27,7 @@ from eyesign.app.window.common.widgets import (
     tint,
 )
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.live.source_list import NameDialog
+from eyesign.app.window.live.source_list import ask_whose_bed
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.monitor.states import State, state_for
 from eyesign.core.types import QUESTIONS
@@ -142,7 +142,7 @@ class Tile(QFrame):
         camera, monitor = self.camera, self._app.monitor
         add_action(menu, tr("Enlarge, or show all beds"), partial(self.enlarged.emit, self.id))
         if not camera.finished and (source := monitor.cameras.get(self.id)):
-            name = partial(NameDialog, self.window(), self._app, source)
+            name = partial(ask_whose_bed, self.window(), self._app, source)
             add_action(menu, tr("Person and bed…"), name)
             add_action(menu, tr("Choose face"), partial(self.choice_wanted.emit, self.id))
             minutes = 0 if camera.pause_left_s else self._app.settings.watch_pause_min

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from eyesign.app.present import status
@@ -44,11 +43,8 @@ class Toolbar(QWidget):
         for control in (self.add, self.view, self.duty, self.silence):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._show_duty(None)
-        while_shown(self, _ADVICE_MS, self._advise)
-        while_shown(self, _DUTY_MS, self._read_duty)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._read_duty()
+        while_shown(self, self._advise, every_ms=_ADVICE_MS)
+        while_shown(self, self._read_duty, every_ms=_DUTY_MS)
 
     def refresh(self, health: Health, camera: CameraSnapshot) -> None:
         self.add.setEnabled(len(health.cameras) < MAX_CAMERAS)

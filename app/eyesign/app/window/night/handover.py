@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from eyesign.app.present import handover_report, night_words
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
-from eyesign.app.window.common.fields import Table
-from eyesign.app.window.common.layouts import column, frame, row, scrolling
+from eyesign.app.window.common.layouts import column, frame, grid, row, scrolling, tabulate
 from eyesign.app.window.common.widgets import button, label, tell
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.night.summary import Summary
@@ -29,7 +28,7 @@ class HandoverView(QWidget):
         self.title, self.status = label(role="heading"), label(role="faint", wrap=True)
         self.save = button(tr("Save as PDF…"), self._save)
         self.print = button(tr("Print…"), self._print, "primary")
-        self.overview, self._list = Table(), column()
+        self.overview, self._list = grid(), column()
         scroll = scrolling(frame(column(frame(self.overview, "card", 12), self._list, None)))
         controls = row(self.title, (self.status, 1), self.save, self.print, spacing=12)
         self.setLayout(column(controls, (scroll, 1)))
@@ -44,14 +43,14 @@ class HandoverView(QWidget):
     def say(self, text: str) -> None:
         """Show this in place of the nights."""
         self.status.setText(text)
-        self.overview.fill([])
+        tabulate(self.overview, [])
         for card in self.cards.values():
             card.hide()
 
     def show_nights(self, read: list[Night]) -> None:
         nothing = tr("Nothing was watched or noted during this night.")
         self.status.setText(night_words.on_duty(read) if read else nothing)
-        self.overview.fill(night_words.overview(read))
+        tabulate(self.overview, night_words.overview(read))
         for index, night in enumerate(read):
             if night.who not in self.cards:
                 self.cards[night.who] = NightCard(self._app)

@@ -14,18 +14,10 @@ from eyesign.app.present import night_words
 from eyesign.app.present.night_strip import Item
 from eyesign.app.qt import tr
 from eyesign.app.services import nights
-from eyesign.app.window.common.fields import ClockEdit, DayEdit, Views
+from eyesign.app.window.common.fields import DayEdit, Views, clock_box, clock_of, set_clock
 from eyesign.app.window.common.layouts import column, frame, row, scrolling
 from eyesign.app.window.common.verdicts import KEYS
-from eyesign.app.window.common.widgets import (
-    bind,
-    button,
-    choice,
-    label,
-    named,
-    refill,
-    while_shown,
-)
+from eyesign.app.window.common.widgets import bind, button, choice, label, named, refill, timer
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.night.handover import HandoverView
 from eyesign.app.window.night.quick_pass import QuickPass
@@ -68,7 +60,7 @@ class NightPage(QWidget):
         self.episodes.selected.connect(self.summary.mark)
         self.episodes.edited.connect(self._recount)
         self.cares.selected.connect(self.summary.mark)
-        while_shown(self, _REFRESH_MS, self._load)
+        timer(self, _REFRESH_MS, self._load).start()
         app.changed.connect(self._load)
         self._bind(scroll)
 
@@ -181,8 +173,8 @@ class Chooser(QWidget):
             arrow.setAutoRepeat(True)
             arrow.setToolTip(arrow.accessibleName())
             arrow.setFixedWidth(34)
-        self.start = ClockEdit(tr("The night starts at"))
-        self.end = ClockEdit(tr("The night ends at"))
+        self.start = clock_box(tr("The night starts at"))
+        self.end = clock_box(tr("The night ends at"))
         for edit in (self.start, self.end):
             edit.timeChanged.connect(self._set_hours)
             edit.setKeyboardTracking(False)
@@ -225,9 +217,9 @@ class Chooser(QWidget):
             self._date.day = day
         self.next.setEnabled(self.day < latest)
         for edit, clock in ((self.start, hours.start), (self.end, hours.end)):
-            if edit.chosen != clock:
+            if clock_of(edit) != clock:
                 with QSignalBlocker(edit):
-                    edit.choose(clock)
+                    set_clock(edit, clock)
 
     def _to_open(self) -> date:
         with suppress(EyesignError):
@@ -239,7 +231,7 @@ class Chooser(QWidget):
 
     def _set_hours(self) -> None:
         at_last_night = self.day == self._last_night
-        start, end = (f"{edit.chosen:%H:%M}" for edit in (self.start, self.end))
+        start, end = (f"{clock_of(edit):%H:%M}" for edit in (self.start, self.end))
         self._app.save_settings(shift_start=start, shift_end=end)
         self._last_night = self._to_open()
         self.go_to(self._last_night if at_last_night else self.day)

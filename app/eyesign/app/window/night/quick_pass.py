@@ -76,7 +76,7 @@ class QuickPass(QWidget):
 
     def _play(self) -> None:
         if filmed := _filmed(self.list.current):
-            ClipDialog(self.window(), self._app, filmed)
+            _show_clip(self.window(), self._app, filmed)
 
     def _nearest(self, moment: float) -> int:
         away = [abs(episode.start - moment) for episode in self.list.values]
@@ -103,23 +103,20 @@ class QuickPass(QWidget):
         self.selected.emit(episode)
 
 
-class ClipDialog(Dialog):
-    """Plays an episode over and over, from its clip or its video."""
-
-    def __init__(self, parent: QWidget, app: AppContext, filmed: Row) -> None:
-        recording, event = filmed
-        when = dates.date_and_time(recording.started + event.start_s)
-        super().__init__(parent, app, f"{night_words.name(recording.who)} · {when}")
-        self.player = player = Player(app)
-        self.finished.connect(player.stop)
-        app.deleting.connect(self.reject)
-        player.open(recording)
-        player.loop_interval = (max(0, event.start_s - _AROUND_S), event.end_s + _AROUND_S)
-        player.seek(player.loop_interval[0])
-        self.lay_out((player, 1), row(None, button(tr("Close"), self.reject)))
-        self.appear(720, 500, alone=True)
-        bind(self, {"K": player.playing.toggle, "L": player.looping.toggle}, once=["K", "L"])
-        player.playing.setChecked(True)
+def _show_clip(parent: QWidget, app: AppContext, filmed: Row) -> None:
+    """Play an episode over and over, from its clip or its video."""
+    recording, event = filmed
+    when = dates.date_and_time(recording.started + event.start_s)
+    dialog, player = Dialog(parent, app, f"{night_words.name(recording.who)} · {when}"), Player(app)
+    dialog.finished.connect(player.stop)
+    app.deleting.connect(dialog.reject)
+    player.open(recording)
+    player.loop_interval = (max(0, event.start_s - _AROUND_S), event.end_s + _AROUND_S)
+    player.seek(player.loop_interval[0])
+    dialog.lay_out((player, 1), row(None, button(tr("Close"), dialog.reject)))
+    dialog.appear(720, 500, alone="clip")
+    bind(dialog, {"K": player.playing.toggle, "L": player.looping.toggle}, once="KL")
+    player.playing.setChecked(True)
 
 
 def _filmed(episode: Episode | None) -> Row | None:

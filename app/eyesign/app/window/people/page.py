@@ -3,14 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from eyesign.app.qt import tr
 from eyesign.app.services import people, storage
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layouts import card, column, frame, row, scrolling
-from eyesign.app.window.common.widgets import Listing, button, choice, confirm, label, named
+from eyesign.app.window.common.widgets import (
+    Listing,
+    button,
+    choice,
+    confirm,
+    label,
+    named,
+    while_shown,
+)
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.rules_panel import RulesPanel
 from eyesign.app.window.people.teach_panel import TeachPanel
@@ -43,16 +50,9 @@ class PeoplePage(QWidget):
         )
         left = frame(column(button(tr("Add a person…"), self._add), (self.list, 1)), width=236)
         self.setLayout(row(left, (self._profile, 1), (self._nobody, 1), spacing=14))
-        app.changed.connect(self._reload)
-        # A preview reads clips, and keeps pictures of the eyes in a file of its own.
-        app.deleting.connect(self._close_teaching)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._reload()
+        while_shown(self, self._reload, app.changed)
 
     def _reload(self, name: str | None = None) -> None:
-        if not self.isVisible():
-            return
         name = name or self._name.text()
         self.list.fill(everyone := people.everyone())
         self.list.select(next((n for n, each in enumerate(everyone) if each.name == name), 0))
@@ -67,9 +67,6 @@ class PeoplePage(QWidget):
             self.eyes.setCurrentIndex(list(Eyes).index(person.eyes))
             self.rules.open(person)
         self.teaching.open(person.name if person else None)
-
-    def _close_teaching(self) -> None:
-        self.teaching.open(None)
 
     def _add(self) -> None:
         if name := dialogs.ask_name(self):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from eyesign.app.present import strings, teaching
@@ -22,6 +22,7 @@ from eyesign.app.window.common.widgets import (
     tell,
     timer,
     toggle,
+    while_shown,
 )
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.exports.rows import Progress
@@ -58,7 +59,8 @@ class Glance(QWidget):
         self.run = button(ask, self._start, "primary")
         self.cancel = button(tr("Cancel"), self._offer)
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), tr("Preview"))
-        self._timer, self._eyes = timer(self, 200, self._refresh), column(spacing=4)
+        while_shown(self._bar, self._refresh, every_ms=200)
+        self._eyes = column(spacing=4)
         top = row((self.headline, 1), (self.problem, 1), self.link)
         foot = row((self.hint, 1), self.run, self.cancel)
         self.setLayout(column(top, self._eyes, self._bar, foot))
@@ -71,7 +73,6 @@ class Glance(QWidget):
     def say(self, hint: str, problem: str = "", preview: Preview | None = None) -> None:
         """Show this in place of any preview, which is stopped."""
         self.job.cancel()
-        self._timer.stop()
         show_if(False, self.run, self.cancel, self._bar)
         self.preview = preview
         lines = [teaching.headline(preview), *teaching.details(preview)] if preview else [""]
@@ -100,8 +101,6 @@ class Glance(QWidget):
         self.say("")
         self.job.run_long(self._work, self._show, self._offer, self._rest)
         show_if(True, self._bar, self.cancel)
-        self._refresh()
-        self._timer.start()
 
     def _show(self, preview: Preview) -> None:
         self.say(teaching.wanted(preview), self._refusal(preview), preview)
@@ -115,50 +114,42 @@ class Glance(QWidget):
         self.details.setVisible(self.link.isChecked() and bool(self.details.text()))
 
 
-class Relearner(QObject):
-    """Learns stale lessons again, one at a time, and tells the caregiver of those that stay so."""
+def keep_lessons_fresh(app: AppContext, owner: QWidget) -> None:
+    """Learn stale lessons again, one at a time, and tell the caregiver of those that stay so."""
+    reads, job, told = Latest(app, owner), Latest(app, owner), set[tuple[str, Stale]]()
 
-    def __init__(self, app: AppContext, parent: QObject) -> None:
-        super().__init__(parent)
-        self._app, self._job, self._reads = app, Latest(app, self), Latest(app, self)
-        self._told: set[tuple[str, Stale]] = set()
-        self._timer = timer(self, _STALE_EVERY_MS, self._look)
-        app.changed.connect(self._look)
-        app.deleting.connect(self.stop)
-        app.once_settled(self._look, self)
+    def look() -> None:
+        looking.start()
+        if not job.is_running:
+            reads.run(partial(stale_lessons, app.config), found, str)
 
-    def stop(self) -> None:
-        self._job.cancel()
-        self._reads.cancel()
-        self._timer.stop()
-
-    def _look(self) -> None:
-        self._timer.start()
-        if not self._job.is_running:
-            self._reads.run(partial(stale_lessons, self._app.config), self._found, str)
-
-    def _found(self, stale: list[tuple[str, Stale, bool]]) -> None:
-        self._told &= {(name, why) for name, why, _ in stale}
+    def found(stale: list[tuple[str, Stale, bool]]) -> None:
+        told.intersection_update((name, why) for name, why, _ in stale)
         for name, why, unasked in stale:
             if not unasked:
-                self._tell(name, why)
-            elif not self._job.is_running:
+                warn(name, why)
+            elif not job.is_running:
                 # After a failure it is tried again in a minute.
-                outcomes = partial(self._learned, name), partial(self._tell, name, why)
-                work, rest = (
-                    partial(relearn, self._app.config, name),
-                    partial(rest_share, self._app),
+                outcomes = partial(learned, name), partial(warn, name, why)
+                job.run_long(
+                    partial(relearn, app.config, name), *outcomes, partial(rest_share, app)
                 )
-                self._job.run_long(work, *outcomes, rest)
 
-    def _tell(self, name: str, why: Stale, _problem: str = "") -> None:
-        if (name, why) not in self._told:
-            self._told.add((name, why))
-            self._app.noticed.emit(strings.notice(stale_notice(name, why)))
+    def warn(name: str, why: Stale, _problem: str = "") -> None:
+        if (name, why) not in told:
+            told.add((name, why))
+            app.noticed.emit(strings.notice(stale_notice(name, why)))
 
-    def _learned(self, name: str, replaced: bool) -> None:
+    def learned(name: str, replaced: bool) -> None:
         if replaced:
             text = tr("What {name} was taught has been learned again from their verdicts.")
-            self._app.noticed.emit(text.format(name=name))
-            self._app.person_changed(name, name)
-        self._look()
+            app.noticed.emit(text.format(name=name))
+            app.person_changed(name, name)
+        look()
+
+    looking = timer(owner, _STALE_EVERY_MS, look)
+    app.changed.connect(looking.timeout)
+    for stop in (job.cancel, reads.cancel, looking.stop):
+        app.deleting.connect(stop)
+        app.closing.connect(stop)
+    app.once_settled(look, owner)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from eyesign.app.present import rule_preview
 from eyesign.app.qt import tr
 from eyesign.app.services import nights, people
-from eyesign.app.window.common.fields import ClockEdit, Table
-from eyesign.app.window.common.layouts import card, column, frame, grid, row
+from eyesign.app.window.common.fields import clock_box, clock_of, set_clock
+from eyesign.app.window.common.layouts import card, column, frame, grid, row, tabulate
 from eyesign.app.window.common.widgets import button, choice, label, named, show_if, tick_box, timer
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.core.detection.alarm_rules import ALWAYS_S, COUNTS, MINUTES, SECONDS
@@ -29,11 +29,11 @@ class RulesPanel(QWidget):
         self.by_day, self.by_night = RuleEditor(tr("Alarm rule")), RuleEditor(tr("By night"))
         self._by_day_title, self._by_night_title = label(tr("By day")), label(tr("By night"))
         self.other_by_night = tick_box(tr("Another rule by night"))
-        self.night_start = ClockEdit(tr("The night begins"))
-        self.night_end = ClockEdit(tr("The night ends"))
+        self.night_start = clock_box(tr("The night begins"))
+        self.night_end = clock_box(tr("The night ends"))
         self._hours = frame(row(self.night_start, label("–"), self.night_end))
         self.effect, self._state = label(wrap=True), label(role="faint", wrap=True)
-        self._table = Table()
+        self._table = grid()
         self._table.setHorizontalSpacing(28)
         self._figures = frame(row(self._table, None))
         self.use = button(tr("Use this rule"), self._use, "primary")
@@ -58,7 +58,7 @@ class RulesPanel(QWidget):
     @property
     def _rules(self) -> AlarmRules:
         if self.other_by_night.isChecked():
-            hours = (self.night_start.chosen, self.night_end.chosen)
+            hours = (clock_of(self.night_start), clock_of(self.night_end))
             return AlarmRules(self.by_day.rule, self.by_night.rule, *hours)
         usual = self._app.settings.hours
         return AlarmRules(self.by_day.rule, self.by_day.rule, usual.start, usual.end)
@@ -85,8 +85,8 @@ class RulesPanel(QWidget):
         self.by_day.open(rules.by_day)
         self.by_night.open(rules.by_night)
         self.other_by_night.setChecked(apart)
-        self.night_start.choose(hours.start)
-        self.night_end.choose(hours.end)
+        set_clock(self.night_start, hours.start)
+        set_clock(self.night_end, hours.end)
         self.effect.setText(tr("Checking the last seven nights…"))
         self._figures.hide()
         self._edited()
@@ -113,7 +113,7 @@ class RulesPanel(QWidget):
 
     def _show(self, found: RulePreview) -> None:
         self.effect.setText(rule_preview.sentences(found, self._is_changed))
-        self._table.fill([list(cells) for cells in rule_preview.table(found, self._is_changed)])
+        tabulate(self._table, rule_preview.table(found, self._is_changed))
         self._figures.show()
         self.use.setEnabled(self._is_changed)
 

@@ -55,9 +55,12 @@ class TeachPanel(QWidget):
         lesson = card(tr("Teach"), self._about, *outcome, *state)
         self.setLayout(column(lesson, self.sensitivity, spacing=10))
         self._clear()
+        # A preview reads clips, and keeps pictures of the eyes in a file of its own.
+        for signal in (app.deleting, app.closing):
+            signal.connect(self.open)
 
-    def open(self, name: str | None) -> None:
-        """Show their teaching. Opening the same person again does not end a preview."""
+    def open(self, name: str | None = None) -> None:
+        """Show their teaching, or nobody's. Opening the same person again ends no preview."""
         self._reads.cancel()
         if name != self._name:
             self._name = name

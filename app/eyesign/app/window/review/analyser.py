@@ -53,6 +53,9 @@ class Analyser(QWidget):
         self._warning = frame(column(self.failures, row(None, dismiss)), "warning", 8)
         self.setLayout(column(self.looking, self._working, self.done, self._warning, spacing=6))
         self._draw()
+        app.queued.connect(self.resume)
+        app.closing.connect(self.stop)
+        app.once_settled(self.resume, self)
 
     def add(self, given: list[Path], like: Job) -> None:
         """Queue files and folders, with the person and target of `like`."""

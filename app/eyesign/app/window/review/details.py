@@ -36,73 +36,63 @@ from eyesign.core.video.reader import MAX_FPS
 _MOST_HOURS = 999_999
 
 
-class TimesDialog(Dialog):
-    """Sets or shifts the selected recordings' start times. Each of the two follows the other."""
+def show_times(parent: QWidget, app: AppContext, chosen: list[Recording]) -> None:
+    """Ask for these recordings' start, or a shift of it. Each of the two follows the other."""
+    dialog, was = Dialog(parent, app, tr("Set times")), int(min(each.started for each in chosen))
 
-    def __init__(self, parent: QWidget, app: AppContext, chosen: list[Recording]) -> None:
-        super().__init__(parent, app, tr("Set times"))
-        self._chosen = chosen
-        self._was = min(recording.started for recording in chosen)
-        self.start = named(QDateTimeEdit(displayFormat="yyyy-MM-dd HH:mm:ss"), tr("Start time"))
-        self.start.setMinimumDateTime(QDateTime.fromSecsSinceEpoch(365 * 86400))
-        self.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(self._was)))
-        self.start.dateTimeChanged.connect(self._follow_start)
-        self.shift: dict[int, QSpinBox] = {}
-        for unit_s, name in ((3600, tr("hours")), (60, tr("minutes")), (1, tr("seconds"))):
-            most = _MOST_HOURS if unit_s == 3600 else 999
-            self.shift[unit_s] = named(
-                QSpinBox(minimum=-most, maximum=most, suffix=f" {name}"), name
-            )
-            self.shift[unit_s].valueChanged.connect(self._follow_shift)
-        self.back_to_back = tick_box(
-            tr("Each of the others starts where the one before ends"), lambda _: self._preview()
-        )
-        self.outcome = label(role="faint", wrap=True)
-        count = tr("{count} recordings").format(count=len(chosen))
-        self.save = button(tr("Set times"), self._save, "primary")
-        self.lay_out(
-            label(count if chosen[1:] else chosen[0].name, "heading", wrap=True),
-            label(tr("The first one starts at") if chosen[1:] else tr("Start time")),
-            self.start,
-            label(tr("Or shift by (a minus makes it earlier)")),
-            row(*self.shift.values()),
-            self.back_to_back,
-            self.outcome,
-            self.cancel_or(self.save),
-        )
-        self.back_to_back.setVisible(len(chosen) > 1)
-        self._preview()
-        self.appear()
+    def first() -> int:
+        return start.dateTime().toSecsSinceEpoch()
 
-    @property
-    def _first(self) -> float:
-        return self.start.dateTime().toSecsSinceEpoch()
-
-    def _follow_start(self) -> None:
-        left_s = self._first - int(self._was)
-        for unit_s, box in self.shift.items():
+    def follow_start() -> None:
+        left_s = first() - was
+        for unit_s, box in shift.items():
             with QSignalBlocker(box):
                 box.setValue(int(left_s / unit_s))
             left_s -= box.value() * unit_s
-        self._preview()
+        preview()
 
-    def _follow_shift(self) -> None:
-        shift_s = sum(unit_s * box.value() for unit_s, box in self.shift.items())
-        with QSignalBlocker(self.start):
-            self.start.setDateTime(QDateTime.fromSecsSinceEpoch(int(self._was) + shift_s))
-        self._preview()
+    def follow_shift() -> None:
+        shift_s = sum(unit_s * box.value() for unit_s, box in shift.items())
+        with QSignalBlocker(start):
+            start.setDateTime(QDateTime.fromSecsSinceEpoch(was + shift_s))
+        preview()
 
-    def _preview(self) -> None:
-        starts = retiming.starts_for(self._chosen, self._first, self.back_to_back.isChecked())
-        end = max(start + each.duration_s for start, each in zip(starts, self._chosen, strict=True))
-        first, last = (dates.date_and_time(moment, seconds=True) for moment in (self._first, end))
-        self.outcome.setText(tr("Filmed from {start} to {end}").format(start=first, end=last))
+    def preview() -> None:
+        starts = retiming.starts_for(chosen, first(), in_turn.isChecked())
+        last = max(began + each.duration_s for began, each in zip(starts, chosen, strict=True))
+        since, until = (dates.date_and_time(moment, seconds=True) for moment in (first(), last))
+        outcome.setText(tr("Filmed from {start} to {end}").format(start=since, end=until))
 
-    def _save(self) -> None:
-        how = (self._chosen, self._first, self.back_to_back.isChecked())
-        if self._app.attempt(lambda: recordings.set_starts(*how)):
-            self.accept()
-            self._app.changed.emit()
+    def save() -> None:
+        if app.attempt(partial(recordings.set_starts, chosen, first(), in_turn.isChecked())):
+            dialog.accept()
+            app.changed.emit()
+
+    start = named(QDateTimeEdit(displayFormat="yyyy-MM-dd HH:mm:ss"), tr("Start time"))
+    start.setMinimumDateTime(QDateTime.fromSecsSinceEpoch(365 * 86400))
+    start.dateTimeChanged.connect(follow_start)
+    units = ((3600, tr("hours"), _MOST_HOURS), (60, tr("minutes"), 999), (1, tr("seconds"), 999))
+    shift: dict[int, QSpinBox] = {}
+    for unit_s, name, most in units:
+        shift[unit_s] = named(QSpinBox(minimum=-most, maximum=most, suffix=f" {name}"), name)
+        shift[unit_s].valueChanged.connect(follow_shift)
+    in_turn = tick_box(tr("Each of the others starts where the one before ends"))
+    in_turn.clicked.connect(preview)
+    outcome = label(role="faint", wrap=True)
+    count = tr("{count} recordings").format(count=len(chosen))
+    dialog.lay_out(
+        label(count if chosen[1:] else chosen[0].name, "heading", wrap=True),
+        label(tr("The first one starts at") if chosen[1:] else tr("Start time")),
+        start,
+        label(tr("Or shift by (a minus makes it earlier)")),
+        row(*shift.values()),
+        in_turn,
+        outcome,
+        dialog.cancel_or(button(tr("Set times"), save, "primary")),
+    )
+    in_turn.setVisible(len(chosen) > 1)
+    follow_shift()
+    dialog.appear()
 
 
 class Details(QWidget):

@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eyesign.app.present import agreement
 from eyesign.app.qt import tr
 from eyesign.app.services import evaluating
 from eyesign.app.services.evaluating import Scored
+from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layouts import column, empty, frame, row
 from eyesign.app.window.common.widgets import Listing, button, label, remark, tell
 from eyesign.app.window.context import AppContext, Latest
@@ -74,11 +75,9 @@ class LabelPanel(QWidget):
             self._go()
 
     def _ask(self) -> None:
-        kinds = f"{tr('Labels')} ({_PATTERNS});;{tr('All files')} (*)"
-        folder = self._app.settings.export_folder
-        names, _ = QFileDialog.getOpenFileNames(self, tr("Import labels…"), folder, kinds)
-        if names:
-            self._use(names)
+        kinds, folder = f"{tr('Labels')} ({_PATTERNS})", self._app.settings.export_folder
+        if files := dialogs.ask_files(self, tr("Import labels…"), kinds, folder):
+            self._use([str(file) for file in files])
 
     def _use(self, names: list[str]) -> None:
         self._app.save_settings(label_files=names)

@@ -15,7 +15,7 @@ from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.verdicts import KEYS
 from eyesign.app.window.common.widgets import bind, button, toggle
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.notes import NoteDialog, NotesDialog
+from eyesign.app.window.notes import NoteDialog, show_notes
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import Details
 from eyesign.app.window.review.episode_panel import EpisodePanel
@@ -137,10 +137,6 @@ class ReviewPage(QWidget):
         self._panels.tabs[self._panels.indexOf(panel)].setChecked(True)
         self._focus_panel()
 
-    def stop(self) -> None:
-        self.timeline.stop()
-        self.player.stop()
-
     def showEvent(self, event: QShowEvent) -> None:
         self._reload(at_once=True)
         self._focus_panel()
@@ -204,7 +200,7 @@ class ReviewPage(QWidget):
     def _list_notes(self) -> None:
         draft, shown = self._draft(), self._recording
         start, end = (shown.started, shown.ended) if shown else (draft.moment, draft.moment)
-        NotesDialog(self, self._app, start, end, draft)
+        show_notes(self, self._app, start, end, draft)
 
     def _skip(self, direction: int) -> None:
         self.player.seek(self.player.position_s + direction * self.timeline.width_s / 20)

@@ -66,6 +66,7 @@ class Player(QWidget):
         self.setLayout(column((self.view, 1), controls, spacing=6))
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        app.closing.connect(self.stop)
 
     def open(self, recording: Recording | None) -> None:
         was, self._recording, self._request = self._recording, recording, None

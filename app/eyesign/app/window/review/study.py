@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFileDialog,
-    QProgressBar,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemView, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 from shiboken6 import delete
 
 from eyesign.app.present import strings
@@ -24,7 +17,7 @@ from eyesign.app.window.common.layouts import column, frame, row
 from eyesign.app.window.common.widgets import button, choice, entry, label, named, tick_box
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
-from eyesign.app.window.review.details import TimesDialog
+from eyesign.app.window.review.details import show_times
 from eyesign.core.labels.tables import folded
 from eyesign.core.records import Recording
 from eyesign.core.requests import Job
@@ -67,7 +60,7 @@ class StudyPanel(QWidget):
         self.list.currentItemChanged.connect(self._follow)
         self.list.itemSelectionChanged.connect(self._offer_times)
         self.search.returnPressed.connect(self.list.setFocus)
-        self.times = button(tr("Set times…"), lambda: TimesDialog(self, app, self._settled()))
+        self.times = button(tr("Set times…"), lambda: show_times(self, app, self._settled()))
         self.times.setToolTip(tr("Hold Shift or Ctrl to select several recordings"))
         self.progress, self._bar = label(), named(QProgressBar(textVisible=False), tr("Review"))
         self.foot = frame(row(self.progress, (self._bar, 1)), margin=6)
@@ -224,8 +217,8 @@ class StudyPanel(QWidget):
         self._name = dialogs.picked_person(self.person, self._app, self._name)
 
     def _ask_folder(self) -> None:
-        folder = QFileDialog.getExistingDirectory(self, tr("Open a folder of videos"))
-        self.add([folder] if folder else [])
+        if folder := dialogs.ask_folder(self, tr("Open a folder of videos")):
+            self.add([folder])
 
 
 def _keys(item: QTreeWidgetItem) -> list[str]:

@@ -65,7 +65,8 @@ class Timeline(QWidget):
         self.setAccessibleName(tr("Timeline"))
         self.setFixedHeight(112)
         self.setMouseTracking(True)
-        while_shown(self, 200, lambda: self._measuring.is_running and self.update())
+        while_shown(self, lambda: self._measuring.is_running and self.update(), every_ms=200)
+        app.closing.connect(self._measuring.cancel)
 
     def load(self, recording: Recording | None, trace: Trace) -> None:
         """Show a recording's scores. If it is the same one, a zoomed view stays where it is."""
@@ -114,14 +115,11 @@ class Timeline(QWidget):
         width_s = min(max(self.width_s / factor, _SHORTEST_S), self._length_s)
         self._view(about_s - (about_s - self.start_s) * width_s / self.width_s, width_s)
 
-    def stop(self) -> None:
-        self._measuring.cancel()
-
     def showEvent(self, event: QShowEvent) -> None:
         self._measure()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.stop()
+        self._measuring.cancel()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.4 ** (event.angleDelta().y() / 120), self._time_at(event.position().x()))
@@ -189,7 +187,7 @@ class Timeline(QWidget):
             painter.fillRect(QRectF(x - 1, 0, 2, axis + 3), QColor(c.text))
 
     def _measure(self) -> None:
-        self.stop()
+        self._measuring.cancel()
         if self._recording and len(self.loudness) and self.isVisible():
             given = (self._recording, self.loudness, lambda: self._playhead_s)
             # It takes at most a third of one core from analysis and watching.

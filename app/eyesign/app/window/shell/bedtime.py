@@ -1,13 +1,24 @@
 """The bedtime check's screen, and the controls for the computer's own sound."""
 
-from PySide6.QtCore import Qt
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from eyesign.app.present import bedtime
 from eyesign.app.qt import tr
 from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.layouts import column, empty, frame, row, scrolling
-from eyesign.app.window.common.widgets import button, label, named, show_if, tick_box, timer, tint
+from eyesign.app.window.common.widgets import (
+    button,
+    label,
+    named,
+    show_if,
+    tick_box,
+    timer,
+    tint,
+    while_shown,
+)
 from eyesign.app.window.context import AppContext
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import Grade, Way
@@ -15,31 +26,26 @@ from eyesign.core.monitor.states import State
 from eyesign.core.settings import LIMITS
 
 
-class VolumeRow(QWidget):
-    """eyesign's own volume, with a button that plays the alarm as it would begin."""
+def play(app: AppContext, tone: Tone = Tone.CHIME) -> None:
+    """Play a tone as its alarm would begin."""
+    app.speaker.play([tone], app.settings.alarm_volume)
 
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app = app
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Volume"))
-        self.slider.setTracking(False)
-        self.slider.setRange(*LIMITS["alarm_volume"])
-        self.slider.setSingleStep(5)
-        self.slider.valueChanged.connect(self._keep)
-        self.setLayout(row(label(tr("Volume")), (self.slider, 1), button(tr("Play"), self.play)))
-        timer(self, 500, self._show).start()
-        self._show()
 
-    def play(self, tone: Tone = Tone.CHIME) -> None:
-        self._app.speaker.play([tone], self._app.settings.alarm_volume)
+def volume_row(app: AppContext) -> QWidget:
+    """Make a slider for eyesign's own volume, which follows any other, and a button to try it."""
 
-    def _show(self) -> None:
-        if not self.slider.isSliderDown():
-            self.slider.setValue(self._app.settings.alarm_volume)
+    def show() -> None:
+        if not slider.isSliderDown():
+            with QSignalBlocker(slider):
+                slider.setValue(app.settings.alarm_volume)
 
-    def _keep(self, volume: int) -> None:
-        if volume != self._app.settings.alarm_volume:
-            self._app.save_settings(alarm_volume=volume)
+    slider = named(QSlider(Qt.Orientation.Horizontal), tr("Volume"))
+    slider.setTracking(False)
+    slider.setSingleStep(5)
+    slider.setRange(*LIMITS["alarm_volume"])
+    slider.valueChanged.connect(lambda volume: app.save_settings(alarm_volume=volume))
+    while_shown(slider, show, every_ms=500)
+    return frame(row(label(tr("Volume")), (slider, 1), button(tr("Play"), partial(play, app))))
 
 
 class BedtimePanel(QWidget):
@@ -62,7 +68,7 @@ class BedtimePanel(QWidget):
         self._save = button(
             tr("Save what I heard"), lambda: monitor.heard(self._ticked()), "primary"
         )
-        self._volume = VolumeRow(app)
+        self._volume = volume_row(app)
         self.buttons = row(self._test, self._cancel, None, self._nothing, self._save)
         self.setLayout(column(self._answer, (scroll, 1), self._volume, self.buttons, spacing=12))
         timer(self, 200, self._refresh).start()
@@ -107,9 +113,8 @@ class BedtimePanel(QWidget):
 
 def show_bedtime(parent: QWidget, app: AppContext) -> Dialog:
     dialog, panel = Dialog(parent, app, tr("Ready for tonight?")), BedtimePanel(app)
-    dialog.setObjectName("bedtime")
     panel.buttons.addWidget(close := button(tr("Close"), dialog.accept))
     dialog.lay_out(panel)
     close.setFocus()
-    dialog.appear(600, 480, alone=True)
+    dialog.appear(600, 480, alone="bedtime")
     return dialog

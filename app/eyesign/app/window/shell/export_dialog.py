@@ -6,8 +6,8 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QProgressDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QProgressBar, QProgressDialog, QWidget
 
 from eyesign.app.present import history_words
 from eyesign.app.qt import tr
@@ -154,22 +154,27 @@ def _ask_and_export(
     if (target := _ask_where(parent, app, names[0])) is None:
         return False
     extras = replace(extras, hours=app.settings.hours)
-    progress = ExportProgress(parent)
-    export = partial(exporting.export, form, selection, target, extras, progress.tell)
+    dialog, stopped = _progress_dialog(parent), threading.Event()
+    dialog.canceled.connect(stopped.set)
 
-    def saved(remark: str) -> None:
-        progress.finish()
-        app.file_saved.emit(target)
-        if remark:
+    def progress(share: float) -> None:
+        if stopped.is_set():
+            raise EyesignError("The export was stopped.")
+        app.post(partial(dialog.setValue, int(100 * share)), dialog)
+
+    def finish(saved: bool, remark: str) -> None:
+        dialog.reset()
+        dialog.deleteLater()
+        if saved:
+            app.file_saved.emit(target)
+        if remark and (saved or not stopped.is_set()):
             app.noticed.emit(remark)
 
-    def failed(problem: str) -> None:
-        if not progress.stopped.is_set():
-            app.noticed.emit(problem)
-        progress.finish()
-
+    export = partial(exporting.export, form, selection, target, extras, progress)
     # Settling first brings what is being watched right now into the journal.
-    app.once_settled(lambda: app.in_background(export, saved, failed))
+    app.once_settled(
+        partial(app.in_background, export, partial(finish, True), partial(finish, False))
+    )
     return True
 
 
@@ -180,36 +185,19 @@ def _ask_where(parent: QWidget, app: AppContext, name: str | None) -> Path | Non
     if name:
         target = dialogs.ask_target(parent, str(start / name))
     else:
-        folder = QFileDialog.getExistingDirectory(parent, tr("Save in a folder"), str(start))
-        target = Path(folder) if folder else None
+        target = dialogs.ask_folder(parent, tr("Save in a folder"), str(start))
     if target:
         app.save_settings(export_folder=str(target.parent if name else target))
     return target
 
 
-class ExportProgress(QProgressDialog):
-    """Appears once an export has run for a while. It never keeps an alarm from its answer."""
-
-    _advanced = Signal(int)
-
-    def __init__(self, parent: QWidget) -> None:
-        window = parent.parentWidget() if isinstance(parent, QDialog) else parent
-        super().__init__(tr("Exporting…"), tr("Cancel"), 0, 100, window)
-        self.stopped = threading.Event()
-        self.setWindowTitle(tr("Export"))
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.setMinimumDuration(1000)
-        self.setMinimumSize(320, 120)
-        self.setBar(QProgressBar(textVisible=False))
-        self.canceled.connect(self.stopped.set)
-        self._advanced.connect(self.setValue)
-
-    def tell(self, done: float) -> None:
-        """Show how much is done, or raise if the user has cancelled. Any thread may call it."""
-        if self.stopped.is_set():
-            raise EyesignError("The export was stopped.")
-        self._advanced.emit(int(done * 100))
-
-    def finish(self) -> None:
-        self.reset()
-        self.deleteLater()
+def _progress_dialog(parent: QWidget) -> QProgressDialog:
+    """Make one that appears after a while, and never keeps an alarm from its answer."""
+    window = parent.parentWidget() if isinstance(parent, QDialog) else parent
+    made = QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, 100, window)
+    made.setWindowTitle(tr("Export"))
+    made.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+    made.setMinimumDuration(1000)
+    made.setMinimumSize(320, 120)
+    made.setBar(QProgressBar(textVisible=False))
+    return made

@@ -1,8 +1,6 @@
 """The first-run guide: language, camera, placement, sound, name, a trial, phone, bed and check."""
 
-import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -10,22 +8,23 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from eyesign.app.present import status, strings
 from eyesign.app.qt import tr
 from eyesign.app.services import storage
+from eyesign.app.services.monitoring import name_bed
+from eyesign.app.services.trial import Trial
 from eyesign.app.window.common.dialogs import Dialog, language_box
 from eyesign.app.window.common.fields import clips_switch
 from eyesign.app.window.common.layouts import Cell, column, frame, row
 from eyesign.app.window.common.widgets import button, entry, label, timer
 from eyesign.app.window.context import AppContext
-from eyesign.app.window.live.source_list import SourceList, bed_box, name_bed
+from eyesign.app.window.live.source_list import SourceList, bed_box
 from eyesign.app.window.live.tile import Tile
-from eyesign.app.window.shell.bedtime import BedtimePanel, VolumeRow
+from eyesign.app.window.shell.bedtime import BedtimePanel, play, volume_row
 from eyesign.core.monitor.alarms import Tone
 from eyesign.core.monitor.snapshot import CameraSnapshot, Topic
 from eyesign.core.records import MAX_NAME
 from eyesign.core.settings import Camera
-from eyesign.core.types import QUESTIONS, EventKind, Target
+from eyesign.core.types import QUESTIONS, Target
 
 _CAMERA, _PLACEMENT, _NAME, _TRIAL, _BED, _CHECK = 1, 2, 4, 5, 7, 8
-_LONGEST_S = 45.0
 
 
 class Guide(Dialog):
@@ -33,7 +32,7 @@ class Guide(Dialog):
 
     def __init__(self, parent: QWidget, app: AppContext, pair: Callable[[], object]) -> None:
         super().__init__(parent, app)
-        self._window, volume = parent, VolumeRow(app)
+        self._window = parent
         self._address: str | None = None
         self._watched_before = {source.address for source in app.monitor.cameras.values()}
         self._tile: Tile | None = None
@@ -41,7 +40,10 @@ class Guide(Dialog):
         self.sources.picked.connect(self._picked)
         self._stages = {_PLACEMENT: column(), _TRIAL: column(), _BED: column()}
         self.advice, self._device = label(role="heading", wrap=True), label(wrap=True)
-        self.language, self.trial = language_box(app), TrialSqueeze(app)
+        self.language, self.trial = language_box(app), Trial(app.monitor, partial(_forget, app))
+        self.outcome = label(role="heading", wrap=True)
+        self.begin = button(tr("Begin the trial"), self.trial.begin)
+        self._answer = button(tr("I'm coming"), self.trial.end, "primary")
         self.language.activated.connect(self._language_chosen)
         self.language_waits = label(wrap=True)
         self.clips = clips_switch(app)
@@ -69,9 +71,9 @@ class Guide(Dialog):
         self._add(
             tr("Test the sound"),
             tr("Set the volume so that you hear both tones from where you will be."),
-            button(tr("Rising tone: a strong eye closure"), volume.play),
-            button(tr("Falling tone: eyesign cannot see"), partial(volume.play, Tone.FAULT)),
-            volume,
+            button(tr("Rising tone: a strong eye closure"), partial(play, app)),
+            button(tr("Falling tone: eyesign cannot see"), partial(play, app, Tone.FAULT)),
+            volume_row(app),
             self._device,
             None,
         )
@@ -89,7 +91,7 @@ class Guide(Dialog):
             tr("Try a squeeze"),
             tr("Put your own face where theirs will be, to see and hear what an alert is like."),
             (self._stages[_TRIAL], 1),
-            self.trial,
+            row((self.outcome, 1), self.begin, self._answer),
         )
         self._add(
             tr("Phone and clips"),
@@ -117,7 +119,7 @@ class Guide(Dialog):
         )
         self.lay_out((self._steps, 1), controls, spacing=16)
         # A button that is disabled hands the keyboard on, and one more Space must not skip it all.
-        self.setTabOrder(self.trial.answer, self.next)
+        self.setTabOrder(self._answer, self.next)
         self._timer = timer(self, 66, self._refresh)
         self._timer.start()
         self.finished.connect(self._finish)
@@ -156,7 +158,7 @@ class Guide(Dialog):
         source = self._app.monitor.cameras.get(self._tile.id) if self._tile else None
         if source and self._steps.currentIndex() == _NAME and (typed := self.bed.text().strip()):
             self.problem.clear()
-            name = partial(name_bed, self._app, source, typed)
+            name = partial(name_bed, self._app.monitor, source, typed)
             if not self._app.attempt(name, self.problem.setText):
                 return
         self.trial.end()
@@ -176,8 +178,11 @@ class Guide(Dialog):
         self._device.setText(" ".join(strings.notice(each.words) for each in sound))
         for camera in health.cameras:
             if camera.id in sources and sources[camera.id].address == self._address:
-                self.trial.refresh(camera)
+                self.trial.follow(camera)
                 self._show(camera, self._staged_tile(camera))
+        self.outcome.setText(strings.notice(self.trial.words) if self.trial.words else "")
+        self.begin.setEnabled(self.trial.can_begin)
+        self._answer.setVisible(bool(self.trial.tried))
 
     def _staged_tile(self, camera: CameraSnapshot) -> Tile:
         """Return the camera's tile, having moved it to the step that is open."""
@@ -229,85 +234,6 @@ class Guide(Dialog):
             monitor.change_camera(self._tile.id, person=name)
 
 
-class TrialSqueeze(QWidget):
-    """The guide's trial squeeze. It raises a real alarm, and is then taken out of the log."""
-
-    def __init__(self, app: AppContext) -> None:
-        super().__init__()
-        self._app = app
-        self._camera: CameraSnapshot | None = None
-        self._until: float | None = None
-        self._since = math.inf
-        """An alarm that is raised before this moment is not the trial's."""
-        self._person: str | None = None
-        self._recordings: set[str] = set()
-        self.outcome = label(role="heading", wrap=True)
-        self.begin = button(tr("Begin the trial"), self._start)
-        self.answer = button(tr("I'm coming"), self.end, "primary")
-        self.setLayout(row((self.outcome, 1), self.begin, self.answer))
-        self.answer.hide()
-
-    def refresh(self, camera: CameraSnapshot) -> None:
-        self._camera = camera
-        # An alarm that already waits is a real one, which the trial must not answer.
-        self.begin.setEnabled(self._until is None and not camera.alerts and not camera.finished)
-        if self._until is None:
-            first = tr("An alarm is waiting. Answer it in the main window first.")
-            if self.outcome.text() in ("", first):
-                self.outcome.setText(first if camera.alerts else "")
-            return
-        now = self._app.monitor.clock.now()
-        if not camera.episodes:
-            if self._recordings or now > self._until:
-                self.end()
-        elif (camera.alerted or 0) < self._since or (self._recordings and now > self._until):
-            # Whoever is trying it answers at once, so this may be the person in the bed.
-            self._leave()
-            self.outcome.setText(tr("The trial has stopped. This alarm is treated as a real one."))
-        else:
-            self._until = self._until if self._recordings else now + _LONGEST_S
-            self._recordings.add(camera.episodes[-1][0])
-            self.outcome.setText(tr("eyesign saw it. The alarm sounds until you answer it."))
-            self.answer.show()
-
-    def end(self) -> None:
-        if self._until is None or not self._camera:
-            return
-        if tried := self._recordings:
-            self._app.monitor.acknowledge(self._camera.id, only=EventKind.CLOSURE)
-        self._leave()
-        for id in tried:
-            forget = partial(storage.erase_recording, recording_id=id)
-            self._app.once_settled(partial(self._app.attempt, forget))
-            self._app.once_settled(partial(self._app.tried.emit, id))
-        self.outcome.setText(
-            tr("It works. The trial is not kept in the log.")
-            if tried
-            else tr("No squeeze was seen. Face the camera, add light, and squeeze harder.")
-        )
-
-    def _start(self) -> None:
-        """Start a recording of its own under no name, so that no alarm rule holds it back."""
-        monitor = self._app.monitor
-        if not self._camera or not (source := monitor.cameras.get(self._camera.id)):
-            return
-        self._person, self._since = source.person, math.inf
-        self._until = monitor.clock.now() + _LONGEST_S
-        monitor.watch(replace(source, person=None))
-        self.outcome.clear()
-        self._app.once_settled(self._invite)
-
-    def _invite(self) -> None:
-        """Ask for the squeeze. Until now it would fall in a recording that must not be erased."""
-        if self._until is not None:
-            self._since = self._app.monitor.clock.wall()
-            text = tr("Relax for three seconds, then squeeze your eyes shut for two.")
-            self.outcome.setText(text)
-
-    def _leave(self) -> None:
-        """Start watching afresh, so that the carer's resting face is not kept."""
-        self._recordings, self._until = set(), None
-        self.answer.hide()
-        monitor = self._app.monitor
-        if self._camera and (source := monitor.cameras.get(self._camera.id)):
-            monitor.watch(replace(source, person=source.person or self._person))
+def _forget(app: AppContext, recording_id: str) -> None:
+    app.once_settled(partial(app.attempt, partial(storage.erase_recording, recording_id)))
+    app.once_settled(partial(app.tried.emit, recording_id))

@@ -16,13 +16,12 @@ def show_help(
     parent: QWidget, app: AppContext, page: int, title: str, guide: Callable[[], object]
 ) -> Dialog:
     dialog = Dialog(parent, app, tr("Help"))
-    dialog.setObjectName("help")
     again = button(tr("Show the guide"), dialog.accept)
     again.clicked.connect(lambda: guide())
     close = button(tr("Close"), dialog.accept, "primary")
     paragraphs = [label(text, wrap=True) for text in help.pages()[page]]
     keys = label(help.keys(), "faint", wrap=True)
     dialog.lay_out(label(title, "title"), *paragraphs, keys, row(again, None, close))
-    dialog.appear(560, dialog.heightForWidth(560), alone=True)
+    dialog.appear(560, dialog.heightForWidth(560), alone="help")
     close.setFocus()
     return dialog

@@ -45,9 +45,11 @@ class Strip(QFrame):
 
 
 class Notices(QWidget):
-    """The strips under the banner: warnings that hold now, and notices to dismiss."""
+    """The strips under the banner: warnings that hold now, notices, and last night's offer."""
 
-    def __init__(self, app: AppContext, phones: ParentUnit) -> None:
+    def __init__(
+        self, app: AppContext, phones: ParentUnit, show_night: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._app, self._phones = app, phones
         self._waiting: list[str] = []
@@ -57,10 +59,15 @@ class Notices(QWidget):
         self.silence, self.warning = Strip("silent", sound_on), Strip("warning", self.understood)
         self.fallback = Strip("notice", self._download)
         self.notice = Strip("notice", button(tr("OK"), lambda: self._show(self._waiting[1:])))
-        self._strips = (self.silence, self.warning, self.fallback, self.notice)
+        see = button(tr("See how the night went"), show_night, "primary")
+        self.morning = Strip("notice", see, button(tr("Not now"), self.dismiss_morning))
+        self._offered: Shift | None = None
+        self._strips = (self.silence, self.warning, self.fallback, self.notice, self.morning)
         self.setLayout(column(*self._strips, spacing=4))
         app.noticed.connect(self.add)
         self._check_bundle()
+        timer(self, _CHECK_MS, self._check_morning).start()
+        app.once_settled(self._check_morning)
 
     def add(self, text: str) -> None:
         self._show([text, *(other for other in self._waiting if other != text)][:_KEPT])
@@ -78,6 +85,24 @@ class Notices(QWidget):
         self.understood.setVisible(bool(self._phones.dropped))
         self.warning.say("  ".join(warnings))
         self.setVisible(any(each.text() for each in self._strips))
+
+    def dismiss_morning(self) -> None:
+        if self._offered:
+            self._app.save_settings(night_offered=self._offered.day.isoformat())
+        self._offer(None)
+
+    def _check_morning(self) -> None:
+        """Offer Last night once it is over, without taking the page from the beds."""
+        stored, now = self._app.settings, self._app.monitor.clock.wall()
+        due = partial(nights.to_offer, stored.hours, now, stored.night_offered)
+        # The journal's troubles have a warning of their own.
+        self._app.in_background(due, self._offer, lambda _: None)
+
+    def _offer(self, shift: Shift | None) -> None:
+        answered = shift and shift.day.isoformat() == self._app.settings.night_offered
+        self._offered = shift = None if answered else shift
+        words = tr("The night is over: {night}")
+        self.morning.say(words.format(night=night_words.title(shift)) if shift else "")
 
     def _show(self, waiting: list[str]) -> None:
         self._waiting = waiting
@@ -106,50 +131,25 @@ class Notices(QWidget):
         self._app.in_background(bundle.ensure, fetched, failed)
 
 
-class MorningOffer(Strip):
-    """Offers Last night once it is over, without taking the page from the beds."""
+def saved_strip(app: AppContext) -> Strip:
+    """Make a strip that offers, for a while, to open the file that was last saved."""
+    saved = Path()
 
-    def __init__(self, app: AppContext, show_night: Callable[[], object]) -> None:
-        see = button(tr("See how the night went"), show_night, "primary")
-        super().__init__("notice", see, button(tr("Not now"), self.dismiss))
-        self._app = app
-        self._shift: Shift | None = None
-        timer(self, _CHECK_MS, self.check).start()
-        app.once_settled(self.check)
+    def offer(path: Path) -> None:
+        nonlocal saved
+        saved = path.absolute()
+        strip.say(tr("Saved {path}").format(path=path))
+        hiding.start()
 
-    def check(self) -> None:
-        stored, now = self._app.settings, self._app.monitor.clock.wall()
-        due = partial(nights.to_offer, stored.hours, now, stored.night_offered)
-        # The journal's troubles have a warning of their own.
-        self._app.in_background(due, self._offer, lambda _: None)
-
-    def _offer(self, shift: Shift | None) -> None:
-        answered = shift and shift.day.isoformat() == self._app.settings.night_offered
-        self._shift = None if answered else shift
-        words = tr("The night is over: {night}")
-        self.say(words.format(night=night_words.title(self._shift)) if self._shift else "")
-
-    def dismiss(self) -> None:
-        if self._shift:
-            self._app.save_settings(night_offered=self._shift.day.isoformat())
-        self._offer(None)
-
-
-class SavedBar(Strip):
-    """Offers to open the file that was last saved. It stands under the page, and covers nothing."""
-
-    def __init__(self) -> None:
-        file = button(tr("Open"), lambda: self._open(self._path))
-        folder = button(tr("Open its folder"), lambda: self._open(self._path.parent))
-        super().__init__("notice", file, folder, button(tr("Close"), self.say))
-        self._path = Path()
-        self._timer = timer(self, _SHOWN_MS, self.say, once=True)
-
-    def tell(self, path: Path) -> None:
-        self._path = path.absolute()
-        self.say(tr("Saved {path}").format(path=path))
-        self._timer.start()
-
-    def _open(self, path: Path) -> None:
+    def show(path: Path) -> None:
         opened = QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-        self.say("" if opened else tr("No program on this computer opens {path}").format(path=path))
+        strip.say(
+            "" if opened else tr("No program on this computer opens {path}").format(path=path)
+        )
+
+    file = button(tr("Open"), lambda: show(saved))
+    folder = button(tr("Open its folder"), lambda: show(saved.parent))
+    strip: Strip = Strip("notice", file, folder, button(tr("Close"), lambda: strip.say()))
+    hiding = timer(strip, _SHOWN_MS, strip.say, once=True)
+    app.file_saved.connect(offer)
+    return strip
