@@ -65,6 +65,18 @@ def test_a_batch_names_what_failed_and_does_the_rest(squeeze_video, calm, tmp_pa
     assert len(episodes(out / "log.csv")) == 1
 
 
+def test_a_file_scores_the_same_alone_and_after_another(squeeze_video, calm, tmp_path, monkeypatch):
+    other = write_video(tmp_path / "other.mp4", [image[:, ::-1].copy() for image in calm])
+    os.utime(other, (1.7e9, 1.7e9))
+    for name, videos in {"alone": [squeeze_video], "after": [other, squeeze_video]}.items():
+        monkeypatch.setenv("EYESIGN_HOME", str(tmp_path / f"{name} home"))
+        done = eyesign("analyze", *videos, "--jobs", 1, "--frames", "--out", tmp_path / name)
+        assert done.returncode == 0
+    file = f"{squeeze_video.name}.frames.csv"
+    alone, after = (read_csv(tmp_path / name / file) for name in ("alone", "after"))
+    assert alone and alone == after
+
+
 def test_a_video_without_a_face_never_reads_as_calm(data, bundle, tmp_path):
     bottles = read_frames(data / "clips/no_face_bottles.mp4", 0, 5)
     video = write_video(tmp_path / "no_face_bottles.mp4", bottles)

@@ -13,7 +13,7 @@ from eyesign.app.services.pipelines import pipeline_for
 from eyesign.core.analysis.analysis import Progress, analyse
 from eyesign.core.analysis.neighbours import Neighbours
 from eyesign.core.analysis.retiming import starting_at
-from eyesign.core.config import PipelineConfig
+from eyesign.core.config import PipelineConfig, TrackerKind
 from eyesign.core.detection.pipeline import Pipeline, ProfileError
 from eyesign.core.errors import EyesignError, JournalError
 from eyesign.core.exports.results import result_paths, write_results
@@ -23,7 +23,7 @@ from eyesign.core.journal.database import Journal
 from eyesign.core.monitor.snapshot import stale_notice
 from eyesign.core.records import Recording, ReviewedEvent
 from eyesign.core.requests import Job
-from eyesign.core.types import Target
+from eyesign.core.types import Target, Tracker
 from eyesign.core.video.discovery import videos_in
 
 
@@ -73,9 +73,10 @@ class Batch:
         self._failed, self._stopping, self._done_s = False, False, 0.0
         self._neighbours, self._told = Neighbours(), set[str | None]()
         self._spare_journal: Path | None = None
+        self._stack, self._idle = ExitStack(), list[Tracker]()
         work = self._jobs(paths)
         # SQLite writes its log back each time that the last connection closes, so one stays open.
-        with ExitStack() as stack, self._open_journal(stack) as journal:
+        with self._stack, self._open_journal() as journal:
             self._meet_person(journal)
             self._stems = self._name_results(journal, [job.path for job in work])
             self._neighbours.expect(journal, work)
@@ -92,7 +93,7 @@ class Batch:
         work = [Job(video, self.person, self.target, fps=self.fps) for video in found.values()]
         return work if self.start is None else starting_at(work, self.start)
 
-    def _open_journal(self, stack: ExitStack) -> Journal:
+    def _open_journal(self) -> Journal:
         """Open the user's journal, or a temporary one if that fails and there are result files."""
         try:
             if notice := repair_if_damaged():
@@ -101,7 +102,8 @@ class Batch:
             if self.out is None:
                 raise
             self._fail(f"{error}. The results go to {self.out} only.")
-            self._spare_journal = Path(stack.enter_context(tempfile.TemporaryDirectory()), "spare")
+            folder = self._stack.enter_context(tempfile.TemporaryDirectory())
+            self._spare_journal = Path(folder, "spare")
         return Journal(self._spare_journal)
 
     def _meet_person(self, journal: Journal) -> None:
@@ -193,7 +195,23 @@ class Batch:
         if pipeline.stale and pipeline.person.name not in self._told:
             self._told.add(pipeline.person.name)
             self._warn(str(stale_notice(pipeline.person.name, pipeline.stale)))
+        # The other trackers remember something of the last face, so results would vary with order.
+        if pipeline.config.tracker is TrackerKind.MEDIAPIPE:
+            pipeline = replace(pipeline, open_tracker=partial(self._lent_tracker, pipeline))
         return self.adapt(video, pipeline)
+
+    @contextmanager
+    def _lent_tracker(self, pipeline: Pipeline) -> Iterator[Tracker]:
+        """Lend the tracker of a file that is done, or open one for the rest of the run."""
+        try:
+            tracker = self._idle.pop()
+        except IndexError:
+            tracker = self._stack.enter_context(pipeline.open_tracker())
+        try:
+            yield tracker
+        finally:
+            tracker.reset()
+            self._idle.append(tracker)
 
     @contextmanager
     def _failing_alone(self, video: Path) -> Iterator[None]:
