@@ -4,13 +4,14 @@ import itertools
 import re
 import socket
 import socketserver
-import threading
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cache
 
 import av
 import numpy as np
+
+from support.servers import listening
 
 _PIECE = 300
 
@@ -89,10 +90,5 @@ def rtp_camera(codec, pictures, transport):
             else:
                 self.wfile.write(b"$\0" + len(packet).to_bytes(2) + packet)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"rtsp://127.0.0.1:{server.server_address[1]}/cot"
-        finally:
-            server.shutdown()
+    with listening(Handler) as address:
+        yield f"rtsp://{address}/cot"

@@ -11,7 +11,7 @@ import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import av
 import numpy as np
@@ -31,6 +31,19 @@ def free_port():
 
 
 @contextmanager
+def listening(handler, tls=None):
+    """Serves each connection on a thread, with a `socketserver` handler. Yields its `host:port`."""
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler) as server:
+        server.daemon_threads = True
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
 def serving(answer, tls=None):
     """`answer(request)` handles every request. Yields the server's `host:port`.
 
@@ -47,14 +60,7 @@ def serving(answer, tls=None):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    return listening(Handler, tls)
 
 
 def reply(request, status=200, body=b""):
@@ -62,6 +68,17 @@ def reply(request, status=200, body=b""):
     request.send_header("Content-Length", str(len(body)))
     request.end_headers()
     request.wfile.write(body)
+
+
+def endless(data, paths=None):
+    """An answer with no length, as a live stream's is."""
+
+    def answer(request):
+        request.send_response(200 if request.path in (paths or [request.path]) else 404)
+        request.end_headers()
+        request.wfile.write(data)
+
+    return answer
 
 
 @contextmanager
@@ -119,14 +136,14 @@ def program(name):
 def running(command, port, **options):
     """A real server, from when it listens until the end."""
 
-    def listening():
+    def is_up():
         assert server.poll() is None
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     with subprocess.Popen(command, **options) as server:
         try:
-            wait_until(listening)
+            wait_until(is_up)
             yield f"127.0.0.1:{port}"
         finally:
             server.kill()
@@ -163,7 +180,6 @@ def loudspeaker(folder, name):
         yield own
 
 
-@contextmanager
 def far_away(address, delay_s):
     """Yields an address from which bytes take this long to reach that one, and to come back."""
 
@@ -183,13 +199,7 @@ def far_away(address, delay_s):
                 carry(self.request.dup(), far)
                 back.join(5)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
-        relay.daemon_threads = True
-        threading.Thread(target=relay.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield f"127.0.0.1:{relay.server_address[1]}"
-        finally:
-            relay.shutdown()
+    return listening(Relay)
 
 
 @contextmanager

@@ -26,7 +26,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from eyesign.core.journal.evidence import jpeg
 from eyesign.core.system.clock import Clock
 from eyesign.core.video.streams import stream_frames
-from support.servers import program, reply, running, serving
+from support.servers import listening, program, reply, running, serving
 from support.videos import number_in, numbered
 
 AWKWARD = 'p@ss:w/r#d? %20+"\\ あ&'
@@ -193,13 +193,8 @@ def gate(port, refusal):
                 while data := server.recv(65536):
                     self.request.sendall(data)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_address[1]}", requests
-        finally:
-            server.shutdown()
+    with listening(Handler) as address:
+        yield address, requests
 
 
 def segment_of(images):

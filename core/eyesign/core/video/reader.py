@@ -13,6 +13,7 @@ import av
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Frame, GapReason
 from eyesign.core.video.decoding import Converter, blank, check_size, share_decoding
+from eyesign.core.video.hevc import checked_decoding
 from eyesign.core.video.timestamps import Retimer
 
 # Headers are often wrong by a few frames.
@@ -151,7 +152,7 @@ class VideoReader:
             packets = self._wound_to(start_s)
         elif start_s is not None:
             self._seek(start_s)
-        damaged, decoded, reached_s = False, False, 0.0
+        decode, damaged, decoded, reached_s = checked_decoding(self._stream), False, False, 0.0
         served: deque[int] = deque(maxlen=_MOST_REORDERED)
         for packet in packets:
             if packet.pts is not None and (tick_s := packet.time_base) and not self.is_raw:
@@ -169,18 +170,18 @@ class VideoReader:
             if slot is not None:
                 served.append(slot)
             try:
-                pictures = self._stream.decode(packet)
+                pictures = decode(packet)
             except av.FFmpegError:
                 damaged = True
                 if self._origin_s is not None or packet.is_keyframe:
                     yield Frame(self._time_of_lost(packet), blank, GapReason.DAMAGED)
                 continue
-            for picture in pictures:
+            for picture, is_corrupt in pictures:
                 check_size(picture.width, picture.height)
                 decoded = True
                 self._bytes_read = max(self._bytes_read, (packet.pos or 0) + packet.size)
                 # Later pictures are predicted from a damaged one until the next keyframe.
-                damaged = picture.is_corrupt or (damaged and not picture.key_frame)
+                damaged = is_corrupt or (damaged and not picture.key_frame)
                 fault = GapReason.DAMAGED if damaged else None
                 yield self._convert(picture, self._time_of(picture), fault)
             damaged = damaged or packet.is_corrupt

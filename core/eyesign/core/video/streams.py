@@ -84,7 +84,7 @@ def _timed(pictures: Pictures, timing: Timing, clock: Clock) -> Generator[Frame,
         if picture is None:
             yield Frame(time_s, blank, GapReason.DAMAGED)
             continue
-        fault = GapReason.DAMAGED if damaged or picture.is_corrupt else None
+        fault = GapReason.DAMAGED if damaged else None
         if timing.late_since is not None:
             fault = GapReason.LATE
             if now - timing.late_since > _CATCH_UP_S:

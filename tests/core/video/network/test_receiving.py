@@ -9,22 +9,11 @@ from eyesign.core.types import GapReason
 from eyesign.core.video.network import receiving
 from eyesign.core.video.network.receiving import Received
 from support import rtp
-from support.servers import serving
+from support.servers import endless, serving
 from support.streams import first_frames, numbers_from
 from support.videos import numbered, write_video
 
 pytestmark = pytest.mark.usefixtures("patient", "slept")
-
-
-def endless(data, paths=None):
-    """An answer with no length, as a live stream's is."""
-
-    def answer(request):
-        request.send_response(200 if request.path in (paths or [request.path]) else 404)
-        request.end_headers()
-        request.wfile.write(data)
-
-    return answer
 
 
 def test_every_picture_from_a_damaged_one_to_the_next_keyframe_is_marked():

@@ -14,7 +14,6 @@ from contextlib import ExitStack, closing, suppress
 from queue import Full, Queue
 from typing import Any, NamedTuple
 
-import av
 import m3u8
 
 from eyesign.core.errors import LoginError, SourceError
@@ -22,6 +21,7 @@ from eyesign.core.system.clock import Clock
 from eyesign.core.video.network import receiving
 from eyesign.core.video.network.receiving import DRIFT, LATE_S, READ_S, Pictures
 from eyesign.core.video.network.web import Body, Client, joined
+from eyesign.core.video.timestamps import Packet
 
 _MOST_BYTES = 4 << 20
 _TALLEST = 1080
@@ -225,7 +225,7 @@ class _Pacer:
         self._decoder = None
         self._opened.close()
 
-    def _shown(self, packets: Iterable["av.Packet[av.VideoStream] | None"]) -> Pictures:
+    def _shown(self, packets: Iterable[Packet | None]) -> Pictures:
         for each in self._decoder.pictures(packets) if self._decoder else ():
             time.sleep(min(max(0, (each.stamp_s or 0) - self._clock.now()), _LONGEST_S))
             yield each._replace(delay_s=self._delay_s)

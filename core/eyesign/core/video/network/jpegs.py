@@ -141,5 +141,5 @@ def _decoded(codecs: dict[str, av.VideoCodecContext], convert: Converter, data: 
         # Otherwise FFmpeg adds a PNG to the one before it.
         packet.is_keyframe = True
         for picture in codecs[name].decode(packet):
-            return Received(picture, convert)
+            return Received(picture, convert, damaged=picture.is_corrupt)
     return Received(None, convert)

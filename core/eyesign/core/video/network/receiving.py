@@ -13,6 +13,8 @@ from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
 from eyesign.core.video.decoding import Converter, check_size, share_decoding
+from eyesign.core.video.hevc import checked_decoding
+from eyesign.core.video.timestamps import Packet
 
 OPEN_S = 15.0
 """For each stage of opening. A camera may have to wake, and then wait for a keyframe."""
@@ -23,7 +25,7 @@ LATE_S = 1.0
 DRIFT = 0.002
 """A camera's clock may run slow by this share, as when 29.97 frames a second are stamped as 30."""
 LOSS_MARK = b"\x4c\x01eyesign lost a packet\x80"
-"""Stands in the video where packets were lost, since FFmpeg decodes damaged H.265 without a word.
+"""Stands in the video where packets were lost, since not all damage shows in the decoding.
 
 Its first bytes make it filler to H.264 and H.265 alike, so decoders pass over it.
 """
@@ -82,43 +84,46 @@ class Decoder:
     """Decodes one stream's packets, and tells which pictures are damaged."""
 
     def __init__(self, stream: av.VideoStream) -> None:
-        self.stream, self._convert = stream, Converter(stream.sample_aspect_ratio)
+        self._decode, self._convert = (
+            checked_decoding(stream),
+            Converter(stream.sample_aspect_ratio),
+        )
         self._last_picture, self._damaged_until = time.monotonic(), -math.inf
         self._lost_pts: int | None = None
         """Of the latest packet that lacked data. Its picture may come out some packets later."""
         self._was_corrupt = False
 
-    def pictures(self, packets: Iterable["av.Packet[av.VideoStream] | None"]) -> Pictures:
+    def pictures(self, packets: Iterable[Packet | None]) -> Pictures:
         """Yield their pictures, passing over bad data until none has come for too long."""
         size, waited_s, asked = 0, 0.0, time.monotonic()
         for packet in packets:
             size += packet.size if packet else 0
             waited_s += time.monotonic() - asked
-            for picture in self._decoded(packet):
+            for picture, is_corrupt in self._decoded(packet):
                 check_size(picture.width, picture.height)
                 stamp_s = None if picture.pts is None else picture.time
-                damaged = self._is_damaged(picture)
+                damaged = self._is_damaged(picture, is_corrupt)
                 yield Received(picture, self._convert, stamp_s, 0.0, size, waited_s, damaged)
                 self._last_picture, size, waited_s = time.monotonic(), 0, 0.0
             if (asked := time.monotonic()) - self._last_picture > OPEN_S and packet:
                 raise no_video()
 
-    def _decoded(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+    def _decoded(self, packet: Packet | None) -> list[tuple[av.VideoFrame, bool]]:
         if packet and packet.size:
             # MPEG-TS counts its packets, but FFmpeg may flag the picture before the damaged one.
             if packet.is_corrupt or self._was_corrupt or LOSS_MARK in bytes(packet):
                 self._damaged_until, self._lost_pts = time.monotonic() + _HEALED_S, packet.pts
             self._was_corrupt = packet.is_corrupt
         try:
-            return self.stream.decode(packet)
+            return self._decode(packet)
         except av.InvalidDataError:
             self._damaged_until = time.monotonic() + _HEALED_S
             return []
 
-    def _is_damaged(self, picture: av.VideoFrame) -> bool:
+    def _is_damaged(self, picture: av.VideoFrame, is_corrupt: bool) -> bool:
         """Return whether it is damaged, or follows a damaged one with no keyframe between."""
         lost, pts = self._lost_pts, picture.pts
-        if picture.is_corrupt:
+        if is_corrupt:
             self._damaged_until = time.monotonic() + _HEALED_S
         elif picture.key_frame and (lost is None or pts is None or pts > lost):
             self._damaged_until, self._lost_pts = -math.inf, None

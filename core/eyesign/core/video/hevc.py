@@ -1,0 +1,110 @@
+"""Notices damaged H.265, which FFmpeg decodes into smears with no error, flag or line in its log.
+
+After damage the decoder reads nonsense. Mostly it soon takes that for the end of the slice, or it
+reads on past the real end, where bytes that we add make it stop. Either way it leaves the rest of
+the picture unpainted. That shows, because we blank each buffer's edge before it is used again.
+"""
+
+import re
+import sys
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import av
+import numpy as np
+
+from eyesign.core.video.timestamps import Packet
+
+Decode = Callable[[Packet | None], list[tuple[av.VideoFrame, bool]]]
+"""Returns the pictures that a packet completes, and whether each is itself damaged."""
+
+# The decoder soon takes a run of ones for the end. A whole slice has ended before it gets there.
+_STOP = b"\xff" * 1024
+# No slice holds so many zeros, but a hole in a file does. The last two may begin a start code.
+_HOLE, _START_CODE = re.compile(bytes(16) + b"(?=\0\0)"), b"\0\0\1"
+_FIRST_TYPE_OF_NO_SLICE = 32
+# A camera predicts only from its latest pictures, and each decoding thread holds one more.
+_IN_USE, _MOST_KEPT = 6, 64
+
+
+def checked_decoding(stream: av.VideoStream) -> Decode:
+    """Return the way to decode this stream. Of other codecs, FFmpeg's own word is taken."""
+    if stream.codec_context.name != "hevc":
+        return lambda packet: [(each, each.is_corrupt) for each in stream.decode(packet)]
+    # In MP4 and Matroska each unit follows its length, and elsewhere a start code.
+    header = stream.codec_context.extradata or b""
+    length_size = header[21] % 4 + 1 if len(header) > 22 and any(header[:2]) else 0
+    return partial(_decoded, stream, length_size, deque(maxlen=_MOST_KEPT))
+
+
+def _decoded(
+    stream: av.VideoStream, length_size: int, kept: deque[av.VideoFrame], packet: Packet | None
+) -> list[tuple[av.VideoFrame, bool]]:
+    _blank_unused(kept)
+    # A copy could not be marked as one that an edit list leaves out.
+    if packet and packet.size and not packet.is_discard and length_size in (0, 4):
+        packet = _with_data(packet, _with_stops(bytes(packet), bool(length_size)))
+    kept += (pictures := stream.decode(packet))
+    return [(each, each.is_corrupt or _is_unfinished(each)) for each in pictures]
+
+
+def _with_stops(data: bytes, has_lengths: bool) -> bytes:
+    """Put `_STOP` after each slice of a packet. FFmpeg itself refuses lengths that do not fit."""
+    if not has_lengths:
+        before, *units = data.split(_START_CODE)
+        return _START_CODE.join([before, *map(_stopped, units)])
+    units, at = [], 0
+    while 0 < (length := int.from_bytes(data[at : at + 4])) <= len(data) - at - 4:
+        units.append(_stopped(data[at + 4 : (at := at + 4 + length)]))
+    return b"".join(len(unit).to_bytes(4) + unit for unit in units) + data[at:]
+
+
+def _stopped(unit: bytes) -> bytes:
+    if len(whole := unit.rstrip(b"\0")) < 3 or unit[0] >> 1 >= _FIRST_TYPE_OF_NO_SLICE:
+        return unit
+    return _HOLE.sub(_STOP[:16], whole) + _STOP
+
+
+def _with_data(packet: Packet, data: bytes) -> Packet:
+    # Only a packet that FFmpeg allocates has the padding that its decoders read into.
+    copy: Packet = av.Packet(len(data))
+    copy.update(data)
+    copy.stream, copy.is_keyframe = packet.stream, packet.is_keyframe
+    copy.pts, copy.dts, copy.duration = packet.pts, packet.dts, packet.duration
+    copy.time_base = packet.time_base
+    for side_data in packet.iter_sidedata():
+        copy.set_sidedata(side_data)
+    return copy
+
+
+def _blank_unused(kept: deque[av.VideoFrame]) -> None:
+    """Give the decoder back each older picture that nothing else holds, with its edge blank."""
+    for index in reversed(range(len(kept) - _IN_USE)):
+        # One reference is the queue's, and the other is this call's.
+        if sys.getrefcount(kept[index]) == 2:
+            # If the decoder still predicts from it, this makes a copy, and only that is blanked.
+            kept[index].make_writable()
+            for edge in _edges(kept[index]):
+                edge[:] = 0
+            del kept[index]
+
+
+def _is_unfinished(picture: av.VideoFrame) -> bool:
+    """Return whether its edge is blank in some row. No real colour is 0 in both planes."""
+    edges = _edges(picture)
+    return bool(edges) and not np.hstack(edges).any(axis=1).all()
+
+
+def _edges(picture: av.VideoFrame) -> list[Any]:
+    """Return the last 16 bytes of every eighth row of both colour planes, in place.
+
+    That reaches past the thin blank line that some encoders leave at the right, and stops short of
+    one at the bottom.
+    """
+    if not picture.format.name.startswith("yuv"):
+        return []
+    planes, depth = picture.planes[1:3], 1 + (picture.format.components[0].bits > 8)
+    rows = (np.asarray(p).reshape(-1, p.line_size)[:-8:8, : p.width * depth] for p in planes)
+    return [each[:, -16:] for each in rows]

@@ -1,0 +1,97 @@
+from fractions import Fraction
+from functools import cache
+
+import av
+import numpy as np
+import pytest
+
+from eyesign.core.types import Frame, GapReason
+from eyesign.core.video.decoding import blank
+from eyesign.core.video.reader import VideoReader
+from support.servers import endless, serving
+from support.streams import first_frames
+
+GOP, COUNT = 12, 36
+CAMERA = "bframes=0:wpp=0:ctu=16"
+HARMS = {
+    "cut short": lambda data, at: data[:at],
+    "mostly lost": lambda data, at: data[:at] + data[-40:],
+    "zeros": lambda data, at: data[:at] + bytes(512) + data[at + 512 :],
+    "ones": lambda data, at: data[:at] + b"\xff" * 512 + data[at + 512 :],
+}
+
+
+@cache
+def encoded(own=CAMERA, pixels="yuv420p", green_line=False):
+    """Packets of noise, with a keyframe in every `GOP`."""
+    encoder = av.CodecContext.create("libx265", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 200, 136, pixels
+    encoder.time_base = Fraction(1, 15)
+    fixed = f"keyint={GOP}:min-keyint={GOP}:scenecut=0:open-gop=0:repeat-headers=1:qp=30"
+    quiet = "log-level=none:info=0:pools=1:frame-threads=1"
+    encoder.options = {"preset": "ultrafast", "x265-params": f"{fixed}:{quiet}:{own}"}
+    noise, packets = np.random.default_rng(0), []
+    still = noise.integers(192, size=(3, 136, 200), dtype=np.uint8)
+    for n in range(COUNT):
+        planes = still + noise.integers(64, size=still.shape, dtype=np.uint8)
+        if green_line:
+            planes[:, -8:] = planes[:, :, -8:] = 0
+        frame = av.VideoFrame.from_ndarray(planes, "yuv444p").reformat(format=pixels)
+        frame.pts = n
+        packets += encoder.encode(frame)
+    return packets + encoder.encode(None)
+
+
+def saved(path, packets, damaged=None, harm=None, **muxing):
+    """Damage the picture at this place before it is stored, as a recorder's weak link does."""
+    with av.open(str(path), "w", container_options=muxing) as out:
+        stream = out.add_mux_stream("hevc", 15, width=200, height=136)
+        for n, whole in enumerate(packets):
+            data = harm(bytes(whole), whole.size // 3) if n == damaged else bytes(whole)
+            packet = av.Packet(data) if data else None
+            if packet:
+                packet.pts, packet.dts, packet.time_base = whole.pts, whole.dts, Fraction(1, 15)
+                packet.stream, packet.is_keyframe = stream, whole.is_keyframe
+                out.mux(packet)
+    return path
+
+
+def trusted(frames):
+    first_s = frames[0].time_s
+    assert {frame.fault for frame in frames} <= {None, GapReason.DAMAGED}
+    return [round((frame.time_s - first_s) * 15) for frame in frames if not frame.fault]
+
+
+def read(path):
+    """Let each picture go at once, so that the decoder uses its buffer again."""
+    with VideoReader(path) as reader:
+        return [Frame(each.time_s, blank, each.fault) for each in reader.frames()]
+
+
+@pytest.mark.parametrize("harm", HARMS)
+@pytest.mark.parametrize(("damaged", "suffix"), [(0, ".mp4"), (12, ".ts"), (20, ".mp4")])
+def test_a_file_is_marked_from_its_damage_to_the_next_keyframe(damaged, harm, suffix, tmp_path):
+    frames = read(saved(tmp_path / f"a{suffix}", encoded(), damaged, HARMS[harm]))
+    assert trusted(frames) == [*range(damaged), *range((damaged // GOP + 1) * GOP, COUNT)]
+
+
+@pytest.mark.parametrize("own", [CAMERA, "bframes=3:ref=4:wpp=1:slices=2"])
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le"])
+def test_whole_video_is_trusted_and_decoded_as_ffmpeg_alone_would(own, pixels, tmp_path):
+    path = saved(tmp_path / "a.mp4", encoded(own, pixels, green_line=True))
+    with VideoReader(path) as reader, av.open(str(path)) as plain:
+        held = []
+        for n, (ours, theirs) in enumerate(zip(reader.frames(), plain.decode(), strict=True)):
+            held += [(ours, theirs)] * (n % 5 == 0)
+            assert not ours.fault and np.array_equal(ours.image, theirs.to_ndarray(format="rgb24"))
+    # A picture that is still held is never blanked.
+    assert all(np.array_equal(a.convert(), b.to_ndarray(format="rgb24")) for a, b in held)
+
+
+@pytest.mark.usefixtures("patient", "slept")
+def test_live_mp4_is_marked_from_its_damage_to_the_next_keyframe(tmp_path):
+    muxing = {"movflags": "frag_keyframe+delay_moov"}
+    path = saved(tmp_path / "a.mp4", encoded(), 12, HARMS["cut short"], **muxing)
+    with serving(endless(path.read_bytes())) as address:
+        faults = [frame.fault for frame in first_frames(f"http://{address}/", 26)]
+    assert faults == [None] * 12 + [GapReason.DAMAGED] * 12 + [None] * 2
