@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from eyesign.core.types import Frame, GapReason
-from eyesign.core.video.decoding import blank
+from eyesign.core.video import decoding
 from eyesign.core.video.reader import VideoReader
 from support.servers import endless, serving
 from support.streams import first_frames
@@ -65,7 +65,7 @@ def trusted(frames):
 def read(path):
     """Let each picture go at once, so that the decoder uses its buffer again."""
     with VideoReader(path) as reader:
-        return [Frame(each.time_s, blank, each.fault) for each in reader.frames()]
+        return [Frame(each.time_s, decoding.blank, each.fault) for each in reader.frames()]
 
 
 @pytest.mark.parametrize("harm", HARMS)
@@ -86,6 +86,26 @@ def test_whole_video_is_trusted_and_decoded_as_ffmpeg_alone_would(own, pixels, t
             assert not ours.fault and np.array_equal(ours.image, theirs.to_ndarray(format="rgb24"))
     # A picture that is still held is never blanked.
     assert all(np.array_equal(a.convert(), b.to_ndarray(format="rgb24")) for a, b in held)
+
+
+@pytest.mark.parametrize(("suffix", "threads"), [(".mp4", 1), (".mkv", 3), (".ts", 2)])
+@pytest.mark.parametrize("layers", [0, 3])
+def test_only_pictures_that_nothing_needs_are_skipped(
+    layers, suffix, threads, tmp_path, monkeypatch
+):
+    def frames(slot_of):
+        with VideoReader(path) as reader:
+            return {(f.time_s, f.fault, f.grey.tobytes()) for f in reader.frames(None, slot_of)}
+
+    def slot_of(time_s):
+        return round(time_s * 15) // 2
+
+    monkeypatch.setattr(decoding, "_PIXELS_A_THREAD", 1)
+    monkeypatch.setattr(decoding.os, "cpu_count", lambda: threads)
+    path = saved(tmp_path / f"a{suffix}", encoded(f"bframes=3:b-adapt=0:temporal-layers={layers}"))
+    every, sparing = frames(None), frames(slot_of)
+    assert sparing == every if layers else sparing < every
+    assert {slot_of(time_s) for time_s, _, _ in sparing} == set(range(COUNT // 2))
 
 
 @pytest.mark.usefixtures("patient", "slept")

@@ -25,6 +25,8 @@ _STOP = b"\xff" * 1024
 # No slice holds so many zeros, but a hole in a file does. The last two may begin a start code.
 _HOLE, _START_CODE = re.compile(bytes(16) + b"(?=\0\0)"), b"\0\0\1"
 _FIRST_TYPE_OF_NO_SLICE = 32
+# A sequence parameter set, as MP4 lists it or after a start code, and its first byte.
+_SEQUENCE = re.compile(rb"(?:[\x21\xa1]\0\x01..|\0\0\x01)\x42\x01(.)", re.DOTALL)
 # A camera predicts only from its latest pictures, and each decoding thread holds one more.
 _IN_USE, _MOST_KEPT = 6, 64
 
@@ -37,6 +39,16 @@ def checked_decoding(stream: av.VideoStream) -> Decode:
     header = stream.codec_context.extradata or b""
     length_size = header[21] % 4 + 1 if len(header) > 22 and any(header[:2]) else 0
     return partial(_decoded, stream, length_size, deque(maxlen=_MOST_KEPT))
+
+
+def has_one_layer(stream: av.VideoStream) -> bool:
+    """Return whether it is H.265 with one temporal layer.
+
+    With more, a higher one may be predicted from a picture that is marked as unreferenced.
+    """
+    codec = stream.codec_context
+    found = _SEQUENCE.search(codec.extradata or b"") if codec.name == "hevc" else None
+    return bool(found and not found[1][0] & 0b1110)
 
 
 def _decoded(

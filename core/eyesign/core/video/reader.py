@@ -12,8 +12,8 @@ import av
 
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Frame, GapReason
+from eyesign.core.video import hevc
 from eyesign.core.video.decoding import Converter, blank, check_size, share_decoding
-from eyesign.core.video.hevc import checked_decoding
 from eyesign.core.video.timestamps import Retimer
 
 # Headers are often wrong by a few frames.
@@ -57,6 +57,9 @@ class VideoReader:
         self.is_raw = bool(self._container.format.flags & _NO_TIMESTAMPS)
         """It is a bare run of pictures, with no times."""
         self.is_raw |= self.format.endswith("_pipe")
+        # Other codecs may predict from a frame that they mark as disposable.
+        is_honest = self._stream.codec_context.name == "h264" or hevc.has_one_layer(self._stream)
+        self._may_skip = is_honest and self.format != "avi" and not self.is_raw
         stated = self._stream.codec_context.framerate if self.is_raw else self._stream.guessed_rate
         self.states_rate = not self.is_raw or 0 < (stated or 0) <= MAX_FPS
         usual = float(stated if stated and self.states_rate else ASSUMED_FPS)
@@ -152,7 +155,8 @@ class VideoReader:
             packets = self._wound_to(start_s)
         elif start_s is not None:
             self._seek(start_s)
-        decode, damaged, decoded, reached_s = checked_decoding(self._stream), False, False, 0.0
+        decode = hevc.checked_decoding(self._stream)
+        damaged, decoded, reached_s = False, False, 0.0
         served: deque[int] = deque(maxlen=_MOST_REORDERED)
         for packet in packets:
             if packet.pts is not None and (tick_s := packet.time_base) and not self.is_raw:
@@ -213,9 +217,7 @@ class VideoReader:
 
     def _skippable_s(self, packet: "av.Packet[Any]") -> float | None:
         """Return its picture's time, if FFmpeg can be trusted to skip only what nothing needs."""
-        # Other codecs may predict from a frame that they mark as disposable.
-        sure = self._stream.codec_context.name == "h264" and self.format != "avi"
-        if not sure or self.is_raw or packet.pts is None or self._origin_s is None:
+        if not self._may_skip or packet.pts is None or self._origin_s is None:
             return None
         return self._stamp_s(packet.pts) - self._origin_s
 
