@@ -99,7 +99,8 @@ def main(options):
     def open_page():
         for page in pages:
             page.hide()
-        pages.append(NightPage(app, lambda: now))
+        app.monitor.clock.wall = lambda: now
+        pages.append(NightPage(app))
         pages[-1].resize(1250, 620)
         pages[-1].show()
 

@@ -47,7 +47,8 @@ def cameras(journal):
 @pytest.fixture
 def page(cameras, qtbot):
     app = AppContext(WatchOptions(supervised=False))
-    made = NightPage(app, lambda: at(21, 9))
+    app.monitor.clock.wall = lambda: at(21, 9)
+    made = NightPage(app)
     made.resize(1250, 600)
     with qtbot.waitActive(made):
         made.show()

@@ -11,7 +11,6 @@ from eyesign.app.services.monitoring import WatchOptions
 from eyesign.app.window.common.pictures import EyesLabel
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.people.page import PeoplePage
-from eyesign.app.window.people.previewing import rest_share
 from eyesign.core.journal import events, job_queue
 from eyesign.core.lessons import Refusal
 from eyesign.core.records import Verdict
@@ -81,7 +80,7 @@ def test_a_preview_rests_more_the_busier_a_camera_is():
     def share(*loads, finished=False):
         cameras = [SimpleNamespace(load=load, finished=finished) for load in loads]
         monitor = SimpleNamespace(health=lambda: SimpleNamespace(cameras=cameras))
-        return rest_share(SimpleNamespace(monitor=monitor))
+        return teaching.rest_share(monitor)
 
     assert 0 == share() == share(0.9, finished=True) < share(0.2) < share(0.2, 0.9)
 

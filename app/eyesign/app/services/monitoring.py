@@ -80,6 +80,14 @@ def start(options: WatchOptions, latching: bool = True) -> MonitorService:
     return monitor
 
 
+def reload_settings(monitor: MonitorService) -> str | None:
+    """Read a settings file that was replaced, and return what is wrong with it, if anything."""
+    stored, notice = settings.load()
+    # Every part of the program holds this same object.
+    vars(monitor.settings).update(vars(stored), night=monitor.settings.night)
+    return notice
+
+
 def known_streams(stored: Settings) -> dict[str, Camera]:
     """Return the streams that were watched before, by place, each with its latest login."""
     return {place_of(each.address): each for each in stored.cameras if "://" in each.address}
@@ -94,9 +102,8 @@ def make_way_for_stream(monitor: MonitorService, address: str, mended: Camera | 
     source, place = source_for(address), place_of(address)
     watched = {place_of(each.address): id for id, each in monitor.cameras.items()}
     id = watched.get(place, watched.get(place_of(mended.address)) if mended else None)
-    known = (
-        known_streams(monitor.settings).get(place, source) if id is None else monitor.cameras[id]
-    )
+    earlier = known_streams(monitor.settings).get(place, source)
+    known = earlier if id is None else monitor.cameras[id]
     failing = [camera.id for camera in monitor.health().cameras if camera.problem]
     # One that still plays on its old password would be refused when it next opens. One that is
     # waiting to try the same password again need wait no longer.

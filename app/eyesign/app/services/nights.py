@@ -4,21 +4,23 @@ import time
 from datetime import date
 
 from eyesign.app.services.storage import with_journal
+from eyesign.core.errors import RefusedError
 from eyesign.core.journal import people, recordings
 from eyesign.core.journal.database import Journal
+from eyesign.core.person import AlarmRules
 from eyesign.core.records import Who, everybody_in
 from eyesign.core.requests import Selection
 from eyesign.core.settings import DEMO
 from eyesign.core.stats import comparison, night, rule_preview
 from eyesign.core.stats.history import History, history_of
 from eyesign.core.stats.night import Night
+from eyesign.core.stats.rule_preview import RulePreview
 from eyesign.core.system.intervals import Hours, Shift
 
 summarise = with_journal(night.summarise)
 of_everybody = with_journal(night.of_everybody)
 to_open = with_journal(night.to_open)
 compare = with_journal(comparison.compare)
-preview_rules = with_journal(rule_preview.preview)
 
 
 @with_journal
@@ -71,3 +73,12 @@ def night_to_report(journal: Journal, shown: Selection, hours: Hours) -> tuple[s
         shown = Selection(recording.person, since=recording.started)
     shift = night.to_report(journal, Selection(shown.person, since=shown.since), hours, time.time())
     return shown.person, shift.day
+
+
+@with_journal
+def preview_rules(
+    journal: Journal, name: str, rules: AlarmRules, present: AlarmRules, now: float
+) -> RulePreview:
+    if rules.by_day != rules.by_night and rules.night_start == rules.night_end:
+        raise RefusedError("The night must end at another time than it begins.")
+    return rule_preview.preview(journal, name, rules, present, now)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from eyesign.app.present.preview import Preview
 from eyesign.app.services.pipelines import pipeline_for
@@ -24,7 +25,13 @@ from eyesign.core.types import TaughtSign
 from eyesign.models import loading
 from eyesign.models.detectors.lesson import Lesson
 
+if TYPE_CHECKING:
+    from eyesign.core.monitor.service import MonitorService
+
 MAX_SIGN_NAME = 40
+# While a camera is watched, a preview rests for as long as it has worked. If the camera's own
+# pipeline is busier than this, it rests this many times as long.
+_BUSY, _BUSY_REST = 0.7, 9.0
 
 
 class TeachingService:
@@ -136,6 +143,12 @@ def analyse_again(videos: Iterable[Recording]) -> None:
             if (now := recordings.get(journal, each.id)) and now.path:
                 recordings.outdate(journal, now.id)
                 job_queue.add(journal, Job(now.file, now.person, fps=now.fps))
+
+
+def rest_share(monitor: "MonitorService") -> float:
+    """Return the seconds for which a preview rests, for each second that it works."""
+    loads = [camera.load for camera in monitor.health().cameras if not camera.finished]
+    return 0.0 if not loads else _BUSY_REST if max(loads) > _BUSY else 1.0
 
 
 def stale_lessons(config: PipelineConfig) -> list[tuple[str, Stale, bool]]:

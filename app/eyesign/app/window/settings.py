@@ -13,7 +13,7 @@ from eyesign.app.host import autostart
 from eyesign.app.phone.unit import ParentUnit
 from eyesign.app.present import strings
 from eyesign.app.qt import tr
-from eyesign.app.services import storage
+from eyesign.app.services import monitoring, storage
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.fields import clips_switch, setting_box, switch
 from eyesign.app.window.common.layouts import Cell, card, column, frame, grid, row
@@ -119,9 +119,8 @@ def _heartbeat_card(app: AppContext) -> QWidget:
 
     def say(outcome: Outcome) -> None:
         failed = tr("The heartbeat address did not answer.")
-        app.noticed.emit(
-            failed if outcome is Outcome.FAILED else tr("Sent. Check that it arrived.")
-        )
+        sent = tr("Sent. Check that it arrived.")
+        app.noticed.emit(failed if outcome is Outcome.FAILED else sent)
 
     about = tr(
         "Call this address every 30 s while watching, "
@@ -202,9 +201,8 @@ def _data_card(app: AppContext, rebuild: Callable[[], object]) -> QWidget:
 
     def back_up() -> None:
         if target := dialogs.ask_target(made, f"eyesign-backup-{date.today()}.zip"):
-            app.in_background(
-                partial(storage.back_up, target), lambda _: app.file_saved.emit(target)
-            )
+            work = partial(storage.back_up, target)
+            app.in_background(work, lambda _: app.file_saved.emit(target))
 
     def choose_backup() -> None:
         idle = app.attempt(storage.check_idle)
@@ -239,10 +237,7 @@ def _data_card(app: AppContext, rebuild: Callable[[], object]) -> QWidget:
             app.noticed.emit(notice or tr("Everything was deleted."))
 
     def reload() -> str | None:
-        """Read the settings again, and return what is wrong with them, if anything."""
-        stored, notice = settings.load()
-        # The monitor holds this same object.
-        vars(app.settings).update(vars(stored), night=app.settings.night)
+        notice = monitoring.reload_settings(app.monitor)
         rebuild()
         return notice
 

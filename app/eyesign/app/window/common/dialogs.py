@@ -1,6 +1,7 @@
 """What every dialog is built on, and the questions that more than one page asks."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from eyesign.app.services import people
 from eyesign.app.window.common.layouts import Cell, column, row
 from eyesign.app.window.common.seen import outwait_double_tap
 from eyesign.app.window.common.widgets import button, choice, confirm, refill, remark, tell, tint
-from eyesign.app.window.context import AppContext
+from eyesign.app.window.context import AppContext, Failed
 from eyesign.core.monitor.snapshot import CameraSnapshot
 from eyesign.core.video.discovery import SUFFIXES
 
@@ -119,14 +120,25 @@ def language_box(app: AppContext) -> QComboBox:
     return box
 
 
-def fill_people(combo: QComboBox, app: AppContext, current: str | None) -> None:
-    refill(combo, app.person_options() | {tr("Add a person…"): _NEW}, current)
+def person_box(
+    app: AppContext, name: str, action: Callable[[], object] = bool, failed: Failed = None
+) -> QComboBox:
+    """Make a box for `fill_people`. Its last choice asks for a new person, before `action` runs."""
+
+    def add(previous: str | None) -> None:
+        fill_people(box, app, previous)
+        fill_people(box, app, people.add(ask_name(box) or previous).name)
+
+    def pick() -> None:
+        if box.currentData() == _NEW:
+            app.attempt(partial(add, box.property("person")), failed)
+        box.setProperty("person", box.currentData())
+        action()
+
+    box = choice(name, {}, pick)
+    return box
 
 
-def picked_person(combo: QComboBox, app: AppContext, previous: str | None) -> str | None:
-    """Return the name chosen in a box that `fill_people` filled, asking for it if it is new."""
-    picked: str | int | None = combo.currentData()
-    if isinstance(picked, int):
-        picked = people.add(ask_name(combo) or previous).name
-        fill_people(combo, app, picked)
-    return picked
+def fill_people(box: QComboBox, app: AppContext, current: str | None) -> None:
+    refill(box, app.person_options() | {tr("Add a person…"): _NEW}, current)
+    box.setProperty("person", box.currentData())

@@ -21,7 +21,6 @@ from eyesign.app.window.common.dialogs import Dialog
 from eyesign.app.window.common.layouts import column, empty, row
 from eyesign.app.window.common.widgets import (
     button,
-    choice,
     entry,
     label,
     remark,
@@ -121,11 +120,6 @@ class SourceList(QWidget):
 def ask_whose_bed(parent: QWidget, app: AppContext, source: Camera) -> None:
     """Ask who is watched in a bed, and what it is called."""
 
-    def pick() -> None:
-        picked = partial(dialogs.picked_person, person, app, source.person)
-        if not app.attempt(picked, partial(tell, problem)):
-            dialogs.fill_people(person, app, source.person)
-
     def save() -> None:
         if app.attempt(partial(name_bed, app.monitor, source, name.text()), partial(tell, problem)):
             for id, each in app.monitor.cameras.items():
@@ -135,7 +129,7 @@ def ask_whose_bed(parent: QWidget, app: AppContext, source: Camera) -> None:
 
     dialog, problem, (name, advice) = Dialog(parent, app), remark("heading"), bed_box(source.chosen)
     name.selectAll()
-    person = choice(tr("Person"), {}, pick)
+    person = dialogs.person_box(app, tr("Person"), failed=partial(tell, problem))
     dialogs.fill_people(person, app, source.person)
     saving = button(tr("Save"), save, "primary")
     saving.setDefault(True)

@@ -1,7 +1,5 @@
 """Every child's night on one screen, to hand over, print or save."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eyesign.app.present import handover_report, night_words
@@ -19,10 +17,10 @@ from eyesign.core.system.intervals import Shift
 
 
 class HandoverView(QWidget):
-    def __init__(self, app: AppContext, now: Callable[[], float]) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app, self._now = app, now
-        self._shift = app.settings.hours.last_night(now())
+        self._app, self._now = app, app.monitor.clock.wall
+        self._shift = app.settings.hours.last_night(self._now())
         self.cards: dict[Who, NightCard] = {}
         """They outlast their night, so that a note that could not be saved is tried again."""
         self.title, self.status = label(role="heading"), label(role="faint", wrap=True)

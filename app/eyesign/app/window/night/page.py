@@ -1,6 +1,5 @@
 """The Last night page: how one person's night went, its episodes to review, and the handover."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
@@ -33,16 +32,15 @@ _REFRESH_MS = 30_000
 
 
 class NightPage(QWidget):
-    def __init__(self, app: AppContext, now: Callable[[], float] = time.time) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app, self._now = app, now
+        self._app, self._now = app, app.monitor.clock.wall
         self.night: Night | None = None
         self._who: Who | None = None
         """None until there is somebody to stay with."""
         self._reads = Latest(app, self)
         self.person = choice(tr("Person"), {}, self._choose_person)
-        self.chooser = Chooser(app, now)
-        self.handover = HandoverView(app, now)
+        self.chooser, self.handover = Chooser(app), HandoverView(app)
         self.summary, self.episodes = Summary(app), QuickPass(app)
         self.cares, self.note = CareList(app), HandoverNote(app)
         below = row((self.episodes, 11), (self.cares, 4), (self.note, 5))
@@ -160,9 +158,9 @@ class Chooser(QWidget):
 
     changed = Signal()
 
-    def __init__(self, app: AppContext, now: Callable[[], float]) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._app, self._now = app, now
+        self._app, self._now = app, app.monitor.clock.wall
         self._last_night: date | None = None
         self._date = DayEdit(tr("The day on which the night starts"))
         self._date.setMinimumDate(QDate(1971, 3, 1))

@@ -10,7 +10,7 @@ from eyesign.app.present import strings, teaching
 from eyesign.app.present.preview import Preview
 from eyesign.app.qt import tr
 from eyesign.app.services.previewer import Previewer
-from eyesign.app.services.teaching import relearn, stale_lessons
+from eyesign.app.services.teaching import relearn, rest_share, stale_lessons
 from eyesign.app.window.common.layouts import column, empty, frame, row
 from eyesign.app.window.common.pictures import EyesLabel
 from eyesign.app.window.common.widgets import (
@@ -29,18 +29,9 @@ from eyesign.core.exports.rows import Progress
 from eyesign.core.lessons import Stale
 from eyesign.core.monitor.snapshot import stale_notice
 
-# While a camera is watched, a preview rests for as long as it has worked. If the camera's own
-# pipeline is busier than this, it rests this many times as long.
-_BUSY, _BUSY_REST = 0.7, 9.0
 # A phone's verdict can make a lesson stale, and the window is not told of it.
 _STALE_EVERY_MS = 60_000
 _PICTURES = 5
-
-
-def rest_share(app: AppContext) -> float:
-    """Return the seconds to rest for each second of work."""
-    loads = [camera.load for camera in app.monitor.health().cameras if not camera.finished]
-    return 0.0 if not loads else _BUSY_REST if max(loads) > _BUSY else 1.0
 
 
 class Glance(QWidget):
@@ -50,7 +41,8 @@ class Glance(QWidget):
 
     def __init__(self, app: AppContext, ask: str, refusal: Callable[[Preview], str]) -> None:
         super().__init__()
-        self.job, self._refusal, self._rest = Latest(app, self), refusal, partial(rest_share, app)
+        self.job, self._refusal = Latest(app, self), refusal
+        self._rest = partial(rest_share, app.monitor)
         self.preview: Preview | None = None
         self.headline, self.hint, self.problem = remark(), remark("faint"), remark("warning")
         self.details = remark("faint")
@@ -117,6 +109,7 @@ class Glance(QWidget):
 def keep_lessons_fresh(app: AppContext, owner: QWidget) -> None:
     """Learn stale lessons again, one at a time, and tell the caregiver of those that stay so."""
     reads, job, told = Latest(app, owner), Latest(app, owner), set[tuple[str, Stale]]()
+    rest = partial(rest_share, app.monitor)
 
     def look() -> None:
         looking.start()
@@ -131,9 +124,7 @@ def keep_lessons_fresh(app: AppContext, owner: QWidget) -> None:
             elif not job.is_running:
                 # After a failure it is tried again in a minute.
                 outcomes = partial(learned, name), partial(warn, name, why)
-                job.run_long(
-                    partial(relearn, app.config, name), *outcomes, partial(rest_share, app)
-                )
+                job.run_long(partial(relearn, app.config, name), *outcomes, rest)
 
     def warn(name: str, why: Stale, _problem: str = "") -> None:
         if (name, why) not in told:

@@ -104,11 +104,8 @@ class RulesPanel(QWidget):
         self._rest.start()
 
     def _preview(self) -> None:
-        rules, now = self._rules, self._app.monitor.clock.wall()
-        if self.other_by_night.isChecked() and rules.night_start == rules.night_end:
-            self._refuse(tr("The night must end at another time than it begins."))
-            return
-        work = partial(nights.preview_rules, self._name, rules, self._present, now)
+        now = self._app.monitor.clock.wall()
+        work = partial(nights.preview_rules, self._name, self._rules, self._present, now)
         self._previews.run(work, self._show, self._refuse)
 
     def _show(self, found: RulePreview) -> None:

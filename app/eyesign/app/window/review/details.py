@@ -16,7 +16,6 @@ from eyesign.app.window.common.layouts import column, row
 from eyesign.app.window.common.widgets import (
     Elided,
     button,
-    choice,
     confirm,
     label,
     named,
@@ -102,7 +101,7 @@ class Details(QWidget):
         super().__init__()
         self._app, self._analyser = app, analyser
         self._recording: Recording | None = None
-        self.person = choice(tr("Person in this recording"), {}, self._assign)
+        self.person = dialogs.person_box(app, tr("Person in this recording"), self._assign)
         self.person.setMinimumContentsLength(7)
         self.choosing = toggle(tr("Choose face"))
         self.again = button(tr("Analyse again"), self.analyse)
@@ -144,8 +143,7 @@ class Details(QWidget):
 
     def _assign(self) -> None:
         assert self._recording
-        name = dialogs.picked_person(self.person, self._app, self._recording.person)
-        self._app.attempt(partial(recordings.assign, self._recording, name))
+        self._app.attempt(partial(recordings.assign, self._recording, self.person.currentData()))
         self._app.changed.emit()
 
     def _remove(self) -> None:

@@ -14,7 +14,7 @@ from eyesign.app.services import recordings
 from eyesign.app.services.recordings import Group, Listed
 from eyesign.app.window.common import dialogs
 from eyesign.app.window.common.layouts import column, frame, row
-from eyesign.app.window.common.widgets import button, choice, entry, label, named, tick_box
+from eyesign.app.window.common.widgets import button, entry, label, named, tick_box
 from eyesign.app.window.context import AppContext, Latest
 from eyesign.app.window.review.analyser import Analyser
 from eyesign.app.window.review.details import show_times
@@ -44,8 +44,7 @@ class StudyPanel(QWidget):
         self._shown: list[str] = []
         """The ids that the search and the filter leave, in order."""
         self._open, self._adding = "", False
-        self._name: str | None = None
-        self.person = choice(tr("Person in the videos to open"), {}, self._pick_person)
+        self.person = dialogs.person_box(app, tr("Person in the videos to open"))
         self.person.setMinimumContentsLength(6)
         self.search = entry(tr("Search"), hint=tr("Search"))
         self.search.setClearButtonEnabled(True)
@@ -88,7 +87,9 @@ class StudyPanel(QWidget):
         if given:
             self._adding = True
             self.search.clear()
-            self._analyser.add([Path(path) for path in given], Job(Path(), self._name))
+            self._analyser.add(
+                [Path(path) for path in given], Job(Path(), self.person.currentData())
+            )
 
     def open(self, recording_id: str) -> None:
         self._open = recording_id
@@ -112,8 +113,7 @@ class StudyPanel(QWidget):
                 return
 
     def reload(self, at_once: bool = False) -> None:
-        dialogs.fill_people(self.person, self._app, self._name)
-        self._name = self.person.currentData()
+        dialogs.fill_people(self.person, self._app, self.person.currentData())
         if at_once:
             self._reading.cancel()
             self._take(recordings.listing())
@@ -212,9 +212,6 @@ class StudyPanel(QWidget):
         self.times.setEnabled(bool(count))
         several = tr("Set times of {count}…").format(count=count)
         self.times.setText(several if count > 1 else tr("Set times…"))
-
-    def _pick_person(self) -> None:
-        self._name = dialogs.picked_person(self.person, self._app, self._name)
 
     def _ask_folder(self) -> None:
         if folder := dialogs.ask_folder(self, tr("Open a folder of videos")):

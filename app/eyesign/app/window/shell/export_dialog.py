@@ -171,10 +171,9 @@ def _ask_and_export(
             app.noticed.emit(remark)
 
     export = partial(exporting.export, form, selection, target, extras, progress)
+    outcomes = partial(finish, True), partial(finish, False)
     # Settling first brings what is being watched right now into the journal.
-    app.once_settled(
-        partial(app.in_background, export, partial(finish, True), partial(finish, False))
-    )
+    app.once_settled(lambda: app.in_background(export, *outcomes))
     return True
 
 

@@ -142,10 +142,8 @@ def saved_strip(app: AppContext) -> Strip:
         hiding.start()
 
     def show(path: Path) -> None:
-        opened = QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-        strip.say(
-            "" if opened else tr("No program on this computer opens {path}").format(path=path)
-        )
+        failed = tr("No program on this computer opens {path}").format(path=path)
+        strip.say("" if QDesktopServices.openUrl(QUrl.fromLocalFile(path)) else failed)
 
     file = button(tr("Open"), lambda: show(saved))
     folder = button(tr("Open its folder"), lambda: show(saved.parent))
