@@ -241,6 +241,19 @@ def test_the_size_of_the_parts_changes_no_file(journal, tmp_path, zone, monkeypa
             )
 
 
+def test_a_gap_has_the_same_row_whether_or_not_it_sounded(journal, tmp_path):
+    """The two are read apart. The first gap begins before the day, and the last after it."""
+    spans = [(3000.0004, 3700.1), (4000.0005, 4001.5), (5000.25, 95_000), (96_000, 96_001)]
+    started, day = datetime(2026, 4, 4, 23).timestamp(), date(2026, 4, 5)
+    gaps = [(10, 20, GapReason.NO_FACE), *((*span, GapReason.LATE) for span in spans)]
+    logs.watch(journal, started, 97_000, [], gaps, "Aiko")
+    plain = read_csv(exported(Format.CSV, tmp_path, Selection(None, None, day, day)))
+    journal.run("UPDATE events SET sounded_s = end_s")
+    sounded = read_csv(exported(Format.CSV, tmp_path, Selection(None, None, day, day)))
+    assert len(plain) == 3 and all(row.pop("sounded_time") for row in sounded)
+    assert not any(row.pop("sounded_time") for row in plain) and plain == sounded
+
+
 def test_a_log_too_long_for_one_sheet_goes_on_in_another(night, tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "_SHEET_ROWS", 8)
     workbook = openpyxl.load_workbook(exported(Format.XLSX, tmp_path))

@@ -4089,6 +4089,10 @@ SHA-256: {fingerprint}</translation>
       <translation>カメラの映像が更新されなくなりました</translation>
     </message>
     <message>
+      <source>the camera's picture stays damaged</source>
+      <translation>カメラの映像が乱れたまま戻りません</translation>
+    </message>
+    <message>
       <source>the computer</source>
       <translation>コンピューター</translation>
     </message>

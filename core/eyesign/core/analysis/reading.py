@@ -1,18 +1,16 @@
 """Runs a video file through the pipeline, having first watched what came before it."""
 
 import math
-import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from queue import Empty, Queue
-from typing import TypeVar
 
 from eyesign.core.detection.pipeline import Pipeline, step_due
 from eyesign.core.errors import SourceError
 from eyesign.core.records import Recording
+from eyesign.core.system.prefetch import prefetched
 from eyesign.core.types import QUESTIONS, Frame, Step, Target
 from eyesign.core.video.reader import VideoReader
 
@@ -25,8 +23,6 @@ LONG_WARM_UP_S = 160.0
 _PIXELS_AHEAD = 24_000_000
 # A face has shown its rest once it has scored under this share of the threshold for a second.
 _CALM = 0.4
-
-T = TypeVar("T")
 
 
 def steps_from(
@@ -135,41 +131,8 @@ def _steps(
     """Run frames through the pipeline. Decoding, tracking and scoring each have a thread."""
     ahead = max(2, min(32, _PIXELS_AHEAD // max(1, pixels)))
     with (
-        _prefetched(frames, ahead) as pictures,
+        prefetched(frames, ahead) as pictures,
         closing(pipeline.track(pictures, target)) as tracked,
-        _prefetched(tracked, 16) as samples,
+        prefetched(tracked, 16) as samples,
     ):
         yield from pipeline.score(samples)
-
-
-@contextmanager
-def _prefetched(items: Iterable[T], ahead: int) -> Iterator[Iterator[T]]:
-    """Iterate on a thread: the same items in the same order, and then any exception."""
-    ready: Queue[tuple[T] | Exception | None] = Queue(ahead)
-    stopping = threading.Event()
-
-    def produce() -> None:
-        try:
-            for item in items:
-                ready.put((item,))
-                if stopping.is_set():
-                    break
-            ready.put(None)
-        except Exception as error:
-            ready.put(error)
-
-    def consume() -> Iterator[T]:
-        while (got := ready.get()) is not None:
-            if isinstance(got, Exception):
-                raise got
-            yield got[0]
-
-    thread = threading.Thread(target=produce, name="prefetch", daemon=True)
-    thread.start()
-    try:
-        yield consume()
-    finally:
-        stopping.set()
-        while thread.is_alive():
-            with suppress(Empty):
-                ready.get(timeout=0.01)

@@ -200,7 +200,7 @@ def _blank_row(recording: Recording, settings: Spelling) -> LogRow:
 def _plain_gap_rows(
     journal: Journal, recording: Recording, blank: LogRow, part: Selection
 ) -> Iterator[_Timed]:
-    """Return what `_event_row` would for the gaps within the part, in a third of the time."""
+    """Return what `_event_row` would for the gaps within the part, but in bulk, for speed."""
     gaps = events.plain_gaps(journal, recording)
     edges = np.array([[gap[0] for gap in gaps], [gap[1] for gap in gaps]])
     rows, prefix = [structs.replace(blank) for _ in gaps], f"{recording.id[:12]}-u"

@@ -5,12 +5,13 @@ import av
 import numpy as np
 import pytest
 
+from eyesign.core.errors import SourceError
 from eyesign.core.types import GapReason
 from eyesign.core.video.network import receiving
 from eyesign.core.video.network.receiving import Received
 from support import rtp
 from support.servers import endless, serving
-from support.streams import first_frames, numbers_from
+from support.streams import first_frames, numbers_from, segment_of
 from support.videos import numbered, write_video
 
 pytestmark = pytest.mark.usefixtures("patient", "slept")
@@ -48,6 +49,32 @@ def test_a_hole_in_an_h265_transport_stream_is_marked_up_to_the_next_keyframe(da
         faults = [frame.fault for frame in first_frames(f"http://{address}/", 14)]
     assert faults[: damaged - 1] + faults[12:] == [None] * (damaged + 1)
     assert set(faults[damaged:12]) == {GapReason.DAMAGED}
+
+
+def test_damage_is_never_trusted_with_time_and_the_stream_is_given_up(slept, monkeypatch):
+    def packets(container):
+        """A second apart. The third is flagged, and no keyframe follows."""
+        for n, packet in enumerate(container.demux()):
+            slept.time += 1
+            packet.is_corrupt = n == 2
+            yield packet
+
+    monkeypatch.setattr(receiving, "OPEN_S", 14.5)
+    marked = []
+    with av.open(io.BytesIO(segment_of(numbered(40)))) as container:
+        decoder = receiving.Decoder(receiving.video_of(container))
+        with pytest.raises(SourceError, match="stays damaged"):
+            marked += (each.damaged for each in decoder.pictures(packets(container)))
+    assert marked == [False] * 2 + [True] * 15
+
+
+def test_a_keyframe_heals_a_loss_though_the_clock_has_started_again():
+    first, second = (av.open(io.BytesIO(segment_of(numbered(n)))) for n in (60, 3))
+    with first, second:
+        packets = [each for one in (first, second) for each in one.demux() if each.size]
+        packets[58].is_corrupt = True
+        pictures = receiving.Decoder(receiving.video_of(first)).pictures(packets)
+        assert [each.damaged for each in pictures] == [False] * 58 + [True] * 2 + [False] * 3
 
 
 def test_go2rtcs_playlist_is_read_as_live_mp4_whose_backlog_is_not_played_out(tmp_path, slept):

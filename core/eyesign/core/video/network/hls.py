@@ -10,16 +10,17 @@ import re
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
-from queue import Full, Queue
+from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
+import av
 import m3u8
 
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
+from eyesign.core.system.prefetch import prefetched
 from eyesign.core.video.network import receiving
-from eyesign.core.video.network.receiving import DRIFT, LATE_S, READ_S, Pictures
+from eyesign.core.video.network.receiving import DRIFT, LATE_S, READ_S, Decoder, Pictures
 from eyesign.core.video.network.web import Body, Client, joined
 from eyesign.core.video.timestamps import Packet
 
@@ -55,41 +56,46 @@ def is_playlist(body: Body) -> bool:
 
 def pictures(client: Client, body: Body, clock: Clock) -> Pictures:
     """Play the playlist in `body`. A thread downloads with `client`, and closes it at the end."""
-    queue: Queue[_Fetched | Exception] = Queue(1)
-    over = threading.Event()
+    over, pacer, decoder = threading.Event(), _Pacer(clock), None
 
-    def hand_over(item: _Fetched | Exception) -> None:
-        while not over.is_set():
-            with suppress(Full):
-                queue.put(item, timeout=_POLL_S)
-                return
-
-    def fetch() -> None:
+    def fetch() -> Iterator[_Fetched]:
         with closing(client):
-            try:
-                for each in _segments(client, body, clock, over):
-                    hand_over(each)
-            except Exception as error:
-                hand_over(error)
+            yield from _segments(client, body, clock, over)
 
-    threading.Thread(target=fetch, name="hls", daemon=True).start()
-    player, played = _Pacer(clock), False
-    try:
-        while not isinstance(item := queue.get(), Exception):
-            yield from player.play(item)
-            played = True
-        yield from player.finish()
-        # A session or a token may have run out. Opening it afresh tells that from a new password.
-        raise receiving.ended() if played and isinstance(item, LoginError) else item
-    finally:
-        over.set()
-        player.close()
+    with prefetched(fetch(), 1, wait=False) as each_fetched, ExitStack() as in_use:
+        try:
+            for fetched in each_fetched:
+                with ExitStack() as opened:
+                    container = opened.enter_context(_open(fetched.data))
+                    stream = receiving.video_of(container)
+                    packets = [each for each in container.demux(stream) if each.size]
+                    # One that does not begin with a keyframe needs the decoder of the one before.
+                    if not decoder or (packets and packets[0].is_keyframe):
+                        yield from pacer.shown(decoder, [None])
+                        in_use.close()
+                        in_use.enter_context(opened.pop_all())
+                        decoder = Decoder(stream)
+                    yield from pacer.shown(decoder, pacer.scheduled(fetched, packets))
+        except LoginError:
+            # A session or a token may have run out. Opening afresh tells that from a new password.
+            if not decoder:
+                raise
+        finally:
+            over.set()
+        yield from pacer.shown(decoder, [None])
+    raise receiving.ended()
+
+
+def _open(segment: bytes) -> av.container.InputContainer:
+    # A dark, still segment may be too small for FFmpeg to tell what it is.
+    format = "mpegts" if segment[:189:188] == b"GG" else None
+    return receiving.open_bytes(io.BytesIO(segment), format)
 
 
 def _segments(
     client: Client, body: Body, clock: Clock, over: threading.Event
 ) -> Iterator[_Fetched]:
-    """Download each segment as it is listed, and raise `SourceError` when no more will come."""
+    """Download each segment as it is listed, until the playlist ends."""
     playlist = _read(body)
     if playlist["playlists"]:
         playlist = _read(client.get(joined(playlist["url"], _best(playlist["playlists"]))))
@@ -122,7 +128,7 @@ def _segments(
             # It is not worth asking again until shortly before the next can be over.
             expected = ended_by + min(each["duration"] for each in segments[-_RECENT:]) - _POLL_S
         elif playlist["is_endlist"] or is_recording:
-            raise receiving.ended()
+            return
         elif listed - grew > 2 * longest_s + READ_S:
             raise receiving.stopped()
         elif not over.wait(max(_POLL_S, expected - clock.now())):
@@ -187,46 +193,26 @@ class _Pacer:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._filmed_until, self._played_until = math.inf, -math.inf
-        self._decoder: receiving.Decoder | None = None
-        self._opened, self._delay_s = ExitStack(), 0.0
+        self._delay_s = 0.0
 
-    def play(self, fetched: _Fetched) -> Pictures:
-        # A dark, still segment may be too small for FFmpeg to tell what it is.
-        format = "mpegts" if fetched.data[:189:188] == b"GG" else None
-        with ExitStack() as opened:
-            container = opened.enter_context(receiving.open_bytes(io.BytesIO(fetched.data), format))
-            stream = receiving.video_of(container)
-            packets = [packet for packet in container.demux(stream) if packet.size]
-            stamps = [float(p.pts * p.time_base) for p in packets if p.pts is not None]
-            if not stamps:
-                raise receiving.no_video()
-            # A segment that does not begin with a keyframe needs the decoder of the one before.
-            if packets[0].is_keyframe or not self._decoder:
-                yield from self.finish()
-                self._decoder, self._opened = receiving.Decoder(stream), opened.pop_all()
-            first_s, length_s = min(stamps), fetched.length_s
-            if fetched.rounded and len(stamps) > 1:
-                measured_s = (max(stamps) - first_s) * len(stamps) / (len(stamps) - 1)
-                length_s = min(measured_s, length_s + 1)
-            start, pace, self._delay_s = self.plan(fetched, length_s)
-            for packet in packets:
-                # Its stamp becomes the time to show it, which may be during the next segment.
-                into_s = float((packet.pts or 0) * packet.time_base) - first_s
-                due = start + pace * min(max(0, into_s), length_s)
-                packet.pts = packet.dts = round(due / packet.time_base)
-            yield from self._shown(packets)
+    def scheduled(self, fetched: _Fetched, packets: list[Packet]) -> list[Packet]:
+        """Stamp a segment's packets with the time to show each, which may be during the next."""
+        if not (stamps := [float(p.pts * p.time_base) for p in packets if p.pts is not None]):
+            raise receiving.no_video()
+        first_s, length_s = min(stamps), fetched.length_s
+        if fetched.rounded and len(stamps) > 1:
+            measured_s = (max(stamps) - first_s) * len(stamps) / (len(stamps) - 1)
+            length_s = min(measured_s, length_s + 1)
+        start, pace, self._delay_s = self.plan(fetched, length_s)
+        for packet in packets:
+            into_s = float((packet.pts or 0) * packet.time_base) - first_s
+            due = start + pace * min(max(0, into_s), length_s)
+            packet.pts = packet.dts = round(due / packet.time_base)
+        return packets
 
-    def finish(self) -> Pictures:
-        """Yield the pictures that the decoder still holds back, and close it."""
-        yield from self._shown([None])
-        self.close()
-
-    def close(self) -> None:
-        self._decoder = None
-        self._opened.close()
-
-    def _shown(self, packets: Iterable[Packet | None]) -> Pictures:
-        for each in self._decoder.pictures(packets) if self._decoder else ():
+    def shown(self, decoder: Decoder | None, packets: Iterable[Packet | None]) -> Pictures:
+        """Yield each picture at its time. None brings out those that the decoder holds back."""
+        for each in decoder.pictures(packets) if decoder else ():
             time.sleep(min(max(0, (each.stamp_s or 0) - self._clock.now()), _LONGEST_S))
             yield each._replace(delay_s=self._delay_s)
 

@@ -137,7 +137,8 @@ def _decoded(codecs: dict[str, av.VideoCodecContext], convert: Converter, data: 
         codec.options = {"err_detect": "explode", "max_pixels": str(2 * MAX_PIXELS)}
         codec.thread_count = 1
     with suppress(av.FFmpegError):
-        packet = av.Packet(data)
+        # Only a packet that FFmpeg allocates has the padding that its decoders read into.
+        (packet := av.Packet(len(data))).update(data)
         # Otherwise FFmpeg adds a PNG to the one before it.
         packet.is_keyframe = True
         for picture in codecs[name].decode(packet):

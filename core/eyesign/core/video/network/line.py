@@ -27,7 +27,7 @@ def escaped(text: str) -> str:
     return quote(text, safe="%/:?#[]@!$&'()*+,;=|", errors="surrogateescape")
 
 
-class Line:
+class Line(io.RawIOBase):
     """A socket with limits. It goes straight to the camera, whatever proxy this computer has.
 
     One that is to carry a `password` opens over TLS only to the camera's known certificate.
@@ -46,14 +46,13 @@ class Line:
         self._silence_s, self._left = silence_s, _MOST_BYTES
         self._deadline = time.monotonic() + (total_s or silence_s)
 
-    def reader(self) -> io.BufferedReader:
-        """Return a reader that keeps to the limits. Closing it leaves the line open."""
-        return io.BufferedReader(_Incoming(self), 1 << 16)
-
     def close(self) -> None:
-        self.socket.close()
+        """Leave the socket open. Each reply closes its reader, and the next may use the line."""
 
-    def receive(self, buffer: Any) -> int:
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         if self._left < 0:
             raise no_video()
         if (left_s := self._deadline - time.monotonic()) <= 0:
@@ -61,14 +60,3 @@ class Line:
         self.socket.settimeout(min(left_s, self._silence_s))
         self._left -= (count := self.socket.recv_into(buffer))
         return count
-
-
-class _Incoming(io.RawIOBase):
-    def __init__(self, line: Line) -> None:
-        self._line = line
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self._line.receive(buffer)

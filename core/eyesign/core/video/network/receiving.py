@@ -31,8 +31,9 @@ Its first bytes make it filler to H.264 and H.265 alike, so decoders pass over i
 """
 # These formats have no timestamps, and FFmpeg makes them up.
 _UNSTAMPED = ("jpeg", "h264", "hevc")
-# A camera that sends no keyframes has renewed its whole picture by then.
-_HEALED_S = 10.0
+# A keyframe that is stamped up to this long before a loss came before it. Further back, the clock
+# has started again.
+_REORDERED_S = 2.0
 # A fragment is played in this share of its length, so that the next one is waited for.
 _HURRIED, _WAITED_S = 0.9, 0.03
 
@@ -81,20 +82,22 @@ def video_of(container: av.container.InputContainer) -> av.VideoStream:
 
 
 class Decoder:
-    """Decodes one stream's packets, and tells which pictures are damaged."""
+    """Decodes one stream's packets. Damage lasts until a keyframe that comes after it."""
 
     def __init__(self, stream: av.VideoStream) -> None:
-        self._decode, self._convert = (
-            checked_decoding(stream),
-            Converter(stream.sample_aspect_ratio),
-        )
-        self._last_picture, self._damaged_until = time.monotonic(), -math.inf
-        self._lost_pts: int | None = None
-        """Of the latest packet that lacked data. Its picture may come out some packets later."""
-        self._was_corrupt = False
+        self._decode = checked_decoding(stream)
+        self._convert = Converter(stream.sample_aspect_ratio)
+        self._damaged = self._was_corrupt = self._has_begun = False
+        self._lost_s = -math.inf
+        """The stamp of the latest packet that lacked data. Its picture may come out later."""
+        self._last_usable = time.monotonic()
+        """When the latest keyframe or undamaged picture came."""
 
     def pictures(self, packets: Iterable[Packet | None]) -> Pictures:
-        """Yield their pictures, passing over bad data until none has come for too long."""
+        """Yield their pictures, passing over bad data until it has lasted too long.
+
+        Some cameras send few keyframes or none. A new connection then starts with a whole picture.
+        """
         size, waited_s, asked = 0, 0.0, time.monotonic()
         for packet in packets:
             size += packet.size if packet else 0
@@ -102,32 +105,32 @@ class Decoder:
             for picture, is_corrupt in self._decoded(packet):
                 check_size(picture.width, picture.height)
                 stamp_s = None if picture.pts is None else picture.time
-                damaged = self._is_damaged(picture, is_corrupt)
-                yield Received(picture, self._convert, stamp_s, 0.0, size, waited_s, damaged)
-                self._last_picture, size, waited_s = time.monotonic(), 0, 0.0
-            if (asked := time.monotonic()) - self._last_picture > OPEN_S and packet:
-                raise no_video()
+                is_older = stamp_s is not None and -1e-6 < self._lost_s - stamp_s < _REORDERED_S
+                if picture.key_frame and not is_older:
+                    self._damaged, self._lost_s = False, -math.inf
+                self._damaged, self._has_begun = self._damaged or is_corrupt, True
+                yield Received(picture, self._convert, stamp_s, 0.0, size, waited_s, self._damaged)
+                if picture.key_frame or not self._damaged:
+                    self._last_usable = time.monotonic()
+                size, waited_s = 0, 0.0
+            if (asked := time.monotonic()) - self._last_usable > OPEN_S and packet:
+                damaged = SourceError("the camera's picture stays damaged")
+                raise damaged if self._has_begun else no_video()
 
     def _decoded(self, packet: Packet | None) -> list[tuple[av.VideoFrame, bool]]:
         if packet and packet.size:
             # MPEG-TS counts its packets, but FFmpeg may flag the picture before the damaged one.
             if packet.is_corrupt or self._was_corrupt or LOSS_MARK in bytes(packet):
-                self._damaged_until, self._lost_pts = time.monotonic() + _HEALED_S, packet.pts
+                self._damaged = True
+                if packet.pts is not None:
+                    self._lost_s = float(packet.pts * packet.time_base)
             self._was_corrupt = packet.is_corrupt
         try:
             return self._decode(packet)
         except av.InvalidDataError:
-            self._damaged_until = time.monotonic() + _HEALED_S
+            # A stream is joined in mid-course, and what comes before its first picture harms none.
+            self._damaged |= self._has_begun
             return []
-
-    def _is_damaged(self, picture: av.VideoFrame, is_corrupt: bool) -> bool:
-        """Return whether it is damaged, or follows a damaged one with no keyframe between."""
-        lost, pts = self._lost_pts, picture.pts
-        if is_corrupt:
-            self._damaged_until = time.monotonic() + _HEALED_S
-        elif picture.key_frame and (lost is None or pts is None or pts > lost):
-            self._damaged_until, self._lost_pts = -math.inf, None
-        return time.monotonic() < self._damaged_until
 
 
 def played(container: av.container.InputContainer, clock: Clock, finite: bool) -> Pictures:

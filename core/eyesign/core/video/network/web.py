@@ -125,7 +125,7 @@ class Client:
 
     def close(self) -> None:
         if self._line:
-            self._line.close()
+            self._line.socket.close()
         self._line = self._response = None
 
     def _turns_away(self, body: Body) -> bool:
@@ -149,7 +149,7 @@ class Client:
         head += f"Cookie: {cookie}\r\n" if (cookie := request.get_header("Cookie")) else ""
         line.allow(wait_s)
         line.socket.sendall(f"{head}\r\n".encode("latin-1") + data)
-        self._response = response = _response_from(line.reader())
+        self._response = response = _response_from(io.BufferedReader(line, _CHUNK))
         self._cookies.extract_cookies(response, request)
         # A picture may take as long again as the reply's head.
         line.allow(wait_s)
