@@ -1,15 +1,20 @@
+from contextlib import closing
 from fractions import Fraction
 from functools import cache
+from itertools import islice
+from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
+from eyesign.core.system.clock import Clock
 from eyesign.core.types import Frame, GapReason
 from eyesign.core.video import decoding
+from eyesign.core.video.network import hls
 from eyesign.core.video.reader import VideoReader
-from support.servers import endless, serving
-from support.streams import first_frames
+from eyesign.core.video.streams import stream_frames
+from support.servers import endless, reply, serving
 
 GOP, COUNT = 12, 36
 CAMERA = "bframes=0:wpp=0:ctu=16"
@@ -22,7 +27,7 @@ HARMS = {
 
 
 @cache
-def encoded(own=CAMERA, pixels="yuv420p", green_line=False):
+def encoded(own=CAMERA, pixels="yuv420p", padded=False):
     """Packets of noise, with a keyframe in every `GOP`."""
     encoder = av.CodecContext.create("libx265", "w")
     encoder.width, encoder.height, encoder.pix_fmt = 200, 136, pixels
@@ -34,8 +39,8 @@ def encoded(own=CAMERA, pixels="yuv420p", green_line=False):
     still = noise.integers(192, size=(3, 136, 200), dtype=np.uint8)
     for n in range(COUNT):
         planes = still + noise.integers(64, size=still.shape, dtype=np.uint8)
-        if green_line:
-            planes[:, -8:] = planes[:, :, -8:] = 0
+        if padded:
+            planes[:, -48:] = planes[:, :, -48:] = 0
         frame = av.VideoFrame.from_ndarray(planes, "yuv444p").reformat(format=pixels)
         frame.pts = n
         packets += encoder.encode(frame)
@@ -68,8 +73,13 @@ def read(path):
         return [Frame(each.time_s, decoding.blank, each.fault) for each in reader.frames()]
 
 
+def faults_from(url, count):
+    with closing(stream_frames(url, Clock())) as frames:
+        return [frame.fault for frame in islice(frames, count)]
+
+
 @pytest.mark.parametrize("harm", HARMS)
-@pytest.mark.parametrize(("damaged", "suffix"), [(0, ".mp4"), (12, ".ts"), (20, ".mp4")])
+@pytest.mark.parametrize(("damaged", "suffix"), [(12, ".mkv"), (12, ".ts"), (20, ".mp4")])
 def test_a_file_is_marked_from_its_damage_to_the_next_keyframe(damaged, harm, suffix, tmp_path):
     frames = read(saved(tmp_path / f"a{suffix}", encoded(), damaged, HARMS[harm]))
     assert trusted(frames) == [*range(damaged), *range((damaged // GOP + 1) * GOP, COUNT)]
@@ -78,13 +88,13 @@ def test_a_file_is_marked_from_its_damage_to_the_next_keyframe(damaged, harm, su
 @pytest.mark.parametrize("own", [CAMERA, "bframes=3:ref=4:wpp=1:slices=2"])
 @pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le"])
 def test_whole_video_is_trusted_and_decoded_as_ffmpeg_alone_would(own, pixels, tmp_path):
-    path = saved(tmp_path / "a.mp4", encoded(own, pixels, green_line=True))
+    path = saved(tmp_path / "a.mp4", encoded(own, pixels, padded=True))
     with VideoReader(path) as reader, av.open(str(path)) as plain:
         held = []
         for n, (ours, theirs) in enumerate(zip(reader.frames(), plain.decode(), strict=True)):
             held += [(ours, theirs)] * (n % 5 == 0)
             assert not ours.fault and np.array_equal(ours.image, theirs.to_ndarray(format="rgb24"))
-    # A picture that is still held is never blanked.
+    # A picture that is still held is never marked.
     assert all(np.array_equal(a.convert(), b.to_ndarray(format="rgb24")) for a, b in held)
 
 
@@ -108,10 +118,20 @@ def test_only_pictures_that_nothing_needs_are_skipped(
     assert {slot_of(time_s) for time_s, _, _ in sparing} == set(range(COUNT // 2))
 
 
+@pytest.mark.usefixtures("patient")
+def test_hls_is_marked_where_a_segment_begins_with_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr(hls, "time", SimpleNamespace(sleep=lambda _: None))
+    muxing = {"hls_playlist_type": "vod", "hls_time": "0.5"}
+    saved(tmp_path / "a.m3u8", encoded(), 12, HARMS["cut short"], **muxing)
+    with serving(lambda get: reply(get, body=(tmp_path / get.path[1:]).read_bytes())) as address:
+        faults = faults_from(f"http://{address}/a.m3u8", 26)
+    assert faults == [None] * 12 + [GapReason.DAMAGED] * 12 + [None] * 2
+
+
 @pytest.mark.usefixtures("patient", "slept")
 def test_live_mp4_is_marked_from_its_damage_to_the_next_keyframe(tmp_path):
     muxing = {"movflags": "frag_keyframe+delay_moov"}
     path = saved(tmp_path / "a.mp4", encoded(), 12, HARMS["cut short"], **muxing)
     with serving(endless(path.read_bytes())) as address:
-        faults = [frame.fault for frame in first_frames(f"http://{address}/", 26)]
+        faults = faults_from(f"http://{address}/", 26)
     assert faults == [None] * 12 + [GapReason.DAMAGED] * 12 + [None] * 2

@@ -2,7 +2,9 @@
 
 After damage the decoder reads nonsense. Mostly it soon takes that for the end of the slice, or it
 reads on past the real end, where bytes that we add make it stop. Either way it leaves the rest of
-the picture unpainted. That shows, because we blank each buffer's edge before it is used again.
+the picture unpainted. That shows, because we mark each buffer's edge before it is used again.
+
+A new buffer holds zeros, which prove nothing: some encoders pad their pictures with them.
 """
 
 import re
@@ -10,10 +12,10 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import av
 import numpy as np
+from numpy.typing import NDArray
 
 from eyesign.core.video.timestamps import Packet
 
@@ -29,6 +31,8 @@ _FIRST_TYPE_OF_NO_SLICE = 32
 _SEQUENCE = re.compile(rb"(?:[\x21\xa1]\0\x01..|\0\0\x01)\x42\x01(.)", re.DOTALL)
 # A camera predicts only from its latest pictures, and each decoding thread holds one more.
 _IN_USE, _MOST_KEPT = 6, 64
+# No picture holds just these, and as pairs they are valid samples of 10 bits too.
+_MARK = np.array([251, 0, 7, 3, 199, 1, 86, 2, 233, 3, 41, 0, 170, 2, 118, 1], np.uint8)
 
 
 def checked_decoding(stream: av.VideoStream) -> Decode:
@@ -54,7 +58,7 @@ def has_one_layer(stream: av.VideoStream) -> bool:
 def _decoded(
     stream: av.VideoStream, length_size: int, kept: deque[av.VideoFrame], packet: Packet | None
 ) -> list[tuple[av.VideoFrame, bool]]:
-    _blank_unused(kept)
+    _mark_unused(kept)
     # A copy could not be marked as one that an edit list leaves out.
     if packet and packet.size and not packet.is_discard and length_size in (0, 4):
         packet = _with_data(packet, _with_stops(bytes(packet), bool(length_size)))
@@ -91,32 +95,23 @@ def _with_data(packet: Packet, data: bytes) -> Packet:
     return copy
 
 
-def _blank_unused(kept: deque[av.VideoFrame]) -> None:
-    """Give the decoder back each older picture that nothing else holds, with its edge blank."""
+def _mark_unused(kept: deque[av.VideoFrame]) -> None:
+    """Give the decoder back each older picture that nothing else holds, with its edge marked."""
     for index in reversed(range(len(kept) - _IN_USE)):
         # One reference is the queue's, and the other is this call's.
         if sys.getrefcount(kept[index]) == 2:
-            # If the decoder still predicts from it, this makes a copy, and only that is blanked.
+            # If the decoder still predicts from it, this makes a copy, and only that is marked.
             kept[index].make_writable()
-            for edge in _edges(kept[index]):
-                edge[:] = 0
+            _edge(kept[index])[:] = _MARK
             del kept[index]
 
 
 def _is_unfinished(picture: av.VideoFrame) -> bool:
-    """Return whether its edge is blank in some row. No real colour is 0 in both planes."""
-    edges = _edges(picture)
-    return bool(edges) and not np.hstack(edges).any(axis=1).all()
+    return bool((_edge(picture) == _MARK).all(axis=1).any())
 
 
-def _edges(picture: av.VideoFrame) -> list[Any]:
-    """Return the last 16 bytes of every eighth row of both colour planes, in place.
-
-    That reaches past the thin blank line that some encoders leave at the right, and stops short of
-    one at the bottom.
-    """
-    if not picture.format.name.startswith("yuv"):
-        return []
-    planes, depth = picture.planes[1:3], 1 + (picture.format.components[0].bits > 8)
-    rows = (np.asarray(p).reshape(-1, p.line_size)[:-8:8, : p.width * depth] for p in planes)
-    return [each[:, -16:] for each in rows]
+def _edge(picture: av.VideoFrame) -> NDArray[np.uint8]:
+    """Return the end of every eighth row of its brightness, in place. Any slice may stop short."""
+    plane = picture.planes[0]
+    end = max(len(_MARK), plane.width * (1 + (picture.format.components[0].bits > 8)))
+    return np.asarray(plane).reshape(-1, plane.line_size)[::-8, end - len(_MARK) : end]

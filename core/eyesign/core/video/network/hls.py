@@ -56,7 +56,7 @@ def is_playlist(body: Body) -> bool:
 
 def pictures(client: Client, body: Body, clock: Clock) -> Pictures:
     """Play the playlist in `body`. A thread downloads with `client`, and closes it at the end."""
-    over, pacer, decoder = threading.Event(), _Pacer(clock), None
+    over, pacer, decoder, decoded = threading.Event(), _Pacer(clock), None, None
 
     def fetch() -> Iterator[_Fetched]:
         with closing(client):
@@ -69,12 +69,14 @@ def pictures(client: Client, body: Body, clock: Clock) -> Pictures:
                     container = opened.enter_context(_open(fetched.data))
                     stream = receiving.video_of(container)
                     packets = [each for each in container.demux(stream) if each.size]
-                    # One that does not begin with a keyframe needs the decoder of the one before.
-                    if not decoder or (packets and packets[0].is_keyframe):
+                    codec = stream.codec_context
+                    kind = codec.name, codec.extradata, stream.time_base
+                    # The decoder goes on until a keyframe begins another kind of video.
+                    if not decoder or (kind != decoded and packets and packets[0].is_keyframe):
                         yield from pacer.shown(decoder, [None])
                         in_use.close()
                         in_use.enter_context(opened.pop_all())
-                        decoder = Decoder(stream)
+                        decoder, decoded = Decoder(stream), kind
                     yield from pacer.shown(decoder, pacer.scheduled(fetched, packets))
         except LoginError:
             # A session or a token may have run out. Opening afresh tells that from a new password.
