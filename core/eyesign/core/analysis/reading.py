@@ -21,6 +21,8 @@ WARM_UP_S = 30.0
 LONG_WARM_UP_S = 160.0
 # Decoding runs this far ahead, to fill the time that the tracker spends on a moving face.
 _PIXELS_AHEAD = 24_000_000
+# Tracking runs well ahead too, since it is slowest on other stretches than scoring is.
+_STEPS_AHEAD, _STEPS_A_BATCH = 256, 16
 # A face has shown its rest once it has scored under this share of the threshold for a second.
 _CALM = 0.4
 
@@ -131,8 +133,8 @@ def _steps(
     """Run frames through the pipeline. Decoding, tracking and scoring each have a thread."""
     ahead = max(2, min(32, _PIXELS_AHEAD // max(1, pixels)))
     with (
-        prefetched(frames, ahead) as pictures,
+        prefetched(frames, ahead, max(1, ahead // 5)) as pictures,
         closing(pipeline.track(pictures, target)) as tracked,
-        prefetched(tracked, 16) as samples,
+        prefetched(tracked, _STEPS_AHEAD, _STEPS_A_BATCH) as samples,
     ):
         yield from pipeline.score(samples)

@@ -10,32 +10,43 @@ T = TypeVar("T")
 
 
 @contextmanager
-def prefetched(items: Iterable[T], ahead: int, wait: bool = True) -> Iterator[Iterator[T]]:
+def prefetched(
+    items: Iterable[T], ahead: int, batch: int = 1, wait: bool = True
+) -> Iterator[Iterator[T]]:
     """Iterate on a thread: the same items in the same order, and then any exception.
 
+    They are handed over a `batch` at a time, since threads that take turns often are slow.
     On leaving, the thread finishes the item that it is making. Without `wait`, it does that alone.
     """
-    ready: Queue[tuple[T] | Exception | None] = Queue(ahead)
+    ready: Queue[tuple[list[T], Exception | None]] = Queue(max(1, ahead // batch))
     stopping = threading.Event()
 
     def produce() -> None:
+        made: list[T] = []
+        ending: Exception = StopIteration()
         try:
             for item in items:
-                ready.put((item,))
+                made.append(item)
+                if len(made) == batch:
+                    ready.put((made, None))
+                    made = []
                 if stopping.is_set():
                     return
-            ready.put(None)
         except Exception as error:
-            ready.put(error)
+            ending = error
         finally:
             if isinstance(items, Generator):
                 items.close()
+        if not stopping.is_set():
+            ready.put((made, ending))
 
     def consume() -> Iterator[T]:
-        while (got := ready.get()) is not None:
-            if isinstance(got, Exception):
-                raise got
-            yield got[0]
+        ending = None
+        while ending is None:
+            made, ending = ready.get()
+            yield from made
+        if not isinstance(ending, StopIteration):
+            raise ending
 
     thread = threading.Thread(target=produce, name="prefetch", daemon=True)
     thread.start()
