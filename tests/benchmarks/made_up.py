@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from eyesign.core.types import Frame
+from eyesign.core.types import Frame, Picture
 from eyesign.training.rendering import expressions
 from eyesign.training.rendering.faces import random_background
 from eyesign.training.rendering.scene import Shot, render
@@ -16,7 +16,7 @@ SLEEP_FPS = 5
 
 
 def still(image):
-    return [Frame(number / 15, lambda: image) for number in range(30)]
+    return [Frame.of(image, number / 15) for number in range(30)]
 
 
 def _noisy(image, sigma):
@@ -44,14 +44,13 @@ def infrared(frame):
 
 
 def altered(frame, alter):
-    """A frame of the picture `alter(frame)`. Its grey must come from that, not from the decoder."""
-    return Frame(frame.time_s, lambda: alter(frame), frame.fault, frame.key)
+    return replace(frame, picture=Picture(lambda: alter(frame)))
 
 
 def lying(image, length_s, rng):
     """Nothing moves, but the camera's noise."""
     noisy = [_noisy(image, 3) for _ in range(7)]
-    return [Frame(n / SLEEP_FPS, noisy[n % 7].copy) for n in range(length_s * SLEEP_FPS)]
+    return [Frame.of(noisy[n % 7], n / SLEEP_FPS) for n in range(length_s * SLEEP_FPS)]
 
 
 def turning(rig, rng):
@@ -92,4 +91,4 @@ def sleeping(views, length_s, rng):
         moved = cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
         lit = cv2.convertScaleAbs(moved, alpha=0.85 + 0.2 * lamp)
         night = (time_s < length_s / 2) == night_first
-        yield Frame(time_s, (_infrared(lit) if night else _noisy(lit, 4)).copy)
+        yield Frame.of(_infrared(lit) if night else _noisy(lit, 4), time_s)

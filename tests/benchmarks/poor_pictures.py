@@ -88,7 +88,7 @@ def filmed(path, spoil, sigma, degree, face):
     for number, picture in enumerate(pictures(path)):
         image = spoil(picture, degree, face)
         noise = cv2.randn(np.empty(image.shape[:2], np.int16), 0, sigma)
-        yield Frame(number / RATE_HZ, cv2.add(image, cv2.merge([noise] * 3), dtype=cv2.CV_8U).copy)
+        yield Frame.of(cv2.add(image, cv2.merge([noise] * 3), dtype=cv2.CV_8U), number / RATE_HZ)
 
 
 def faces_in(samples):

@@ -8,7 +8,7 @@ import time
 from itertools import starmap
 
 from eyesign.core.config import PipelineConfig
-from eyesign.core.types import EventKind, Frame, Target
+from eyesign.core.types import EventKind, Frame, Picture, Target
 from eyesign.models import loading
 
 PROGRAM = [sys.executable, "-m", "eyesign.app"]
@@ -31,7 +31,7 @@ def events_in(frames, target=None):
     def timed(number, frame):
         if isinstance(frame, Frame):
             return frame
-        return Frame(number / 30, frame if callable(frame) else lambda: frame)
+        return Frame(number / 30, Picture(frame if callable(frame) else lambda: frame))
 
     pipeline = loading.load_pipeline(PipelineConfig())
     return pipeline.run(starmap(timed, enumerate(frames)), target or Target())

@@ -127,9 +127,7 @@ class Scene:
             if self.night:
                 image = cv2.transform(image, np.array([[0.4, 0.1, 0]] * 3))
             row = rng.integers(HEIGHT)
-            yield Frame(
-                number / FPS, cv2.add(image, noise[row : row + HEIGHT], dtype=cv2.CV_8U).copy
-            )
+            yield Frame.of(cv2.add(image, noise[row : row + HEIGHT], dtype=cv2.CV_8U), number / FPS)
 
     def is_clear(self, child, time_s):
         place = child.place(time_s)

@@ -81,12 +81,42 @@ class SourceKind(Enum):
     CAMERA = auto()
 
 
+class Picture:
+    """One picture, in each form that is read. None is made before it is first asked for."""
+
+    levels = (0, 255)
+    """Black and white in `grey`. Most video leaves a margin, which is not worth removing whole."""
+
+    def __init__(self, draw: Callable[[], Image]) -> None:
+        self._draw = draw
+
+    @cached_property
+    def image(self) -> Image:
+        return self._draw()
+
+    @cached_property
+    def grey(self) -> Grey:
+        """What finding, following and scoring read. Only the mesh and screens need colour."""
+        return greyed(self.image)
+
+    def reduced(self, width: int, height: int) -> Pixels:
+        """Return it at a size at which a screen shows it."""
+        small = cv2.resize(self.image, (width, height))
+        return np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2BGRA), np.uint8)
+
+    def stretched(self, part: Grey) -> Grey:
+        """Return a part of `grey` with black at 0 and white at 255."""
+        black, white = self.levels
+        gain = 255 / (white - black)
+        return np.asarray(cv2.addWeighted(part, gain, part, 0, -black * gain), np.uint8)
+
+
 @dataclass(frozen=True)
 class Frame:
-    """One picture and its time. Its pixels are converted when they are first asked for."""
+    """A picture, its time, and what its source knows about it."""
 
     time_s: float
-    convert: Callable[[], Image]
+    picture: Picture
     fault: GapReason | None = None
     """Why the picture cannot be trusted, if its source knows."""
     key: bool = True
@@ -96,38 +126,18 @@ class Frame:
     source: SourceKind = SourceKind.FILE
     delay_s: float = 0.0
     """It was filmed at least this long before its time, as in HLS."""
-    brightness: Callable[[], Grey] | None = None
-    """Gives `grey` without the colours, if the source can."""
-    levels: tuple[int, int] = (0, 255)
-    """Black and white in `grey`. Most video leaves a margin, which is not worth removing whole."""
-    reduce: Callable[[int, int], Pixels] | None = None
-    """Gives `reduced` without converting the whole picture, if the source can."""
 
     @classmethod
     def of(cls, image: Image, time_s: float = 0.0) -> Self:
-        return cls(time_s, lambda: image)
+        return cls(time_s, Picture(lambda: image))
 
-    @cached_property
+    @property
     def image(self) -> Image:
-        return self.convert()
+        return self.picture.image
 
-    def reduced(self, width: int, height: int) -> Pixels:
-        """Return the picture at a size at which a screen shows it."""
-        if self.reduce:
-            return self.reduce(width, height)
-        small = cv2.resize(self.image, (width, height))
-        return np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2BGRA), np.uint8)
-
-    @cached_property
+    @property
     def grey(self) -> Grey:
-        """What finding, following and scoring read. Only the mesh and screens need colour."""
-        return self.brightness() if self.brightness else greyed(self.image)
-
-    def stretched(self, part: Grey) -> Grey:
-        """Return a part of `grey` with black at 0 and white at 255."""
-        black, white = self.levels
-        gain = 255 / (white - black)
-        return np.asarray(cv2.addWeighted(part, gain, part, 0, -black * gain), np.uint8)
+        return self.picture.grey
 
 
 @dataclass(frozen=True)

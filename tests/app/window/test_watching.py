@@ -208,7 +208,7 @@ def test_a_crowded_tile_still_names_its_person(user):
 
 def test_a_click_beside_the_picture_chooses_no_face(qtbot):
     qtbot.addWidget(view := VideoView(None))
-    view.present(Shown(Frame(0, lambda: np.zeros((200, 200, 3), np.uint8))))
+    view.present(Shown(Frame.of(np.zeros((200, 200, 3), np.uint8))))
     view.set_choosing(True)
     view.resize(600, 300)
     # The hint stands under the picture.

@@ -13,7 +13,7 @@ from support.running import closures
 
 
 def test_tracked_samples_can_be_kept_and_scored_again(squeeze):
-    frames = [Frame(n / 30, image.copy) for n, image in enumerate(squeeze)]
+    frames = [Frame.of(image, n / 30) for n, image in enumerate(squeeze)]
     whole = loading.load_pipeline(PipelineConfig())
     samples = pickle.loads(pickle.dumps(list(whole.track(frames))))
     scoring = Pipeline.of(loading.load_detector(PipelineConfig()))

@@ -9,7 +9,7 @@ import pytest
 from eyesign.core.config import PipelineConfig
 from eyesign.core.face.geometry import pose_of
 from eyesign.core.face.selection import STARING_S
-from eyesign.core.types import Area, Frame, GapReason, Target
+from eyesign.core.types import Area, Frame, GapReason, Picture, Target
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_pipeline
 from support import sample
@@ -19,7 +19,7 @@ from support.videos import read_frames
 
 
 def pose_in(image):
-    [first] = load_pipeline(PipelineConfig()).track([Frame(0, image.copy)])
+    [first] = load_pipeline(PipelineConfig()).track([Frame.of(image)])
     return pose_of(first.seen.face.points)
 
 
@@ -31,7 +31,7 @@ def held(image, length_s, fps=5):
         noise = cv2.randn(np.empty(image.shape, np.int16), (0, 0, 0), (2, 2, 2))
         return cv2.add(image, noise, dtype=cv2.CV_8U)
 
-    return [Frame(n / fps, noisy) for n in range(round(length_s * fps))]
+    return [Frame(n / fps, Picture(noisy)) for n in range(round(length_s * fps))]
 
 
 @pytest.mark.parametrize("name", OBSTRUCTIONS)

@@ -165,7 +165,7 @@ def test_a_new_occupant_starts_a_new_resting_look(real_calm, man):
     images = [
         room((face, 0.6, 100, 0), size=(380, 640)) for face in real_calm + there_and_back(man, 120)
     ]
-    samples = pipeline.track(Frame(n / 30, image.copy) for n, image in enumerate(images))
+    samples = pipeline.track(Frame.of(image, n / 30) for n, image in enumerate(images))
     steps = replace(pipeline, make_detector=lambda: detector).score(samples)
     resets = {round(step.time_s, 1): detector.reset.call_count for step in steps}
     assert (resets[1.4], resets[4.0], resets[5.4]) == (1, 2, 2)

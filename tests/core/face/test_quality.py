@@ -48,7 +48,7 @@ def test_a_useless_picture_is_unobserved_and_raises_no_alert(way, real_squeeze):
 
 
 def test_a_moment_of_glare_changes_nothing_and_nor_does_a_moment_without(calm):
-    [sample] = load_pipeline(PipelineConfig()).track([Frame(0, calm[0].copy)])
+    [sample] = load_pipeline(PipelineConfig()).track([Frame.of(calm[0])])
     good = sample.seen
     glaring = TrackedFace(good.face, cv2.convertScaleAbs(good.crop, alpha=6))
     check = PictureCheck()

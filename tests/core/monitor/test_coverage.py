@@ -50,7 +50,7 @@ class Night:
 
 @pytest.fixture(scope="module")
 def calm_eyes(calm):
-    [sample] = load_pipeline(PipelineConfig(DetectorKind.RULE)).track([Frame(0, calm[0].copy)])
+    [sample] = load_pipeline(PipelineConfig(DetectorKind.RULE)).track([Frame.of(calm[0])])
     return sample.seen
 
 

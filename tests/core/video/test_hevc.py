@@ -1,4 +1,5 @@
 from contextlib import closing
+from copy import copy
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -70,7 +71,7 @@ def trusted(frames):
 def read(path):
     """Let each picture go at once, so that the decoder uses its buffer again."""
     with VideoReader(path) as reader:
-        return [Frame(each.time_s, decoding.blank, each.fault) for each in reader.frames()]
+        return [Frame(each.time_s, decoding.BLANK, each.fault) for each in reader.frames()]
 
 
 def faults_from(url, count):
@@ -93,9 +94,11 @@ def test_whole_video_is_trusted_and_decoded_as_ffmpeg_alone_would(own, pixels, t
         held = []
         for n, (ours, theirs) in enumerate(zip(reader.frames(), plain.decode(), strict=True)):
             held += [(ours, theirs)] * (n % 5 == 0)
-            assert not ours.fault and np.array_equal(ours.image, theirs.to_ndarray(format="rgb24"))
+            # A copy, so that the held picture is first read at the end.
+            image = copy(ours.picture).image
+            assert not ours.fault and np.array_equal(image, theirs.to_ndarray(format="rgb24"))
     # A picture that is still held is never marked.
-    assert all(np.array_equal(a.convert(), b.to_ndarray(format="rgb24")) for a, b in held)
+    assert all(np.array_equal(a.image, b.to_ndarray(format="rgb24")) for a, b in held)
 
 
 @pytest.mark.parametrize(("suffix", "threads"), [(".mp4", 1), (".mkv", 3), (".ts", 2)])

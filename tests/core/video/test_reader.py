@@ -133,7 +133,7 @@ def test_a_reduced_picture_is_the_whole_one_made_small(name, tmp_path):
     SAVED[name](tmp_path / name, [patches.repeat(310, axis=0).repeat(250, axis=1)] * 3)
     with VideoReader(tmp_path / name) as reader:
         frame = next(reader.frames())
-    small = frame.reduced(100, 120)
+    small = frame.picture.reduced(100, 120)
     assert small.shape == (120, 100, 4)
     assert (
         np.abs(small[30::60, 25::50, 2::-1] - frame.image[150::310, 125::250].astype(int)).max()

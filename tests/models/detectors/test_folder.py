@@ -66,7 +66,7 @@ def test_the_manifest_says_what_part_of_the_face_is_cropped(tmp_path, bundle):
     def crop(**changes):
         folder = shutil.copytree(SHIPPED, tmp_path / "model", dirs_exist_ok=True)
         (folder / "manifest.json").write_text(with_input(**changes))
-        (sample,) = load_pipeline(PipelineConfig(model=folder)).track([Frame(0, image.copy)])
+        (sample,) = load_pipeline(PipelineConfig(model=folder)).track([Frame.of(image)])
         return sample.seen.crop.astype(float)
 
     usual, raised = crop(), crop(rise=0.04 + 0.75 / 4)

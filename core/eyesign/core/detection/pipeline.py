@@ -106,8 +106,8 @@ class FaceSampler:
         if frozen:
             return GapReason.FROZEN
         if not self._last or self._last.face is not face or frame.time_s - self._cut_s >= _CUT_S:
-            self._last = TrackedFace(face, frame.stretched(eye_crop(frame.grey, pose, self._crop)))
-            self._cut_s = frame.time_s
+            crop = frame.picture.stretched(eye_crop(frame.grey, pose, self._crop))
+            self._last, self._cut_s = TrackedFace(face, crop), frame.time_s
         return self._last
 
 

@@ -33,7 +33,7 @@ class Advice(Enum):
 def why_faceless(frame: Frame, reason: GapReason) -> GapReason:
     """Blame the picture, if it is too dark for a face to be found."""
     # Not the very brightest, because a dead camera may still print the time in one corner.
-    brightness = np.percentile(frame.stretched(frame.grey[::16, ::16]), 99)
+    brightness = np.percentile(frame.picture.stretched(frame.grey[::16, ::16]), 99)
     if brightness > _DARK:
         return reason
     return GapReason.BLACK if brightness <= _BLACK else GapReason.POOR_PICTURE

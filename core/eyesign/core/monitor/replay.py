@@ -61,5 +61,5 @@ def _around(frame: Frame, points: Floats) -> Image:
     left, top = np.divide(REPLAY_SIZE, 2) - scale * points.mean(axis=0)
     to_picture = np.array([[scale, 0, left], [0, scale, top]])
     # Grey costs no conversion of the frame, and cannot pass for the live picture.
-    grey = frame.stretched(np.asarray(cv2.warpAffine(frame.grey, to_picture, REPLAY_SIZE)))
+    grey = frame.picture.stretched(np.asarray(cv2.warpAffine(frame.grey, to_picture, REPLAY_SIZE)))
     return np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), np.uint8)

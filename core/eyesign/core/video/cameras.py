@@ -16,7 +16,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 from eyesign.core.errors import SourceError
 from eyesign.core.settings import Camera
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, Image
+from eyesign.core.types import Frame, Image, Picture
 
 PREFIX = "camera:"
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
@@ -94,7 +94,7 @@ def camera_frames(address: str, clock: Clock) -> Generator[Frame, None, None]:
                     in_doubt.clear()
                     if _number_of(address) != number:
                         break
-                yield Frame(clock.now(), partial(_rgb, bgr))
+                yield Frame(clock.now(), Picture(partial(_rgb, bgr)))
 
 
 @contextmanager

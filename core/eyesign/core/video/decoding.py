@@ -1,9 +1,9 @@
-"""Turns what FFmpeg decodes into frames that are upright and have square pixels."""
+"""Turns what FFmpeg decodes into pictures that are upright and have square pixels."""
 
 import os
 import threading
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 import av
@@ -13,13 +13,18 @@ from av.video.reformatter import ColorRange, VideoReformatter
 
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import SourceError
-from eyesign.core.types import Frame, GapReason, Grey, Image, Pixels
+from eyesign.core.types import Grey, Image, Picture, Pixels, greyed
 
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 # The first plane of these is 8-bit brightness. Black is 16 and white 235, unless the range is full.
 _PLANAR = {f"yuv{full}{parts}p" for full in ("", "j") for parts in (420, 422, 444)}
-_VIDEO_LEVELS, _FULL_LEVELS = (16, 235), (0, 255)
+_VIDEO_LEVELS = (16, 235)
 _PIXELS_A_THREAD, _MOST_THREADS = 1_500_000, 4
+# Each of eight cameras has a few threads and sizes.
+_SCALERS = 48
+
+BLANK = Picture(lambda: np.zeros((90, 160, 3), np.uint8))
+"""Stands in for a picture that could not be decoded."""
 
 
 def check_size(width: int, height: int) -> None:
@@ -36,67 +41,59 @@ def share_decoding(stream: av.VideoStream) -> None:
     codec.thread_count = min(1 + load // _PIXELS_A_THREAD, os.cpu_count() or 1, _MOST_THREADS)
 
 
-def blank() -> Image:
-    """Return a stand-in for a picture that could not be decoded."""
-    return np.zeros((90, 160, 3), np.uint8)
+class DecodedPicture(Picture):
+    """A picture that is read in place, from the decoder's own planes."""
 
+    def __init__(self, decoded: av.VideoFrame, aspect: Fraction | None = None) -> None:
+        self._decoded, self._aspect = decoded, aspect or 1
+        self.key = decoded.key_frame
+        kind = decoded.format.name
+        self._is_planar = kind in _PLANAR
+        if self._is_planar and "j" not in kind and decoded.color_range != ColorRange.JPEG:
+            self.levels = _VIDEO_LEVELS
+        self._turn = _TURNS.get(round(decoded.rotation / 90) * 90 % 360)
 
-def _turn(picture: av.VideoFrame) -> int | None:
-    """Return OpenCV's code for the turn that sets a picture upright, if it needs one."""
-    return _TURNS.get(round(picture.rotation / 90) * 90 % 360)
-
-
-class Converter:
-    """Makes frames of one stream's pictures. It keeps FFmpeg's scaler, which is slow to set up."""
-
-    def __init__(self, aspect: Fraction | None = None) -> None:
-        self._aspect = aspect or Fraction(1)
-        self._reformatter, self._reformatting = VideoReformatter(), threading.Lock()
-        self._shrinker, self._colourer = VideoReformatter(), VideoReformatter()
-
-    def __call__(self, picture: av.VideoFrame, time_s: float, fault: GapReason | None) -> Frame:
-        kind = picture.format.name
-        narrow = kind in _PLANAR and "j" not in kind and picture.color_range != ColorRange.JPEG
-        is_plain = kind in _PLANAR and not picture.interlaced_frame
-        return Frame(
-            time_s,
-            partial(self._rgb, picture),
-            fault,
-            picture.key_frame,
-            brightness=partial(self._grey, picture) if kind in _PLANAR else None,
-            levels=_VIDEO_LEVELS if narrow else _FULL_LEVELS,
-            reduce=partial(self._reduced, picture) if is_plain else None,
-        )
-
-    def _rgb(self, picture: av.VideoFrame) -> Image:
-        with self._reformatting:
-            rgb = self._reformatter.reformat(picture, format="rgb24", threads=1)
+    @cached_property
+    def image(self) -> Image:
         # FFmpeg pads rows, and MediaPipe silently finds no face in such an array.
-        return np.ascontiguousarray(self._upright(rgb.to_ndarray(), picture))
+        return np.ascontiguousarray(self._upright(_converted(self._decoded, "rgb24").to_ndarray()))
 
-    def _reduced(self, picture: av.VideoFrame, width: int, height: int) -> Pixels:
-        turn = _turn(picture)
-        size = (width, height) if turn in (None, cv2.ROTATE_180) else (height, width)
-        with self._reformatting:
-            # Apart, the two steps each take FFmpeg's fast path, in half the time of one.
-            small = self._shrinker.reformat(
-                picture, *size, interpolation="FAST_BILINEAR", threads=1
-            )
-            pixels = self._colourer.reformat(small, format="bgra", threads=1).to_ndarray()
-        return np.asarray(pixels if turn is None else cv2.rotate(pixels, turn), np.uint8)
+    @cached_property
+    def grey(self) -> Grey:
+        if not self._is_planar:
+            return greyed(self.image)
+        plane = self._decoded.planes[0]
+        return self._upright(np.asarray(plane).reshape(-1, plane.line_size)[:, : plane.width])
 
-    def _grey(self, picture: av.VideoFrame) -> Grey:
-        plane = picture.planes[0]
-        grey: Any = np.asarray(plane).reshape(-1, plane.line_size)[:, : plane.width]
-        return self._upright(grey, picture)
+    def reduced(self, width: int, height: int) -> Pixels:
+        if not self._is_planar or self._decoded.interlaced_frame:
+            return super().reduced(width, height)
+        size = (width, height) if self._turn in (None, cv2.ROTATE_180) else (height, width)
+        # Apart, the two steps each take FFmpeg's fast path, in half the time of one.
+        small = _scaler(threading.get_ident(), self._decoded.width, size).reformat(
+            self._decoded, *size, interpolation="FAST_BILINEAR", threads=1
+        )
+        return self._turned(_converted(small, "bgra").to_ndarray())
 
-    def _upright(self, pixels: Any, picture: av.VideoFrame) -> Image:
-        size = (round(picture.width * self._aspect), picture.height)
-        if picture.interlaced_frame:
+    def _upright(self, pixels: Any) -> Image:
+        size = (round(self._decoded.width * self._aspect), self._decoded.height)
+        if self._decoded.interlaced_frame:
             # The two fields show different instants, so only one is kept.
             pixels = pixels[::2]
         if pixels.shape[1::-1] != size:
             pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC)
-        if (turn := _turn(picture)) is not None:
-            pixels = cv2.rotate(pixels, turn)
-        return np.asarray(pixels)
+        return self._turned(pixels)
+
+    def _turned(self, pixels: Any) -> Image:
+        return np.asarray(pixels if self._turn is None else cv2.rotate(pixels, self._turn))
+
+
+def _converted(decoded: av.VideoFrame, format: str) -> av.VideoFrame:
+    scaler = _scaler(threading.get_ident(), decoded.width, decoded.height, format)
+    return scaler.reformat(decoded, format=format, threads=1)
+
+
+@lru_cache(_SCALERS)
+def _scaler(*_job: object) -> VideoReformatter:
+    """Return FFmpeg's scaler for one thread's job. It is slow to set up for another."""
+    return VideoReformatter()

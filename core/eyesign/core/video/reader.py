@@ -13,7 +13,7 @@ import av
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Frame, GapReason
 from eyesign.core.video import hevc
-from eyesign.core.video.decoding import Converter, blank, check_size, share_decoding
+from eyesign.core.video.decoding import BLANK, DecodedPicture, check_size, share_decoding
 from eyesign.core.video.timestamps import Retimer
 
 # Headers are often wrong by a few frames.
@@ -53,7 +53,7 @@ class VideoReader:
             raise
         self._tick = self._stream.time_base or Fraction(0)
         self.format = self._container.format.name
-        self._convert = Converter(self._stream.sample_aspect_ratio)
+        self._aspect = self._stream.sample_aspect_ratio
         self.is_raw = bool(self._container.format.flags & _NO_TIMESTAMPS)
         """It is a bare run of pictures, with no times."""
         self.is_raw |= self.format.endswith("_pipe")
@@ -178,7 +178,7 @@ class VideoReader:
             except av.FFmpegError:
                 damaged = True
                 if self._origin_s is not None or packet.is_keyframe:
-                    yield Frame(self._time_of_lost(packet), blank, GapReason.DAMAGED)
+                    yield Frame(self._time_of_lost(packet), BLANK, GapReason.DAMAGED)
                 continue
             for picture, is_corrupt in pictures:
                 check_size(picture.width, picture.height)
@@ -187,7 +187,8 @@ class VideoReader:
                 # Later pictures are predicted from a damaged one until the next keyframe.
                 damaged = is_corrupt or (damaged and not picture.key_frame)
                 fault = GapReason.DAMAGED if damaged else None
-                yield self._convert(picture, self._time_of(picture), fault)
+                shown = DecodedPicture(picture, self._aspect)
+                yield Frame(self._time_of(picture), shown, fault, shown.key)
             damaged = damaged or packet.is_corrupt
         if not decoded:
             raise SourceError("none of its pictures can be decoded: it is damaged or incomplete")

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
@@ -13,9 +12,9 @@ import av
 
 from eyesign.core.errors import SourceError
 from eyesign.core.system.clock import Clock
-from eyesign.core.types import Frame, GapReason
+from eyesign.core.types import Frame, GapReason, Picture
 from eyesign.core.video.addresses import with_login
-from eyesign.core.video.decoding import blank
+from eyesign.core.video.decoding import BLANK
 from eyesign.core.video.network import hls, jpegs, receiving, rtsp
 from eyesign.core.video.network.receiving import Pictures
 from eyesign.core.video.network.timing import Arrivals, Timing
@@ -78,20 +77,19 @@ def _web_pictures(url: str, clock: Clock) -> Pictures:
 
 
 def _timed(pictures: Pictures, timing: Timing, clock: Clock) -> Generator[Frame, None, None]:
-    for picture, convert, stamp_s, delay_s, size, waited_s, damaged in pictures:
+    for picture, stamp_s, delay_s, size, waited_s, damaged in pictures:
         now = clock.now()
         time_s = timing.place(stamp_s, now, size, waited_s)
         if picture is None:
-            yield Frame(time_s, blank, GapReason.DAMAGED)
+            yield Frame(time_s, BLANK, GapReason.DAMAGED)
             continue
         fault = GapReason.DAMAGED if damaged else None
         if timing.late_since is not None:
             fault = GapReason.LATE
             if now - timing.late_since > _CATCH_UP_S:
                 raise receiving.late()
-        frame = replace(convert(picture, time_s, fault), delay_s=delay_s)
-        timing.check(partial(_fingerprint, frame), now)
-        yield frame
+        timing.check(partial(_fingerprint, picture), now)
+        yield Frame(time_s, picture, fault, picture.key, delay_s=delay_s)
 
 
 def _look_again(read: Callable[[], Pictures], clock: Clock) -> Future[Arrivals]:
@@ -103,8 +101,8 @@ def _look_again(read: Callable[[], Pictures], clock: Clock) -> Future[Arrivals]:
             new = (each for each in islice(pictures, _MOST_READ) if each.waited_s > _WAITED_S)
             for each in islice(new, _COMPARED):
                 if each.picture and not each.damaged:
-                    frame = each.convert(each.picture, clock.now(), None)
-                    arrivals.setdefault(_fingerprint(frame), frame.time_s)
+                    now = clock.now()
+                    arrivals.setdefault(_fingerprint(each.picture), now)
         found.set_result(arrivals)
 
     found: Future[Arrivals] = Future()
@@ -112,5 +110,5 @@ def _look_again(read: Callable[[], Pictures], clock: Clock) -> Future[Arrivals]:
     return found
 
 
-def _fingerprint(frame: Frame) -> int:
-    return hash(frame.grey[::4, ::4].tobytes())
+def _fingerprint(picture: Picture) -> int:
+    return hash(picture.grey[::4, ::4].tobytes())

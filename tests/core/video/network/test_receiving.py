@@ -93,7 +93,7 @@ def test_live_fragments_play_evenly_and_never_fall_behind(fragment, speed, slept
         for n in range(15 * 600):
             waited_s = max(0, began + (n // fragment + 1) * fragment / 15 - 10 - slept.time)
             slept.time += waited_s
-            yield Received(None, None, n / 15 * speed, waited_s=waited_s)
+            yield Received(None, n / 15 * speed, waited_s=waited_s)
 
     began = slept.time
     shown = np.array([slept.time - began for _ in receiving.unbunched(arriving(), slept)])[200:]

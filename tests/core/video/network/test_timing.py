@@ -11,7 +11,7 @@ import pytest
 
 from eyesign.core.errors import SourceError
 from eyesign.core.video import streams
-from eyesign.core.video.decoding import Converter
+from eyesign.core.video.decoding import DecodedPicture
 from eyesign.core.video.network.receiving import LateError, Received
 from eyesign.core.video.network.timing import Timing
 
@@ -142,7 +142,7 @@ def test_a_stream_that_refuses_a_second_look_is_opened_again_before_it_can_be_fa
 @pytest.mark.parametrize(("breaks", "looks"), [("y-yyy", [1, 0, 1, 0, 0]), ("ynyn", [1] * 4)])
 def test_a_camera_that_drops_its_viewer_for_a_second_one_is_left_alone(breaks, looks, monkeypatch):
     """Each connection breaks at its second look (y), after a refused one (n), or at once (-)."""
-    picture, convert, opened = av.VideoFrame(16, 16, "yuv420p"), Converter(), []
+    picture, opened = DecodedPicture(av.VideoFrame(16, 16, "yuv420p")), []
     clock = SimpleNamespace()
 
     def look_again(*_):
@@ -157,7 +157,7 @@ def test_a_camera_that_drops_its_viewer_for_a_second_one_is_left_alone(breaks, l
             if kind == "-" or (opened[-1] and kind == "y"):
                 raise ConnectionResetError
             clock.now = partial(float, n / 15)
-            yield Received(picture, convert, n / 20, 0, 3000 if n % 15 else 45000, 0.05)
+            yield Received(picture, n / 20, 0, 3000 if n % 15 else 45000, 0.05)
 
     monkeypatch.setattr(streams, "_look_again", look_again)
     monkeypatch.setattr(streams.rtsp, "pictures", pictures)

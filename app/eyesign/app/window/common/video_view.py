@@ -177,7 +177,8 @@ class VideoView(QWidget):
         wanted = (box.size() * ratio).toSize()
         if wanted.width() < width:
             # FFmpeg is fastest at even sizes.
-            pixels = frame.reduced(*(max(2, n - n % 2) for n in (wanted.width(), wanted.height())))
+            even = (max(2, n - n % 2) for n in (wanted.width(), wanted.height()))
+            pixels = frame.picture.reduced(*even)
             corner = box.topLeft()
         else:
             # Zoomed, the whole picture could be huge, so only the part in sight is enlarged.
@@ -185,7 +186,7 @@ class VideoView(QWidget):
             seen = box.intersected(QRectF(self.rect())).translated(-box.topLeft())
             left, top = int(seen.left() / scale), int(seen.top() / scale)
             right, bottom = math.ceil(seen.right() / scale), math.ceil(seen.bottom() / scale)
-            part = frame.reduced(width, height)[top:bottom, left:right]
+            part = frame.picture.reduced(width, height)[top:bottom, left:right]
             pixels = np.asarray(cv2.resize(part, None, fx=scale * ratio, fy=scale * ratio))
             corner = box.topLeft() + QPointF(left, top) * scale
         if self._stale:

@@ -14,7 +14,7 @@ import av
 
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import LoginError, SourceError
-from eyesign.core.video.decoding import Converter, check_size
+from eyesign.core.video.decoding import DecodedPicture, check_size
 from eyesign.core.video.network.receiving import READ_S, Pictures, Received, one_picture, stopped
 from eyesign.core.video.network.web import Body, Client
 
@@ -41,7 +41,7 @@ def is_pictures(body: Body) -> bool:
 
 def pictures(client: Client, body: Body) -> Pictures:
     """Yield the pictures in a reply. If it held only one, go on asking for snapshots."""
-    decode, count, last = partial(_decoded, {}, Converter()), 0, b""
+    decode, count, last = partial(_decoded, {}), 0, b""
     try:
         for count, last in enumerate(_stills(body), 1):
             # A stream's first picture may be an old one, sent while the camera wakes.
@@ -129,7 +129,7 @@ def _snapshots(client: Client, last: bytes) -> Iterator[bytes]:
     raise failure or unchanged()
 
 
-def _decoded(codecs: dict[str, av.VideoCodecContext], convert: Converter, data: bytes) -> Received:
+def _decoded(codecs: dict[str, av.VideoCodecContext], data: bytes) -> Received:
     """Decode one picture. `codecs` keeps each kind's decoder for the next."""
     if (name := _codec_of(data)) not in codecs:
         codecs[name] = codec = cast(av.VideoCodecContext, av.CodecContext.create(name, "r"))
@@ -142,5 +142,5 @@ def _decoded(codecs: dict[str, av.VideoCodecContext], convert: Converter, data: 
         # Otherwise FFmpeg adds a PNG to the one before it.
         packet.is_keyframe = True
         for picture in codecs[name].decode(packet):
-            return Received(picture, convert, damaged=picture.is_corrupt)
-    return Received(None, convert)
+            return Received(DecodedPicture(picture), damaged=picture.is_corrupt)
+    return Received(None)

@@ -12,7 +12,7 @@ import av
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
-from eyesign.core.video.decoding import Converter, check_size, share_decoding
+from eyesign.core.video.decoding import DecodedPicture, check_size, share_decoding
 from eyesign.core.video.hevc import checked_decoding
 from eyesign.core.video.timestamps import Packet
 
@@ -45,9 +45,8 @@ class LateError(SourceError):
 class Received(NamedTuple):
     """One picture of a stream, before it is placed on our clock."""
 
-    picture: av.VideoFrame | None
+    picture: DecodedPicture | None
     """None for one that could not be decoded."""
-    convert: Converter
     stamp_s: float | None = None
     """By the stream's own clock, if it has one."""
     delay_s: float = 0.0
@@ -86,7 +85,7 @@ class Decoder:
 
     def __init__(self, stream: av.VideoStream) -> None:
         self._decode = checked_decoding(stream)
-        self._convert = Converter(stream.sample_aspect_ratio)
+        self._aspect = stream.sample_aspect_ratio
         self._damaged = self._was_corrupt = self._has_begun = False
         self._lost_s = -math.inf
         """The stamp of the latest packet that lacked data. Its picture may come out later."""
@@ -109,7 +108,8 @@ class Decoder:
                 if picture.key_frame and not is_older:
                     self._damaged, self._lost_s = False, -math.inf
                 self._damaged, self._has_begun = self._damaged or is_corrupt, True
-                yield Received(picture, self._convert, stamp_s, 0.0, size, waited_s, self._damaged)
+                shown = DecodedPicture(picture, self._aspect)
+                yield Received(shown, stamp_s, 0.0, size, waited_s, self._damaged)
                 if picture.key_frame or not self._damaged:
                     self._last_usable = time.monotonic()
                 size, waited_s = 0, 0.0
