@@ -153,6 +153,13 @@ def test_medicine_outside_the_hours_is_handed_over_with_the_nearest_night(journa
     assert [(len(n.notes), len(n.notes_within)) for n in nights] == [(1, 0), (4, 2), (1, 0)]
 
 
+def test_a_child_who_was_only_given_medicine_outside_the_hours_is_handed_over(journal):
+    notes.add(journal, Note("Aiko", at(20, 19), Care.MEDICINE))
+    notes.add(journal, Note("Ben", at(20, 19), Care.FEEDING))
+    listed = [everybody(journal, HOURS, NIGHT + n * DAY) for n in (-1, 0, 1)]
+    assert listed == [[], [AIKO], []]
+
+
 def test_beds_without_a_name_are_kept_apart(journal):
     logs.watch(journal, at(20, 22), HOUR, [100], person=None, name="Room 3")
     logs.watch(journal, at(20, 22), HOUR, [100, 200], person=None, name="Cot")
@@ -160,7 +167,7 @@ def test_beds_without_a_name_are_kept_apart(journal):
     logs.watch(journal, at(20, 19), HOUR, person="Before")
     notes.add(journal, Note(None, at(20, 22), Care.TURNING, bed="Cot"))
     notes.add(journal, Note("Zoe", at(21, 7), Care.TURNING, bed="Room 3"))
-    found = everybody(journal, HOURS.on(NIGHT))
+    found = everybody(journal, HOURS, NIGHT)
     assert found == [Who("Zoe"), Who(), Who(bed="Cot"), Who(bed="Room 3")]
     nights = [night_of(journal, who) for who in found]
     assert [(n.count.episodes, len(n.notes)) for n in nights] == [(0, 1), (0, 0), (2, 1), (1, 0)]

@@ -177,7 +177,7 @@ def _handover(journal: Journal, selection: Selection, hours: Hours, path: Path) 
 
     shift = night.to_report(journal, selection, hours, now := time.time())
     person = query.known_name(journal, selection.person)
-    beds = [Who(person)] if person else night.everybody(journal, shift)
+    beds = [Who(person)] if person else night.everybody(journal, hours, shift.day)
     nights = [night.summarise(journal, each, hours, shift.day, now) for each in beds]
     write(path, handover_report.laid_out(shift, nights).printed())
     if not any(n.count.observed_s or any(gap.reason for gap in n.gaps) for n in nights):

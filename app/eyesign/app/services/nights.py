@@ -29,7 +29,7 @@ def open_night(
 ) -> tuple[Night, list[Who]]:
     """Return the night of `who`, or else of the first with news, and all who may be chosen."""
     named = [Who(person.name) for person in people.everyone(journal)]
-    choices = [*night.everybody(journal, hours.on(day)), *named]
+    choices = [*night.everybody(journal, hours, day), *named]
     if not who or (who.person and who not in named):
         who = night.first_with_news(journal, hours.on(day)) or next(iter(choices), Who())
     return night.summarise(journal, who, hours, day, now), list(dict.fromkeys([*choices, who]))

@@ -141,10 +141,12 @@ class Night:
         return sorted(totals.items(), key=lambda total: -total[1])
 
 
-def everybody(journal: Journal, shift: Shift) -> list[Who]:
-    """Return whoever has a recording or a note in this shift."""
+def everybody(journal: Journal, hours: Hours, day: date) -> list[Who]:
+    """Return whoever has a recording in this shift, or a note that is handed over with it."""
+    shift = hours.on(day)
     handed_over = [each.who for each in notes.handovers_between(journal, *shift.interval)]
-    cared = notes.between(journal, *shift.interval)
+    near = notes.between(journal, *_nearest(hours, shift))
+    cared = [n for n in near if n.care == Care.MEDICINE or shift.start <= n.moment < shift.end]
     return everybody_in(filmed_in(journal, shift), cared, handed_over)
 
 
@@ -199,7 +201,7 @@ def to_report(journal: Journal, selection: Selection, hours: Hours, now: float) 
 
 def of_everybody(journal: Journal, hours: Hours, day: date, now: float) -> list[Night]:
     """Read the night of all who have a recording or a note in it."""
-    return [summarise(journal, who, hours, day, now) for who in everybody(journal, hours.on(day))]
+    return [summarise(journal, who, hours, day, now) for who in everybody(journal, hours, day)]
 
 
 def summarise(
