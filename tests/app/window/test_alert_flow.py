@@ -14,7 +14,7 @@ from eyesign.app.window.common.overlay import Shown
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.live.alert_card import AlarmStage
 from eyesign.app.window.live.page import AWAKE_S, columns_for
-from eyesign.app.window.main_window import HISTORY, SETTINGS
+from eyesign.app.window.main_window import HISTORY, REVIEW, SETTINGS, WATCH
 from eyesign.app.window.notes import NoteDialog
 from eyesign.core import settings
 from eyesign.core.records import Care, Gap, Verdict
@@ -144,6 +144,32 @@ def test_by_keys_two_alarms_are_answered_in_turn_and_a_skipped_one_waits_in_the_
     assert (card.awaits_care_of, ward.side.camera.person) == ("Ben", "Aiko")
     ward.tap(ward.side.cares[Care.SUCTION])
     assert not ward.care(), "it would have been logged for the wrong child"
+
+
+def test_a_second_enter_on_a_listed_episode_notes_no_care(ward):
+    ward.ring(ward.bedside.plug_in())
+    ward.read()
+    ward.user.press("Space")
+    ward.bedside.sync()
+    ward.read()
+    ward.user.press("Escape")
+    ward.user.wait(lambda: ward.side.events.isVisible() and ward.side.events.count())
+    ward.user.focus(ward.side.events)
+    ward.side.events.setCurrentRow(0)
+    for _ in range(2):
+        ward.read()
+        ward.user.press("Return")
+    assert ward.card.shown.listed and not ward.care()
+
+
+def test_a_page_that_was_left_does_not_make_the_window_taller(ward):
+    ward.bedside.plug_in()
+    ward.read()
+    needed = ward.window.minimumSizeHint().height()
+    for page in (REVIEW, HISTORY, WATCH):
+        ward.window.open_page(page)
+        ward.read()
+    assert ward.window.minimumSizeHint().height() == needed
 
 
 def test_no_page_takes_the_space_bar_from_an_alarm(ward):

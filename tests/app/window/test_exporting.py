@@ -1,7 +1,9 @@
 import threading
+from pathlib import Path
 
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QFileDialog, QProgressDialog
 
+from eyesign.app.window.common import dialogs
 from eyesign.app.window.shell.export_dialog import ExportDialog
 from eyesign.core.journal import query
 from support import logs
@@ -36,3 +38,23 @@ def test_a_long_export_shows_its_progress_and_can_be_cancelled(
     go_on.set()
     user.wait(lambda: not window.findChild(QProgressDialog))
     assert not list(tmp_path.iterdir()) and not notices
+
+
+def test_a_typed_name_gets_its_ending_and_replaces_no_file_unasked(user, tmp_path, monkeypatch):
+    def saved_as(*typed):
+        answers = iter(typed)
+
+        def prompt(_, title, start, kinds):
+            offered.append(Path(start).name)
+            return str(tmp_path / name) if (name := next(answers)) else "", kinds
+
+        offered.clear()
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", prompt)
+        return (path := dialogs.ask_target(window, "log.csv")) and path.name
+
+    window, offered = user.start(), []
+    assert saved_as("Aiko 1.3.2026") == "Aiko 1.3.2026.csv"
+    assert saved_as("Aiko.CSV") == "Aiko.CSV"
+    (tmp_path / "Aiko.csv").touch()
+    assert saved_as("Aiko", "") is None and offered == ["log.csv", "Aiko.csv"]
+    assert saved_as("Aiko", "Aiko.csv") == "Aiko.csv"

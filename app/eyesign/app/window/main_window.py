@@ -6,7 +6,7 @@ from typing import cast
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QButtonGroup, QStackedLayout, QWidget
+from PySide6.QtWidgets import QApplication, QButtonGroup, QSizePolicy, QStackedLayout, QWidget
 
 from eyesign.app.host.host import Host
 from eyesign.app.present import status, strings
@@ -105,6 +105,10 @@ class MainWindow(QWidget):
             self._stack.addWidget(self._pages[index])
         if index == NIGHT:
             self.notices.dismiss_morning()
+        # The stack would keep room for its tallest page, and could push the window off a laptop.
+        policy = QSizePolicy.Policy
+        for n, page in self._pages.items():
+            page.setSizePolicy(policy.Preferred, policy.Preferred if n == index else policy.Ignored)
         self._tabs.button(index).setChecked(True)
         self._stack.setCurrentWidget(self._pages[index])
         return self._pages[index]

@@ -77,8 +77,15 @@ def ask_folder(parent: QWidget, title: str, start: str = "") -> Path | None:
 
 
 def ask_target(parent: QWidget, suggestion: str) -> Path | None:
-    asked = tr("Save as"), str(Path.home() / suggestion), f"*{Path(suggestion).suffix}"
-    return _ask_path(parent, lambda: QFileDialog.getSaveFileName(parent, *asked)[0])
+    """Ask where to save. A name gets the suggestion's ending, which not every prompt adds."""
+    suffix = Path(suggestion).suffix
+    asked = tr("Save as"), str(Path.home() / suggestion), f"*{suffix}"
+    typed = _ask_path(parent, lambda: QFileDialog.getSaveFileName(parent, *asked)[0])
+    if not typed or typed.suffix.lower() == suffix:
+        return typed
+    # The prompt has not asked about replacing a file of the longer name.
+    whole = Path(f"{typed}{suffix}")
+    return ask_target(parent, str(whole)) if whole.exists() else whole
 
 
 def _ask_path(parent: QWidget, prompt: Callable[[], str]) -> Path | None:

@@ -86,6 +86,7 @@ class SidePanel(QWidget):
         if news != self._news:
             self._news = news
             self.events.reload()
+        focused = self.window().focusWidget()
         self._fill_cares()
         self.done.refresh()
         self.sign.setEnabled(not camera.finished)
@@ -93,6 +94,9 @@ class SidePanel(QWidget):
         # Under a question about another child, a care button would be taken for its answer.
         self._foot.setEnabled(self.alert.awaits_care_of in (None, camera.title))
         show_if(not self.alert.shown, self._tonight, self._missed)
+        # What is put away would hand the keyboard to a care button, which Enter then presses.
+        if self.isAncestorOf(focused) and not focused.isVisibleTo(self):
+            self.setFocus()
         self.bed.show_text(tr("Care for {name}").format(name=camera.label))
 
     def hear(self, event: MonitorEvent) -> None:

@@ -43,7 +43,7 @@ class NightPage(QWidget):
         self.chooser, self.handover = Chooser(app), HandoverView(app)
         self.summary, self.episodes = Summary(app), QuickPass(app)
         self.cares, self.note = CareList(app), HandoverNote(app)
-        below = row((self.episodes, 11), (self.cares, 4), (self.note, 5))
+        below = row((self.episodes, 3), (self.cares, 1), (self.note, 1))
         # Under an alarm and a few notices it scrolls, and so never pushes the window off a laptop.
         scroll = scrolling(frame(column(frame(column(self.summary), "card", 12), (below, 1))))
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
