@@ -19,7 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtCore import QBuffer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -31,8 +31,9 @@ from eyesign.app.services import monitoring
 from eyesign.app.window.common.video_view import VideoView
 from eyesign.app.window.context import AppContext
 from eyesign.app.window.main_window import NIGHT, REVIEW, MainWindow
-from eyesign.core.journal import places, recordings
+from eyesign.core.journal import notes, places, recordings
 from eyesign.core.journal.database import Journal
+from eyesign.core.records import Care, Note
 from eyesign.core.settings import Settings
 from eyesign.core.types import Area, GapReason, Target
 from support import logs
@@ -72,6 +73,21 @@ def picture_of(widget):
 
 def screen_of(phone):
     return Image.open(io.BytesIO(phone.page.screenshot(animations="disabled")))
+
+
+def page_of(widget):
+    """A page gets its margin from the window."""
+    return ImageOps.expand(picture_of(widget), 10, widget.palette().window().color().name())
+
+
+def replayed_on(phone):
+    """The screen, while its replay is at the squeeze."""
+    progress = phone.page.locator("#replay progress")
+
+    def squeezing():
+        return 0.72 < progress.evaluate("(bar) => bar.value") < 0.98
+
+    return wait(lambda: squeezing() and (screen := screen_of(phone)) and squeezing() and screen)
 
 
 def beside(*pictures):
@@ -128,11 +144,11 @@ def evening(window, bedside, phone, videos):
     click(window, "I'm coming")
     play(8, 18.6)
     wait(lambda: phone.shows("The last seconds"))
-    yield "screenshot", beside(picture_of(window), ringing := screen_of(phone))
+    yield "screenshot", beside(picture_of(window), ringing := replayed_on(phone))
     phone.tap("I'm coming")
     wait(lambda: phone.shows("Was it real?"))
     phone.page.wait_for_timeout(1500)
-    asking = screen_of(phone)
+    asking = replayed_on(phone)
     phone.tap("Real")
     wait(lambda: phone.shows("What did you do?"))
     phone.page.wait_for_timeout(1500)
@@ -151,7 +167,9 @@ def evening(window, bedside, phone, videos):
         rest = logs.watch(journal, bedside.clock.wall(), 10.5 * HOUR, squeezes, turned_away, "Demo")
         for began in (rest.started + start_s for start_s in squeezes):
             places.answer_alarm(journal, "", [(rest.id, began)], began + 25, "Phone 1")
-    yield "first-night/morning", picture_of(window.open_page(NIGHT))
+        notes.add(journal, Note("Demo", rest.started + 4.3 * HOUR, Care.TURNING, bed="Cot"))
+    bedside.clock.offset += 12.5 * HOUR
+    yield "first-night/morning", page_of(window.open_page(NIGHT))
 
     review = window.open_page(REVIEW)
     video = shutil.copyfile(DEMO, videos / "2026-03-21 22-30-00.mp4")
@@ -160,8 +178,9 @@ def evening(window, bedside, phone, videos):
     with Journal() as journal:
         review.recordings.opened.emit(next(r for r in recordings.everything(journal) if not r.live))
     click(review, "Episodes")
-    wait(lambda: review.episodes.current and review.player.view.shown)
-    yield "review", picture_of(review)
+    view = review.player.view
+    wait(lambda: review.episodes.current and view.shown and view.shown.points is not None)
+    yield "review", page_of(review)
 
 
 def main(folder):
