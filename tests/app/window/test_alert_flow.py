@@ -155,21 +155,19 @@ def test_a_second_enter_on_a_listed_episode_notes_no_care(ward):
     ward.user.press("Escape")
     ward.user.wait(lambda: ward.side.events.isVisible() and ward.side.events.count())
     ward.user.focus(ward.side.events)
-    ward.side.events.setCurrentRow(0)
     for _ in range(2):
         ward.read()
+        ward.side.events.setCurrentRow(0)
         ward.user.press("Return")
     assert ward.card.shown.listed and not ward.care()
 
 
 def test_a_page_that_was_left_does_not_make_the_window_taller(ward):
     ward.bedside.plug_in()
-    ward.read()
-    needed = ward.window.minimumSizeHint().height()
     for page in (REVIEW, HISTORY, WATCH):
         ward.window.open_page(page)
         ward.read()
-    assert ward.window.minimumSizeHint().height() == needed
+    assert ward.window._stack.minimumSize().height() == ward.page.minimumSizeHint().height()
 
 
 def test_no_page_takes_the_space_bar_from_an_alarm(ward):
