@@ -8,7 +8,7 @@ import pytest
 
 from eyesign.core.config import PipelineConfig
 from eyesign.core.face.geometry import pose_of
-from eyesign.core.face.selection import STARING_S
+from eyesign.core.face.tracks import STARING_S
 from eyesign.core.types import Area, Frame, GapReason, Picture, Target
 from eyesign.models.landmarks.pts import read_picture
 from eyesign.models.loading import load_pipeline

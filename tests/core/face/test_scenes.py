@@ -4,7 +4,7 @@ import pytest
 
 from eyesign.core.config import PipelineConfig
 from eyesign.models.loading import load_pipeline
-from support.scenes import KINDS, UNSETTLED, Cast, judge
+from support.scenes import BED, FAR_DOOR, KINDS, UNSETTLED, Cast, Part, Scene, judge, lying
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +35,13 @@ def test_in_a_drawn_bed_the_child_is_watched_and_nobody_else_alerts(kind, variat
 def test_a_child_who_comes_second_is_asked_about(kind, variation, people):
     _, strip = outcome((KINDS | UNSETTLED)[kind](*people).varied(variation))
     assert strip.endswith("www"), strip
+
+
+@pytest.mark.parametrize(("door", "variation"), [(FAR_DOOR, 1), ((190, -170), 1)])
+def test_a_carer_who_leans_in_fast_is_not_watched_as_the_child(door, variation, people):
+    carer = Part(people[1], {1.5: door, 2.3: BED, 4: BED, 4.8: door})
+    counts, strip = outcome(Scene(7, [lying(people[0]), carer]).varied(variation))
+    assert not counts["wrong"] and strip.endswith("..."), strip
 
 
 def test_a_passer_behind_the_bed_does_not_take_the_childs_head_away(data, bundle):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from eyesign.core.face.selection import STARING_S, Hints, select
-from eyesign.core.face.tracks import Track
+from eyesign.core.face.selection import Hints, select
+from eyesign.core.face.tracks import STARING_S, Track
 from eyesign.core.types import FacePose, GapReason, Head
 
 BED, BESIDE, DOOR = 200, 500, 780

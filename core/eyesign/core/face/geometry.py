@@ -104,7 +104,7 @@ def spans_between(one: FacePose, other: FacePose) -> float:
 def agree(one: FacePose, other: FacePose, leeway: float = 1) -> bool:
     """Return whether two accounts of a face give it the same place, size and angle."""
     near = math.hypot(one.x - other.x, one.y - other.y) < 0.25 * leeway * other.span
-    level = math.cos(one.angle - other.angle) > math.cos(0.5 * leeway)
+    level = abs(math.remainder(one.angle - other.angle, math.tau)) < 0.5 * leeway
     return near and level and abs(math.log(one.span / other.span)) < 0.33 * leeway
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from eyesign.core.face.change import UNCHANGED, EyeView, Reference
 from eyesign.core.face.geometry import agree, middle, pose_of, spans_between
-from eyesign.core.face.selection import STARING_S, Hints
-from eyesign.core.face.tracks import SAME_LOOK, Track, appearance_of
+from eyesign.core.face.selection import Hints
+from eyesign.core.face.tracks import OTHER_LOOK, SAME_LOOK, Track, appearance_of
 from eyesign.core.types import Area, FacePose, Floats, Frame, Grey, Head, Tracker
 
 # Confidences: to begin the only track or resume one, to begin a further one, to keep one, and to
@@ -17,9 +17,8 @@ _NEW, _FURTHER, _KEPT, _DOUBTFUL = 2.8, 5.5, 0.8, 0.8
 # The eyes in a picture of a face cannot change this much. Noise differs all over, so a movement
 # must also stand this far above the usual cell.
 _MOVED, _ABOVE_NOISE = 0.17, 7.0
-# Eyes that have stopped changing get one more look this soon, and then one seldom. Lids are read as
-# seldom, unless a squeeze would raise the question of who is the child.
-_SOON_S, _SELDOM_S, _LIDS_EVERY_S = 0.19, 0.9, 0.09
+# Eyes that have stopped changing get one more look this soon, and then one seldom.
+_SOON_S, _SELDOM_S = 0.19, 0.9
 # A room that begins to stir is searched at every angle. Then it is searched one quarter turn at a
 # time, mostly upright as visitors are. A sweep, for heads of any size, is owed to each quarter turn
 # after a stir, and while nobody is seen.
@@ -32,6 +31,9 @@ _RESTLESS_S, _RESTLESS_SEARCH_EVERY_S = 3.0, 0.75
 _COMPARABLE = 0.45
 # Anything within the first distance is part of one head. A lost one is expected within the second.
 _HEAD_SPANS, _NEAR_SPANS = 1.2, 2.0
+# A child's head keeps within this leeway of `agree` from one picture to the next, for each second
+# between them: three quarters of a span in a tenth. Closer pictures count as that far apart.
+_LEEWAY, _CLOSEST_S = 30.0, 0.1
 _MOST_TRACKS = 8
 
 
@@ -43,7 +45,10 @@ class Heads:
         self._tracker, self._area, self._hints = tracker, area, hints
         self._height, self._width = grey.shape[:2]
         self._tracks: list[Track] = []
-        self._room = Reference(_sparse(grey), _ROOM_CELLS)
+        self._child: Track | None = None
+        # A few pixels are enough for each cell of the room.
+        self._stride = math.ceil(self._width / (5 * _ROOM_CELLS[0]))
+        self._room = Reference(grey[:: self._stride, :: self._stride], _ROOM_CELLS)
         self._turns, self._idle_turns = cycle(_TURNS), cycle(range(4))
         self._searches_owed = self._sweeps_owed = 0
         self._time_s = self._searched_s = self._swept_s = self._stirred_s = time_s
@@ -51,11 +56,12 @@ class Heads:
 
     def update(self, frame: Frame, child: Track | None) -> list[Track]:
         """Return the tracks in the area. The `child` is looked for as long as it is lost."""
+        self._child, self._leeway = child, _LEEWAY * max(frame.time_s - self._time_s, _CLOSEST_S)
         self._time_s = time_s = frame.time_s
         # Whoever has moved last is in front, and has the first claim to a head.
         for track in sorted(self._tracks, key=lambda track: -track.settled_s):
             if track.seen_s < time_s and (track.present(time_s) or track is child):
-                self._follow(track, frame.grey, child)
+                self._follow(track, frame)
         restless = self._searches_owed and time_s - self._stirred_s > _RESTLESS_S
         if time_s - self._searched_s >= (_RESTLESS_SEARCH_EVERY_S if restless else _SEARCH_EVERY_S):
             self._searched_s = time_s
@@ -68,28 +74,22 @@ class Heads:
     def _in_area(self) -> list[Track]:
         return [track for track in self._tracks if self._inside(track.head.pose)]
 
-    def _follow(self, track: Track, grey: Grey, child: Track | None) -> None:
-        last, time_s = track.eyes, self._time_s
+    def _follow(self, track: Track, frame: Frame) -> None:
+        last, child, grey, time_s = track.eyes, self._child, frame.grey, self._time_s
         change = last.change_in(grey) if last else math.inf
-        unchanged = change < UNCHANGED
-        if unchanged and time_s < track.look_due_s:
+        if (still := change < UNCHANGED) and time_s < track.look_due_s:
             track.see(track.head, time_s)
             return
-        track.look_due_s = time_s + (
-            _SELDOM_S if unchanged and not track.strange_looks else _SOON_S
-        )
-        head = self._tracker.follow(grey, track.head.pose)
-        faint = head.confidence < (_KEPT if track.present(time_s) else _NEW)
-        if faint or self._holder_of(head) or self._is_anothers(head, track, grey):
-            track.eyes = None
+        track.look_due_s = time_s + (_SELDOM_S if still and not track.strange_looks else _SOON_S)
+        head, track.eyes = self._tracker.follow(grey, track.head.pose), None
+        if head.confidence < (_KEPT if track.present(time_s) else _NEW) or self._holder_of(head):
+            return
+        if self._is_anothers(head, track, grey):
+            self._meet(frame, [head])
             return
         track.eyes = EyeView(grey, head.pose, time_s)
         rival = child and track is not child and not self._hints.prefers(child, track)
-        rival = rival and self._inside(head.pose)
-        # One blink that was still taken to last would count as several signs of life.
-        unproven = not track.surely_lives and (track.shut_since_s or track.staring_s >= STARING_S)
-        in_doubt = rival or track.strange_looks or unproven
-        if time_s - track.lids_s >= (_LIDS_EVERY_S if in_doubt else _SELDOM_S):
+        if time_s - track.lids_s >= track.lids_every_s(bool(rival and self._inside(head.pose))):
             track.shut, track.lids_s = self._tracker.shut(grey, head.pose), time_s
         moved = False
         # Neither the finder's own jitter nor a picture that is shifted may pass for moving eyes.
@@ -126,7 +126,7 @@ class Heads:
 
     def _stirs(self, grey: Grey, poses: list[FacePose]) -> bool:
         """Whether the room has changed since it last did, apart from the heads at `poses`."""
-        room = _sparse(grey)
+        room = grey[:: self._stride, :: self._stride]
         changes = self._room.changes(room)
         rows, columns = np.indices(changes.shape) + 0.5
         xs, ys = columns * self._width / _ROOM_CELLS[0], rows * self._height / _ROOM_CELLS[1]
@@ -140,17 +140,19 @@ class Heads:
     def _meet(self, frame: Frame, heads: list[Head]) -> None:
         """Give each head that a search found, the surest first, to its track or to a new one."""
         for head in heads:
-            if holder := self._holder_of(head):
-                # A search may first have seen it the wrong way up, or only a part of it.
-                if head.confidence > holder.head.confidence + 1:
-                    holder.see(head, self._time_s)
-                    holder.eyes = None
+            holder, sure = self._holder_of(head), head.confidence >= _FURTHER
+            # A search may first have seen a head the wrong way up, or only a part of it.
+            if holder and head.confidence <= holder.head.confidence + 1:
+                continue
+            if holder and not (sure and self._is_anothers(head, holder, frame.grey)):
+                holder.see(head, self._time_s)
+                holder.eyes = None
             elif self._is_real(frame, head):
                 look = appearance_of(frame.grey, head.pose)
                 first = not any(track.present(self._time_s) for track in self._in_area())
-                if lost := self._lost_one_like(head, look):
+                if lost := self._lost_one_like(head, look, frame.grey):
                     lost.resume(head, self._time_s, look)
-                elif head.confidence >= _FURTHER or (first and self._inside(head.pose)):
+                elif sure or (first and self._inside(head.pose)):
                     self._tracks.append(Track.of(head, self._time_s))
 
     def _is_real(self, frame: Frame, head: Head) -> bool:
@@ -167,15 +169,24 @@ class Heads:
         return next((t for t in seen if spans_between(t.head.pose, head.pose) < _HEAD_SPANS), None)
 
     def _is_anothers(self, head: Head, track: Track, grey: Grey) -> bool:
-        """Return whether a track has slipped on to the head of one that it was passing behind."""
-        others = (each for each in self._tracks if each is not track and each.present(self._time_s))
-        near = [each for each in others if spans_between(each.head.pose, head.pose) < _HEAD_SPANS]
-        if not near:
+        """Return whether a track would slip on to somebody else by taking this head.
+
+        A turn changes a look as much as another face does, so the child's must have leapt too.
+        """
+        time_s, child = self._time_s, self._child
+        others = (t for t in self._tracks if t is not track and (t is child or t.present(time_s)))
+        near = [each for each in others if spans_between(each.head.pose, head.pose) < _NEAR_SPANS]
+        guarded = track is child and track.looks and (near or track.present(time_s))
+        leapt = guarded and not agree(head.pose, track.head.pose, self._leeway)
+        if not (near or leapt):
             return False
         look = appearance_of(grey, head.pose)
-        return max(each.likeness(look) for each in near) > max(SAME_LOOK, track.likeness(look))
+        own = track.likeness(look)
+        # A track that began after another was lost may be the same person's, and gives way to it.
+        bars = ((t, SAME_LOOK if t.seen_s < track.first_s else max(SAME_LOOK, own)) for t in near)
+        return (leapt and own < OTHER_LOOK) or any(t.likeness(look) > bar for t, bar in bars)
 
-    def _lost_one_like(self, head: Head, look: Floats) -> Track | None:
+    def _lost_one_like(self, head: Head, look: Floats, grey: Grey) -> Track | None:
         """The lost track that looks like this head or, since a turn changes a look, lay there."""
 
         def claim(track: Track) -> tuple[bool, float]:
@@ -184,6 +195,7 @@ class Heads:
         lost = [track for track in self._tracks if track.seen_s < self._time_s]
         # A visitor has no place of their own, and the child may turn up where one stood.
         lost = [t for t in lost if not t.visitor or t.present(self._time_s) or claim(t)[0]]
+        lost = [track for track in lost if not self._is_anothers(head, track, grey)]
         best = max(lost, key=claim, default=None)
         return best if best and claim(best) > (False, -_NEAR_SPANS) else None
 
@@ -191,9 +203,3 @@ class Heads:
         (x, y), area = middle(pose), self._area
         x, y = min(max(x / self._width, 0), 1), min(max(y / self._height, 0), 1)
         return area.left <= x <= area.right and area.top <= y <= area.bottom
-
-
-def _sparse(grey: Grey) -> Grey:
-    """A few pixels for each cell of the room."""
-    stride = math.ceil(grey.shape[1] / (5 * _ROOM_CELLS[0]))
-    return grey[::stride, ::stride]

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eyesign.core.face.geometry import middle
-from eyesign.core.face.tracks import Track
+from eyesign.core.face.tracks import STARING_S, Track
 from eyesign.core.types import GapReason
-
-STARING_S = 20.0
-"""Open eyes that have not moved for this long may be a doll's, and are asked about."""
 
 # A click lands this close to a face's middle. On another night the child may lie this far from it.
 _CLICK_SPANS, _REACH_SPANS = 0.9, 2.5

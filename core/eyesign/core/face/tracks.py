@@ -12,8 +12,11 @@ from eyesign.core.face.change import EyeView
 from eyesign.core.face.geometry import cut, spans_between, view_matrix
 from eyesign.core.types import FacePose, Floats, Grey, Head
 
-SAME_LOOK = 0.7
-"""Two people's looks almost never reach this likeness. A turn of the head falls far below it."""
+OTHER_LOOK, SAME_LOOK = 0.4, 0.7
+"""Two people's likeness is mostly under the first, as after a turn, and almost never the second."""
+
+STARING_S = 20.0
+"""Open eyes that have not moved for this long may be a doll's, and are asked about."""
 
 PRESENT_S = 1.0
 """A head is in view for this long after it was last seen, since following may miss some steps."""
@@ -24,6 +27,8 @@ _SHUT, _WIDE_OPEN = 0.5, 0.15
 # Eyes that stay shut for this long are asleep.
 _ASLEEP_S = 5.0
 _SETTLING_S = 0.5
+# Lids are read this often: while it is in doubt whose they are, as a rule, and once all is known.
+_DOUBTED_S, _USUAL_S, _KNOWN_S = 0.09, 0.9, 3.5
 # Stirs count if they are this far apart. So many prove that a face lives.
 _STIR_S, _STIRS = 1.0, 3
 # After this long out of view, a head may be somebody else's, and a visit is a new one.
@@ -94,6 +99,16 @@ class Track:
 
     def present(self, time_s: float) -> bool:
         return time_s - self.seen_s <= PRESENT_S
+
+    def lids_every_s(self, rival: bool) -> float:
+        """Return how often to read its lids. A `rival`'s squeeze would raise a question."""
+        shut = self.shut_since_s is not None
+        # One blink that was still taken to last would count as several signs of life, or as sleep.
+        unproven = not self.surely_lives and (shut or self.staring_s >= STARING_S)
+        if rival or self.strange_looks or unproven:
+            return _DOUBTED_S
+        known = self.surely_lives and not self.looks_ago and (self.slept or not shut)
+        return _KNOWN_S if known else _USUAL_S
 
     def see(self, head: Head, time_s: float, eyes_moved: bool = False) -> None:
         """Record a sighting."""
