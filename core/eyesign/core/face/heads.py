@@ -21,7 +21,7 @@ _MOVED, _ABOVE_NOISE = 0.17, 7.0
 _SOON_S, _SELDOM_S = 0.19, 0.9
 # A room that begins to stir is searched at every angle. Then it is searched one quarter turn at a
 # time, mostly upright as visitors are. A sweep, for heads of any size, is owed to each quarter turn
-# after a stir, and while nobody is seen.
+# as a stir begins, and while nobody is seen.
 _ROOM_CELLS, _STIRRED = (32, 18), 0.12
 _SEARCH_EVERY_S, _TURNS = 0.19, (0, 0, 1, 0, 3, 0, 2)
 _SWEEP_EVERY_S, _IDLE_SWEEP_EVERY_S = 3.0, 12.0
@@ -50,8 +50,8 @@ class Heads:
         self._stride = math.ceil(self._width / (5 * _ROOM_CELLS[0]))
         self._room = Reference(grey[:: self._stride, :: self._stride], _ROOM_CELLS)
         self._turns, self._idle_turns = cycle(_TURNS), cycle(range(4))
-        self._searches_owed = self._sweeps_owed = 0
-        self._time_s = self._searched_s = self._swept_s = self._stirred_s = time_s
+        self._searches_owed, self._stirred_s = 0, -math.inf
+        self._time_s = self._searched_s = self._swept_s = time_s
         self._meet(frame, tracker.search(grey, area, range(4)))
 
     def update(self, frame: Frame, child: Track | None) -> list[Track]:
@@ -99,7 +99,12 @@ class Heads:
             moved = bool(changes.max() > max(_MOVED, _ABOVE_NOISE * np.median(changes)))
         track.see(head, time_s, moved)
         if time_s - track.looked_s >= _SOON_S:
-            track.remember(appearance_of(grey, head.pose))
+            track.remember(look := appearance_of(grey, head.pose))
+            # The leap that began this track may have been the child's own, or a cut in a video.
+            heir = child and child.seen_s < track.first_s and child.likeness(look) > OTHER_LOOK
+            if child and heir and spans_between(child.head.pose, track.entry) < _NEAR_SPANS:
+                self._tracks.remove(track)
+                child.see(head, time_s)
 
     def _search(self, frame: Frame) -> None:
         heads = [track.head for track in self._tracks if track.seen_s == self._time_s]
@@ -107,13 +112,11 @@ class Heads:
         spans = [pose.span for pose in poses if self._inside(pose)]
         smallest = _COMPARABLE * min(spans, default=0)
         quiet, stirs = not self._searches_owed, self._stirs(frame.grey, poses)
-        self._searches_owed = len(_TURNS) if stirs else max(0, self._searches_owed - 1)
-        self._sweeps_owed = 4 if stirs or not spans else self._sweeps_owed
-        sweep_s = _SWEEP_EVERY_S if self._sweeps_owed else _IDLE_SWEEP_EVERY_S
+        self._searches_owed = 2 * len(_TURNS) if stirs else max(0, self._searches_owed - 1)
+        owed = not spans or self._time_s - self._stirred_s < 4 * _SWEEP_EVERY_S
         if stirs and quiet:
             turns, self._turns, self._stirred_s = [0, 1, 2, 3], cycle(_TURNS), self._time_s
-        elif self._time_s - self._swept_s >= sweep_s:
-            self._sweeps_owed = max(0, self._sweeps_owed - 1)
+        elif self._time_s - self._swept_s >= (_SWEEP_EVERY_S if owed else _IDLE_SWEEP_EVERY_S):
             turns, smallest, self._swept_s = [next(self._idle_turns)], 0, self._time_s
         elif quiet:
             return
@@ -182,9 +185,8 @@ class Heads:
             return False
         look = appearance_of(grey, head.pose)
         own = track.likeness(look)
-        # A track that began after another was lost may be the same person's, and gives way to it.
-        bars = ((t, SAME_LOOK if t.seen_s < track.first_s else max(SAME_LOOK, own)) for t in near)
-        return (leapt and own < OTHER_LOOK) or any(t.likeness(look) > bar for t, bar in bars)
+        claimed = any(each.likeness(look) > max(SAME_LOOK, own) for each in near)
+        return claimed or bool(leapt and own < OTHER_LOOK)
 
     def _lost_one_like(self, head: Head, look: Floats, grey: Grey) -> Track | None:
         """The lost track that looks like this head or, since a turn changes a look, lay there."""

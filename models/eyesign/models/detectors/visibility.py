@@ -54,7 +54,7 @@ class Visibility:
 
     def __init__(self) -> None:
         self._average, self._looks = np.zeros(len(_OBSTACLES)), 0
-        self._named: int | None = None
+        self._named: GapReason | None = None
         self.interrupt()
 
     def interrupt(self) -> None:
@@ -80,9 +80,8 @@ class Visibility:
         """Why these eyes must not be called calm."""
         if not (self._covered.on or self._unsure.on):
             return None
-        if self._named is not None:
-            return list(_OBSTACLES.values())[self._named]
-        return GapReason.EYES_COVERED if self._covered.on else GapReason.POOR_PICTURE
+        unnamed = GapReason.EYES_COVERED if self._covered.on else GapReason.POOR_PICTURE
+        return self._named or unnamed
 
     def look(self, chances: Floats, alerting: bool = False) -> None:
         """Take one step's chances: the two judged eyes x `Estimate`.
@@ -98,8 +97,6 @@ class Visibility:
             return
         self._looks = min(self._looks + 1, _AVERAGED_LOOKS)
         self._average += (chances[:, list(_OBSTACLES)].mean(0) - self._average) / self._looks
-        best = int(self._average.argmax())
-        named = best if self._average[best] > _NONE else None
-        held = _NONE if self._named is None else self._average[self._named]
-        if max(self._average[best], _NONE) > held + _LEAD:
-            self._named = named
+        causes = dict(zip([None, *_OBSTACLES.values()], [_NONE, *self._average], strict=True))
+        if max(causes.values()) > causes[self._named] + _LEAD:
+            self._named = max(causes, key=causes.__getitem__)
