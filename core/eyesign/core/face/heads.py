@@ -20,8 +20,8 @@ _MOVED, _ABOVE_NOISE = 0.17, 7.0
 # Eyes that have stopped changing get one more look this soon, and then one seldom.
 _SOON_S, _SELDOM_S = 0.19, 0.9
 # A room that begins to stir is searched at every angle. Then it is searched one quarter turn at a
-# time, mostly upright as visitors are. A sweep, for heads of any size, is owed to each quarter turn
-# as a stir begins, and while nobody is seen.
+# time, mostly upright as visitors are, until it has been calm for two rounds. A sweep, for heads of
+# any size, is owed to each quarter turn as a stir begins, and while nobody is seen.
 _ROOM_CELLS, _STIRRED = (32, 18), 0.12
 _SEARCH_EVERY_S, _TURNS = 0.19, (0, 0, 1, 0, 3, 0, 2)
 _SWEEP_EVERY_S, _IDLE_SWEEP_EVERY_S = 3.0, 12.0
@@ -141,7 +141,7 @@ class Heads:
         return stirs
 
     def _meet(self, frame: Frame, heads: list[Head]) -> None:
-        """Give each head that a search found, the surest first, to its track or to a new one."""
+        """Give each head that was found, the surest first, to its track or to a new one."""
         for head in heads:
             holder, sure = self._holder_of(head), head.confidence >= _FURTHER
             # A search may first have seen a head the wrong way up, or only a part of it.

@@ -12,7 +12,7 @@ from eyesign.core.face.change import EyeView
 from eyesign.core.face.geometry import cut, spans_between, view_matrix
 from eyesign.core.types import FacePose, Floats, Grey, Head
 
-OTHER_LOOK, SAME_LOOK = 0.45, 0.7
+OTHER_LOOK, SAME_LOOK = 0.4, 0.7
 """Two people's likeness is mostly under the first, as after a turn, and almost never the second."""
 
 STARING_S = 20.0
