@@ -60,6 +60,9 @@ def test_open_alert_acknowledge_and_export(user, squeeze, calm, tmp_path, monkey
     user.wait(lambda: window.banner.state is State.ALERT)
     side = window.watch.side
     user.wait(lambda: any(side.events.eyes.values()))
+    # A long night's list keeps its pictures no larger than it shows them.
+    user.wait(lambda: side.events.count() and not side.events.item(0).icon().isNull())
+    assert side.events.item(0).icon().availableSizes() == [side.events.iconSize()]
     assert heard[0] is Tone.CHIME
     assert window.banner.who.textFormat() is Qt.TextFormat.PlainText
     assert name in window.banner.who.text()

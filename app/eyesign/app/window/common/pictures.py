@@ -51,12 +51,12 @@ class EyesLabel(QLabel):
             self.setPixmap(self.pictures[self._at])
 
 
-def eyes_picture(jpeg: bytes | None) -> QPixmap:
+def eyes_picture(jpeg: bytes | None, width: int = 256) -> QPixmap:
     """Decode an eye crop in its true proportions, which the detector's may not have."""
     pixmap = QPixmap()
     if jpeg and pixmap.loadFromData(jpeg):
         smooth = Qt.TransformationMode.SmoothTransformation
-        return pixmap.scaled(256, 128, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+        return pixmap.scaled(width, width // 2, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
     return pixmap
 
 

@@ -64,8 +64,9 @@ class Activity(Listing[Happening | Subject]):
     def _show(self, rows: list[Happening | Subject]) -> None:
         is_news = bool(rows) and self.row_of(rows[0]) < 0
         self.fill(rows)
+        width = round(self.iconSize().width() * self.devicePixelRatio())
         for index, each in enumerate(rows):
-            self.item(index).setIcon(untinted(eyes_picture(self.eyes.get(_key(each)))))
+            self.item(index).setIcon(untinted(eyes_picture(self.eyes.get(_key(each)), width)))
         if is_news:
             self.select(-1)
             self.scrollToTop()
