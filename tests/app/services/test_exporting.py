@@ -261,7 +261,7 @@ def test_a_log_too_long_for_one_sheet_goes_on_in_another(night, tmp_path, monkey
     check_table(sheet_rows(workbook["Log"]) + sheet_rows(workbook["Log 2"]))
 
 
-@pytest.mark.parametrize("form", [Format.CSV, Format.XLSX, Format.JSON, Format.PDF])
+@pytest.mark.parametrize("form", [Format.CSV, Format.XLSX, Format.JSON, Format.PDF, Format.VISIT])
 def test_an_export_has_no_file_anywhere_until_it_is_whole(form, night, tmp_path, monkeypatch, qapp):
     """So a kill at that moment leaves nothing, and nor does stopping it."""
     (folder := tmp_path / "out").mkdir()

@@ -97,9 +97,10 @@ def test_the_command_scores_the_journal_and_lists_the_disagreements(study, tmp_p
         assert f"\n{figure}\n" in done.stdout
 
 
-def test_an_evaluation_that_is_told_to_stop_leaves_no_journal(bundle, home, tmp_path, monkeypatch):
+@pytest.mark.parametrize("stop", [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")])
+def test_a_stopped_evaluation_leaves_no_journal(stop, bundle, home, tmp_path, monkeypatch):
     (tmp_path / "a.csv").write_text("video,start_s,end_s,label\na.mp4,,,none\n")
-    monkeypatch.setattr(evaluating, "analyse", lambda *_: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(evaluating, "analyse", lambda *_: signal.raise_signal(stop))
     assert CliRunner().invoke(app, ["evaluate", str(tmp_path / "a.csv")]).exit_code == 130
     assert not [*home.glob("eyesign-scratch-*")]
 

@@ -4,7 +4,7 @@ import pytest
 
 from eyesign.core.config import PipelineConfig
 from eyesign.models.loading import load_pipeline
-from support.scenes import BED, FAR_DOOR, KINDS, UNSETTLED, Cast, Part, Scene, judge, lying
+from support.scenes import BED, FAR_DOOR, KINDS, SPAN, UNSETTLED, Cast, Part, Scene, judge, lying
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +42,15 @@ def test_a_carer_who_leans_in_fast_is_not_watched_as_the_child(door, variation, 
     carer = Part(people[1], {1.5: door, 2.3: BED, 4: BED, 4.8: door})
     counts, strip = outcome(Scene(7, [lying(people[0]), carer]).varied(variation))
     assert not counts["wrong"] and strip.endswith("..."), strip
+
+
+@pytest.mark.parametrize("second", ["man_eye_routine_104", "man_eye_routine_306"])
+def test_a_stranger_who_is_cut_in_beside_the_childs_place_is_asked_about(second, data, bundle):
+    cast, beside = Cast(data), (BED[0] + 1.1 * SPAN, BED[1])
+    child = Part(cast["woman_eye_routine"], {0: BED, 3: BED}, child=True)
+    scene = Scene(8, [child, Part(cast[second], {3.01: beside, 8: beside})])
+    counts, strip = judge(scene, load_pipeline(PipelineConfig()))
+    assert not counts["wrong"] and strip.endswith("www"), strip
 
 
 def test_a_passer_behind_the_bed_does_not_take_the_childs_head_away(data, bundle):

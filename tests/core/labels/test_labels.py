@@ -250,6 +250,13 @@ def test_other_files_past_a_limit_are_refused_unparsed(name, part, times, messag
         read_labels(tmp_path / name)
 
 
+def test_a_far_column_is_refused_before_the_workbook_is_parsed(tmp_path, monkeypatch):
+    workbook_with(tmp_path / "labels", "IW2")
+    monkeypatch.delattr("openpyxl.load_workbook")
+    with pytest.raises(EyesignError, match="256 columns"):
+        read_labels(tmp_path / "labels")
+
+
 def test_columns_that_nothing_reads_are_not_kept(tmp_path):
     header = HEADER.strip() + "".join(f",c{n}" for n in range(250))
     (tmp_path / "a.csv").write_text(header + "\na.mp4,,,,,none")

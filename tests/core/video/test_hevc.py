@@ -28,7 +28,7 @@ HARMS = {
 
 
 @cache
-def encoded(own=CAMERA, pixels="yuv420p", padded=False):
+def encoded(own=CAMERA, pixels="yuv420p", padded=False, count=COUNT):
     """Packets of noise, with a keyframe in every `GOP`."""
     encoder = av.CodecContext.create("libx265", "w")
     encoder.width, encoder.height, encoder.pix_fmt = 200, 136, pixels
@@ -38,7 +38,7 @@ def encoded(own=CAMERA, pixels="yuv420p", padded=False):
     encoder.options = {"preset": "ultrafast", "x265-params": f"{fixed}:{quiet}:{own}"}
     noise, packets = np.random.default_rng(0), []
     still = noise.integers(192, size=(3, 136, 200), dtype=np.uint8)
-    for n in range(COUNT):
+    for n in range(count):
         planes = still + noise.integers(64, size=still.shape, dtype=np.uint8)
         if padded:
             planes[:, -48:] = planes[:, :, -48:] = 0
@@ -84,6 +84,13 @@ def faults_from(url, count):
 def test_a_file_is_marked_from_its_damage_to_the_next_keyframe(damaged, harm, suffix, tmp_path):
     frames = read(saved(tmp_path / f"a{suffix}", encoded(), damaged, HARMS[harm]))
     assert trusted(frames) == [*range(damaged), *range((damaged // GOP + 1) * GOP, COUNT)]
+
+
+@pytest.mark.parametrize("damaged", [33, 45, 57])
+def test_damage_is_noticed_among_temporal_layers(damaged, tmp_path):
+    packets = encoded("bframes=3:b-adapt=0:temporal-layers=3", count=6 * GOP)
+    frames = read(saved(tmp_path / "a.mp4", packets, damaged, HARMS["zeros"]))
+    assert packets[damaged].pts not in trusted(frames)
 
 
 @pytest.mark.parametrize("own", [CAMERA, "bframes=3:ref=4:wpp=1:slices=2"])

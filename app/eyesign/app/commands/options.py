@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,12 +42,14 @@ def warn(message: str) -> None:
 
 @contextmanager
 def clearing_up() -> Iterator[None]:
-    """Make being told to stop act as Ctrl+C does, so that temporary files are removed."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    """Make being told to stop, or a closed terminal, act as Ctrl+C does and remove part files."""
+    with ExitStack() as undo:
+        for stop in (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")):
+            # Under nohup, the command is meant to outlive its terminal.
+            if (usual := signal.getsignal(stop)) is not signal.SIG_IGN:
+                signal.signal(stop, signal.default_int_handler)
+                undo.callback(signal.signal, stop, usual)
         yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)
 
 
 def checked_target(area: tuple[float, float, float, float] | None) -> "Target | None":

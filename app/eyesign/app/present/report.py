@@ -145,7 +145,7 @@ def _when(moment: float) -> str:
     return dates.date_and_time(moment, seconds=True).replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def for_visit(visits: list[Visit]) -> bytes:
+def for_visit(visits: Iterable[Visit]) -> bytes:
     """Print the trend, the comparison, and when episodes came."""
     sheet = Paper(tr("Report for a doctor's visit"))
     return sheet.printed(_visit(sheet, visit) for visit in visits)

@@ -97,7 +97,7 @@ def _export(
             remark = _timelines(journal, form, selection, path, progress)
         else:
             if form is Format.VISIT:
-                write(path, _visit(journal, selection, hours, extras))
+                write(path, _visit(journal, selection, hours, extras, progress))
             elif form is Format.PDF:
                 write(path, _full_log(journal, selection, progress))
             else:
@@ -200,15 +200,21 @@ def _full_log(journal: Journal, selection: Selection, progress: Progress) -> byt
     return report.full_log(map(read, count(1), everybody))
 
 
-def _visit(journal: Journal, selection: Selection, hours: Hours, extras: Extras) -> bytes:
+def _visit(
+    journal: Journal, selection: Selection, hours: Hours, extras: Extras, progress: Progress
+) -> bytes:
     from eyesign.app.present import report
 
     everybody = everybody_in(list(query.each_recording(journal, selection)), [])
     if isinstance(extras.compared, Question):
         everybody = [extras.compared.who]
     everybody = everybody or [Who(query.known_name(journal, selection.person))]
-    given = (hours, extras.compared, extras.pictures)
-    return report.for_visit([visit.prepare(journal, selection, who, *given) for who in everybody])
+
+    def prepare(done: int, who: Who) -> visit.Visit:
+        progress(done / (len(everybody) + 2))
+        return visit.prepare(journal, selection, who, hours, extras.compared, extras.pictures)
+
+    return report.for_visit(map(prepare, count(1), everybody))
 
 
 def _refuse_precious(journal: Journal, path: Path) -> None:

@@ -101,7 +101,7 @@ class Heads:
         if time_s - track.looked_s >= _SOON_S:
             track.remember(look := appearance_of(grey, head.pose))
             # The leap that began this track may have been the child's own, or a cut in a video.
-            heir = child and child.seen_s < track.first_s and child.likeness(look) > OTHER_LOOK
+            heir = child and child.seen_s < track.first_s and child.likeness(look) > SAME_LOOK
             if child and heir and spans_between(child.head.pose, track.entry) < _NEAR_SPANS:
                 self._tracks.remove(track)
                 child.see(head, time_s)

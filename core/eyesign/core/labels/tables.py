@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import zipfile
 import zlib
@@ -25,6 +26,8 @@ _LIMITS = {
 }
 _TITLE_ROWS = 100
 _ROW_TAG = re.compile(rb'<row\b(?: r="(\d+))?')
+# A cell past IV, the 256th column.
+_FAR_CELL = re.compile(rb'<c r="(?:[A-Z]{3}|[J-Z][A-Z]|I[W-Z])')
 _CELL_TAGS = (b"<c ", b"<c>", b"<c/")
 # Opening and closing tags: a cell's own, and those of its formula and value, or of its text.
 _TAGS_IN_A_CELL = 6
@@ -76,7 +79,7 @@ def read_limited(path: Path) -> bytes:
     return content
 
 
-def check_limit(path: Path, what: str, amount: int) -> None:
+def check_limit(path: Path, what: str, amount: float) -> None:
     """Refuse a file that has too many of something. Count before parsing, which is far slower."""
     if amount > _LIMITS[what]:
         raise EyesignError(f"{path.name} has more than {_LIMITS[what]:,} {what}.")
@@ -176,7 +179,8 @@ def _measure_workbook(path: Path, content: bytes) -> None:
             all_rows, all_cells = all_rows + len(numbers), all_cells + cells
             other_tags += max(0, block.count(b"<") - _TAGS_IN_A_CELL * cells - 2 * len(numbers))
             check_limit(path, "rows", max(all_rows, int((numbers and numbers[-1]) or 0)))
-            check_limit(path, "columns", cells // (len(numbers) + 1))
+            widest = math.inf if _FAR_CELL.search(block) else cells // (len(numbers) + 1)
+            check_limit(path, "columns", widest)
             check_limit(path, "cells", all_cells)
             check_limit(path, "tags", other_tags)
 

@@ -23,6 +23,9 @@ _PIXELS_A_THREAD, _MOST_THREADS = 1_500_000, 4
 # Each of eight cameras has a few threads and sizes.
 _SCALERS = 48
 
+BOUNDED_PROBE = {"max_pixels": str(MAX_PIXELS * 11 // 10)}
+"""Keeps FFmpeg from decoding a picture past the limit, and its padding, just to open a video."""
+
 BLANK = Picture(lambda: np.zeros((90, 160, 3), np.uint8))
 """Stands in for a picture that could not be decoded."""
 

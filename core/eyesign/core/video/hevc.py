@@ -29,8 +29,9 @@ _HOLE, _START_CODE = re.compile(bytes(16) + b"(?=\0\0)"), b"\0\0\1"
 _FIRST_TYPE_OF_NO_SLICE = 32
 # A sequence parameter set, as MP4 lists it or after a start code, and its first byte.
 _SEQUENCE = re.compile(rb"(?:[\x21\xa1]\0\x01..|\0\0\x01)\x42\x01(.)", re.DOTALL)
-# A camera predicts only from its latest pictures, and each decoding thread holds one more.
-_IN_USE, _MOST_KEPT = 6, 64
+# A camera predicts only from its latest pictures, and each decoding thread holds one more. With
+# temporal layers, any of the sixteen that the standard allows may be in use.
+_IN_USE, _IN_USE_WITH_LAYERS, _MOST_KEPT = 6, 16, 64
 # No picture holds just these, and as pairs they are valid samples of 10 bits too.
 _MARK = np.array([251, 0, 7, 3, 199, 1, 86, 2, 233, 3, 41, 0, 170, 2, 118, 1], np.uint8)
 
@@ -42,7 +43,8 @@ def checked_decoding(stream: av.VideoStream) -> Decode:
     # In MP4 and Matroska each unit follows its length, and elsewhere a start code.
     header = stream.codec_context.extradata or b""
     length_size = header[21] % 4 + 1 if len(header) > 22 and any(header[:2]) else 0
-    return partial(_decoded, stream, length_size, deque(maxlen=_MOST_KEPT))
+    in_use = _IN_USE if has_one_layer(stream) else _IN_USE_WITH_LAYERS
+    return partial(_decoded, stream, length_size, in_use, deque(maxlen=_MOST_KEPT))
 
 
 def has_one_layer(stream: av.VideoStream) -> bool:
@@ -56,9 +58,13 @@ def has_one_layer(stream: av.VideoStream) -> bool:
 
 
 def _decoded(
-    stream: av.VideoStream, length_size: int, kept: deque[av.VideoFrame], packet: Packet | None
+    stream: av.VideoStream,
+    length_size: int,
+    in_use: int,
+    kept: deque[av.VideoFrame],
+    packet: Packet | None,
 ) -> list[tuple[av.VideoFrame, bool]]:
-    _mark_unused(kept)
+    _mark_unused(kept, in_use)
     # A copy could not be marked as one that an edit list leaves out.
     if packet and packet.size and not packet.is_discard and length_size in (0, 4):
         packet = _with_data(packet, _with_stops(bytes(packet), bool(length_size)))
@@ -95,9 +101,9 @@ def _with_data(packet: Packet, data: bytes) -> Packet:
     return copy
 
 
-def _mark_unused(kept: deque[av.VideoFrame]) -> None:
+def _mark_unused(kept: deque[av.VideoFrame], in_use: int) -> None:
     """Give the decoder back each older picture that nothing else holds, with its edge marked."""
-    for index in reversed(range(len(kept) - _IN_USE)):
+    for index in reversed(range(len(kept) - in_use)):
         # One reference is the queue's, and the other is this call's.
         if sys.getrefcount(kept[index]) == 2:
             # If the decoder still predicts from it, this makes a copy, and only that is marked.

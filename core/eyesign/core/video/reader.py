@@ -13,7 +13,13 @@ import av
 from eyesign.core.errors import SourceError
 from eyesign.core.types import Frame, GapReason
 from eyesign.core.video import hevc
-from eyesign.core.video.decoding import BLANK, DecodedPicture, check_size, share_decoding
+from eyesign.core.video.decoding import (
+    BLANK,
+    BOUNDED_PROBE,
+    DecodedPicture,
+    check_size,
+    share_decoding,
+)
 from eyesign.core.video.timestamps import Retimer
 
 # Headers are often wrong by a few frames.
@@ -319,7 +325,7 @@ def open_container(path: Path) -> av.container.InputContainer:
         raise SourceError("the file is empty")
     try:
         # An absolute path is never taken for a URL, and a playlist may not reach the network.
-        options = {"protocol_whitelist": "file"}
+        options = {"protocol_whitelist": "file", **BOUNDED_PROBE}
         return av.open(str(path.absolute()), options=options, metadata_errors="ignore")
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":

@@ -12,7 +12,7 @@ import av
 from eyesign.core.config import MAX_PIXELS
 from eyesign.core.errors import LoginError, SourceError
 from eyesign.core.system.clock import Clock
-from eyesign.core.video.decoding import DecodedPicture, check_size, share_decoding
+from eyesign.core.video.decoding import BOUNDED_PROBE, DecodedPicture, check_size, share_decoding
 from eyesign.core.video.hevc import checked_decoding
 from eyesign.core.video.timestamps import Packet
 
@@ -64,7 +64,7 @@ Pictures = Generator[Received, None, None]
 def open_bytes(file: object, format: str | None = None) -> av.container.InputContainer:
     """Open a file-like object that came from the network."""
     # Such data may not make FFmpeg open anything, such as this computer's files.
-    options = {"protocol_whitelist": "none", "analyzeduration": "500000"}
+    options = {"protocol_whitelist": "none", "analyzeduration": "500000", **BOUNDED_PROBE}
     container = av.open(file, "r", format, options=options, metadata_errors="ignore")
     assert isinstance(container, av.container.InputContainer)
     return container

@@ -8,12 +8,14 @@ import av
 from eyesign.core.errors import SourceError
 from eyesign.core.system.clock import Clock
 from eyesign.core.video import addresses
+from eyesign.core.video.decoding import BOUNDED_PROBE
 from eyesign.core.video.network import receiving
 from eyesign.core.video.network.line import endpoint
 from eyesign.core.video.network.receiving import OPEN_S, READ_S, Pictures
 from eyesign.core.video.network.relay import Relay
 
 _OPTIONS = {
+    **BOUNDED_PROBE,
     "allowed_media_types": "video",
     "analyzeduration": "500000",
     # A camera's description may not make eyesign read this computer's files.
