@@ -210,7 +210,6 @@ class Batch:
         try:
             yield tracker
         finally:
-            tracker.reset()
             self._idle.append(tracker)
 
     @contextmanager

@@ -177,6 +177,8 @@ class Pipeline:
     ) -> Generator[FaceSample, None, None]:
         """The slow stage. Its samples can be kept, and scored by any detector of the same crop."""
         with self.open_tracker() as tracker:
+            # It may be a lent one, which still holds the face of another video.
+            tracker.reset()
             follower = FaceFollower(tracker, target, self.needs_blendshapes)
             yield from _backdating_freezes(FaceSampler(follower, self.rate_hz, self.crop), frames)
 
