@@ -90,6 +90,8 @@ def ntfy(folder, pictures):
         program("ntfy"),
         "serve",
         "--visitor-request-limit-burst=100000",
+        # Its cache in memory fails a request that meets another.
+        f"--cache-file={folder / f'{port}.db'}",
         "--listen-http",
         f"127.0.0.1:{port}",
     ]
