@@ -34,6 +34,9 @@ _HEAD_SPANS, _NEAR_SPANS = 1.2, 2.0
 # A child's head keeps within this leeway of `agree` from one picture to the next, for each second
 # between them: three quarters of a span in a tenth. Closer pictures count as that far apart.
 _LEEWAY, _CLOSEST_S = 30.0, 0.1
+# A head that leapt is the child's after all once it looks this much like them. The likeness of a
+# stranger is seldom as high, and their own is often little higher after a cut.
+_HEIR_LOOK = 0.5
 _MOST_TRACKS = 8
 
 
@@ -101,7 +104,7 @@ class Heads:
         if time_s - track.looked_s >= _SOON_S:
             track.remember(look := appearance_of(grey, head.pose))
             # The leap that began this track may have been the child's own, or a cut in a video.
-            heir = child and child.seen_s < track.first_s and child.likeness(look) > SAME_LOOK
+            heir = child and child.seen_s < track.first_s and child.likeness(look) > _HEIR_LOOK
             if child and heir and spans_between(child.head.pose, track.entry) < _NEAR_SPANS:
                 self._tracks.remove(track)
                 child.see(head, time_s)
