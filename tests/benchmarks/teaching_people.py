@@ -82,7 +82,9 @@ def remember_the_networks():
 
 class Footage:
     def __init__(self, options):
-        self.pipeline, self._cache = load_pipeline(PipelineConfig()), options.cache
+        # Lessons are learned and run with a mesh that is fitted at every change.
+        self.pipeline = replace(load_pipeline(PipelineConfig()), needs_blendshapes=True)
+        self._cache = options.cache
         self.marks = [*map(mark_of, rows_of(Path(__file__).with_name("repeated_actions.csv")))]
         self.about, self._paths, self.clip = {}, {}, cache(self._clip)
         for folder in (options.data / name for name in CLIPS):

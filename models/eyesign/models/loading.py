@@ -96,6 +96,8 @@ def load_pipeline(
         config=config,
         person=person,
         lesson=lesson,
+        # What was taught is faint, and is lost in a crop that an outdated mesh has placed.
+        needs_blendshapes=plain.needs_blendshapes or bool(lesson),
         stand_in=notice is not None,
         stale=stale or (_doubt(lesson, person.eyes) if lesson else None),
     )

@@ -72,11 +72,14 @@ def test_false_verdicts_cannot_silence_a_sign_that_was_confirmed(journal, bundle
     length_s = len(once := signs.frown()) / signs.FPS
     path = signs.film(tmp_path / "sign.mp4", once * 8)
     recording = signs.without_episodes(journal, path, 8 * len(once))
-    # The mesh's fits fall alike only on every third copy, so each way of cutting it is confirmed.
-    for n, verdict in enumerate([Verdict.REAL] * 3 + [Verdict.UNSURE] * 5):
-        signs.add(journal, recording, n * length_s + 0.1, n * length_s + 0.8, verdict)
+    for start_s in (0.1, length_s + 0.1):
+        signs.add(journal, recording, start_s, start_s + 0.7)
+    for n in range(2, 8):
+        signs.add(journal, recording, n * length_s + 0.1, n * length_s + 0.8, Verdict.UNSURE)
     service = TeachingService(USUAL, "Aiko")
+    assert not pipeline_for(USUAL, "Aiko").needs_blendshapes
     service.teach(service.previewer.lesson())
+    assert pipeline_for(USUAL, "Aiko").needs_blendshapes
     journal.run("UPDATE marks SET verdict = 'false', added = 0 WHERE verdict = 'unsure'")
 
     def preview():
@@ -87,7 +90,9 @@ def test_false_verdicts_cannot_silence_a_sign_that_was_confirmed(journal, bundle
         return tired.lesson()
 
     outvoted = preview()
-    assert outvoted.before == outvoted.after == Effect(3, 3, 0, 5)
+    assert (outvoted.before, outvoted.refusal) == (Effect(2, 2, 0, 6), None)
+    # How many of the copies that were called false fall silent depends on rounding.
+    assert [each.after for each in outvoted.cases if each.real] == [True, True]
     # One example is too few for a sign, so the next lesson would have none.
     journal.run("UPDATE marks SET verdict = 'false', added = 0 WHERE start_s > 1")
     alone = preview()

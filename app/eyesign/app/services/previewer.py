@@ -41,7 +41,7 @@ class Previewer:
             self._planned = excerpts.plan(journal, reviews)
             self._planned += examples.to_read(journal, reviews, self._planned, pipeline)
         self._replay, self._busy = replay or Replay(), threading.Lock()
-        self._runs: dict[tuple[float, str | None], Runs] = {}
+        self._runs: dict[object, Runs] = {}
         self._material: TeachingSet | None = None
 
     @property
@@ -71,9 +71,10 @@ class Previewer:
             odd = {[*taught][n] for n in proposal.odd}
             cases = [replace(case, odd=n in odd) for n, case in enumerate(material.cases)]
             lesson = None if proposal.refusal else proposal.lesson
-            changed = replace(self._present, lesson=lesson.to_json()) if lesson else None
+            present = _as_taught(self._present)
+            changed = replace(present, lesson=lesson.to_json()) if lesson else None
             # A lesson replaces the one before it, so it answers for every alert that teaching adds.
-            preview = self._compared(cases, changed, material.runs, tick)
+            preview = self._compared(cases, present, changed, material.runs, tick)
         if changed and lesson and lesson.sign:
             scores = partial(lesson.scores, layout=changed.layout)
             with Journal() as journal:
@@ -88,7 +89,8 @@ class Previewer:
         changed = replace(self._present, person=replace(person, sensitivity=sensitivity))
         with self._busy:
             material = self.material(tick := self._meter(progress))
-            preview = self._compared(material.cases, changed, self._run(self._present, tick), tick)
+            plain = self._run(self._present, tick)
+            preview = self._compared(material.cases, self._present, changed, plain, tick)
         refusal = Refusal.WORSE if _is_worse(preview) else None
         keener = sensitivity > person.sensitivity
         if keener and teaching.alerts_in_sleep(material.calm, self._lesson, changed):
@@ -98,7 +100,7 @@ class Previewer:
     def material(self, tick: Tick = lambda _: None) -> TeachingSet:
         """Return what teaching learns from. The first call runs the video untaught."""
         if not self._material:
-            untaught = replace(self._present, lesson=None)
+            untaught = replace(_as_taught(self._present), lesson=None)
             ungated = replace(untaught, config=replace(untaught.config, gate=GateKind.OFF))
             pair = (
                 _sharing_networks(untaught, self._replay),
@@ -107,7 +109,7 @@ class Previewer:
             given = (self._reviews, self._replay, self._planned, pair, tick, self._keep)
             with Journal() as journal:
                 self._material = examples.gather(journal, *given)
-            self._runs[untaught.threshold, None] = self._material.runs
+            self._runs[_key(untaught)] = self._material.runs
         return self._material
 
     def _meter(self, progress: Progress) -> Tick:
@@ -123,21 +125,17 @@ class Previewer:
         return tick
 
     def _run(self, pipeline: Pipeline, tick: Tick) -> Runs:
-        if (key := (pipeline.threshold, pipeline.lesson)) not in self._runs:
+        if (key := _key(pipeline)) not in self._runs:
             sharing = _sharing_networks(pipeline, self._replay)
             self._runs[key] = self._replay.run(self._planned, sharing, tick)
         return self._runs[key]
 
     def _compared(
-        self, cases: list[Case], changed: Pipeline | None, plain: Runs, tick: Tick
+        self, cases: list[Case], now: Pipeline, changed: Pipeline | None, plain: Runs, tick: Tick
     ) -> Preview:
         """Run the present pipeline and the changed one. An alert is new if `plain` lacks it."""
-        then = changed or self._present
-        before, after, lesson = (
-            self._run(self._present, tick),
-            self._run(then, tick),
-            _lesson_of(then),
-        )
+        then = changed or now
+        before, after, lesson = self._run(now, tick), self._run(then, tick), _lesson_of(then)
 
         def tried(case: Case) -> Case:
             if (rings := outcome.alerts_on(case, before)) is not None:
@@ -158,7 +156,16 @@ def sharing(replay: Replay, video: Path, pipeline: Pipeline) -> Pipeline:
     """Return a pipeline for analysing a video, which spares its preview doing the same again."""
     if pipeline.stale or not replay.has_room_for(video):
         return pipeline
-    return replay.overhearing(video, _sharing_networks(pipeline, replay))
+    return replay.overhearing(video, _sharing_networks(_as_taught(pipeline), replay))
+
+
+def _as_taught(pipeline: Pipeline) -> Pipeline:
+    """Return a pipeline that tracks as one with a lesson does, to learn from what that will see."""
+    return replace(pipeline, needs_blendshapes=True)
+
+
+def _key(pipeline: Pipeline) -> object:
+    return pipeline.threshold, pipeline.lesson, pipeline.needs_blendshapes
 
 
 def _sharing_networks(pipeline: Pipeline, replay: Replay) -> Pipeline:

@@ -98,7 +98,7 @@ class Replay:
                 self, frames: Iterable[Frame], target: Target = _ANYBODY
             ) -> Generator[FaceSample, None, None]:
                 nonlocal key
-                key = str(video.absolute()), target
+                key = (str(video.absolute()), target), self.needs_blendshapes
                 return keeping(key, super().track(frames, target), from_start=True)
 
             def score(self, samples: Iterable[FaceSample]) -> Iterator[Step]:
@@ -142,7 +142,7 @@ class Replay:
         """Return an excerpt's steps, tracking and scoring only what has not been already."""
 
         def scored(lead_s: float) -> Generator[Step, None, None]:
-            key = _key(excerpt, lead_s)
+            key = _key(excerpt, lead_s), pipeline.needs_blendshapes
             steps = self._kept((key, pipeline.threshold, pipeline.lesson))
             with closing(tracked(excerpt, pipeline, lead_s, tick)) as anew:
                 for step in steps or pipeline.score(self._kept(key) or self._keeping(key, anew)):
