@@ -176,7 +176,8 @@ def test_it_warns_on_the_day_that_chrome_will_forget_the_certificate(browser, wa
         phone.page.goto(ward.link())
     phone.page.locator("#proceed-link").wait_for(state="attached")
     phone.page.wait_for_load_state()
-    phone.page.locator("#proceed-link").dispatch_event("click")
+    # A click that leaves the page before it is answered would be tried again, on the next page.
+    phone.page.locator("#proceed-link").evaluate("link => void setTimeout(() => link.click(), 300)")
     phone.page.locator("form button").tap()
     phone.tap("Ready?")
     wait_until(lambda: phone.page.evaluate("localStorage.lapses"))
